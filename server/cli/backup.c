@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command BACKUP_COMMAND = {.name = "backup"};

@@ -1,0 +1,36 @@
+/* The subcommands. Each is a file, and main.c lists them. */
+#pragma once
+
+#include "model/error.h"
+#include "store/store.h"
+
+typedef enum {
+    EXIT_DONE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_SLOWER = 3, /* compare --fail-if-slower */
+} ExitStatus;
+
+typedef struct {
+    const char *name;
+    const char *arguments; /* for the usage line: "PATH..." */
+    const char *summary;
+    const char *examples; /* indented lines, shown under --help */
+    /* `argv[0]` is the command's name. If `error` is set, main prints it. */
+    ExitStatus (*run)(int argc, char **argv, GError **error);
+} Command;
+
+extern const Command SERVE_COMMAND, IMPORT_COMMAND, REIMPORT_COMMAND, RECORD_COMMAND, COMPARE_COMMAND,
+    LIST_COMMAND, EXPORT_COMMAND, DELETE_COMMAND, BACKUP_COMMAND;
+
+/* Parses `entries`, --data and --help, and leaves the name and the other arguments in `argv`. On failure
+ * the command returns EXIT_USAGE. */
+gboolean command_parse(const Command *command, const GOptionEntry *entries, int *argc, char ***argv,
+                       GError **error);
+
+/* Opens the data folder: --data, else $LOOPSCOPE_DATA, else the XDG data folder. */
+Store *command_open_store(GError **error);
+
+/* Returns the address of a run's page on the server that last served this data folder, or else on the
+ * default address. The caller frees it. */
+char *command_run_url(Store *store, gint64 run_id);

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command COMPARE_COMMAND = {.name = "compare"};

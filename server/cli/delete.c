@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command DELETE_COMMAND = {.name = "delete"};

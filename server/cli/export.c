@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command EXPORT_COMMAND = {.name = "export"};

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command IMPORT_COMMAND = {.name = "import"};

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command LIST_COMMAND = {.name = "list"};

@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command REIMPORT_COMMAND = {.name = "reimport"};

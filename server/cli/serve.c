@@ -1,0 +1,3 @@
+#include "cli/command.h"
+
+const Command SERVE_COMMAND = {.name = "serve"};

@@ -1,0 +1,3 @@
+#include "http/route.h"
+
+const Route IMPORT_ROUTES[] = {{NULL}};

@@ -1,0 +1,3 @@
+#include "http/route.h"
+
+const Route SERVER_ROUTES[] = {{NULL}};

@@ -1,0 +1,24 @@
+/* What a format must provide to be imported. The registry in import/import.c offers every unclaimed file
+ * to each importer in turn, and finishes (model/finish.h) the runs that come back. */
+#pragma once
+
+#include "import/bundle.h"
+
+typedef struct {
+    const char *name;
+    /* Regular expressions, valid in both PCRE and JavaScript and ending with NULL, for the paths worth
+     * taking from a folder or archive. Loose files are always taken. */
+    const char *const *wanted;
+    /* Whether `file` is the file that stands for one report of this kind. */
+    gboolean (*recognise)(Bundle *bundle, BundleFile *file);
+    /* Adds that report's runs to `report`. A failure is ERROR_MALFORMED or ERROR_LIMIT, and its message
+     * reads "PATH, line N: cause". */
+    gboolean (*read)(Bundle *bundle, BundleFile *file, Report *report, GError **error);
+} Importer;
+
+/* In the registry's order. */
+extern const Importer RUN_FILE_IMPORTER;
+extern const Importer ONEVIEW_EXPERIMENT_IMPORTER;
+extern const Importer ONEVIEW_HTML_IMPORTER;
+extern const Importer PERF_SCRIPT_IMPORTER;
+extern const Importer TEXT_TABLE_IMPORTER;

@@ -1,0 +1,3 @@
+#include "import/importer.h"
+
+const Importer ONEVIEW_HTML_IMPORTER = {.name = "oneview-html"};

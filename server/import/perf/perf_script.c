@@ -1,0 +1,3 @@
+#include "import/importer.h"
+
+const Importer PERF_SCRIPT_IMPORTER = {.name = "perf-script"};

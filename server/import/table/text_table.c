@@ -1,0 +1,3 @@
+#include "import/importer.h"
+
+const Importer TEXT_TABLE_IMPORTER = {.name = "text-table"};

@@ -1,0 +1,37 @@
+/* What kind of code time was spent in. A category is one of the names below or a library's name. */
+#pragma once
+
+#include "model/json.h"
+
+#define CATEGORY_APPLICATION "Application"
+#define CATEGORY_MPI "MPI"
+#define CATEGORY_OPENMP "OpenMP"
+#define CATEGORY_TBB "TBB"
+#define CATEGORY_PTHREAD "Pthread"
+#define CATEGORY_MATH "Math"
+#define CATEGORY_SYSTEM "System"
+#define CATEGORY_IO "IO"
+#define CATEGORY_STRING "String"
+#define CATEGORY_MEMORY "Memory"
+#define CATEGORY_OTHERS "Others"
+
+typedef struct {
+    char *name;
+    double percent; /* of the owner's time: a row's, a thread's or the run's */
+} CategoryShare;
+
+/* A GArray of CategoryShare, largest first. NULL stands for "not known". */
+typedef GArray Categories;
+
+/* Adds `percent` to the category that a report calls `name` ("OMP", "Exe", "/usr/lib/libm.so"), creating
+ * `*categories` on first use. Shares that are missing or not above zero are ignored. */
+void categories_add(Categories **categories, const char *name, double percent);
+
+/* Returns the share of `name`: 0 if it has none, MISSING if `categories` is NULL. */
+double categories_percent(const Categories *categories, const char *name);
+
+/* Returns {"OpenMP": 97.5, ...}, or null. The caller frees it. */
+cJSON *categories_to_json(const Categories *categories);
+
+/* The reverse; returns NULL for anything but an object with shares. Free with g_array_unref. */
+Categories *categories_from_json(const cJSON *object);

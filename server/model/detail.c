@@ -1,0 +1,65 @@
+#include "model/detail.h"
+
+const char *const DETAIL_NAMES[] = {"source", "assembly", "advice", "callers"};
+
+static void add_position(cJSON *item, const char *file, int line) {
+    json_add_text(item, "file", file && *file ? file : NULL);
+    json_add_number(item, "line", line > 0 ? line : MISSING);
+}
+
+static void add_line(cJSON *item, const char *file, int line, const char *text, double samples) {
+    add_position(item, file, line);
+    json_add_text(item, "text", text);
+    json_add_number(item, "samples", samples);
+}
+
+void detail_add_source_line(cJSON *source, const char *file, int line, const char *text, double samples) {
+    add_line(json_append_object(source), file, line, text, samples);
+}
+
+void detail_add_instruction(cJSON *assembly, const char *address, const char *file, int line,
+                            const char *text, double samples) {
+    cJSON *item = json_append_object(assembly);
+    json_add_text(item, "address", address);
+    add_line(item, file, line, text, samples);
+}
+
+void detail_add_advice(cJSON *advice, const char *kind, const char *title, const char *text) {
+    cJSON *item = json_append_object(advice);
+    json_add_text(item, "kind", kind);
+    json_add_text(item, "title", title);
+    json_add_text(item, "text", text);
+}
+
+cJSON *detail_add_call_chain(cJSON *callers, double percent) {
+    cJSON *chain = json_append_object(callers);
+    json_add_number(chain, "percent", percent);
+    cJSON_AddArrayToObject(chain, "frames");
+    return chain;
+}
+
+void detail_add_frame(cJSON *chain, const char *name, const char *module, const char *file, int line) {
+    cJSON *frame = json_append_object(cJSON_GetObjectItemCaseSensitive(chain, "frames"));
+    json_add_text(frame, "name", name);
+    json_add_text(frame, "module", module);
+    add_position(frame, file, line);
+}
+
+void row_set_detail_text(Row *row, DetailPart part, const char *json) {
+    if (!row->details)
+        row->details = g_new0(char *, DETAIL_PART_COUNT);
+    g_autofree char *valid = g_utf8_make_valid(json, -1);
+    g_clear_pointer(&row->details[part], g_ref_string_release);
+    row->details[part] = g_ref_string_new_intern(valid);
+}
+
+void row_set_detail(Row *row, DetailPart part, const cJSON *list) {
+    if (!list || !list->child)
+        return;
+    g_autofree char *json = cJSON_PrintUnformatted(list);
+    row_set_detail_text(row, part, json);
+}
+
+const char *row_detail(const Row *row, DetailPart part) {
+    return row->details ? row->details[part] : NULL;
+}

@@ -1,0 +1,64 @@
+#include "model/json.h"
+
+#include <string.h>
+
+#include "model/metric.h"
+
+static void format_number(char out[G_ASCII_DTOSTR_BUF_SIZE], double number) {
+    /* Addresses aside, whole numbers such as ids and counts must not be rounded. */
+    gboolean whole = fabs(number) < 1e15 && number == trunc(number);
+    g_ascii_formatd(out, G_ASCII_DTOSTR_BUF_SIZE, whole ? "%.0f" : "%.10g", number + 0.0);
+}
+
+cJSON *json_number(double number) {
+    if (!isfinite(number))
+        return cJSON_CreateNull();
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    format_number(text, number);
+    cJSON *item = cJSON_CreateRaw(text);
+    item->valuedouble = number;
+    return item;
+}
+
+void json_append_number(GString *out, double number) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    format_number(text, number);
+    g_string_append(out, text);
+}
+
+void json_append_text(GString *out, const char *text) {
+    if (!text) {
+        g_string_append_len(out, "null", 4);
+        return;
+    }
+    gsize start = out->len;
+    gsize room = strlen(text) * 6 + 8; /* every byte as \u00XX, and the quotes */
+    cJSON item = {.type = cJSON_String, .valuestring = (char *)text};
+    g_string_set_size(out, start + room);
+    cJSON_PrintPreallocated(&item, out->str + start, (int)room, FALSE);
+    g_string_truncate(out, start + strlen(out->str + start));
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text) {
+    cJSON_AddItemToObjectCS(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
+void json_add_number(cJSON *object, const char *key, double number) {
+    cJSON_AddItemToObjectCS(object, key, json_number(number));
+}
+
+cJSON *json_append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+const char *json_get_text(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+double json_get_number(const cJSON *object, const char *key) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    gboolean is_number = cJSON_IsNumber(item) || cJSON_IsRaw(item);
+    return is_number && isfinite(item->valuedouble) ? item->valuedouble : MISSING;
+}

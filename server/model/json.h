@@ -1,0 +1,27 @@
+/* Small additions to cJSON in which a missing value is null. */
+#pragma once
+
+#include <cjson/cJSON.h>
+#include <glib.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
+
+/* The key must outlive the object: pass a literal. A NULL text or MISSING number becomes null. */
+void json_add_text(cJSON *object, const char *key, const char *text);
+void json_add_number(cJSON *object, const char *key, double number);
+
+/* A number to ten significant digits, or null. It is preformatted, since cJSON prints numbers slowly. */
+cJSON *json_number(double number);
+
+/* Appends `number`, which is known and finite, to ten significant digits. */
+void json_append_number(GString *out, double number);
+
+/* Appends `text` as a JSON string, or null. */
+void json_append_text(GString *out, const char *text);
+
+/* Appends a new object to `array`, which owns it. */
+cJSON *json_append_object(cJSON *array);
+
+/* Return the member, matched by exact case, or NULL and MISSING if it is absent or of another type. */
+const char *json_get_text(const cJSON *object, const char *key);
+double json_get_number(const cJSON *object, const char *key);

@@ -1,0 +1,38 @@
+#include "model/metric.h"
+
+#include <string.h>
+
+const Metric METRICS[METRIC_COUNT] = {
+#define METRIC(id, ...) {__VA_ARGS__},
+#include "model/metrics.def"
+#undef METRIC
+};
+
+MetricId metric_by_key(const char *key) {
+    MetricId id = 0;
+    while (id < METRIC_COUNT && strcmp(METRICS[id].key, key) != 0)
+        id++;
+    return id;
+}
+
+static gboolean has_title(const Metric *metric, const char *title) {
+    size_t length = strlen(title);
+    for (const char *at = metric->titles; *at;) {
+        size_t span = strcspn(at, "|");
+        if (span == length && g_ascii_strncasecmp(at, title, length) == 0)
+            return TRUE;
+        at += span + (at[span] == '|');
+    }
+    return g_ascii_strcasecmp(metric->key, title) == 0 || g_ascii_strcasecmp(metric->label, title) == 0;
+}
+
+MetricId metric_by_title(const char *title) {
+    MetricId id = 0;
+    while (id < METRIC_COUNT && !has_title(&METRICS[id], title))
+        id++;
+    return id;
+}
+
+MetricId metric_own(MetricId metric) {
+    return metric <= METRIC_LONGEST_TIME ? metric + (METRIC_SELF_COVERAGE - METRIC_COVERAGE) : metric;
+}

@@ -1,0 +1,88 @@
+#include "model/row.h"
+
+#include <stdlib.h>
+
+const char *const LEVEL_NAMES[] = {NULL, "Single", "Innermost", "InBetween", "Outermost"};
+const char *const NESTING_NAMES[] = {"unknown", "inferred", "known"};
+
+static guint position_of(const char *name, const char *const *names, guint count) {
+    for (guint i = 1; name && i < count; i++)
+        if (g_ascii_strcasecmp(name, names[i]) == 0)
+            return i;
+    return 0;
+}
+
+LoopLevel level_by_name(const char *name) {
+    return (LoopLevel)position_of(name, LEVEL_NAMES, G_N_ELEMENTS(LEVEL_NAMES));
+}
+
+Nesting nesting_by_name(const char *name) {
+    return (Nesting)position_of(name, NESTING_NAMES, G_N_ELEMENTS(NESTING_NAMES));
+}
+
+Row *row_new(RowKind kind, guint id) {
+    MetricId count = row_metric_count(kind);
+    Row *row = g_malloc0(sizeof(Row) + count * sizeof(double));
+    row->kind = kind;
+    row->id = id;
+    row->number = NO_NUMBER;
+    for (MetricId metric = 0; metric < count; metric++)
+        row->metrics[metric] = MISSING;
+    return row;
+}
+
+void row_free(Row *row) {
+    g_clear_pointer(&row->regions, g_array_unref);
+    g_clear_pointer(&row->categories, g_array_unref);
+    g_clear_pointer(&row->thread_times, g_array_unref);
+    for (DetailPart part = 0; row->details && part < DETAIL_PART_COUNT; part++)
+        g_clear_pointer(&row->details[part], g_ref_string_release);
+    g_free(row->details);
+    g_free(row);
+}
+
+void row_add_region(Row *row, Region region) {
+    if (!region.file)
+        return;
+    if (!row->place.file) {
+        row->place = region;
+        return;
+    }
+    if (!row->regions) {
+        row->regions = g_array_new(FALSE, FALSE, sizeof(Region));
+        g_array_append_val(row->regions, row->place);
+    }
+    g_array_append_val(row->regions, region);
+}
+
+guint row_region_count(const Row *row) {
+    if (row->regions)
+        return row->regions->len;
+    return row->place.file ? 1 : 0;
+}
+
+const Region *row_region(const Row *row, guint index) {
+    return row->regions ? &g_array_index(row->regions, Region, index) : &row->place;
+}
+
+void row_add_thread_time(Row *row, guint thread, double time_s) {
+    if (!isfinite(time_s) || time_s <= 0)
+        return;
+    if (!row->thread_times)
+        row->thread_times = g_array_new(FALSE, FALSE, sizeof(ThreadTime));
+    ThreadTime entry = {thread, time_s};
+    g_array_append_val(row->thread_times, entry);
+}
+
+static int compare_with_thread(const void *thread, const void *entry) {
+    guint wanted = *(const guint *)thread, found = ((const ThreadTime *)entry)->thread;
+    return (wanted > found) - (wanted < found);
+}
+
+double row_thread_time(const Row *row, guint thread) {
+    if (!row->thread_times)
+        return 0;
+    const ThreadTime *entry = bsearch(&thread, row->thread_times->data, row->thread_times->len,
+                                      sizeof(ThreadTime), compare_with_thread);
+    return entry ? entry->time_s : 0;
+}

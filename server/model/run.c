@@ -1,0 +1,136 @@
+#include "model/run.h"
+
+#include <string.h>
+
+const RunField RUN_FIELDS[] = {
+#define TEXT(field) {#field, TRUE, offsetof(Run, field)},
+#define NUMBER(field) {#field, FALSE, offsetof(Run, field)},
+#include "model/run_fields.def"
+#undef TEXT
+#undef NUMBER
+    {NULL, FALSE, 0},
+};
+
+static void thread_free(gpointer data) {
+    Thread *thread = data;
+    g_clear_pointer(&thread->categories, g_array_unref);
+    g_free(thread);
+}
+
+Run *run_new(void) {
+    Run *run = g_atomic_rc_box_new0(Run);
+    for (const RunField *field = RUN_FIELDS; field->key; field++)
+        if (!field->is_text)
+            RUN_NUMBER(run, field) = MISSING;
+    run->tags = g_ptr_array_new();
+    run->warnings = g_ptr_array_new();
+    run->functions = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
+    run->loops = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
+    run->thread_list = g_ptr_array_new_with_free_func(thread_free);
+    run->texts = g_string_chunk_new(1024);
+    return run;
+}
+
+Run *run_ref(Run *run) {
+    return g_atomic_rc_box_acquire(run);
+}
+
+static void run_clear(gpointer data) {
+    Run *run = data;
+    g_ptr_array_unref(run->tags);
+    g_ptr_array_unref(run->warnings);
+    g_ptr_array_unref(run->functions);
+    g_ptr_array_unref(run->loops);
+    g_ptr_array_unref(run->thread_list);
+    g_clear_pointer(&run->categories, g_array_unref);
+    g_string_chunk_free(run->texts);
+}
+
+void run_unref(Run *run) {
+    g_atomic_rc_box_release_full(run, run_clear);
+}
+
+static const char *keep_text(Run *run, const char *text, gchar *(*insert)(GStringChunk *, const gchar *)) {
+    if (!text || !*text)
+        return NULL;
+    if (g_utf8_validate(text, -1, NULL))
+        return insert(run->texts, text);
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return insert(run->texts, valid);
+}
+
+const char *run_text(Run *run, const char *text) {
+    return keep_text(run, text, g_string_chunk_insert_const);
+}
+
+static Row *add_row(Run *run, GPtrArray *rows, RowKind kind, const char *module) {
+    Row *row = row_new(kind, rows->len + 1);
+    const char *kept = run_text(run, module);
+    row->module = kept ? kept : "";
+    g_ptr_array_add(rows, row);
+    return row;
+}
+
+Row *run_add_function(Run *run, const char *module, const char *name) {
+    Row *function = add_row(run, run->functions, ROW_FUNCTION, module);
+    /* Function names hardly repeat, so they skip the table of shared texts. */
+    const char *kept = keep_text(run, name, g_string_chunk_insert);
+    function->name = kept ? kept : "";
+    run->function_count = run->functions->len;
+    return function;
+}
+
+Row *run_add_loop(Run *run, Row *function, const char *module, gint64 number) {
+    Row *loop =
+        add_row(run, run->loops, ROW_LOOP, function && !(module && *module) ? function->module : module);
+    loop->function = function;
+    loop->name = function ? function->name : NULL;
+    loop->number = number;
+    run->loop_count = run->loops->len;
+    return loop;
+}
+
+Thread *run_add_thread(Run *run, const char *node, const char *process, const char *name) {
+    Thread *thread = g_new(Thread, 1);
+    *thread =
+        (Thread){run_text(run, node), run_text(run, process), run_text(run, name), NO_NUMBER, MISSING, NULL};
+    g_ptr_array_add(run->thread_list, thread);
+    return thread;
+}
+
+void run_warn(Run *run, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const char *kept = run_text(run, message);
+    if (kept && !g_ptr_array_find(run->warnings, kept, NULL))
+        g_ptr_array_add(run->warnings, (gpointer)kept);
+}
+
+Row *run_find_row(const Run *run, const char *key) {
+    const GPtrArray *rows = key[0] == 'l' ? run->loops : run->functions;
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = g_ptr_array_index(rows, i);
+        if (strcmp(row->key, key) == 0)
+            return row;
+    }
+    return NULL;
+}
+
+int run_longest_thread(const Run *run) {
+    int longest = NO_NUMBER;
+    double most = 0;
+    for (guint i = 0; i < run->thread_list->len; i++) {
+        if (run_thread(run, i)->time_s > most) {
+            most = run_thread(run, i)->time_s;
+            longest = (int)i;
+        }
+    }
+    return longest;
+}
+
+double run_row_seconds(const Run *run, const Row *row, MetricId coverage) {
+    double given = row_get(row, coverage == METRIC_COVERAGE ? METRIC_TIME : METRIC_SELF_TIME);
+    return known_or(row_get(row, coverage) / 100 * run->profiled_s, given);
+}

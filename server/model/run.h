@@ -1,0 +1,93 @@
+/* One profiled execution. An importer fills a run and run_finish (model/finish.h) completes it; from then
+ * on nobody changes it, so threads may share it. It knows nothing of its readers. */
+#pragma once
+
+#include "model/row.h"
+
+typedef struct {
+    const char *node;    /* host name, or NULL */
+    const char *process; /* the process id as text, or NULL */
+    const char *name;    /* the thread id as text */
+    int rank;            /* MPI rank, or NO_NUMBER */
+    double time_s;
+    Categories *categories;
+} Thread;
+
+typedef struct {
+    gint64 id;        /* 0 until stored */
+    gint64 revision;  /* rises with each change to the stored run */
+    gint64 report_id; /* runs that were imported together share it */
+    const char *imported_at;
+    const char *deleted_at; /* set while in the trash */
+#define TEXT(field) const char *field;
+#define NUMBER(field) double field;
+#include "model/run_fields.def"
+#undef TEXT
+#undef NUMBER
+    gboolean profiled_inferred; /* profiled_s was worked out from the rows, not stated by the source */
+    GPtrArray *tags;            /* texts */
+    GPtrArray *warnings;        /* texts: what its reader should know about this run's figures */
+    Categories *categories;
+    GPtrArray *functions;   /* Row */
+    GPtrArray *loops;       /* Row */
+    GPtrArray *thread_list; /* Thread; empty without per-thread data */
+    guint function_count;   /* these two are right even when the rows are not loaded */
+    guint loop_count;
+    GStringChunk *texts;
+} Run;
+
+typedef struct {
+    const char *key;
+    gboolean is_text;
+    size_t offset;
+} RunField;
+
+/* The fields of run_fields.def, ending with a NULL key. */
+extern const RunField RUN_FIELDS[];
+#define RUN_TEXT(run, field) G_STRUCT_MEMBER(const char *, run, (field)->offset)
+#define RUN_NUMBER(run, field) G_STRUCT_MEMBER(double, run, (field)->offset)
+
+/* Runs are counted by reference. A new one has NULL texts and MISSING numbers. */
+Run *run_new(void);
+Run *run_ref(Run *run);
+void run_unref(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_unref)
+
+/* Returns a valid UTF-8 copy of `text` that lives as long as the run; NULL for NULL or "". Equal texts
+ * are stored once. */
+const char *run_text(Run *run, const char *text);
+
+/* Adds a row with every metric MISSING. The texts are copied; `module` may be NULL. */
+Row *run_add_function(Run *run, const char *module, const char *name);
+
+/* `function` may be NULL; where it is given, `module` may be NULL and is the function's. A loop whose
+ * function is named but not listed gets that name in Row.name. */
+Row *run_add_loop(Run *run, Row *function, const char *module, gint64 number);
+
+/* Its index, for row_add_thread_time, is the length of thread_list before the call. */
+Thread *run_add_thread(Run *run, const char *node, const char *process, const char *name);
+
+/* Adds a warning, unless the run has it already. */
+void run_warn(Run *run, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline Row *run_function(const Run *run, guint index) {
+    return g_ptr_array_index(run->functions, index);
+}
+
+static inline Row *run_loop(const Run *run, guint index) {
+    return g_ptr_array_index(run->loops, index);
+}
+
+static inline Thread *run_thread(const Run *run, guint index) {
+    return g_ptr_array_index(run->thread_list, index);
+}
+
+/* Returns the row with this key, or NULL. It scans, so index the rows for many look-ups. */
+Row *run_find_row(const Run *run, const char *key);
+
+/* Returns the index of the thread with the most time, or NO_NUMBER without per-thread data. */
+int run_longest_thread(const Run *run);
+
+/* A row's seconds for sums and deltas: coverage times the profiled time, since reports round their times,
+ * or else the time as given. `coverage` is METRIC_COVERAGE or METRIC_SELF_COVERAGE. */
+double run_row_seconds(const Run *run, const Row *row, MetricId coverage);

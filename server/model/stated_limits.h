@@ -1,0 +1,17 @@
+/* The stated limits. Input past one is refused with ERROR_LIMIT and the limit's name. */
+#pragma once
+
+#define LIMIT_UPLOAD_BYTES_DEFAULT (2ULL << 30)
+#define LIMIT_UNPACKED_BYTES (32ULL << 30)
+#define LIMIT_FILE_BYTES (512ULL << 20) /* one file that is read whole */
+#define LIMIT_ENTRIES 1000000
+#define LIMIT_ROWS_PER_RUN 1000000
+#define LIMIT_THREADS_PER_RUN 1000000
+#define LIMIT_RUNS_PER_REPORT 1000
+#define LIMIT_NAME_BYTES 65536 /* a function or module */
+#define LIMIT_LABEL_BYTES 1000 /* a run's name, project, tag, commit or branch */
+#define LIMIT_NOTES_BYTES 100000
+#define LIMIT_NESTING 100
+#define LIMIT_RUNS_PER_COMPARISON 200
+#define LIMIT_CONNECTIONS 512
+#define LIMIT_IDLE_SECONDS 60

@@ -1,0 +1,43 @@
+/* Connections, transactions and statements, for the files of store/ alone.
+ *
+ * A transaction remembers its first error and ignores what follows, so a sequence of statements is checked
+ * once, by transaction_commit. One that is freed without a commit is rolled back. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "store/store.h"
+
+typedef struct Transaction Transaction;
+
+typedef enum {
+    FOR_READING,
+    FOR_WRITING,
+} TransactionKind;
+
+/* Never NULL: a failure to begin is the transaction's first error. */
+Transaction *transaction_begin(Store *store, TransactionKind kind);
+gboolean transaction_commit(Transaction *transaction, GError **error);
+void transaction_free(Transaction *transaction);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
+
+gboolean transaction_failed(const Transaction *transaction);
+
+/* Makes `error`, which it takes, the transaction's first error if it has none. */
+void transaction_abort(Transaction *transaction, GError *error);
+
+/* Returns the statement for `sql`, reset, with the arguments bound as `types` says: t text, i gint64,
+ * d double, b GBytes. NULL and MISSING bind as NULL. Texts and bytes must outlive the last step. Statements
+ * are cached by connection: never finalize one, and never nest two uses of one `sql`. */
+sqlite3_stmt *db_query(Transaction *transaction, const char *sql, const char *types, ...);
+
+/* Steps; returns TRUE while there is a row. */
+gboolean db_next(Transaction *transaction, sqlite3_stmt *statement);
+
+/* Runs a statement to its end, and returns the first column of its first row, or 0. */
+gint64 db_run(Transaction *transaction, const char *sql, const char *types, ...);
+
+/* NULL reads as NULL and MISSING. A text lives until the next step; the caller frees bytes. */
+const char *db_text(sqlite3_stmt *statement, int column);
+double db_number(sqlite3_stmt *statement, int column);
+GBytes *db_bytes(sqlite3_stmt *statement, int column);

@@ -1,0 +1,78 @@
+/* The database: the only SQL in the program. A Store may be used from many threads, and several processes
+ * may open one data folder. Every change is one transaction, on disk when the call returns. */
+#pragma once
+
+#include "model/report.h"
+
+#define DEFAULT_PROJECT "default"
+
+typedef struct Store Store;
+
+/* Creates `folder` and the database if need be, and migrates it. A newer database is refused untouched. */
+Store *store_open(const char *folder, GError **error);
+void store_close(Store *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
+
+const char *store_folder(const Store *store);
+
+/* Saves `reports` (Report, with finished runs), all or none, and sets the runs' ids. A report goes into the
+ * project that its first run names, or DEFAULT_PROJECT. If that project has the same content already, the
+ * report gets `already_stored` and the stored runs' ids and names, and those leave the trash. */
+gboolean store_save_reports(Store *store, GPtrArray *reports, GError **error);
+
+/* Replaces the figures of a stored report's runs, by position, with those of `report`. Ids, names,
+ * projects, notes, tags, commits, branches and dates stay. */
+gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GError **error);
+
+/* Returns the kept files (Original) of a report. The caller frees the array. */
+GPtrArray *store_load_originals(Store *store, gint64 report_id, GError **error);
+
+typedef enum {
+    LOAD_SUMMARY,      /* the run's own fields, without rows or threads */
+    LOAD_ROWS,         /* also functions, loops and threads */
+    LOAD_THREAD_TIMES, /* also Row.thread_times */
+    LOAD_EVERYTHING,   /* also Row.details; never cached */
+} LoadDepth;
+
+/* Returns the run, which the caller unrefs and must not change: recent ones are shared from a bounded
+ * cache. A run in the trash is ERROR_NOT_FOUND, except as a summary. */
+Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error);
+
+/* Fills `parts` with a JSON text or NULL for each DetailPart of one row. The caller frees the texts. */
+gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *parts[DETAIL_PART_COUNT],
+                            GError **error);
+
+typedef struct {
+    const char *project; /* each of these three may be NULL */
+    const char *tag;
+    const char *search; /* in the name, project, notes, tags, commit, branch, host or compiler */
+    gint64 report_id;   /* 0 for any */
+    gboolean in_trash;
+    const char *sort; /* a run's field; NULL for the latest import first, its runs in order */
+    gboolean descending;
+    guint offset;
+    guint limit; /* 0 for all */
+} RunFilter;
+
+/* Returns summaries (Run), and in `total`, if given, how many match in all. The caller frees the array. */
+GPtrArray *store_list_runs(Store *store, const RunFilter *filter, guint *total, GError **error);
+
+typedef struct {
+    char *name;
+    guint runs;
+} ProjectSummary;
+
+/* Returns the projects (ProjectSummary) with runs outside the trash. The caller frees the array. */
+GPtrArray *store_list_projects(Store *store, GError **error);
+
+/* Copies the name, project, notes, tags, commit, branch and date of `edited` to the stored run. */
+gboolean store_update_run(Store *store, const Run *edited, GError **error);
+
+/* Moves a run into the trash, or back. */
+gboolean store_set_trashed(Store *store, gint64 id, gboolean trashed, GError **error);
+
+/* Removes the trashed runs for good, with the files that only they needed. */
+gboolean store_empty_trash(Store *store, guint *removed, GError **error);
+
+/* Writes a consistent copy of the database to `path`, which must not exist. */
+gboolean store_backup(Store *store, const char *path, GError **error);
