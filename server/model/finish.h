@@ -11,5 +11,6 @@
  * and the reverse; maxima, means and the longest thread's times from per-thread times; loop levels; sample
  * counts from the run's total; the run's categories from its functions. Finishing twice changes nothing.
  *
+ * A loop that was listed without samples should come with own figures of 0.
  * Fails with ERROR_MALFORMED or ERROR_LIMIT. */
 gboolean run_finish(Run *run, GError **error);

@@ -78,6 +78,16 @@ static inline Row *run_loop(const Run *run, guint index) {
     return g_ptr_array_index(run->loops, index);
 }
 
+/* The functions, then the loops. */
+static inline guint run_row_count(const Run *run) {
+    return run->functions->len + run->loops->len;
+}
+
+static inline Row *run_row(const Run *run, guint index) {
+    return index < run->functions->len ? run_function(run, index)
+                                       : run_loop(run, index - run->functions->len);
+}
+
 static inline Thread *run_thread(const Run *run, guint index) {
     return g_ptr_array_index(run->thread_list, index);
 }

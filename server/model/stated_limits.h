@@ -11,6 +11,7 @@
 #define LIMIT_NAME_BYTES 65536 /* a function or module */
 #define LIMIT_LABEL_BYTES 1000 /* a run's name, project, tag, commit or branch */
 #define LIMIT_NOTES_BYTES 100000
+#define LIMIT_TAGS 100
 #define LIMIT_NESTING 100
 #define LIMIT_RUNS_PER_COMPARISON 200
 #define LIMIT_CONNECTIONS 512

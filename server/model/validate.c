@@ -1,0 +1,138 @@
+#include "model/validate.h"
+
+#include <string.h>
+
+#include "model/error.h"
+#include "model/stated_limits.h"
+
+static gboolean check_length(const char *text, size_t limit, const char *what, GError **error) {
+    if (!text || strnlen(text, limit + 1) <= limit)
+        return TRUE;
+    return fail(error, ERROR_LIMIT, "A %s is longer than the name length limit of %zu bytes.", what, limit);
+}
+
+gboolean run_validate_labels(const Run *run, GError **error) {
+    if (run->tags->len > LIMIT_TAGS)
+        return fail(error, ERROR_LIMIT, "A run has more tags than the limit of %d.", LIMIT_TAGS);
+    for (guint i = 0; i < run->tags->len; i++)
+        if (!check_length(g_ptr_array_index(run->tags, i), LIMIT_LABEL_BYTES, "tag", error))
+            return FALSE;
+    if (run->notes && strlen(run->notes) > LIMIT_NOTES_BYTES)
+        return fail(error, ERROR_LIMIT, "The notes are longer than the limit of %d bytes.",
+                    LIMIT_NOTES_BYTES);
+    return check_length(run->name, LIMIT_LABEL_BYTES, "run's name", error) &&
+           check_length(run->project, LIMIT_LABEL_BYTES, "project's name", error) &&
+           check_length(run->commit_id, LIMIT_LABEL_BYTES, "commit", error) &&
+           check_length(run->branch, LIMIT_LABEL_BYTES, "branch", error);
+}
+
+static gboolean check_row(const Run *run, const Row *row, GError **error) {
+    for (guint i = 0; row->thread_times && i < row->thread_times->len; i++)
+        if (g_array_index(row->thread_times, ThreadTime, i).thread >= run->thread_list->len)
+            return fail(error, ERROR_MALFORMED, "A row has time on a thread that the run does not list.");
+    guint depth = 0;
+    for (const Row *loop = row; loop->parent; loop = loop->parent) {
+        if (loop->parent == row)
+            return fail(error, ERROR_MALFORMED, "Loop %" G_GINT64_FORMAT " is nested in itself.",
+                        row->number);
+        if (++depth >= LIMIT_NESTING)
+            return fail(error, ERROR_LIMIT, "Loops are nested deeper than the nesting limit of %d.",
+                        LIMIT_NESTING);
+    }
+    return check_length(row->name, LIMIT_NAME_BYTES, "function's name", error) &&
+           check_length(row->module, LIMIT_NAME_BYTES, "module's name", error);
+}
+
+gboolean run_validate(const Run *run, GError **error) {
+    if (run_row_count(run) == 0)
+        return fail(error, ERROR_MALFORMED, "The run has no functions and no loops: nothing was sampled.");
+    if (run_row_count(run) > LIMIT_ROWS_PER_RUN)
+        return fail(error, ERROR_LIMIT, "The run has %u rows, past the rows per run limit of %d.",
+                    run_row_count(run), LIMIT_ROWS_PER_RUN);
+    if (run->thread_list->len > LIMIT_THREADS_PER_RUN)
+        return fail(error, ERROR_LIMIT, "The run has %u threads, past the threads per run limit of %d.",
+                    run->thread_list->len, LIMIT_THREADS_PER_RUN);
+    for (guint i = 0; i < run_row_count(run); i++)
+        if (!check_row(run, run_row(run, i), error))
+            return FALSE;
+    return run_validate_labels(run, error);
+}
+
+/* No figure of a profile comes near this, and below it sums and squares stay finite. */
+#define LARGEST_FIGURE 1e18
+
+static gboolean is_in_range(MetricId metric, double value) {
+    /* Sums of rounded shares overshoot a little. */
+    double most = METRICS[metric].unit[0] == '%' ? 101 : LARGEST_FIGURE;
+    return value <= most && (METRICS[metric].unit[0] == 'x' ? value > 0 : value >= 0);
+}
+
+void run_drop_figures_out_of_range(Run *run) {
+    gboolean dropped[METRIC_COUNT] = {FALSE};
+    for (guint i = 0; i < run_row_count(run); i++) {
+        Row *row = run_row(run, i);
+        for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++) {
+            if (is_known(row->metrics[metric]) && !is_in_range(metric, row->metrics[metric])) {
+                row->metrics[metric] = MISSING;
+                dropped[metric] = TRUE;
+            }
+        }
+    }
+    for (MetricId metric = 0; metric < METRIC_COUNT; metric++)
+        if (dropped[metric])
+            run_warn(run, "Some \"%s\" figures were negative or too large to be true, and were left out.",
+                     METRICS[metric].label);
+    for (const RunField *field = RUN_FIELDS; field->key; field++)
+        if (!field->is_text && !(RUN_NUMBER(run, field) > 0 && RUN_NUMBER(run, field) <= LARGEST_FIGURE))
+            RUN_NUMBER(run, field) = MISSING;
+}
+
+/* Allows for times that were rounded to two decimals. False if either is missing. */
+static gboolean exceeds(double part, double whole) {
+    return part > whole * 1.01 + 0.011;
+}
+
+/* Some reports give the sum over threads in place of the own maximum. That shows only where it passes the
+ * inclusive maximum, but then no row that several threads ran can be trusted. */
+static gboolean drop_summed_own_maxima(const GPtrArray *rows) {
+    gboolean faulty = FALSE;
+    for (guint i = 0; i < rows->len && !faulty; i++) {
+        const Row *row = g_ptr_array_index(rows, i);
+        faulty = exceeds(row_get(row, METRIC_SELF_MAX_TIME), row_get(row, METRIC_MAX_TIME));
+    }
+    for (guint i = 0; i < rows->len && faulty; i++) {
+        Row *row = g_ptr_array_index(rows, i);
+        double own = row_get(row, METRIC_SELF_MAX_TIME);
+        if (exceeds(own, row_get(row, METRIC_MAX_TIME)) || (own > 0 && row_get(row, METRIC_THREADS) != 1)) {
+            row_set(row, METRIC_SELF_MAX_TIME, MISSING);
+            row_set(row, METRIC_SPEEDUP_BALANCED, MISSING);
+        }
+    }
+    return faulty;
+}
+
+/* An outer loop's maximum is sometimes the sum of its inner loops' maxima, which fell on different threads.
+ */
+static gboolean drop_maxima_above_function(const Run *run) {
+    gboolean faulty = FALSE;
+    for (guint i = 0; i < run->loops->len; i++) {
+        Row *loop = run_loop(run, i);
+        if (loop->function &&
+            exceeds(row_get(loop, METRIC_MAX_TIME), row_get(loop->function, METRIC_MAX_TIME))) {
+            row_set(loop, METRIC_MAX_TIME, MISSING);
+            faulty = TRUE;
+        }
+    }
+    return faulty;
+}
+
+void run_drop_impossible_maxima(Run *run) {
+    gboolean in_functions = drop_summed_own_maxima(run->functions);
+    if (drop_summed_own_maxima(run->loops) || in_functions)
+        run_warn(run,
+                 "The report's own (exclusive) max times exceed its inclusive ones, which cannot be true. "
+                 "They were recomputed where the report allows it, and otherwise left out.");
+    if (drop_maxima_above_function(run))
+        run_warn(run, "Some outer loops' max times exceed their function's, which cannot be true. They were "
+                      "recomputed where the report allows it, and otherwise left out.");
+}
