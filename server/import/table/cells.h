@@ -1,0 +1,26 @@
+/* The cells in which ONE View's pages pack several facts. Texts that come back belong to `run`. */
+#pragma once
+
+#include "model/run.h"
+
+typedef struct {
+    gint64 number;      /* NO_NUMBER where the cell has none */
+    const char *module; /* or NULL */
+    Region place;       /* `file` is NULL without debug data */
+} LoopPlace;
+
+/* Reads "Loop 7 - mg.c:21-28 - exe [...]", without the tree's marks. The middle part may be empty, and
+ * both later parts may be missing. Returns FALSE for a cell that is no loop's. */
+gboolean cell_loop_label(const char *cell, Run *run, LoopPlace *loop);
+
+/* Reads "exe - mg.c:21-28 [...]" or "exe - ". */
+LoopPlace cell_source_location(const char *cell, Run *run);
+
+/* Reads "mg.c:21-28", "/src/mg.c: 21-28" or "mg.c:21". Other text is a file without lines. */
+Region cell_region(const char *cell, Run *run);
+
+/* Reads "21-28" or "21" into the region's lines. Returns FALSE, and changes nothing, for other text. */
+gboolean cell_lines(const char *cell, Region *region);
+
+/* Adds the shares of "System (%): 95.26 Pthread (%): 4.74", with any white space or none between them. */
+void cell_add_categories(const char *cell, Categories **categories);

@@ -1,0 +1,198 @@
+#include "import/table/header.h"
+
+#include <string.h>
+
+#include "import/table/cells.h"
+
+static const MetricId SHARE_METRICS[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE,
+                                         METRIC_SELF_TIME};
+
+static gboolean is_share(const Title *title) {
+    for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++)
+        if (title->metric == SHARE_METRICS[i])
+            return TRUE;
+    return FALSE;
+}
+
+static void clear_column(gpointer column) {
+    g_free(((Column *)column)->title.run_name);
+}
+
+static Header *header_new_empty(void) {
+    Header *header = g_new0(Header, 1);
+    header->columns = g_array_new(FALSE, FALSE, sizeof(Column));
+    g_array_set_clear_func(header->columns, clear_column);
+    header->run_names = g_ptr_array_new_with_free_func(g_free);
+    header->run_columns = g_array_new(FALSE, FALSE, sizeof(RunColumns));
+    header->decimal_mark = '.';
+    return header;
+}
+
+void header_free(Header *header) {
+    g_array_unref(header->columns);
+    g_ptr_array_unref(header->run_names);
+    g_array_unref(header->run_columns);
+    g_free(header);
+}
+
+static void add_column(Header *header, const char *text, int run) {
+    Column column = {title_parse(text), run};
+    g_array_append_val(header->columns, column);
+}
+
+static void prefer(const Header *header, int *chosen, int column) {
+    if (*chosen < 0 || header_title(header, column)->rank > header_title(header, *chosen)->rank)
+        *chosen = column;
+}
+
+static void offer(const Header *header, RunColumns *run, int column) {
+    const Title *title = header_title(header, column);
+    if (title->role == COLUMN_METRIC)
+        prefer(header, &run->metrics[title->metric], column);
+    else if (title->role == COLUMN_CATEGORIES)
+        prefer(header, &run->categories, column);
+}
+
+/* A time without callees and a share with them, or the reverse, would contradict each other. */
+static void drop_figures_with_callees(const Header *header, RunColumns *run) {
+    int *time = &run->metrics[METRIC_TIME], *coverage = &run->metrics[METRIC_COVERAGE];
+    if (*time < 0 || *coverage < 0)
+        return;
+    TitleRank time_rank = header_title(header, *time)->rank;
+    TitleRank coverage_rank = header_title(header, *coverage)->rank;
+    if (time_rank == RANK_WITH_CALLEES && coverage_rank == RANK_EXACT)
+        *time = -1;
+    if (coverage_rank == RANK_WITH_CALLEES && time_rank == RANK_EXACT)
+        *coverage = -1;
+}
+
+static Header *choose_columns(Header *header) {
+    RunColumns shared;
+    memset(&shared, -1, sizeof shared);
+    memset(header->by_role, -1, sizeof header->by_role);
+    for (int i = 0; i < (int)header->columns->len; i++) {
+        prefer(header, &header->by_role[header_title(header, i)->role], i);
+        if (g_array_index(header->columns, Column, i).run == EVERY_RUN)
+            offer(header, &shared, i);
+    }
+    drop_figures_with_callees(header, &shared);
+    if (header->run_names->len == 0)
+        g_ptr_array_add(header->run_names, NULL);
+    for (guint i = 0; i < header->run_names->len; i++)
+        g_array_append_val(header->run_columns, shared);
+    for (int i = 0; i < (int)header->columns->len; i++) {
+        int run = g_array_index(header->columns, Column, i).run;
+        if (run != EVERY_RUN)
+            offer(header, &g_array_index(header->run_columns, RunColumns, run), i);
+    }
+    return header;
+}
+
+/* A name stands for a run if a coverage or time carries it, and none goes without a name. Returns the
+ * runs' positions, from 1, by name. */
+static GHashTable *find_runs(Header *header) {
+    GHashTable *positions = g_hash_table_new(g_str_hash, g_str_equal);
+    for (int i = 0; i < (int)header->columns->len; i++) {
+        const Title *title = header_title(header, i);
+        if (is_share(title) && !title->run_name && title->rank >= RANK_USUAL)
+            return positions;
+    }
+    for (int i = 0; i < (int)header->columns->len; i++) {
+        const Title *title = header_title(header, i);
+        if (is_share(title) && title->run_name && !g_hash_table_contains(positions, title->run_name)) {
+            g_ptr_array_add(header->run_names, g_strdup(title->run_name));
+            g_hash_table_insert(positions, title->run_name, GUINT_TO_POINTER(header->run_names->len));
+        }
+    }
+    return positions;
+}
+
+Header *header_new(const GPtrArray *titles) {
+    Header *header = header_new_empty();
+    for (guint i = 0; i < titles->len; i++)
+        add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
+    g_autoptr(GHashTable) positions = find_runs(header);
+    for (guint i = 0; i < titles->len; i++) {
+        Column *column = &g_array_index(header->columns, Column, i);
+        if (column->title.run_name)
+            column->run = GPOINTER_TO_INT(g_hash_table_lookup(positions, column->title.run_name)) - 1;
+        gboolean is_stray = column->title.run_name || (is_share(&column->title) && header->run_names->len);
+        if (column->run == EVERY_RUN && is_stray) {
+            column->title.role = COLUMN_UNKNOWN;
+            column->title.metric = METRIC_NONE;
+        }
+    }
+    return choose_columns(header);
+}
+
+Header *header_new_grid(const GPtrArray *titles, const GPtrArray *run_names) {
+    Header *header = header_new_empty();
+    for (guint run = 0; run < run_names->len; run++)
+        g_ptr_array_add(header->run_names, g_strdup(g_ptr_array_index(run_names, run)));
+    for (guint i = 0; i < titles->len; i++) {
+        add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
+        Column *first = &g_array_index(header->columns, Column, header->columns->len - 1);
+        if (first->title.role == COLUMN_NAME || first->title.role == COLUMN_MODULE)
+            continue;
+        first->run = run_names->len ? 0 : EVERY_RUN;
+        for (int run = 1; run < (int)run_names->len; run++)
+            add_column(header, g_ptr_array_index(titles, i), run);
+    }
+    return choose_columns(header);
+}
+
+static Quantity record_quantity(const Record *record, int column) {
+    return quantity_parse(table_cell(record->table, record->row, column), record->header->decimal_mark);
+}
+
+gboolean record_is_present(const Record *record) {
+    for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++) {
+        int column = header_metric_column(record->header, record->run_index, SHARE_METRICS[i]);
+        if (column >= 0 && record_quantity(record, column).kind != QUANTITY_ABSENT)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+/* Returns whether the cell was a number of the column's kind, or blank. */
+static gboolean fill_metric(const Record *record, int column, Row *row) {
+    const Title *title = header_title(record->header, column);
+    Quantity quantity = record_quantity(record, column);
+    if (quantity.kind != QUANTITY_NUMBER)
+        return quantity.kind == QUANTITY_ABSENT;
+    MetricId metric = title->metric;
+    const Unit *unit = quantity.unit ? quantity.unit : title->unit;
+    if (quantity.unit && strcmp(METRICS[metric].unit, unit->kind == UNIT_PERCENT ? "%" : "s") != 0)
+        return FALSE;
+    if (row->kind == ROW_LOOP && !title->says_inclusive &&
+        header_metric_column(record->header, record->run_index, metric_own(metric)) < 0)
+        metric = metric_own(metric);
+    row_set(row, metric, unit ? quantity.value * unit->seconds / unit->amount : quantity.value);
+    return TRUE;
+}
+
+static void fill_texts(const Record *record, const RunColumns *columns, Run *run, Row *row) {
+    if (columns->categories >= 0)
+        cell_add_categories(table_cell(record->table, record->row, columns->categories), &row->categories);
+    if (*record_text(record, COLUMN_COMPILE_OPTIONS))
+        row->compile_options = run_text(run, record_text(record, COLUMN_COMPILE_OPTIONS));
+    if (row->kind == ROW_LOOP && *record_text(record, COLUMN_LEVEL))
+        row->level = (guint8)level_by_name(record_text(record, COLUMN_LEVEL));
+    if (*record_text(record, COLUMN_FILE) && !row->place.file) {
+        Region region = {run_text(run, record_text(record, COLUMN_FILE)), 0, 0};
+        cell_lines(record_text(record, COLUMN_LINES), &region);
+        row_add_region(row, region);
+    }
+}
+
+int record_fill(const Record *record, Run *run, Row *row) {
+    const RunColumns *columns = &g_array_index(record->header->run_columns, RunColumns, record->run_index);
+    int unread = -1;
+    for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++) {
+        int column = columns->metrics[metric];
+        if (column >= 0 && !fill_metric(record, column, row) && unread < 0)
+            unread = column;
+    }
+    fill_texts(record, columns, run, row);
+    return unread;
+}
