@@ -22,12 +22,25 @@ libloopscope_a_SOURCES += server/http/row_routes.c
 libloopscope_a_SOURCES += server/http/run_routes.c
 libloopscope_a_SOURCES += server/http/series_routes.c
 libloopscope_a_SOURCES += server/http/server_routes.c
+libloopscope_a_SOURCES += server/import/bundle.c
 libloopscope_a_SOURCES += server/import/bundle.h
+libloopscope_a_SOURCES += server/import/bundle_archive.c
+libloopscope_a_SOURCES += server/import/bundle_input.c
+libloopscope_a_SOURCES += server/import/bundle_input.h
+libloopscope_a_SOURCES += server/import/bundle_private.h
+libloopscope_a_SOURCES += server/import/import.c
+libloopscope_a_SOURCES += server/import/import.h
 libloopscope_a_SOURCES += server/import/importer.h
+libloopscope_a_SOURCES += server/import/labels.c
+libloopscope_a_SOURCES += server/import/labels.h
 libloopscope_a_SOURCES += server/import/oneview/experiment/experiment.c
 libloopscope_a_SOURCES += server/import/oneview/html/html_report.c
+libloopscope_a_SOURCES += server/import/outcome.c
+libloopscope_a_SOURCES += server/import/outcome.h
 libloopscope_a_SOURCES += server/import/perf/perf_script.c
 libloopscope_a_SOURCES += server/import/run_file.c
+libloopscope_a_SOURCES += server/import/source.c
+libloopscope_a_SOURCES += server/import/source.h
 libloopscope_a_SOURCES += server/import/table/cells.c
 libloopscope_a_SOURCES += server/import/table/cells.h
 libloopscope_a_SOURCES += server/import/table/header.c
@@ -41,6 +54,8 @@ libloopscope_a_SOURCES += server/import/table/title.c
 libloopscope_a_SOURCES += server/import/table/title.h
 libloopscope_a_SOURCES += server/model/category.c
 libloopscope_a_SOURCES += server/model/category.h
+libloopscope_a_SOURCES += server/model/date.c
+libloopscope_a_SOURCES += server/model/date.h
 libloopscope_a_SOURCES += server/model/derive.h
 libloopscope_a_SOURCES += server/model/derive_nests.c
 libloopscope_a_SOURCES += server/model/derive_threads.c
@@ -73,6 +88,9 @@ libloopscope_a_SOURCES += server/model/validate.h
 libloopscope_a_SOURCES += server/store/database.h
 libloopscope_a_SOURCES += server/store/store.h
 
+unit_tests_SOURCES += tests/unit/import/dump.c
+unit_tests_SOURCES += tests/unit/import/importing.c
+unit_tests_SOURCES += tests/unit/import/importing.h
 
 if BINARY_ANALYSIS
 endif

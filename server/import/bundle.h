@@ -9,7 +9,8 @@ typedef struct Bundle Bundle;
 typedef struct {
     const char *path; /* relative, with forward slashes; an archive's entries lie under the archive's name */
     gsize size;
-    gboolean is_loose; /* handed over by itself, so its name says nothing and its content decides */
+    gboolean is_loose;   /* handed over by itself, so its name says nothing and its content decides */
+    gboolean is_claimed; /* see bundle_claim_folder */
 } BundleFile;
 
 /* Returns every file (BundleFile) that is loose or that some importer wants, sorted by path. */

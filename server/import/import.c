@@ -1,0 +1,131 @@
+#include "import/import.h"
+
+#include <gio/gio.h>
+#include <string.h>
+
+#include "import/bundle_private.h"
+#include "import/importer.h"
+#include "import/labels.h"
+#include "import/outcome.h"
+#include "model/error.h"
+#include "model/finish.h"
+#include "model/stated_limits.h"
+
+#define EXAMPLES_FOLDER "/loopscope/examples/runs/"
+
+/* Never taken from a folder or an archive: environment dumps and configuration files, which hold secrets, and
+ * the shadow copies and tool folders that only look like data. */
+#define UNWANTED_PATTERN                                                                                     \
+    "(?:^|/)(?:env(?:_[^/]*|[0-9]*)\\.(?:txt|html)$|config\\.(?:json|lua|html)$|topo/|__MACOSX/"             \
+    "|\\._|\\.git/)"
+
+static const Importer *const IMPORTERS[] = {
+    &RUN_FILE_IMPORTER,    &ONEVIEW_EXPERIMENT_IMPORTER, &ONEVIEW_HTML_IMPORTER,
+    &PERF_SCRIPT_IMPORTER, &TEXT_TABLE_IMPORTER,
+};
+
+static void append_alternatives(GString *pattern, const Importer *importer) {
+    for (const char *const *wanted = importer->wanted; wanted && *wanted; wanted++)
+        g_string_append_printf(pattern, "|%s", *wanted);
+}
+
+char *import_wanted_pattern(void) {
+    GString *pattern = g_string_new("^(?!.*" UNWANTED_PATTERN ").*(?:" ARCHIVE_NAME_PATTERN);
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
+        append_alternatives(pattern, IMPORTERS[i]);
+    return g_string_free(g_string_append_c(pattern, ')'), FALSE);
+}
+
+static GRegex *compile_wanted(const char *pattern) {
+    return g_regex_new(pattern, G_REGEX_OPTIMIZE | G_REGEX_CASELESS, 0, NULL);
+}
+
+Bundle *import_bundle_new(ProgressFunc progress, gpointer progress_data) {
+    g_autofree char *pattern = import_wanted_pattern();
+    g_autoptr(GRegex) wanted = compile_wanted(pattern);
+    return bundle_new(wanted, progress, progress_data);
+}
+
+void import_free(Import *import) {
+    g_ptr_array_unref(import->reports);
+    g_ptr_array_unref(import->failures);
+    g_ptr_array_unref(import->warnings);
+    g_free(import);
+}
+
+static gboolean finish_report(Report *report, const char *path, GError **error) {
+    if (report->runs->len == 0)
+        return fail(error, ERROR_MALFORMED, "it holds no run.");
+    if (report->runs->len > LIMIT_RUNS_PER_REPORT)
+        return fail(error, ERROR_LIMIT, "it is past the limit on runs per report, %d.",
+                    LIMIT_RUNS_PER_REPORT);
+    labels_name_runs(report, path);
+    for (guint i = 0; i < report->runs->len; i++)
+        if (!run_finish(g_ptr_array_index(report->runs, i), error))
+            return FALSE;
+    return TRUE;
+}
+
+static void read_report(const Importer *importer, Bundle *bundle, Member *member, GPtrArray *reports) {
+    g_autoptr(Report) report = report_new();
+    report->importer = importer->name;
+    GError *error = NULL;
+    if (importer->read(bundle, &member->file, report, &error) &&
+        finish_report(report, member->file.path, &error))
+        g_ptr_array_add(reports, g_steal_pointer(&report));
+    else
+        bundle_add_failure(bundle, member->file.path, error);
+    member->file.is_claimed = TRUE;
+}
+
+static void offer_files(const Importer *importer, Bundle *bundle, GPtrArray *reports) {
+    g_autoptr(GString) pattern = g_string_new("(?!)");
+    append_alternatives(pattern, importer);
+    g_autoptr(GRegex) wanted = compile_wanted(pattern->str);
+    for (guint i = 0; i < bundle->members->len; i++) {
+        Member *member = g_ptr_array_index(bundle->members, i);
+        if (!member->file.is_claimed &&
+            (member->file.is_loose || g_regex_match(wanted, member->file.path, 0, NULL)) &&
+            importer->recognise(bundle, &member->file))
+            read_report(importer, bundle, member, reports);
+    }
+}
+
+Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error) {
+    static const ImportOptions NO_OPTIONS;
+    options = options ? options : &NO_OPTIONS;
+    if (!labels_check(options, error))
+        return NULL;
+    g_autoptr(Import) import = g_new(Import, 1);
+    *import = (Import){g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
+                       g_ptr_array_ref(bundle->failures), g_ptr_array_new_with_free_func(g_free)};
+    bundle_seal(bundle);
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
+        if (IMPORTERS[i]->recognise)
+            offer_files(IMPORTERS[i], bundle, import->reports);
+    labels_apply(options, import->reports);
+    return outcome_settle(import, bundle, error) ? g_steal_pointer(&import) : NULL;
+}
+
+Import *import_examples(GError **error) {
+    g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
+    g_auto(GStrv) names = g_resources_enumerate_children(EXAMPLES_FOLDER, 0, NULL);
+    for (char **name = names; name && *name; name++) {
+        g_autofree char *path = g_strconcat(EXAMPLES_FOLDER, *name, NULL);
+        g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);
+        if (content)
+            bundle_add_bytes(bundle, *name, content);
+    }
+    return import_bundle(bundle, NULL, error);
+}
+
+Report *import_originals(const GPtrArray *originals, GError **error) {
+    g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
+    bundle_add_originals(bundle, originals);
+    g_autoptr(Import) import = import_bundle(bundle, NULL, error);
+    if (import && import->reports->len == 1)
+        return g_ptr_array_steal_index(import->reports, 0);
+    if (import)
+        fail(error, ERROR_MALFORMED, "Its kept files now read as %u reports.", import->reports->len);
+    return NULL;
+}

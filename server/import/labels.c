@@ -1,0 +1,81 @@
+#include "import/labels.h"
+
+#include <string.h>
+
+#include "model/date.h"
+#include "model/error.h"
+#include "model/stated_limits.h"
+
+char *label_from_path(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GRegex) extensions = g_regex_new(
+        "(?<=.)(\\.(csv|tsv|txt|md|html?|json|loopscope|perf|tar|tgz|txz|tbz2|zip|gz|xz|zst|bz2))+$",
+        G_REGEX_CASELESS, 0, NULL);
+    return g_regex_replace_literal(extensions, name, -1, 0, "", 0, NULL);
+}
+
+void labels_name_runs(Report *report, const char *path) {
+    g_autofree char *label = label_from_path(path);
+    for (guint i = 0; i < report->runs->len; i++) {
+        Run *run = g_ptr_array_index(report->runs, i);
+        g_autofree char *name =
+            report->runs->len == 1 ? g_strdup(label) : g_strdup_printf("%s #%u", label, i + 1);
+        if (!run->name)
+            run->name = run_text(run, name);
+    }
+}
+
+static gboolean check_length(const char *field, const char *text, GError **error) {
+    return !text || strlen(text) <= LIMIT_LABEL_BYTES ||
+           fail(error, ERROR_LIMIT, "The %s is past the limit on a label's length, %d bytes.", field,
+                LIMIT_LABEL_BYTES);
+}
+
+gboolean labels_check(const ImportOptions *options, GError **error) {
+    g_autofree char *date = NULL;
+    return check_length("project", options->project, error) && check_length("name", options->name, error) &&
+           check_length("commit", options->commit, error) && check_length("branch", options->branch, error) &&
+           (!options->date || (date = date_parse(options->date, error)) != NULL);
+}
+
+/* A blank option leaves the field as it is. */
+static void set_field(Run *run, const char **field, const char *option) {
+    g_autofree char *text = g_strdup(option ? option : "");
+    if (*g_strstrip(text))
+        *field = run_text(run, text);
+}
+
+static void apply_to_run(const ImportOptions *options, const char *date, Run *run, gboolean is_alone) {
+    const char *own_name = run->name;
+    set_field(run, &run->name, options->name);
+    if (!is_alone && run->name != own_name) {
+        g_autofree char *name = g_strdup_printf("%s %s", run->name, own_name);
+        run->name = run_text(run, name);
+    }
+    set_field(run, &run->project, options->project);
+    set_field(run, &run->commit_id, options->commit);
+    set_field(run, &run->branch, options->branch);
+    set_field(run, &run->date, date);
+}
+
+static void number_namesake(Run *run, GHashTable *counts) {
+    char *key = g_strconcat(run->name, "\n", run->project, NULL);
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
+    if (count > 1) {
+        g_autofree char *name = g_strdup_printf("%s (%u)", run->name, count);
+        run->name = run_text(run, name);
+    }
+}
+
+void labels_apply(const ImportOptions *options, GPtrArray *reports) {
+    g_autofree char *date = options->date ? date_parse(options->date, NULL) : NULL;
+    g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < reports->len; i++) {
+        const GPtrArray *runs = ((Report *)g_ptr_array_index(reports, i))->runs;
+        for (guint j = 0; j < runs->len; j++) {
+            apply_to_run(options, date, g_ptr_array_index(runs, j), reports->len == 1 && runs->len == 1);
+            number_namesake(g_ptr_array_index(runs, j), counts);
+        }
+    }
+}
