@@ -34,6 +34,7 @@ libloopscope_a_SOURCES += server/import/importer.h
 libloopscope_a_SOURCES += server/import/labels.c
 libloopscope_a_SOURCES += server/import/labels.h
 libloopscope_a_SOURCES += server/import/oneview/experiment/experiment.c
+libloopscope_a_SOURCES += server/import/oneview/facts.h
 libloopscope_a_SOURCES += server/import/oneview/html/html_report.c
 libloopscope_a_SOURCES += server/import/outcome.c
 libloopscope_a_SOURCES += server/import/outcome.h

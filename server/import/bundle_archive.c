@@ -147,7 +147,7 @@ static GHashTable *deferred_members(const Bundle *bundle, const Member *needed) 
     for (guint i = 0; i < bundle->members->len; i++) {
         Member *member = g_ptr_array_index(bundle->members, i);
         if (member->source == needed->source && !member->original && member->file.size <= LIMIT_FILE_BYTES &&
-            (!member->file.is_claimed || needed->is_claimed))
+            (!member->file.is_claimed || needed->file.is_claimed))
             g_hash_table_insert(deferred, GUINT_TO_POINTER(member->entry_number), member);
     }
     return deferred;
