@@ -5,7 +5,8 @@
 CREATE TABLE reports (
     id          INTEGER PRIMARY KEY AUTOINCREMENT,
     fingerprint TEXT NOT NULL, -- of its originals' contents, to recognise a second upload
-    importer    TEXT NOT NULL
+    importer    TEXT NOT NULL,
+    run_count   INTEGER NOT NULL -- as imported, whatever was deleted since
 ) STRICT;
 CREATE INDEX reports_by_fingerprint ON reports (fingerprint);
 
@@ -65,9 +66,9 @@ CREATE TABLE runs (
     warnings          TEXT NOT NULL, -- JSON: ["text"]
     categories        TEXT -- JSON: {"MPI": percent}
 ) STRICT;
-CREATE INDEX runs_by_report ON runs (deleted_at, report_id DESC, position);
-CREATE INDEX runs_of_report ON runs (report_id);
-CREATE INDEX runs_by_project ON runs (project, deleted_at);
+CREATE INDEX runs_latest_first ON runs (deleted_at, report_id DESC, position);
+CREATE UNIQUE INDEX runs_of_report ON runs (report_id, position);
+CREATE INDEX runs_by_project ON runs (project, deleted_at, report_id DESC, position);
 
 -- Every function name, once. The id is a hash of the two texts, so it is the same in every database.
 CREATE TABLE symbols (

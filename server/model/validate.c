@@ -92,8 +92,8 @@ static gboolean exceeds(double part, double whole) {
     return part > whole * 1.01 + 0.011;
 }
 
-/* Some reports give the sum over threads in place of the own maximum. That shows only where it passes the
- * inclusive maximum, but then no row that several threads ran can be trusted. */
+/* Some reports give the sum over threads in place of the own maximum and mean. That shows only where it
+ * passes the inclusive maximum, but then no row that several threads ran can be trusted. */
 static gboolean drop_summed_own_maxima(const GPtrArray *rows) {
     gboolean faulty = FALSE;
     for (guint i = 0; i < rows->len && !faulty; i++) {
@@ -105,6 +105,7 @@ static gboolean drop_summed_own_maxima(const GPtrArray *rows) {
         double own = row_get(row, METRIC_SELF_MAX_TIME);
         if (exceeds(own, row_get(row, METRIC_MAX_TIME)) || (own > 0 && row_get(row, METRIC_THREADS) != 1)) {
             row_set(row, METRIC_SELF_MAX_TIME, MISSING);
+            row_set(row, METRIC_SELF_MEAN_TIME, MISSING);
             row_set(row, METRIC_SPEEDUP_BALANCED, MISSING);
         }
     }

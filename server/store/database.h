@@ -8,6 +8,8 @@
 
 #include "store/store.h"
 
+#define SQL_NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+
 typedef struct Transaction Transaction;
 
 typedef enum {
@@ -41,3 +43,10 @@ gint64 db_run(Transaction *transaction, const char *sql, const char *types, ...)
 const char *db_text(sqlite3_stmt *statement, int column);
 double db_number(sqlite3_stmt *statement, int column);
 GBytes *db_bytes(sqlite3_stmt *statement, int column);
+
+/* Runs several statements, such as a migration. */
+void db_script(Transaction *transaction, const char *sql);
+
+/* Bind as db_query does, for statements with many columns. They ignore a NULL statement. */
+void db_bind_text(sqlite3_stmt *statement, int index, const char *text);
+void db_bind_number(sqlite3_stmt *statement, int index, double number);

@@ -1,0 +1,153 @@
+#include <string.h>
+
+#include "model/detail.h"
+#include "model/error.h"
+#include "store/columns.h"
+#include "store/contents.h"
+#include "store/rows.h"
+
+typedef struct {
+    Transaction *transaction;
+    Run *run;
+    GPtrArray *options;     /* texts, by their id less one */
+    GHashTable *categories; /* a column's text to its Categories, which most rows share */
+} Loading;
+
+/* Returns the element whose id, from 1, is in the column, or NULL. */
+static gpointer referred_to(const GPtrArray *array, sqlite3_stmt *select, int column) {
+    gint64 id = sqlite3_column_int64(select, column);
+    return id >= 1 && id <= array->len ? g_ptr_array_index(array, id - 1) : NULL;
+}
+
+static gint64 number_or_none(sqlite3_stmt *select, int column) {
+    return sqlite3_column_type(select, column) == SQLITE_NULL ? NO_NUMBER
+                                                              : sqlite3_column_int64(select, column);
+}
+
+static Categories *shared_categories(Loading *loading, const char *column) {
+    Categories *categories = column ? g_hash_table_lookup(loading->categories, column) : NULL;
+    if (!categories && (categories = categories_from_column(column)))
+        g_hash_table_insert(loading->categories, g_strdup(column), categories);
+    return categories ? g_array_ref(categories) : NULL;
+}
+
+static void read_row(Loading *loading, sqlite3_stmt *select, Row *row) {
+    Run *run = loading->run;
+    row->symbol_id = (guint64)sqlite3_column_int64(select, COLUMN_SYMBOL);
+    g_strlcpy(row->key, db_text(select, COLUMN_KEY), sizeof row->key);
+    row->number = number_or_none(select, COLUMN_NUMBER);
+    row->place =
+        (Region){run_text(run, db_text(select, COLUMN_FILE)), sqlite3_column_int(select, COLUMN_FIRST_LINE),
+                 sqlite3_column_int(select, COLUMN_LAST_LINE)};
+    regions_from_column(run, row, db_text(select, COLUMN_REGIONS));
+    row->categories = shared_categories(loading, db_text(select, COLUMN_CATEGORIES));
+    row->compile_options = referred_to(loading->options, select, COLUMN_OPTIONS);
+
+    int column = row->kind == ROW_LOOP ? COLUMN_LOOP_METRICS : COLUMN_FUNCTION_METRICS;
+    for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++)
+        row->metrics[metric] = db_number(select, column++);
+    const char *module = run_text(run, db_text(select, column)), *name = db_text(select, column + 1);
+    row->module = module ? module : "";
+    if (row->kind == ROW_FUNCTION) {
+        row->name = g_string_chunk_insert(run->texts, name);
+        row->link_name = run_text(run, db_text(select, COLUMN_LINK_NAME));
+        return;
+    }
+    row->function = referred_to(run->functions, select, COLUMN_FUNCTION);
+    row->name =
+        row->function && strcmp(row->function->name, name) == 0 ? row->function->name : run_text(run, name);
+    row->parent = referred_to(run->loops, select, COLUMN_PARENT);
+    row->nesting = (guint8)nesting_by_name(db_text(select, COLUMN_NESTING));
+    row->level = (guint8)level_by_name(db_text(select, COLUMN_LEVEL));
+    row->bottlenecks = run_text(run, db_text(select, COLUMN_BOTTLENECKS));
+}
+
+static void load_table(Loading *loading, const char *table, const char *columns, RowKind kind,
+                       GPtrArray *rows, guint count) {
+    /* Made beforehand, since the table is in another order and a loop may come before its parent. */
+    for (guint id = 1; id <= count; id++)
+        g_ptr_array_add(rows, row_new(kind, id));
+    g_autofree char *sql =
+        g_strdup_printf("SELECT %s%s, module, name FROM %s CROSS JOIN"
+                        " (SELECT id AS symbol, module, name FROM symbols) ON symbol = symbol_id"
+                        " WHERE run_id = ?",
+                        columns, metric_columns(kind), table);
+    sqlite3_stmt *select = db_query(loading->transaction, sql, "i", loading->run->id);
+    guint loaded = 0;
+    while (db_next(loading->transaction, select)) {
+        Row *row = referred_to(rows, select, COLUMN_ID);
+        if (row && !row->module) {
+            read_row(loading, select, row);
+            loaded++;
+        }
+    }
+    if (loaded != count)
+        transaction_abort(loading->transaction,
+                          g_error_new(LOOPSCOPE_ERROR, ERROR_INTERNAL,
+                                      "Some %s of run %" G_GINT64_FORMAT " are missing from the database. "
+                                      "`loopscope reimport` rebuilds it.",
+                                      table, loading->run->id));
+}
+
+static void load_threads(Transaction *transaction, Run *run) {
+    sqlite3_stmt *select = db_query(transaction,
+                                    "SELECT node, process, name, rank, time_s, categories FROM threads WHERE "
+                                    "run_id = ? ORDER BY position",
+                                    "i", run->id);
+    while (db_next(transaction, select)) {
+        Thread *thread = run_add_thread(run, db_text(select, 0), db_text(select, 1), db_text(select, 2));
+        thread->rank = (int)number_or_none(select, 3);
+        thread->time_s = db_number(select, 4);
+        thread->categories = categories_from_column(db_text(select, 5));
+    }
+}
+
+static void load_details(Transaction *transaction, const Run *run, GHashTable *rows_by_key) {
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
+        sqlite3_stmt *select =
+            db_query(transaction,
+                     "SELECT key, " CONTENT_COLUMNS " FROM details JOIN contents ON id = content_id"
+                     " WHERE run_id = ? AND part = ?",
+                     "it", run->id, DETAIL_NAMES[part]);
+        while (db_next(transaction, select)) {
+            Row *row = g_hash_table_lookup(rows_by_key, db_text(select, 0));
+            g_autofree char *json = read_text_content(transaction, select, 1);
+            if (row && json)
+                row_set_detail_text(row, part, json);
+        }
+    }
+}
+
+static void load_long_parts(Transaction *transaction, const Run *run, LoadDepth depth) {
+    if (depth < LOAD_EVERYTHING && run->thread_list->len == 0)
+        return;
+    g_autoptr(GHashTable) rows_by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run_row_count(run); i++)
+        g_hash_table_insert(rows_by_key, run_row(run, i)->key, run_row(run, i));
+    sqlite3_stmt *select =
+        db_query(transaction, "SELECT key, times FROM thread_times WHERE run_id = ?", "i", run->id);
+    while (db_next(transaction, select)) {
+        Row *row = g_hash_table_lookup(rows_by_key, db_text(select, 0));
+        if (row)
+            thread_times_from_column(run, row, db_text(select, 1));
+    }
+    if (depth == LOAD_EVERYTHING)
+        load_details(transaction, run, rows_by_key);
+}
+
+void load_rows(Transaction *transaction, Run *run, LoadDepth depth) {
+    g_autoptr(GPtrArray) options = g_ptr_array_new();
+    g_autoptr(GHashTable) categories =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    sqlite3_stmt *select = db_query(
+        transaction, "SELECT options FROM compile_options WHERE run_id = ? ORDER BY id", "i", run->id);
+    while (db_next(transaction, select))
+        g_ptr_array_add(options, (gpointer)run_text(run, db_text(select, 0)));
+
+    Loading loading = {transaction, run, options, categories};
+    load_table(&loading, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, run->functions, run->function_count);
+    load_table(&loading, "loops", LOOP_COLUMNS, ROW_LOOP, run->loops, run->loop_count);
+    load_threads(transaction, run);
+    if (depth >= LOAD_THREAD_TIMES)
+        load_long_parts(transaction, run, depth);
+}
