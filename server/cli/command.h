@@ -21,7 +21,13 @@ typedef struct {
 } Command;
 
 extern const Command SERVE_COMMAND, IMPORT_COMMAND, REIMPORT_COMMAND, RECORD_COMMAND, COMPARE_COMMAND,
-    LIST_COMMAND, EXPORT_COMMAND, DELETE_COMMAND, BACKUP_COMMAND;
+    LIST_COMMAND, EXPORT_COMMAND, DELETE_COMMAND, BACKUP_COMMAND, TOKENS_COMMAND;
+
+#define DEFAULT_HOST "127.0.0.1"
+#define DEFAULT_PORT 8420
+
+/* The error with which command_parse stops a command after --help. It is no failure. */
+#define COMMAND_HELP_SHOWN (g_quark_from_static_string("loopscope-help-shown"))
 
 /* Parses `entries`, --data and --help, and leaves the name and the other arguments in `argv`. On failure
  * the command returns EXIT_USAGE. */
@@ -34,3 +40,11 @@ Store *command_open_store(GError **error);
 /* Returns the address of a run's page on the server that last served this data folder, or else on the
  * default address. The caller frees it. */
 char *command_run_url(Store *store, gint64 run_id);
+
+/* Note and recall the address, which ends with a slash, at which this data folder is served. The caller frees
+ * the result. */
+gboolean command_save_server_url(Store *store, const char *url, GError **error);
+char *command_server_url(Store *store);
+
+/* Prints the links to view and to edit the data folder on the server at `url`. */
+gboolean command_print_links(Store *store, const char *url, GError **error);
