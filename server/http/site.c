@@ -21,9 +21,12 @@ void site_clear(Site *site) {
 
 /* Returns "" or "/a/b", whatever slashes `path` came with. */
 static char *tidy_path(const char *path) {
-    char *tidy = g_build_path("/", "/", path + strspn(path, "/"), "/", NULL);
-    tidy[strlen(tidy) - 1] = '\0';
-    return tidy;
+    GString *tidy = g_string_new(NULL);
+    g_auto(GStrv) segments = g_strsplit(path, "/", -1);
+    for (char **segment = segments; *segment; segment++)
+        if (**segment)
+            g_string_append_printf(tidy, "/%s", *segment);
+    return g_string_free(tidy, FALSE);
 }
 
 gboolean site_set_paths(Site *site, const char *public_url, const char *base_path, GError **error) {
