@@ -1,0 +1,85 @@
+/* What can be done to a run, from its header or from the list of runs. */
+import { apiUrl, send } from '../api.js';
+import { h } from '../dom.js';
+import { plural } from '../format.js';
+import { reload } from '../url.js';
+import { button, field, linkButton } from './controls.js';
+import { formDialog } from './dialog.js';
+import { popover } from './popover.js';
+import { toast } from './toast.js';
+
+/** @import { RunSummary, Session } from '../types.js' */
+
+/**
+ * @param {RunSummary} run
+ * @param {() => unknown} onSaved
+ */
+function editRun(run, onSaved) {
+  /** @param {FormData} values */
+  const onSubmit = async (values) => {
+    const { tags, ...texts } = Object.fromEntries([...values].map(([name, value]) => [name, String(value).trim()]));
+    const tagList = tags.split(',').map((tag) => tag.trim());
+    await send('PATCH', `/runs/${run.id}`, { ...texts, tags: tagList.filter(Boolean) });
+    onSaved();
+  };
+  formDialog(
+    { title: 'Edit run', submit: 'Save', onSubmit },
+    field('Name', { name: 'name', value: run.name, required: true }),
+    h(
+      'div',
+      { class: 'fields' },
+      field('Project', { name: 'project', value: run.project }),
+      field('Tags, between commas', { name: 'tags', value: run.tags.join(', ') }),
+    ),
+    h(
+      'div',
+      { class: 'fields' },
+      field('Commit', { name: 'commit_id', value: run.commit_id }),
+      field('Branch', { name: 'branch', value: run.branch }),
+      field('Date measured', { name: 'date', value: run.date, placeholder: '2026-03-01 14:05' }),
+    ),
+    h(
+      'label',
+      { class: 'field' },
+      h('span', null, 'Notes'),
+      h('textarea', { class: 'input', name: 'notes', rows: 4 }, run.notes),
+    ),
+  );
+}
+
+/** @param {(number | string)[]} ids */
+export async function restoreRuns(ids) {
+  await Promise.all(ids.map((id) => send('POST', `/runs/${id}/restore`)));
+  toast(`Restored ${plural(ids.length, 'run')}.`);
+  reload();
+}
+
+/**
+ * Moves runs to the trash and offers to undo that.
+ * @param {(number | string)[]} ids
+ * @param {string} what how the message names them
+ */
+export async function deleteRuns(ids, what) {
+  await Promise.all(ids.map((id) => send('DELETE', `/runs/${id}`)));
+  toast(`Moved ${what} to the trash.`, { label: 'Undo', run: () => restoreRuns(ids) });
+}
+
+/**
+ * @param {RunSummary} run
+ * @param {Session} session
+ * @param {{onChange: () => unknown, onDelete: () => unknown}} handlers
+ */
+export function runMenu(run, session, { onChange, onDelete }) {
+  const file = /** @type {const} */ ({ kind: 'quiet', icon: 'download', download: true });
+  const remove = () => deleteRuns([run.id], `“${run.name}”`).then(onDelete);
+  const items = () => [
+    session.can_edit && button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
+    linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
+    linkButton('Download originals', apiUrl(`/runs/${run.id}/originals`), file),
+    session.can_edit &&
+      (run.deleted_at
+        ? button('Restore', () => restoreRuns([run.id]), { kind: 'quiet', icon: 'restore' })
+        : button('Delete', remove, { kind: 'quiet danger', icon: 'trash' })),
+  ];
+  return popover(`Actions for ${run.name}`, items, { icon: 'more', iconOnly: true, kind: 'quiet' });
+}

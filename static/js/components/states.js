@@ -1,0 +1,51 @@
+/* What stands in for content that is loading, absent or out of reach. Each says what to do next. */
+import { ApiError } from '../api.js';
+import { h } from '../dom.js';
+import { button, linkButton } from './controls.js';
+import { toolbar } from './layout.js';
+
+/** @import { Child } from '../dom.js' */
+
+export function loadingState(text = 'Loading…') {
+  return h('div', { class: 'state loading', role: 'status' }, text);
+}
+
+/**
+ * @param {string} title
+ * @param {Child} advice
+ * @param {...Child} actions
+ */
+export function emptyState(title, advice, ...actions) {
+  const buttons = actions.length > 0 && toolbar(...actions);
+  return h('div', { class: 'state' }, h('h2', null, title), h('p', null, advice), buttons);
+}
+
+/**
+ * An error's message as a sentence.
+ * @param {unknown} error
+ */
+export function errorText(error) {
+  const message = error instanceof Error ? error.message : String(error);
+  return /[.!?]$/.test(message) ? message : `${message}.`;
+}
+
+/** @type {Record<number, [string, string]>} */
+const BY_STATUS = {
+  0: ['Cannot reach loopscope', 'Check that the server, and any tunnel to it, is still running.'],
+  401: ['This server needs a link with a token', 'Ask whoever runs it for a new link.'],
+  404: ['Not found', 'It may have been deleted, or the link may be cut short.'],
+};
+
+/** @param {unknown} error */
+export function errorState(error) {
+  if (!(error instanceof ApiError)) console.error(error);
+  const [title, advice] = (error instanceof ApiError && BY_STATUS[error.status]) || ['This cannot be shown', ''];
+  const element = emptyState(
+    title,
+    `${errorText(error)} ${advice}`,
+    button('Try again', () => location.reload()),
+    linkButton('All runs', './'),
+  );
+  element.role = 'alert';
+  return element;
+}

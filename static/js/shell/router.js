@@ -1,0 +1,158 @@
+/* Keeps the page in step with the URL. The old view stays until the new one is ready. */
+import { ApiError, get, isAbort } from '../api.js';
+import { errorState } from '../components/states.js';
+import { showError } from '../components/toast.js';
+import { fill, loadStylesheet } from '../dom.js';
+import { EDITED, NAVIGATED, changedHref, currentQuery, navigate, readState, reload } from '../url.js';
+import { VIEWS } from '../view.js';
+import { runHeader } from './run-header.js';
+
+/** @import { Metric, Run, Session } from '../types.js' */
+/** @import { Params } from '../url.js' */
+/** @import { Page, Rendered, View } from '../view.js' */
+
+/** @typedef {{header: HTMLElement, main: HTMLElement, session: Session, metrics: Map<string, Metric>}} Frame */
+
+/** @type {{query: Record<string, string>, params: Params, rendered: Rendered} | null} null while one loads */
+let shown = null;
+let shownPlace = '';
+let rendering = new AbortController();
+
+/** The view that the URL names. */
+export function currentView() {
+  const query = currentQuery();
+  return query.view || (query.run ? 'overview' : 'runs');
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<View>}
+ */
+async function loadView(name) {
+  if (!VIEWS.has(name)) throw new ApiError(404, { error: { message: `There is no page called “${name}”.` } });
+  const view = await import(`../views/${name}.js`);
+  await Promise.all((view.styles ?? []).map(loadStylesheet));
+  return view;
+}
+
+/**
+ * @param {string} name
+ * @param {AbortSignal} signal
+ * @returns {Promise<Run | null>}
+ */
+async function loadRun(name, signal) {
+  const { run, runs } = currentQuery();
+  if (!VIEWS.get(name)?.ofRun || (name === 'modules' && runs)) return null;
+  if (!/^\d+$/.test(run)) throw new ApiError(404, { error: { message: 'This address names no run.' } });
+  return get(`/runs/${run}`, {}, signal);
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Params} params
+ * @param {Run | null} run
+ * @param {AbortSignal} signal
+ * @returns {Page & {run: Run | null}}
+ */
+function makePage(frame, params, run, signal) {
+  return {
+    get state() {
+      return readState(params);
+    },
+    set: (changes, options) => navigate(changedHref(params, changes), options),
+    href: (changes) => changedHref(params, changes),
+    reload,
+    signal,
+    session: frame.session,
+    metrics: frame.metrics,
+    run,
+  };
+}
+
+/**
+ * Swaps the content. Within one place, the scroll position and the focus (by `data-focus`) carry over.
+ * @param {Frame} frame
+ * @param {HTMLElement | null} header
+ * @param {HTMLElement} content
+ */
+function swap(frame, header, content) {
+  const { run, key } = currentQuery();
+  const place = [currentView(), run, key].join();
+  const active = document.activeElement;
+  const focus = active instanceof HTMLElement && active.dataset.focus;
+  const scroll = place === shownPlace ? frame.main.scrollTop : 0;
+  shownPlace = place;
+  fill(frame.header, header);
+  fill(frame.main, content);
+  frame.main.ariaBusy = 'false';
+  frame.main.scrollTop = scroll;
+  if (active?.isConnected && active !== document.body) return;
+  const successor = focus ? document.querySelector(`[data-focus="${CSS.escape(focus)}"]`) : null;
+  if (successor instanceof HTMLInputElement && active instanceof HTMLInputElement && active.type === 'search')
+    successor.value = active.value;
+  (successor instanceof HTMLElement ? successor : frame.main).focus({ preventScroll: true });
+}
+
+/** @param {Frame} frame */
+async function render(frame) {
+  rendering.abort();
+  rendering = new AbortController();
+  const { signal } = rendering;
+  const name = currentView();
+  const query = currentQuery();
+  shown = null;
+  frame.main.ariaBusy = 'true';
+  let header = null;
+  try {
+    const [view, run] = await Promise.all([loadView(name), loadRun(name, signal)]);
+    signal.throwIfAborted();
+    const params = view.params ?? {};
+    const page = makePage(frame, params, run, signal);
+    header = run && runHeader({ ...page, run }, name);
+    const rendered = await view.render(page);
+    signal.throwIfAborted();
+    shown = { query, params, rendered };
+    document.title = [rendered.title ?? VIEWS.get(name)?.label, run?.name, 'loopscope'].filter(Boolean).join(' · ');
+    swap(frame, header, rendered.element);
+  } catch (error) {
+    if (!signal.aborted) swap(frame, header, errorState(error));
+  }
+}
+
+/** @param {Frame} frame */
+function follow(frame) {
+  if (!shown) return render(frame);
+  const { query: before, params, rendered } = shown;
+  const query = currentQuery();
+  const changed = Object.keys({ ...before, ...query }).filter((name) => before[name] !== query[name]);
+  if (!changed.length) return undefined;
+  if (!rendered.update || !changed.every((name) => params[name]?.live)) return render(frame);
+  shown.query = query;
+  return rendered.update(new Set(changed));
+}
+
+/**
+ * Follows links to other views, in HTML or SVG, without loading the page again.
+ * @param {MouseEvent} event
+ */
+function followLink(event) {
+  const link = event.target instanceof Element && event.target.closest('a[href]:not([download], [target])');
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const url = new URL(link.getAttribute('href') ?? '', location.href);
+  if (url.origin !== location.origin || url.pathname !== location.pathname) return;
+  event.preventDefault();
+  navigate(url.href);
+}
+
+/** @param {Frame} frame */
+export function startRouter(frame) {
+  addEventListener('popstate', () => dispatchEvent(new Event(NAVIGATED)));
+  addEventListener(NAVIGATED, () => follow(frame));
+  addEventListener(EDITED, () => render(frame));
+  addEventListener('click', followLink);
+  addEventListener('unhandledrejection', (event) => {
+    if (isAbort(event.reason) || event.reason instanceof ApiError) event.preventDefault();
+    if (!isAbort(event.reason)) showError(event.reason);
+  });
+  render(frame);
+}

@@ -1,0 +1,79 @@
+/* A run's name, main facts, warnings and tabs. */
+import { linkButton } from '../components/controls.js';
+import { popover } from '../components/popover.js';
+import { runMenu } from '../components/run-actions.js';
+import { h } from '../dom.js';
+import { count, dateTime, known, plural, seconds } from '../format.js';
+import { href, navigate } from '../url.js';
+import { VIEWS } from '../view.js';
+
+/** @import { Run } from '../types.js' */
+/** @import { RunPage } from '../view.js' */
+
+/** @param {Run} run */
+function facts(run) {
+  const text = [
+    known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`,
+    run.threads && plural(run.threads, 'thread'),
+    (run.processes ?? 0) > 1 && `${count(run.processes)} processes`,
+    run.host,
+    run.date && dateTime(run.date),
+  ]
+    .filter(Boolean)
+    .join('  ·  ');
+  const title = run.profiled_inferred ? 'The report states no total: it is inferred from the rows.' : text;
+  return h('span', { class: 'run-facts clip', title }, text);
+}
+
+/** @param {Run} run */
+function warnings({ warnings: messages }) {
+  const items = () => messages.map((message) => h('li', null, message));
+  return popover(plural(messages.length, 'warning'), () => h('ul', { class: 'run-warnings' }, items()), {
+    icon: 'warning',
+    kind: 'quiet warning',
+  });
+}
+
+/**
+ * @param {Run} run
+ * @param {string} current
+ */
+function tabs(run, current) {
+  /** @type {Record<string, number>} */
+  const counts = { functions: run.function_count, loops: run.loop_count };
+  const links = [...VIEWS]
+    .filter(([, view]) => view.tab)
+    .map(([name, view]) =>
+      h(
+        'a',
+        { href: href(name, { run: run.id }), 'aria-current': name === current ? 'page' : null, 'data-focus': name },
+        view.label,
+        name in counts && h('span', { class: 'faint' }, count(counts[name])),
+      ),
+    );
+  return h('nav', { class: 'tabs', 'aria-label': 'Views of this run' }, links);
+}
+
+/**
+ * @param {RunPage} page
+ * @param {string} current the view's name
+ */
+export function runHeader({ run, session, reload }, current) {
+  const siblings = { project: run.project };
+  const leave = () => navigate(href('runs', siblings));
+  const title = h(
+    'div',
+    { class: 'run-title' },
+    run.project && [
+      h('a', { class: 'clip', href: href('runs', siblings) }, run.project),
+      h('span', { class: 'faint' }, '/'),
+    ],
+    h('h1', { class: 'clip', title: run.name }, run.name),
+    run.deleted_at && h('span', { class: 'badge warning' }, 'In the trash'),
+    facts(run),
+    run.warnings.length > 0 && warnings(run),
+    linkButton('Compare with…', href('runs', { ...siblings, ticked: run.id }), { icon: 'compare' }),
+    runMenu(run, session, { onChange: reload, onDelete: leave }),
+  );
+  return h('header', { class: 'run-header' }, title, tabs(run, current));
+}

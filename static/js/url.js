@@ -1,0 +1,118 @@
+/* The URL is a view's whole state. A view declares its parameters as a table of the kinds below. */
+
+/** @typedef {Record<string, string | number | boolean | readonly (string | number)[] | null | undefined>} Query */
+
+/**
+ * @template T
+ * @typedef {object} Param
+ * @property {(text: string | null) => T} parse gives the default for null and for nonsense
+ * @property {boolean} [live] a change calls the view's `update` instead of rendering it again
+ */
+
+/** @typedef {Record<string, Param<any>>} Params */
+
+/**
+ * @template {Params} P
+ * @typedef {{[K in keyof P]: ReturnType<P[K]['parse']>}} State
+ */
+
+/** @returns {Param<string>} */
+export const text = (fallback = '') => ({ parse: (given) => given || fallback });
+
+/** @returns {Param<boolean>} */
+export const flag = () => ({ parse: (given) => given === '1' });
+
+/** @returns {Param<string[]>} */
+export const list = () => ({ parse: (given) => given?.split(',').filter(Boolean) ?? [] });
+
+/** @returns {Param<number>} */
+export const number = (fallback = 0) => ({
+  parse: (given) => (given && Number.isFinite(Number(given)) ? Number(given) : fallback),
+});
+
+/**
+ * One of `values`; the first is the default.
+ * @param {readonly string[]} values
+ * @returns {Param<string>}
+ */
+export const choice = (values) => ({ parse: (given) => values.find((value) => value === given) ?? values[0] });
+
+/**
+ * @template T
+ * @param {Param<T>} param
+ * @returns {Param<T>}
+ */
+export const live = (param) => ({ ...param, live: true });
+
+/** @param {Query[string]} value */
+function written(value) {
+  if (typeof value === 'boolean') return value ? '1' : '';
+  return String(value ?? '');
+}
+
+/**
+ * Returns "?a=1&b=x,y", without empty values and with commas and colons left readable.
+ * @param {Query} query
+ */
+export function queryString(query) {
+  const pairs = Object.entries(query).map(([name, value]) => [name, written(value)]);
+  const encoded = String(new URLSearchParams(pairs.filter(([, value]) => value !== '')));
+  return encoded && `?${encoded.replaceAll('%2C', ',').replaceAll('%3A', ':')}`;
+}
+
+/**
+ * The address of a view: `href('row', {run: 3, key})`.
+ * @param {string} view
+ * @param {Query} [query]
+ */
+export function href(view, query = {}) {
+  return `./${queryString({ view, ...query })}`;
+}
+
+/** The current URL's parameters, as written. */
+export function currentQuery() {
+  return Object.fromEntries(new URLSearchParams(location.search));
+}
+
+/**
+ * @template {Params} P
+ * @param {P} params
+ * @returns {State<P>}
+ */
+export function readState(params) {
+  const query = new URLSearchParams(location.search);
+  const entries = Object.entries(params).map(([name, param]) => [name, param.parse(query.get(name))]);
+  return Object.fromEntries(entries);
+}
+
+/**
+ * The current address with `changes` made. Defaults are left out.
+ * @param {Params} params
+ * @param {Query} changes
+ */
+export function changedHref(params, changes) {
+  /** @type {Query} */
+  const query = currentQuery();
+  for (const [name, value] of Object.entries(changes))
+    query[name] = written(value) === written(params[name]?.parse(null)) ? null : value;
+  return `./${queryString(query)}`;
+}
+
+export const NAVIGATED = 'loopscope:navigated';
+export const EDITED = 'loopscope:edited';
+
+/**
+ * Shows another address. With `replace`, Back skips the present one.
+ * @param {string} address
+ * @param {{replace?: boolean}} [options]
+ */
+export function navigate(address, { replace = false } = {}) {
+  if (replace || new URL(address, location.href).href === location.href) history.replaceState(null, '', address);
+  else history.pushState(null, '', address);
+  dispatchEvent(new Event(NAVIGATED));
+}
+
+/** Renders the current view again, after an edit. */
+export function reload() {
+  dispatchEvent(new Event(EDITED));
+}

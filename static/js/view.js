@@ -1,0 +1,56 @@
+/* The contract between the shell and a view, which is the module views/NAME.js. */
+
+/** @import { Params, State } from './url.js' */
+/** @import { Metric, Run, Session } from './types.js' */
+
+/**
+ * What a view's `render` is given.
+ * @template {Params} [P=Params]
+ * @typedef {object} Page
+ * @property {State<P>} state the view's parameters, always as the URL has them now
+ * @property {(changes: Partial<State<P>>, options?: {replace?: boolean}) => void} set changes the URL
+ * @property {(changes: Partial<State<P>>) => string} href this page's address with `changes` made
+ * @property {() => void} reload renders the view again, after an edit
+ * @property {AbortSignal} signal aborted when this rendering is replaced
+ * @property {Session} session
+ * @property {Map<string, Metric>} metrics the catalogue, by key
+ */
+
+/**
+ * @template {Params} [P=Params]
+ * @typedef {Page<P> & {run: Run}} RunPage what a view of one run is given
+ */
+
+/**
+ * @typedef {object} Rendered
+ * @property {HTMLElement} element a `.page`
+ * @property {string} [title] for the browser's tab
+ * @property {(changed: Set<string>) => unknown} [update] called when only live parameters have changed
+ */
+
+/**
+ * @typedef {object} View
+ * @property {Params} [params]
+ * @property {string[]} [styles] stylesheets, as in "css/runs.css"
+ * @property {(page: any) => Rendered | Promise<Rendered>} render
+ */
+
+/**
+ * Every view. Those `ofRun` take `run=ID` and stand under its header; those with `tab` are its tabs.
+ * @type {Map<string, {label: string, ofRun?: boolean, tab?: boolean}>}
+ */
+export const VIEWS = new Map([
+  ['runs', { label: 'Runs' }],
+  ['import', { label: 'Import' }],
+  ['overview', { label: 'Overview', ofRun: true, tab: true }],
+  ['functions', { label: 'Functions', ofRun: true, tab: true }],
+  ['loops', { label: 'Loops', ofRun: true, tab: true }],
+  ['modules', { label: 'Modules', ofRun: true, tab: true }],
+  ['threads', { label: 'Threads', ofRun: true, tab: true }],
+  ['whatif', { label: 'What if', ofRun: true, tab: true }],
+  ['row', { label: 'Details', ofRun: true }],
+  ['compare', { label: 'Compare' }],
+  ['scaling', { label: 'Scaling' }],
+  ['history', { label: 'History' }],
+  ['search', { label: 'Search' }],
+]);
