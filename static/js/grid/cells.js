@@ -1,0 +1,91 @@
+/* Cells and columns that several grids share. */
+import { h } from '../dom.js';
+import { MISSING, count, fixed, known } from '../format.js';
+import { shortName } from '../names.js';
+
+/** @import { Child } from '../dom.js' */
+/** @import { Figure } from '../format.js' */
+/** @import { Metric } from '../types.js' */
+/** @import { Column } from './columns.js' */
+
+const CHARACTER_WIDTH = 7;
+const CELL_PADDING = 20;
+
+export const missingCell = () => h('span', { class: 'missing', title: 'Not in the report' }, MISSING);
+
+/** @param {string | null | undefined} text */
+export const textCell = (text, title = text) => text && h('span', { class: 'clip muted', title }, text);
+
+/**
+ * @param {Figure} value
+ * @param {(value: number) => string} [format]
+ */
+export const numberCell = (value, format = fixed) => (known(value) ? format(value) : missingCell());
+
+/**
+ * A figure with a bar behind it.
+ * @param {Child} text
+ * @param {Figure} share of the cell's width, from 0 to 1
+ * @param {string} [color]
+ */
+export function barCell(text, share, color = 'var(--bar)') {
+  if (!known(share)) return text;
+  const style = { '--share': Math.max(0, Math.min(1, share)), '--fill': color };
+  return h('span', { class: 'bar-cell', style }, text);
+}
+
+/**
+ * `text` with the first occurrence of `search` marked.
+ * @param {string} text
+ * @param {string} [search]
+ */
+export function marked(text, search) {
+  const start = search ? text.toLowerCase().indexOf(search.toLowerCase()) : -1;
+  if (!search || start < 0) return text;
+  const end = start + search.length;
+  return [text.slice(0, start), h('mark', null, text.slice(start, end)), text.slice(end)];
+}
+
+/**
+ * A function's name, folded to fit `width` pixels.
+ * @param {string | null} name
+ * @param {number} width
+ * @param {{href?: string | null, search?: string}} [options]
+ */
+export function nameCell(name, width, { href, search } = {}) {
+  const short = shortName(name, Math.floor((width - CELL_PADDING) / CHARACTER_WIDTH));
+  return h(href ? 'a' : 'span', { class: 'clip', href, title: name }, marked(short, search));
+}
+
+/**
+ * A metric's figures have the same decimals all the way down, and their unit in the header.
+ * @param {Metric} metric
+ * @returns {(value: number) => string}
+ */
+export function metricFormat({ key, unit }) {
+  if (key === 'threads' || key === 'samples' || key === 'paths') return count;
+  if (key.startsWith('stride_')) return (value) => fixed(value, Number.isInteger(value) ? 0 : 1);
+  return (value) => fixed(value, unit === '%' && !key.includes('coverage') ? 0 : 2);
+}
+
+/**
+ * The column of a metric of the catalogue, for rows that hold it under its key.
+ * @param {Metric} metric
+ * @returns {Column}
+ */
+export function metricColumn(metric) {
+  const { key, label, help } = metric;
+  const unit = { x: '×', 'GFLOP/s': '' }[metric.unit] ?? metric.unit;
+  const format = metricFormat(metric);
+  const hasBar = metric.unit === '%' && metric.adds_up;
+  const longestLine = Math.max(label.length / 2 + 2, ...label.split(' ').map((word) => word.length));
+  return {
+    key,
+    label,
+    unit,
+    help,
+    numeric: true,
+    width: hasBar ? 112 : Math.max(70, Math.ceil(longestLine * CHARACTER_WIDTH) + CELL_PADDING + 2),
+    cell: (row) => (hasBar && known(row[key]) ? barCell(format(row[key]), row[key] / 100) : numberCell(row[key], format)),
+  };
+}

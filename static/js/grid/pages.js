@@ -1,0 +1,77 @@
+/* The rows of one query, fetched a page at a time. */
+import { get } from '../api.js';
+
+/** @import { Query } from '../url.js' */
+
+const PAGE_ROWS = 100;
+const KEPT_PAGES = 60;
+
+export class Pages {
+  total = 0;
+  /** The latest reply, for what it holds beside the rows. @type {any} */
+  reply = null;
+  /** @type {Map<number, {done: Promise<void>, rows?: any[]}>} */
+  #pages = new Map();
+
+  /**
+   * @param {string} path
+   * @param {Query} query
+   * @param {AbortSignal} signal
+   */
+  constructor(path, query, signal) {
+    this.path = path;
+    this.query = query;
+    this.signal = signal;
+  }
+
+  /**
+   * The row at `index`, if its page has come.
+   * @param {number} index
+   */
+  row(index) {
+    return this.#pages.get(Math.floor(index / PAGE_ROWS))?.rows?.[index % PAGE_ROWS];
+  }
+
+  /**
+   * The index of a row that has come and passes `test`, or -1.
+   * @param {(row: any) => boolean} test
+   */
+  findIndex(test) {
+    for (const [number, page] of this.#pages) {
+      const index = page.rows?.findIndex(test) ?? -1;
+      if (index >= 0) return number * PAGE_ROWS + index;
+    }
+    return -1;
+  }
+
+  /**
+   * Resolves when the rows from `first` up to `end` have come.
+   * @param {number} first
+   * @param {number} end
+   */
+  async load(first, end) {
+    const waits = [];
+    for (let number = Math.floor(Math.max(0, first) / PAGE_ROWS); number * PAGE_ROWS < end; number++) {
+      const page = this.#pages.get(number) ?? { done: this.#fetch(number) };
+      // A Map keeps its order, so the page that was used longest ago comes first.
+      this.#pages.delete(number);
+      this.#pages.set(number, page);
+      waits.push(page.done);
+    }
+    for (const number of [...this.#pages.keys()].slice(0, -KEPT_PAGES)) this.#pages.delete(number);
+    await Promise.all(waits);
+  }
+
+  /** @param {number} number */
+  async #fetch(number) {
+    try {
+      this.reply = await get(this.path, { ...this.query, offset: number * PAGE_ROWS, limit: PAGE_ROWS }, this.signal);
+    } catch (error) {
+      this.#pages.delete(number);
+      throw error;
+    }
+    this.total = this.reply.total;
+    const page = this.#pages.get(number);
+    if (page) page.rows = this.reply.rows;
+  }
+}
