@@ -37,6 +37,11 @@ void list_add_numbers(ListWriter *writer, const char *key, const double *numbers
 /* Takes `value`. In CSV, an array or object is written as JSON text. */
 void list_add_json(ListWriter *writer, const char *key, cJSON *value);
 
+/* Adds a whole row: the members of `object`. */
+void list_add_object(ListWriter *writer, const cJSON *object);
+
+gboolean list_writer_is_csv(const ListWriter *writer);
+
 /* Returns the reply's body and frees the writer. The members of `extra`, which it takes and which may be
  * NULL, stand beside "total" in JSON. */
 GBytes *list_writer_finish(ListWriter *writer, guint total, cJSON *extra);

@@ -14,5 +14,6 @@
 #define LIMIT_TAGS 100
 #define LIMIT_NESTING 100
 #define LIMIT_RUNS_PER_COMPARISON 200
+#define LIMIT_PAGE_ROWS 20000 /* of a JSON list; CSV has no limit */
 #define LIMIT_CONNECTIONS 512
 #define LIMIT_IDLE_SECONDS 60

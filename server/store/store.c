@@ -11,8 +11,6 @@
 #include "store/migrate.h"
 #include "store/pool.h"
 
-#define DATABASE_FILE "loopscope.db"
-
 /* Runs a statement that SQLite does not allow inside a transaction. */
 static gboolean run_alone(Store *store, const char *sql, GError **error) {
     Connection *connection = pool_take(store, error);

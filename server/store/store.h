@@ -5,6 +5,7 @@
 #include "model/report.h"
 
 #define DEFAULT_PROJECT "default"
+#define DATABASE_FILE "loopscope.db"
 
 typedef struct Store Store;
 
