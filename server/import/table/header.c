@@ -7,7 +7,7 @@
 static const MetricId SHARE_METRICS[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE,
                                          METRIC_SELF_TIME};
 
-static gboolean is_share(const Title *title) {
+gboolean title_is_share(const Title *title) {
     for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++)
         if (title->metric == SHARE_METRICS[i])
             return TRUE;
@@ -88,38 +88,59 @@ static Header *choose_columns(Header *header) {
     return header;
 }
 
-/* A name stands for a run if a coverage or time carries it, and none goes without a name. Returns the
- * runs' positions, from 1, by name. */
-static GHashTable *find_runs(Header *header) {
-    GHashTable *positions = g_hash_table_new(g_str_hash, g_str_equal);
+/* "Time per call" and "Time max" are not the time of runs named "per call" and "max". */
+static gboolean is_qualifier(const char *name) {
+    return is_one_of(
+        "per|/|of|in|min|max|avg|average|mean|median|sd|std|stdev|stddev|deviation|diff|difference|"
+        "delta|change|ratio|stamp|unit|units|step|error|rank",
+        name, strcspn(name, " "));
+}
+
+/* A name stands for a run if a coverage or time carries it, and none goes without a name. A qualifier must
+ * also have a thread count of its own. */
+static GHashTable *find_run_names(const Header *header) {
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     for (int i = 0; i < (int)header->columns->len; i++) {
         const Title *title = header_title(header, i);
-        if (is_share(title) && !title->run_name && title->rank >= RANK_USUAL)
-            return positions;
-    }
-    for (int i = 0; i < (int)header->columns->len; i++) {
-        const Title *title = header_title(header, i);
-        if (is_share(title) && title->run_name && !g_hash_table_contains(positions, title->run_name)) {
-            g_ptr_array_add(header->run_names, g_strdup(title->run_name));
-            g_hash_table_insert(positions, title->run_name, GUINT_TO_POINTER(header->run_names->len));
+        if (title_is_share(title) && !title->run_name && title->rank >= RANK_USUAL) {
+            g_hash_table_remove_all(names);
+            break;
         }
+        if (title->run_name &&
+            (is_qualifier(title->run_name) ? title->metric == METRIC_THREADS : title_is_share(title)))
+            g_hash_table_add(names, title->run_name);
     }
-    return positions;
+    return names;
+}
+
+/* Where runs share a name, the second "Coverage opt" belongs to the second of them. */
+static int run_of(Header *header, const Title *title, GHashTable *repeats, GHashTable *positions) {
+    char *meaning = g_strdup_printf("%d %s", title->metric, title->run_name);
+    int repeat = GPOINTER_TO_INT(g_hash_table_lookup(repeats, meaning));
+    g_hash_table_insert(repeats, meaning, GINT_TO_POINTER(repeat + 1));
+    g_autofree char *run = g_strdup_printf("%d %s", repeat, title->run_name);
+    if (!g_hash_table_contains(positions, run)) {
+        g_hash_table_insert(positions, g_strdup(run), GUINT_TO_POINTER(header->run_names->len));
+        g_ptr_array_add(header->run_names, g_strdup(title->run_name));
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(positions, run));
 }
 
 Header *header_new(const GPtrArray *titles) {
     Header *header = header_new_empty();
     for (guint i = 0; i < titles->len; i++)
         add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
-    g_autoptr(GHashTable) positions = find_runs(header);
+    g_autoptr(GHashTable) names = find_run_names(header);
+    g_autoptr(GHashTable) repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < titles->len; i++) {
         Column *column = &g_array_index(header->columns, Column, i);
-        if (column->title.run_name)
-            column->run = GPOINTER_TO_INT(g_hash_table_lookup(positions, column->title.run_name)) - 1;
-        gboolean is_stray = column->title.run_name || (is_share(&column->title) && header->run_names->len);
-        if (column->run == EVERY_RUN && is_stray) {
-            column->title.role = COLUMN_UNKNOWN;
-            column->title.metric = METRIC_NONE;
+        Title *title = &column->title;
+        if (title->run_name && g_hash_table_contains(names, title->run_name)) {
+            column->run = run_of(header, title, repeats, positions);
+        } else if (title->run_name || (title_is_share(title) && g_hash_table_size(names) > 0)) {
+            title->role = COLUMN_UNKNOWN;
+            title->metric = METRIC_NONE;
         }
     }
     return choose_columns(header);
@@ -132,7 +153,8 @@ Header *header_new_grid(const GPtrArray *titles, const GPtrArray *run_names) {
     for (guint i = 0; i < titles->len; i++) {
         add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
         Column *first = &g_array_index(header->columns, Column, header->columns->len - 1);
-        if (first->title.role == COLUMN_NAME || first->title.role == COLUMN_MODULE)
+        if (first->title.role == COLUMN_NAME || first->title.role == COLUMN_MODULE ||
+            !*(const char *)g_ptr_array_index(titles, i))
             continue;
         first->run = run_names->len ? 0 : EVERY_RUN;
         for (int run = 1; run < (int)run_names->len; run++)
@@ -141,8 +163,24 @@ Header *header_new_grid(const GPtrArray *titles, const GPtrArray *run_names) {
     return choose_columns(header);
 }
 
-static Quantity record_quantity(const Record *record, int column) {
+int header_share_column(const Header *header, guint run_index) {
+    guint first = G_MAXUINT;
+    for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++)
+        first = MIN(first, (guint)header_metric_column(header, run_index, SHARE_METRICS[i]));
+    return (int)first;
+}
+
+Quantity record_quantity(const Record *record, int column) {
     return quantity_parse(table_cell(record->table, record->row, column), record->header->decimal_mark);
+}
+
+static double in_base_unit(Quantity quantity, const Title *title) {
+    const Unit *unit = quantity.unit ? quantity.unit : title->unit;
+    return unit ? quantity.value * unit->seconds / unit->amount : quantity.value;
+}
+
+double record_value(const Record *record, int column) {
+    return in_base_unit(record_quantity(record, column), header_title(record->header, column));
 }
 
 gboolean record_is_present(const Record *record) {
@@ -161,13 +199,12 @@ static gboolean fill_metric(const Record *record, int column, Row *row) {
     if (quantity.kind != QUANTITY_NUMBER)
         return quantity.kind == QUANTITY_ABSENT;
     MetricId metric = title->metric;
-    const Unit *unit = quantity.unit ? quantity.unit : title->unit;
-    if (quantity.unit && strcmp(METRICS[metric].unit, unit->kind == UNIT_PERCENT ? "%" : "s") != 0)
+    if (quantity.unit && strcmp(METRICS[metric].unit, quantity.unit->kind == UNIT_PERCENT ? "%" : "s") != 0)
         return FALSE;
     if (row->kind == ROW_LOOP && !title->says_inclusive &&
         header_metric_column(record->header, record->run_index, metric_own(metric)) < 0)
         metric = metric_own(metric);
-    row_set(row, metric, unit ? quantity.value * unit->seconds / unit->amount : quantity.value);
+    row_set(row, metric, in_base_unit(quantity, title));
     return TRUE;
 }
 
@@ -190,7 +227,8 @@ int record_fill(const Record *record, Run *run, Row *row) {
     int unread = -1;
     for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++) {
         int column = columns->metrics[metric];
-        if (column >= 0 && !fill_metric(record, column, row) && unread < 0)
+        if (column >= 0 && !fill_metric(record, column, row) &&
+            (unread < 0 || title_is_share(header_title(record->header, column))))
             unread = column;
     }
     fill_texts(record, columns, run, row);

@@ -11,7 +11,8 @@ static void clear_row(gpointer row) {
 
 Table *table_new(const char *path) {
     Table *table = g_new(Table, 1);
-    *table = (Table){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(TableRow)), g_string_chunk_new(4096)};
+    *table =
+        (Table){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(TableRow)), g_string_chunk_new(4096), FALSE};
     g_array_set_clear_func(table->rows, clear_row);
     return table;
 }
@@ -47,7 +48,7 @@ int table_column(const Table *table, const char *title) {
 
 typedef struct {
     Table *table;
-    guint line;
+    guint line; /* on which the row began */
     gboolean row_is_open;
 } CsvReading;
 
@@ -69,14 +70,21 @@ Table *table_read_csv(const char *path, const char *text, char separator) {
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);
     /* Fed a line at a time, because libcsv does not count lines. */
-    while (*text) {
+    for (guint line = 0; *text;) {
         size_t length = (size_t)(strchrnul(text, '\n') - text);
         length += text[length] == '\n';
-        reading.line++;
+        line++;
+        if (!reading.row_is_open && parser.entry_pos == 0)
+            reading.line = line;
         csv_parse(&parser, text, length, on_cell, on_row_end, &reading);
         text += length;
     }
-    csv_fini(&parser, on_cell, on_row_end, &reading);
+    csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
+    if (csv_fini(&parser, on_cell, on_row_end, &reading) != 0) {
+        reading.table->ends_in_quote = TRUE;
+        csv_set_opts(&parser, 0);
+        csv_fini(&parser, on_cell, on_row_end, &reading);
+    }
     csv_free(&parser);
     return reading.table;
 }

@@ -12,6 +12,7 @@ typedef struct {
     char *path;   /* for messages */
     GArray *rows; /* TableRow, header rows included */
     GStringChunk *texts;
+    gboolean ends_in_quote; /* CSV: a quote in the last row is never closed */
 } Table;
 
 Table *table_new(const char *path);

@@ -44,17 +44,13 @@ static const struct {
     {"deviation (tps)", COLUMN_METRIC, METRIC_TIME_DEVIATION, RANK_USUAL},
 };
 
-/* "Time per call" and "Time max" are not the time of runs named "per call" and "max". */
-static const char NOT_RUN_NAMES[] =
-    "per|/|of|in|min|max|avg|average|mean|median|sd|std|stdev|stddev|deviation|"
-    "diff|difference|delta|change|ratio|stamp|unit|units|step|error|rank";
-
 static gboolean find_spelling(const char *stem, Title *title) {
     for (gsize i = 0; i < G_N_ELEMENTS(SPELLINGS); i++) {
         if (is_one_of(SPELLINGS[i].titles, stem, strlen(stem))) {
             title->role = SPELLINGS[i].role;
             title->metric = SPELLINGS[i].metric;
             title->rank = SPELLINGS[i].rank;
+            title->says_inclusive = FALSE;
             return TRUE;
         }
     }
@@ -112,7 +108,8 @@ static gboolean find_stem_before_unit(const char *text, Title *title) {
         end--;
     if (!find_stem(text, end, title) || title->role != COLUMN_METRIC)
         return FALSE;
-    title->unit = unit;
+    /* In "time_s (ms)" the stem is a metric's key. */
+    title->unit = title->unit ? title->unit : unit;
     return TRUE;
 }
 
@@ -121,11 +118,10 @@ static gboolean find_stem_before_run_name(const char *text, Title *title) {
     for (gsize end = MIN(strlen(text), LONGEST_STEM); end > 0; end--) {
         if (text[end] != ' ' || !find_stem(text, end, title))
             continue;
-        const char *name = text + end + 1;
         gboolean is_per_run = title->role == COLUMN_METRIC || title->role == COLUMN_CATEGORIES;
-        if (!is_per_run || title->rank != RANK_USUAL || is_one_of(NOT_RUN_NAMES, name, strcspn(name, " ")))
+        if (!is_per_run || title->rank != RANK_USUAL)
             return FALSE;
-        title->run_name = g_strdup(name);
+        title->run_name = g_strdup(text + end + 1);
         return TRUE;
     }
     return FALSE;
