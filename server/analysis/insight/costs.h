@@ -1,0 +1,46 @@
+/* What a row costs the run. Coverage spreads the work of a few threads over all of them, so these functions
+ * go back to the time of the threads that did it. */
+#pragma once
+
+#include "model/run.h"
+
+typedef struct {
+    const Run *run;
+    double span;            /* the profiled time; 100 where it is unknown, so that costs are percentages */
+    double workers;         /* the threads that could share work, without nearly idle helpers; at least 1 */
+    double longest_waiting; /* what the longest thread spent waiting, or MISSING */
+    double balanced_span;   /* `span` with the work shared evenly and no waiting, or MISSING */
+} Costs;
+
+typedef struct {
+    const char *name;
+    double coverage;
+    guint loops;
+    const Row *hottest; /* its function with the most time */
+} ModuleCost;
+
+Costs costs_of_run(const Run *run);
+
+/* These take a loop without its inner loops and a function with its loops. They may return MISSING. */
+double row_coverage(const Row *row);
+double cost_on_busiest_thread(const Costs *costs, const Row *row);
+double cost_on_mean_thread(const Costs *costs, const Row *row); /* over the threads that ran it */
+
+/* Returns what the run would save if all its workers shared the row evenly. */
+double saving_if_shared(const Costs *costs, const Row *row);
+
+/* Returns the category (MPI, OpenMP, TBB or Pthread) of a row of a parallel runtime, else NULL. */
+const char *row_runtime(const Row *row);
+
+/* Returns the run's share in `category`, from its categories or else from its runtimes' modules. */
+double run_category_percent(const Run *run, const char *category);
+
+/* Returns the modules (ModuleCost) that have functions, largest first. The caller frees the array. */
+GArray *module_costs(const Run *run);
+
+/* Returns the row with the most coverage of those that `wanted` accepts (NULL accepts all), or NULL. */
+typedef gboolean (*RowTest)(const Row *row, gconstpointer data);
+const Row *hottest_row(const GPtrArray *rows, RowTest wanted, gconstpointer data);
+
+/* Whether any of `rows` has a value for `metric`. */
+gboolean rows_have(const GPtrArray *rows, MetricId metric);

@@ -1,0 +1,139 @@
+#include "analysis/insight/rules.h"
+
+#define LEAST_SAVING_PERCENT 1.0
+#define MOST_PER_RULE 5
+
+/* Of two findings with one saving, that of the earlier rule comes first: the cheaper things to try lead. */
+static const Rule RULES[] = {
+    /* Threshold: the least share of the run, in percent, that was built this way. */
+    {"unoptimised", "Not optimised", EACH_MODULE, check_unoptimised, 5, NULL,
+     "Rebuild with -O3, keeping -g, and profile again before changing any code."},
+    {"generic_target", "Generic target", EACH_MODULE, check_generic_target, 5, NULL,
+     "Rebuild for the machine that runs it: -march=native (-mcpu=native on Arm, -xHost with Intel's "
+     "compilers)."},
+    {"modest_optimisation", "Built with -O2", EACH_MODULE, check_modest_optimisation, 5, NULL,
+     "Rebuild with -O3, which vectorizes loops that -O2 leaves alone."},
+    {"no_debug_information", "No debug information", EACH_MODULE, check_debug_information, 5, NULL,
+     "Add -g and do not strip the binary. It costs no speed, and gives loops their files and lines."},
+
+    /* Threshold: the least number of workers. */
+    {"serial_section", "Serial section", EACH_WORK_ROW, check_serial_section, 2, NULL,
+     "Share its outermost loop among the threads, or overlap it with other work. If it only sets up, "
+     "check that it still matters in a run of real length."},
+    /* Threshold: the least ratio of the busiest thread to the mean. */
+    {"imbalance", "Load imbalance", EACH_WORK_ROW, check_imbalance, 1.2, NULL,
+     "Split the work by its cost, not its count: try a dynamic or guided schedule, or another "
+     "decomposition."},
+
+    /* Threshold: the least share of the run, in percent. */
+    {"mpi_time", "MPI", WHOLE_RUN, check_category, 10, CATEGORY_MPI,
+     "See whether some ranks wait much less than the others. If so, give them less work; if not, send "
+     "fewer, larger messages or use fewer ranks."},
+    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_category, 10, CATEGORY_OPENMP,
+     "Threads wait here while others work. Fix serial sections and imbalance first, then merge short "
+     "parallel regions."},
+    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_category, 10, CATEGORY_TBB,
+     "Fix serial sections first, then try a larger grain size."},
+    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_category, 10, CATEGORY_PTHREAD,
+     "Find the callers that contend, and hold their locks for less time or give each thread its own data."},
+    {"memory_time", "Allocating and copying", WHOLE_RUN, check_category, 10, CATEGORY_MEMORY,
+     "Find the callers, and reuse their buffers instead of allocating, clearing or copying them."},
+    {"io_time", "Input and output", WHOLE_RUN, check_category, 10, CATEGORY_IO,
+     "Read and write larger blocks, less often, and in binary rather than as text."},
+    {"system_time", "System", WHOLE_RUN, check_category, 10, CATEGORY_SYSTEM,
+     "Look at the hottest system functions: page faults call for reused buffers or huge pages, system "
+     "calls for batching."},
+    {"unanalysed_module", "No loop analysis", EACH_MODULE, check_unanalysed_module, 10, NULL,
+     "Profile again with this library's loops included (external_libraries in ONE View's configuration). "
+     "If it is not yours to change, try a build tuned for this CPU, or call it less."},
+
+    /* Threshold: the vectorization ratio, in percent, under which a loop is scalar. */
+    {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL,
+     "Ask the compiler what stops it (-fopt-info-vec-missed, -Rpass-analysis=loop-vectorize). If the "
+     "iterations are independent, say so with restrict or omp simd."},
+    /* Threshold: the vector length use, in percent, under which vectors are narrow. */
+    {"narrow_vectors", "Narrow vectors", EACH_LOOP, check_narrow_vectors, 75, NULL,
+     "Let the compiler use the widest registers: -march=native and, for AVX-512, "
+     "-mprefer-vector-width=512."},
+    /* Threshold: the least speedup without scalar integer work. */
+    {"scalar_integer", "Scalar integer overhead", EACH_LOOP, check_scalar_integer, 1.2, NULL,
+     "Move index arithmetic and tests out of the loop, walk fewer arrays at once, and use pointer-sized "
+     "indices."},
+    /* Threshold: the array access efficiency, in percent, under which access is poor. */
+    {"strided_access", "Strided or indirect access", EACH_LOOP, check_strided_access, 80, NULL,
+     "Make the innermost loop walk memory contiguously: interchange loops, store fields in separate "
+     "arrays, or pack indexed data first."},
+};
+
+gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
+    finding->saving_percent = 100 * cost / at->costs->span;
+    return finding->saving_percent >= LEAST_SAVING_PERCENT;
+}
+
+static void finding_clear(gpointer data) {
+    Finding *finding = data;
+    g_free(finding->statement);
+    g_free(finding->evidence);
+}
+
+static int largest_saving_first(gconstpointer a, gconstpointer b) {
+    /* Compared in whole millionths, so that rounding does not decide between equal savings. */
+    double left = round(1e4 * known_or(((const Finding *)a)->saving_percent, 0));
+    double right = round(1e4 * known_or(((const Finding *)b)->saving_percent, 0));
+    return (left < right) - (left > right);
+}
+
+static gboolean concerns(const Finding *finding, const Row *about) {
+    return !finding->subject && (finding->row == about || finding->row->function == about);
+}
+
+static void try_case(RuleCase at, const Row *about, GArray *found) {
+    const char *module = at.module ? at.module->name : NULL;
+    Finding finding = {.rule = at.rule->name,
+                       .label = at.rule->label,
+                       .row = at.row,
+                       .subject = module && !*module ? "The program" : module,
+                       .module = module,
+                       .advice = at.rule->advice,
+                       .saving_percent = MISSING};
+    if (at.rule->check(&at, &finding) && (!about || concerns(&finding, about)))
+        g_array_append_val(found, finding);
+    else
+        finding_clear(&finding);
+}
+
+static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GArray *found) {
+    const Run *run = at.costs->run;
+    if (at.rule->scope == WHOLE_RUN) {
+        try_case(at, about, found);
+    } else if (at.rule->scope == EACH_MODULE) {
+        for (guint i = 0; i < modules->len; i++) {
+            at.module = &g_array_index(modules, ModuleCost, i);
+            if (at.module->coverage >= at.rule->threshold)
+                try_case(at, about, found);
+        }
+    } else {
+        const GPtrArray *rows =
+            at.rule->scope == EACH_WORK_ROW && run->functions->len ? run->functions : run->loops;
+        for (guint i = 0; i < rows->len; i++) {
+            at.row = g_ptr_array_index(rows, i);
+            try_case(at, about, found);
+        }
+    }
+}
+
+GArray *findings_of_run(const Costs *costs, const Row *about) {
+    g_autoptr(GArray) modules = module_costs(costs->run);
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(findings, finding_clear);
+    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
+        g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Finding));
+        apply_rule((RuleCase){.costs = costs, .rule = &RULES[i]}, modules, about, found);
+        g_array_sort(found, largest_saving_first);
+        g_array_append_vals(findings, found->data, MIN(found->len, MOST_PER_RULE));
+        for (guint dropped = MOST_PER_RULE; dropped < found->len; dropped++)
+            finding_clear(&g_array_index(found, Finding, dropped));
+    }
+    g_array_sort(findings, largest_saving_first);
+    return findings;
+}

@@ -1,0 +1,22 @@
+/* What to fix first. docs/findings.md describes every rule. */
+#pragma once
+
+#include "analysis/insight/costs.h"
+
+typedef struct {
+    const char *rule;
+    const char *label;   /* the rule's name for people */
+    const Row *row;      /* where to look; may be NULL */
+    const char *subject; /* what the statement is about: a module or category, or NULL for `row` */
+    const char *module;  /* set where the subject is a module */
+    char *statement;     /* follows the subject: "runs for 5.1 s on one of 8 threads" */
+    char *evidence;
+    const char *advice;
+    double saving_percent; /* an upper bound, as a share of the run; MISSING where none can be given */
+    gboolean whole_time;   /* the bound is simply all the time that the subject takes */
+} Finding;
+
+/* Returns the findings (Finding), largest saving first, a few of each rule at most. They overlap, so their
+ * savings do not add up. With `about`, only those on that row or its loops. They point into the run. The
+ * caller frees the array. */
+GArray *findings_of_run(const Costs *costs, const Row *about);

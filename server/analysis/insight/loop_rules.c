@@ -1,0 +1,134 @@
+/* Rules about the code of one loop. A loop costs what it takes on a thread that runs it. */
+#include "analysis/insight/rules.h"
+#include "analysis/insight/wording.h"
+
+/* Under this, the analyser sees nothing to gain from wider vectors, whatever the ratios say. */
+#define LEAST_VECTOR_SAVING 0.1
+
+static double share_saved_by(double speedup) {
+    return speedup > 0 ? 1 - 1 / fmax(speedup, 1) : MISSING;
+}
+
+double vector_saving_share(const Row *loop) {
+    double use = row_get(loop, METRIC_VECTOR_LENGTH_USE);
+    return known_or(share_saved_by(row_get(loop, METRIC_SPEEDUP_FULLY_VECTORIZED)),
+                    use > 0 ? 1 - use / 100 : MISSING);
+}
+
+static gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
+    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) &&
+           !row_runtime(at->row);
+}
+
+/* Returns the evidence's first sentence, for the caller to go on with and free. */
+static GString *begin_evidence(const RuleCase *at) {
+    GString *text = g_string_new("It takes ");
+    g_string_append(text, cost_phrase(at->costs, cost_on_mean_thread(at->costs, at->row)).text);
+    if (at->costs->workers > 1 && at->costs->run->profiled_s > 0)
+        g_string_append(text, row_get(at->row, METRIC_THREADS) == 1 ? " on one thread" : " per thread");
+    return g_string_append_c(text, '.');
+}
+
+static char *vector_evidence(const RuleCase *at) {
+    GString *text = begin_evidence(at);
+    double ratio = row_get(at->row, METRIC_VECTORIZATION_RATIO);
+    double use = row_get(at->row, METRIC_VECTOR_LENGTH_USE);
+    double speedup = row_get(at->row, METRIC_SPEEDUP_FULLY_VECTORIZED);
+    g_string_append_printf(text, " Its instructions are %s vectorized", percent_phrase(ratio).text);
+    if (is_known(use))
+        g_string_append_printf(text, " and fill %s of a register", percent_phrase(use).text);
+    if (is_known(speedup))
+        g_string_append_printf(text, ". Fully vectorized, the analyser makes it %.3g× as fast.", speedup);
+    else
+        g_string_append(text, ". The bound assumes that speed would follow the width in use.");
+    return g_string_free(text, FALSE);
+}
+
+/* Compilers vectorize innermost loops, so the advice would mislead on the others. */
+static gboolean gains_from_vectors(const RuleCase *at, Finding *finding) {
+    double share = vector_saving_share(at->row);
+    gboolean is_outer = at->row->level == LEVEL_OUTERMOST || at->row->level == LEVEL_IN_BETWEEN;
+    if (is_outer)
+        finding->advice = "This time is spent around its inner loops, which suggests that they are short. "
+                          "Make the longest loop the innermost, or collapse the nest.";
+    return share >= LEAST_VECTOR_SAVING && loop_saves(at, finding, share);
+}
+
+gboolean check_scalar_loop(const RuleCase *at, Finding *finding) {
+    double ratio = row_get(at->row, METRIC_VECTORIZATION_RATIO);
+    if (!(ratio < at->rule->threshold) || !gains_from_vectors(at, finding))
+        return FALSE;
+    finding->statement = g_strdup(ratio > 0 ? "is mostly scalar" : "is not vectorized");
+    finding->evidence = vector_evidence(at);
+    return TRUE;
+}
+
+gboolean check_narrow_vectors(const RuleCase *at, Finding *finding) {
+    double use = row_get(at->row, METRIC_VECTOR_LENGTH_USE);
+    gboolean is_vectorized = row_get(at->row, METRIC_VECTORIZATION_RATIO) >= SCALAR_UNDER_PERCENT;
+    if (!is_vectorized || !(use < at->rule->threshold) || !gains_from_vectors(at, finding))
+        return FALSE;
+    finding->statement = g_strdup_printf("uses %s of the vector width", percent_phrase(use).text);
+    finding->evidence = vector_evidence(at);
+    return TRUE;
+}
+
+gboolean check_scalar_integer(const RuleCase *at, Finding *finding) {
+    double speedup = row_get(at->row, METRIC_SPEEDUP_NO_SCALAR_INTEGER);
+    if (!(speedup >= at->rule->threshold) || !loop_saves(at, finding, share_saved_by(speedup)))
+        return FALSE;
+    finding->statement = g_strdup_printf("spends %s of its cycles on scalar integer work",
+                                         percent_phrase(100 * share_saved_by(speedup)).text);
+    GString *text = begin_evidence(at);
+    g_string_append_printf(
+        text, " Without address arithmetic and other integer work, the analyser makes it %.3g× as fast.",
+        speedup);
+    finding->evidence = g_string_free(text, FALSE);
+    return TRUE;
+}
+
+static const struct {
+    MetricId metric;
+    double efficiency;
+    const char *words;
+} STREAMS[] = {
+    {METRIC_STRIDE_0, 100, "constant"},      {METRIC_STRIDE_1, 100, "contiguous"},
+    {METRIC_STRIDE_N, 75, "strided"},        {METRIC_STRIDE_UNKNOWN, 50, "of unknown stride"},
+    {METRIC_STRIDE_INDIRECT, 0, "indirect"},
+};
+
+static double access_efficiency(const Row *loop) {
+    double streams = 0, weighted = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(STREAMS); i++) {
+        streams += row_get(loop, STREAMS[i].metric);
+        weighted += row_get(loop, STREAMS[i].metric) * STREAMS[i].efficiency;
+    }
+    return streams > 0 ? known_or(row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY), weighted / streams)
+                       : MISSING;
+}
+
+gboolean check_strided_access(const RuleCase *at, Finding *finding) {
+    const Row *loop = at->row;
+    double efficiency = access_efficiency(loop);
+    /* Better access cannot give more than the analyser allows for vector loads, or for no loads at all. */
+    double best = fmax(row_get(loop, METRIC_SPEEDUP_FULLY_VECTORIZED), row_get(loop, METRIC_SPEEDUP_FP_ONLY));
+    if (!(efficiency < at->rule->threshold) ||
+        !loop_saves(at, finding, fmin(1 - efficiency / 100, share_saved_by(best))))
+        return FALSE;
+    finding->statement =
+        g_strdup(row_get(loop, METRIC_STRIDE_INDIRECT) > 0 ? "reaches memory indirectly"
+                 : row_get(loop, METRIC_STRIDE_N) > 0      ? "strides through memory"
+                                                           : "has strides known only at run time");
+    GString *text = begin_evidence(at);
+    const char *separator = " Memory streams: ";
+    for (size_t i = 0; i < G_N_ELEMENTS(STREAMS); i++) {
+        if (row_get(loop, STREAMS[i].metric) > 0) {
+            g_string_append_printf(text, "%s%.3g %s", separator, row_get(loop, STREAMS[i].metric),
+                                   STREAMS[i].words);
+            separator = ", ";
+        }
+    }
+    g_string_append_printf(text, ". Array access efficiency is %s.", percent_phrase(efficiency).text);
+    finding->evidence = g_string_free(text, FALSE);
+    return TRUE;
+}

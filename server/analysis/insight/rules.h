@@ -1,0 +1,47 @@
+/* What the table in findings.c is made of. */
+#pragma once
+
+#include "analysis/insight/findings.h"
+
+/* The vectorization ratio that parts scalar loops from vectorized ones. */
+#define SCALAR_UNDER_PERCENT 50
+
+typedef enum {
+    EACH_LOOP,
+    EACH_WORK_ROW, /* each function or, in a run that lists none, each loop */
+    EACH_MODULE,
+    WHOLE_RUN,
+} RuleScope;
+
+typedef struct Rule Rule;
+
+typedef struct {
+    const Costs *costs;
+    const Rule *rule;
+    const Row *row;           /* for EACH_LOOP and EACH_WORK_ROW */
+    const ModuleCost *module; /* for EACH_MODULE */
+} RuleCase;
+
+/* Returns whether the rule fires, having filled in `finding`. That starts with the case's row and module,
+ * the rule's advice and no saving. */
+typedef gboolean RuleCheck(const RuleCase *at, Finding *finding);
+
+struct Rule {
+    const char *name;
+    const char *label;
+    RuleScope scope;
+    RuleCheck *check;
+    double threshold;
+    const char *category; /* for rules about a category */
+    const char *advice;
+};
+
+/* Sets the finding's saving to `cost`, in the unit of Costs.span. Returns whether it is worth reporting. */
+gboolean worth_saving(const RuleCase *at, Finding *finding, double cost);
+
+/* Returns the share of a loop's time, from 0 to 1, that full vectors could save, or MISSING. */
+double vector_saving_share(const Row *loop);
+
+RuleCheck check_scalar_loop, check_narrow_vectors, check_scalar_integer, check_strided_access;
+RuleCheck check_serial_section, check_imbalance, check_category, check_unanalysed_module;
+RuleCheck check_unoptimised, check_modest_optimisation, check_generic_target, check_debug_information;

@@ -1,0 +1,109 @@
+/* Rules about how the run's time is spread over threads, categories and modules. */
+#include <string.h>
+
+#include "analysis/insight/rules.h"
+#include "analysis/insight/wording.h"
+
+/* On one thread, or on one thread of each process where processes have several. */
+static gboolean is_serial(const Costs *costs, const Row *row) {
+    double threads = row_get(row, METRIC_THREADS);
+    return threads == 1 || (threads > 1 && threads <= costs->run->processes && 2 * threads <= costs->workers);
+}
+
+gboolean check_serial_section(const RuleCase *at, Finding *finding) {
+    const Costs *costs = at->costs;
+    if (costs->workers < at->rule->threshold || !is_serial(costs, at->row) ||
+        !worth_saving(at, finding, saving_if_shared(costs, at->row)) || row_runtime(at->row))
+        return FALSE;
+    double most = cost_on_busiest_thread(costs, at->row);
+    finding->statement =
+        g_strdup_printf("runs for %s on only %.0f of %.0f threads", seconds_phrase(most).text,
+                        row_get(at->row, METRIC_THREADS), costs->workers);
+    finding->evidence = g_strdup_printf(
+        "That is %s of the run's %s. Its coverage is only %s, because coverage spreads it over all threads.",
+        percent_phrase(100 * most / costs->span).text, seconds_phrase(costs->span).text,
+        percent_phrase(row_coverage(at->row)).text);
+    return TRUE;
+}
+
+gboolean check_imbalance(const RuleCase *at, Finding *finding) {
+    const Costs *costs = at->costs;
+    double threads = row_get(at->row, METRIC_THREADS);
+    double most = cost_on_busiest_thread(costs, at->row);
+    double mean = cost_on_mean_thread(costs, at->row);
+    if (!(threads > 1) || is_serial(costs, at->row) || !(most >= mean * at->rule->threshold) || !(mean > 0) ||
+        !worth_saving(at, finding, fmin(most - mean, saving_if_shared(costs, at->row))) ||
+        row_runtime(at->row))
+        return FALSE;
+    finding->statement =
+        g_strdup_printf("takes %.2g× as long on its busiest thread as on average", most / mean);
+    finding->evidence =
+        g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is %s.%s", threads,
+                        seconds_phrase(most).text, seconds_phrase(mean).text,
+                        at->row->kind == ROW_LOOP ? " Other loops may make up for part of it." : "");
+    return TRUE;
+}
+
+static gboolean is_in_category(const Row *row, gconstpointer category) {
+    return categories_percent(row->categories, category) >= 50 || g_strcmp0(row_runtime(row), category) == 0;
+}
+
+/* Appends how far the threads differ in their share of `category`. */
+static void append_spread(GString *text, const Run *run, const char *category) {
+    double least = MISSING, most = MISSING;
+    for (guint i = 0; i < run->thread_list->len; i++) {
+        const Thread *thread = run_thread(run, i);
+        if (thread->time_s >= run->profiled_s / 10) {
+            least = fmin(least, categories_percent(thread->categories, category));
+            most = fmax(most, categories_percent(thread->categories, category));
+        }
+    }
+    if (most > least)
+        g_string_append_printf(text, " Threads spend from %s to %s of their time there.",
+                               percent_phrase(least).text, percent_phrase(most).text);
+}
+
+gboolean check_category(const RuleCase *at, Finding *finding) {
+    const Run *run = at->costs->run;
+    const char *category = at->rule->category;
+    double percent = run_category_percent(run, category);
+    double cost = percent / 100 * at->costs->span;
+    if (!(percent >= at->rule->threshold) || !worth_saving(at, finding, cost))
+        return FALSE;
+    finding->subject = category;
+    finding->whole_time = TRUE;
+    finding->row = hottest_row(run->functions, is_in_category, category);
+    finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s goes to %s calls, not to the program's own work.",
+                    cost_phrase(at->costs, cost).text, category);
+    append_spread(text, run, category);
+    finding->evidence = g_string_free(text, FALSE);
+    return TRUE;
+}
+
+/* The kernel, unknown code and the C library: their loops are not the user's to work on. */
+static gboolean is_system_module(const char *name) {
+    static const char *const PREFIXES[] = {"[", "libc.so", "libc-", "ld-", "Unknown", "SYSTEM CALL"};
+    for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
+        if (g_str_has_prefix(name, PREFIXES[i]))
+            return TRUE;
+    return !*name || strcmp(name, "kernel") == 0;
+}
+
+gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
+    const ModuleCost *module = at->module;
+    double cost = module->coverage / 100 * at->costs->span;
+    /* A run without any loops lacks an input, which is not one module's fault. */
+    if (module->loops || !at->costs->run->loops->len || row_runtime(module->hottest) ||
+        is_system_module(module->name) || !worth_saving(at, finding, cost))
+        return FALSE;
+    finding->whole_time = TRUE;
+    finding->row = module->hottest;
+    finding->statement = g_strdup_printf("takes %s of the run and has no loop analysis",
+                                         percent_phrase(module->coverage).text);
+    finding->evidence = g_strdup_printf("None of the run's %u loops is in it, so the loop findings and the "
+                                        "what-if figures leave out %s.",
+                                        at->costs->run->loops->len, cost_phrase(at->costs, cost).text);
+    return TRUE;
+}

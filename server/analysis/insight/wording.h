@@ -1,0 +1,17 @@
+/* Figures inside sentences. A Phrase is returned by value, so `seconds_phrase(x).text` can be an argument. */
+#pragma once
+
+#include "analysis/insight/costs.h"
+
+typedef struct {
+    char text[64];
+} Phrase;
+
+/* "5.14 s", "36.2 s", "1840 s" */
+Phrase seconds_phrase(double seconds);
+
+/* "41%", "6.2%" */
+Phrase percent_phrase(double percent);
+
+/* `cost` is in the unit of Costs.span: "5.14 s", or "28% of the run" where its time is unknown. */
+Phrase cost_phrase(const Costs *costs, double cost);

@@ -1,0 +1,21 @@
+/* Findings, what-if figures and a row's page as the API shows them. The caller frees what is returned. */
+#pragma once
+
+#include "analysis/insight/potential.h"
+
+/* Enough of a row to name it and link to it; null for NULL. */
+cJSON *row_link_to_json(const Row *row);
+
+/* The run's findings or, with `about`, those on that row. */
+cJSON *findings_to_json(const Costs *costs, const Row *about);
+
+typedef struct {
+    PotentialKind listed; /* whose loops to list */
+    guint limit;          /* of listed loops, and of each curve's points */
+    GHashTable *chosen;   /* the set of keys to project; NULL for the totals alone */
+} PotentialQuery;
+
+cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query);
+
+/* `details` holds a JSON text or NULL for each DetailPart. */
+cJSON *row_page_to_json(const Costs *costs, const Row *row, char *const details[DETAIL_PART_COUNT]);
