@@ -1,0 +1,85 @@
+/* Findings, cautions and missing inputs, as the overview and a row's page show them. */
+import { badge, notice } from '../components/layout.js';
+import { h } from '../dom.js';
+import { known, percent, seconds } from '../format.js';
+import { href } from '../url.js';
+import { rowLink, rowWithFunction } from './rows.js';
+
+/** @import { Row } from '../types.js' */
+
+/**
+ * @typedef {object} Finding
+ * @property {string} rule
+ * @property {string} label
+ * @property {string | null} subject null where the finding is about its row
+ * @property {string | null} module
+ * @property {string} statement
+ * @property {string} evidence
+ * @property {string} advice
+ * @property {number | null} saving_s
+ * @property {number | null} saving_percent
+ * @property {boolean} whole_time
+ * @property {Row | null} row
+ */
+
+/** @typedef {{text: string, what?: string}} Note */
+
+/**
+ * What the finding is about, as a link.
+ * @param {number} run
+ * @param {Finding} finding
+ */
+export function findingSubject(run, { subject, module, row }) {
+  if (subject === null) return row ? rowWithFunction(run, row) : [];
+  return [module ? h('a', { href: href('functions', { run, module }) }, subject) : subject];
+}
+
+/** @param {{saving_s: number | null, saving_percent: number | null}} gain */
+export const savingText = (gain) => (known(gain.saving_s) ? seconds(gain.saving_s) : percent(gain.saving_percent));
+
+/** @param {Finding} finding */
+function saving(finding) {
+  if (!known(finding.saving_percent)) return h('div', { class: 'finding-saving faint' }, 'No estimate');
+  const title = finding.whole_time
+    ? 'All the time that this takes: an upper bound, since only part of it can be saved.'
+    : 'An upper bound on what fixing this alone would save.';
+  return h(
+    'div',
+    { class: 'finding-saving', title },
+    h('span', { class: 'muted' }, finding.whole_time ? 'at stake' : 'saves up to'),
+    h('strong', null, savingText(finding)),
+    h('span', { class: 'meter', style: { '--share': `${finding.saving_percent}%` } }),
+    known(finding.saving_s) && h('span', { class: 'muted' }, `${percent(finding.saving_percent, 0)} of the run`),
+  );
+}
+
+/**
+ * @param {number} run
+ * @param {Finding} finding
+ */
+function findingItem(run, finding) {
+  const { subject, row } = finding;
+  return h(
+    'li',
+    { class: 'finding', 'data-rule': finding.rule },
+    saving(finding),
+    h(
+      'div',
+      { class: 'finding-body' },
+      h('h3', null, findingSubject(run, finding), ` ${finding.statement} `, badge(finding.label)),
+      h('p', { class: 'muted' }, finding.evidence, subject !== null && row && [' Hottest: ', rowLink(run, row), '.']),
+      h('p', null, h('span', { class: 'finding-try' }, 'Try '), finding.advice),
+    ),
+  );
+}
+
+/**
+ * @param {number} run
+ * @param {Finding[]} findings
+ */
+export function findingList(run, findings) {
+  return h('ol', { class: 'findings' }, findings.map((finding) => findingItem(run, finding)));
+}
+
+/** @param {Note[]} cautions */
+export const cautionNotices = (cautions) => cautions.map(({ text }) => notice(text, 'warning'));

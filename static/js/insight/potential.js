@@ -1,0 +1,22 @@
+/* The kinds of what-if, and the reply that holds their figures. */
+
+/** @import { Row } from '../types.js' */
+
+/** @typedef {{speedup: number | null, time_s: number | null, saving_s: number | null}} Outcome */
+/** @typedef {Outcome & {loops_to_80: number | null, loop_count: number, curve: number[], chosen: Outcome}} Total */
+/** @typedef {Row & {speedup: number | null, saving_s: number | null, saving_percent: number, run_speedup: number}} Gain */
+
+/**
+ * Each kind's Total is a member too, under its key.
+ * @typedef {{
+ *   profiled_s: number | null, workers: number, speedup_without_waiting: number | null, loops: Gain[],
+ *   missing: import('./findings.js').Note[],
+ * } & Record<string, any>} Potential
+ */
+
+export const KINDS = [
+  { key: 'no_scalar_integer', label: 'No scalar integer', phrase: 'without scalar integer work in its loops' },
+  { key: 'fp_vectorized', label: 'FP vectorized', phrase: 'with its floating-point arithmetic vectorized' },
+  { key: 'fully_vectorized', label: 'Fully vectorized', phrase: 'with every loop fully vectorized' },
+  { key: 'balanced', label: 'Perfect balance', phrase: 'with every loop shared evenly among its threads' },
+];

@@ -1,0 +1,88 @@
+/* The page that a run opens on: what to fix first, and where the time goes. */
+import { get } from '../api.js';
+import { answer, card, strong } from '../components/layout.js';
+import { h } from '../dom.js';
+import { known, percent, plural, seconds } from '../format.js';
+import { cautionNotices, findingList, findingSubject, savingText } from '../insight/findings.js';
+import { rowWithFunction } from '../insight/rows.js';
+import { flag, live, text } from '../url.js';
+import { missingCard, runCard, whatIfCard } from './overview/cards.js';
+import { timeCard } from './overview/time.js';
+
+/** @import { Finding, Note } from '../insight/findings.js' */
+/** @import { Potential } from '../insight/potential.js' */
+/** @import { Row, Run } from '../types.js' */
+
+/**
+ * @typedef {object} Overview
+ * @property {Finding[]} findings
+ * @property {Note[]} cautions
+ * @property {Note[]} missing
+ * @property {Potential} potential
+ * @property {Row | null} hottest_function
+ * @property {Row | null} hottest_loop
+ */
+
+/** @typedef {import('../view.js').RunPage<typeof params>} OverviewPage */
+
+export const styles = ['css/insight.css'];
+export const params = { zoom: live(text()), all: flag() };
+
+const FIRST_FINDINGS = 6;
+
+/**
+ * @param {Run} run
+ * @param {Overview} overview
+ */
+function headline(run, { findings: [first], hottest_function: hotFunction, hottest_loop: hotLoop }) {
+  const whole = known(run.profiled_s) ? `the ${seconds(run.profiled_s)}` : 'the run';
+  if (first && known(first.saving_percent)) {
+    const amount = strong(savingText(first));
+    const gain = first.whole_time
+      ? ['That is ', amount, ` of ${whole}.`]
+      : ['Fixing that would save up to ', amount, ` of ${whole}.`];
+    return answer('Start here: ', strong(findingSubject(run.id, first)), ` ${first.statement}. `, gain);
+  }
+  const hottest = hotFunction ?? hotLoop;
+  if (!hottest) return answer('This run has no function or loop with any time. Profile a longer run.');
+  const share = percent(hotFunction ? hottest.coverage : (hottest.self_coverage ?? hottest.coverage));
+  return answer(strong(rowWithFunction(run.id, hottest)), ' takes the most time: ', strong(share), ` of ${whole}.`);
+}
+
+/**
+ * @param {OverviewPage} page
+ * @param {Overview} overview
+ */
+function findingsCard(page, { findings, missing }) {
+  const title = 'What to fix first';
+  if (!findings.length) {
+    const limit = missing.length ? ' Some checks could not be made: see “Not in this run”.' : '';
+    return card({ title }, h('p', { class: 'muted' }, `No check found anything worth 1% of the run.${limit}`));
+  }
+  const { all } = page.state;
+  const more = findings.length - FIRST_FINDINGS;
+  const toggle = { href: page.href({ all: !all }), 'data-focus': 'all findings' };
+  return card(
+    { title, actions: h('span', { class: 'muted' }, 'Savings are upper bounds, and overlap: do not add them.') },
+    findingList(page.run.id, all ? findings : findings.slice(0, FIRST_FINDINGS)),
+    more > 0 && h('a', toggle, all ? 'Show fewer' : `Show ${plural(more, 'smaller finding')}`),
+  );
+}
+
+/** @param {OverviewPage} page */
+export async function render(page) {
+  const { run } = page;
+  /** @type {Promise<Overview>} */
+  const loading = get(`/runs/${run.id}/overview`, {}, page.signal);
+  const [overview, time] = await Promise.all([loading, timeCard(page)]);
+  const side = [runCard(run), whatIfCard(run, overview.potential), missingCard(overview.missing)];
+  const element = h(
+    'div',
+    { class: 'page' },
+    headline(run, overview),
+    cautionNotices(overview.cautions),
+    time.element,
+    h('div', { class: 'main-and-side' }, findingsCard(page, overview), h('div', { class: 'stack' }, side)),
+  );
+  return { element, update: time.update };
+}

@@ -1,0 +1,62 @@
+/* The overview's side column. */
+import { card, facts } from '../../components/layout.js';
+import { h } from '../../dom.js';
+import { count, known, plural, ratio, seconds } from '../../format.js';
+import { KINDS } from '../../insight/potential.js';
+import { longText } from '../../insight/long-text.js';
+import { figureTable } from '../../insight/table.js';
+import { href } from '../../url.js';
+
+/** @import { Note } from '../../insight/findings.js' */
+/** @import { Potential } from '../../insight/potential.js' */
+/** @import { Run } from '../../types.js' */
+
+/** @param {...unknown} parts */
+const joined = (...parts) => parts.filter(Boolean).join(', ');
+
+/** @param {Run} run */
+export function runCard(run) {
+  const profiled = known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`;
+  const threads = joined(
+    run.threads && count(run.threads),
+    (run.processes ?? 0) > 1 && `in ${count(run.processes)} processes`,
+    (run.nodes ?? 0) > 1 && `on ${count(run.nodes)} nodes`,
+  );
+  const tool = run.tool && `${run.tool} ${run.tool_version ?? ''}`.trim();
+  return card(
+    { title: 'This run' },
+    facts([
+      ['Time', joined(profiled, known(run.wall_s) && `${seconds(run.wall_s)} wall`)],
+      ['Threads', threads],
+      ['Processor', joined(run.cpu, run.microarchitecture ?? run.architecture)],
+      ['Machine', longText(joined(run.host, run.os))],
+      ['Command', longText(run.command ?? run.executable)],
+      ['Compiler', longText(run.compiler)],
+      ['Flags', longText(run.flags)],
+      ['Commit', joined(run.commit_id, run.branch)],
+      ['Profiler', joined(tool, run.samples && plural(run.samples, 'sample'))],
+      ['Credit', run.credit],
+      ['Notes', longText(run.notes)],
+    ]),
+  );
+}
+
+/**
+ * @param {Run} run
+ * @param {Potential} potential
+ */
+export function whatIfCard(run, potential) {
+  const rows = KINDS.filter(({ key }) => known(potential[key].speedup)).map(({ key, label }) => [
+    h('a', { href: href('whatif', { run: run.id, kind: key }) }, label),
+    ratio(potential[key].speedup),
+    seconds(potential[key].time_s),
+  ]);
+  return rows.length ? card({ title: 'What if' }, figureTable(['At best', 'Speedup', 'Run time'], rows)) : null;
+}
+
+/** @param {Note[]} missing */
+export function missingCard(missing) {
+  if (!missing.length) return null;
+  const items = missing.map(({ text }) => h('li', null, text));
+  return card({ title: 'Not in this run' }, h('ul', { class: 'notes muted' }, items));
+}

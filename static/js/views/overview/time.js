@@ -1,0 +1,139 @@
+/* Where the time goes: the icicle and the category bar. */
+import { get } from '../../api.js';
+import { shareBar } from '../../charts/bars.js';
+import { chartCard } from '../../charts/frame.js';
+import { icicleChart } from '../../charts/icicle.js';
+import { OTHER_COLOR, categoryColor, seriesColor } from '../../colors.js';
+import { fill, h } from '../../dom.js';
+import { known, percent, plural, seconds } from '../../format.js';
+import { rowHref } from '../../insight/rows.js';
+import { loopName, moduleName, rowLabel, shortName } from '../../names.js';
+import { href } from '../../url.js';
+
+/** @import { IcicleNode } from '../../charts/icicle.js' */
+/** @import { Run } from '../../types.js' */
+/** @import { OverviewPage } from '../overview.js' */
+
+/**
+ * @typedef {object} TimeNode
+ * @property {string | null} id
+ * @property {'run' | 'module' | 'function' | 'group' | 'loop' | 'rest'} kind
+ * @property {string | null} name
+ * @property {number} coverage
+ * @property {number | null} time_s
+ * @property {number} [number]
+ * @property {number} [count]
+ * @property {TimeNode[]} [children]
+ */
+
+const LEAST_CATEGORY_PERCENT = 0.5;
+
+/**
+ * @param {TimeNode} node
+ * @param {number} room in characters
+ */
+function labelOf(node, room) {
+  if (node.kind === 'run') return 'Whole run';
+  if (node.kind === 'module') return moduleName(node.name);
+  if (node.kind === 'rest') return plural(node.count ?? 0, 'smaller row');
+  if (node.kind !== 'loop') return shortName(node.name, room);
+  const whole = rowLabel({ ...node, kind: 'loop' });
+  return whole.length <= room ? whole : loopName(node);
+}
+
+/**
+ * A click zooms in or, where there is nothing more to see, opens the row's page.
+ * @param {OverviewPage} page
+ * @param {TimeNode} node
+ * @param {boolean} isFocus
+ * @returns {[string | undefined, string]} the address, and what it does
+ */
+function linkOf(page, { id, kind, name, children }, isFocus) {
+  const run = page.run.id;
+  if (kind === 'rest' || (isFocus && (kind === 'run' || kind === 'group'))) return [undefined, ''];
+  if (isFocus && kind === 'module')
+    return [href(page.run.function_count ? 'functions' : 'loops', { run, module: name }), 'list its rows'];
+  if ((kind === 'function' || kind === 'loop') && id && (isFocus || children?.length === 0))
+    return [rowHref(run, { key: id }), 'open its page'];
+  return [page.href({ zoom: id ?? '' }), children ? 'zoom in' : 'zoom out'];
+}
+
+/**
+ * @param {OverviewPage} page
+ * @param {{path: TimeNode[], root: TimeNode}} view
+ * @param {Map<string | null, string>} moduleColors
+ */
+function icicle(page, { path, root }, moduleColors) {
+  /** @type {(node: TimeNode, inherited: string) => IcicleNode} */
+  const convert = (node, inherited) => {
+    const color = node.kind === 'rest' || node.kind === 'run' ? OTHER_COLOR : (moduleColors.get(node.id) ?? inherited);
+    const [link, action] = linkOf(page, node, node === root);
+    /** @type {[string, string][]} */
+    const values = [
+      ['Function', node.kind === 'loop' && node.name ? shortName(node.name) : ''],
+      ['Coverage', percent(node.coverage, 2)],
+      ['Time', known(node.time_s) ? seconds(node.time_s) : ''],
+      ['Click to', action],
+    ];
+    return {
+      label: (room) => labelOf(node, room),
+      note: node.kind === 'run' && known(node.time_s) ? seconds(node.time_s) : percent(node.coverage),
+      value: node.coverage,
+      color,
+      pale: node.kind !== 'module' && node.kind !== 'function' && node.kind !== 'group',
+      tip: { title: labelOf(node, Infinity), values: values.filter(([, value]) => value), href: link },
+      children: (node.children ?? []).map((child) => convert(child, color)),
+    };
+  };
+  const color = moduleColors.get(path[1]?.id ?? null) ?? OTHER_COLOR;
+  const above = path.map((node) => convert(node, color));
+  return icicleChart({ label: 'Time by module, function and loop', path: above, root: convert(root, color) });
+}
+
+/** @param {Run} run */
+function categoryBar({ id, categories, profiled_s: total }) {
+  if (!categories) return null;
+  const shares = new Map();
+  for (const [name, share] of Object.entries(categories)) {
+    const label = share < LEAST_CATEGORY_PERCENT ? 'Others' : name;
+    shares.set(label, (shares.get(label) ?? 0) + share);
+  }
+  const parts = [...shares].map(([label, value]) => ({
+    label,
+    value,
+    color: categoryColor(label),
+    values: /** @type {[string, string][]} */ (known(total) ? [['Time', seconds((value / 100) * total)]] : []),
+    href: href('threads', { run: id }),
+  }));
+  return shareBar({ label: 'Time by category', axis: { label: 'Share', unit: '%' }, parts });
+}
+
+/**
+ * Resolves to the card, and the function that follows a change of zoom.
+ * @param {OverviewPage} page
+ */
+export async function timeCard(page) {
+  /** @param {string} focus */
+  const load = (focus) => get(`/runs/${page.run.id}/icicle`, { focus }, page.signal);
+  const whole = await load('');
+  /** @type {TimeNode[]} */
+  const modules = whole.root.children;
+  const moduleColors = new Map(modules.map((module, index) => [module.id, seriesColor(index)]));
+  const bar = categoryBar(page.run);
+  const categories = bar && [h('h3', { class: 'subhead' }, 'By category'), bar];
+  const element = h('div');
+  const update = async () => {
+    const { zoom } = page.state;
+    const view = zoom ? await load(zoom) : whole;
+    if (zoom !== page.state.zoom) return;
+    const hadFocus = element.contains(document.activeElement);
+    const figure = icicle(page, view, moduleColors);
+    const actions = zoom
+      ? h('a', { href: page.href({ zoom: '' }) }, 'Show the whole run')
+      : h('span', { class: 'muted' }, 'Module, function, loop. Click to zoom.');
+    fill(element, chartCard({ title: 'Where the time goes', actions }, figure, categories));
+    if (hadFocus) figure.querySelector('svg')?.focus({ preventScroll: true });
+  };
+  await update();
+  return { element, update };
+}

@@ -1,0 +1,123 @@
+/* The page of one function or loop. */
+import { get } from '../api.js';
+import { copyText } from '../components/clipboard.js';
+import { codePanel } from '../components/code-panel.js';
+import { button, linkButton } from '../components/controls.js';
+import { answer, badge, card, functionName, spacer, strong, toolbar } from '../components/layout.js';
+import { emptyState } from '../components/states.js';
+import { h } from '../dom.js';
+import { count, known, percent, seconds } from '../format.js';
+import { cautionNotices, findingList } from '../insight/findings.js';
+import { rowHref } from '../insight/rows.js';
+import { moduleName, rowLabel } from '../names.js';
+import { href, text } from '../url.js';
+import { adviceCard, analysisCard } from './row/analysis.js';
+import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.js';
+
+/** @import { CodeLine, Instruction } from '../components/code-panel.js' */
+/** @import { Finding, Note } from '../insight/findings.js' */
+/** @import { Row } from '../types.js' */
+
+/**
+ * @typedef {object} RowDetails
+ * @property {Row} row
+ * @property {number} rank
+ * @property {number} count
+ * @property {Row | null} previous
+ * @property {Row | null} next
+ * @property {Row[]} nest
+ * @property {{node: string | null, name: string, rank: number | null, time_s: number}[]} threads
+ * @property {Finding[]} findings
+ * @property {Note[]} cautions
+ * @property {Record<string, {speedup: number | null, saving_s: number | null, saving_percent: number | null}>} gains
+ * @property {CodeLine[]} source
+ * @property {Instruction[]} assembly
+ * @property {{kind: string, title: string | null, text: string | null}[]} advice
+ * @property {{percent: number | null, frames: {name: string | null, module: string | null, file: string | null, line: number | null}[]}[]} callers
+ */
+
+/** @typedef {import('../view.js').RunPage<typeof params>} RowPage */
+
+export const styles = ['css/insight.css'];
+export const params = { key: text() };
+
+/**
+ * @param {number} run
+ * @param {string} label
+ * @param {Row | null} row
+ * @param {'left' | 'right'} icon
+ */
+function step(run, label, row, icon) {
+  if (!row) return button(label, () => {}, { icon, disabled: true });
+  return linkButton(label, rowHref(run, row), { icon, title: rowLabel(row) });
+}
+
+/**
+ * @param {number} run
+ * @param {RowDetails} details
+ */
+function titleBar(run, { row, rank, count: total, previous, next }) {
+  const isLoop = row.kind === 'loop';
+  const owner = row.function_key ? rowHref(run, { key: row.function_key }) : undefined;
+  const copy = () => copyText(row.name ?? '', 'Copied the function’s whole name');
+  return toolbar(
+    h('h2', { class: 'row-title', title: row.name }, rowLabel(row, 64)),
+    isLoop && row.name && h('span', { class: 'muted' }, 'in ', functionName(row.name, { href: owner, room: 40 })),
+    row.name && button('Copy the function’s whole name', copy, { icon: 'copy', iconOnly: true, kind: 'quiet' }),
+    badge(moduleName(row.module)),
+    row.level && badge(row.level),
+    spacer(),
+    linkButton('Show in the tree', href('functions', { run, selected: row.key }), { kind: 'quiet' }),
+    h('span', { class: 'muted' }, `${count(rank)} of ${count(total)} by heat`),
+    step(run, 'Hotter', previous, 'left'),
+    step(run, 'Colder', next, 'right'),
+  );
+}
+
+/** @param {Row} row */
+function headline(row) {
+  const own = row.kind === 'loop' && known(row.self_coverage);
+  const [coverage, time, most] = ['coverage', 'time_s', 'max_time_s'].map((key) => row[own ? `self_${key}` : key]);
+  if (!known(coverage)) return answer(`The report gives no share of the run for this ${row.kind}.`);
+  const inner = own && row.coverage - coverage >= 0.05 && ` by itself, and ${percent(row.coverage)} with its inner loops`;
+  const spread = row.threads === 1 ? 'It runs on one thread, for' : 'Its busiest thread spends';
+  const differs = known(most) && most > 0 && (row.threads > 1 || most > time * 1.1);
+  return answer(
+    `This ${row.kind} takes `,
+    strong(percent(coverage)),
+    ' of the run',
+    known(time) && [' (', strong(seconds(time)), ')'],
+    inner,
+    '.',
+    differs && ` ${spread} ${seconds(most)}${row.threads === 1 ? '' : ' here'}.`,
+  );
+}
+
+/** @param {RowPage} page */
+export async function render(page) {
+  const run = page.run.id;
+  if (!page.state.key) {
+    const choose = linkButton('Functions', href('functions', { run }));
+    return { element: h('div', { class: 'page' }, emptyState('No function or loop is chosen', 'Open one from a list.', choose)) };
+  }
+  /** @type {RowDetails} */
+  const details = await get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal);
+  const { row, findings } = details;
+  const main = [
+    findings.length > 0 && card({ title: 'What to try' }, findingList(run, findings)),
+    card({ title: 'Code' }, codePanel(details)),
+    threadsCard(page.run, details),
+    adviceCard(details),
+    callersCard(details),
+  ];
+  const side = [nestCard(run, details), analysisCard(run, details), metricsCard(page, row)];
+  const element = h(
+    'div',
+    { class: 'page' },
+    titleBar(run, details),
+    headline(row),
+    cautionNotices(details.cautions),
+    h('div', { class: 'main-and-side' }, h('div', { class: 'stack' }, main), h('div', { class: 'stack' }, side)),
+  );
+  return { element, title: rowLabel(row) };
+}

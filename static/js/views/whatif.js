@@ -1,0 +1,155 @@
+/* What the run would gain, at best, from each kind of change, and from the loops that the user ticks. */
+import { get } from '../api.js';
+import { chartCard } from '../charts/frame.js';
+import { lineChart } from '../charts/lines.js';
+import { seriesColor } from '../colors.js';
+import { linkButton } from '../components/controls.js';
+import { answer, strong } from '../components/layout.js';
+import { emptyState } from '../components/states.js';
+import { h } from '../dom.js';
+import { known, plural, ratio, seconds } from '../format.js';
+import { KINDS } from '../insight/potential.js';
+import { rowHref } from '../insight/rows.js';
+import { rowLabel } from '../names.js';
+import { href, list, live, text } from '../url.js';
+import { loopsCard } from './whatif/loops.js';
+
+/** @import { Potential, Total } from '../insight/potential.js' */
+
+/** @typedef {import('../view.js').RunPage<typeof params>} WhatIfPage */
+/** @typedef {(typeof KINDS)[number]} Kind */
+
+export const styles = ['css/insight.css'];
+export const params = { kind: text(), loops: live(list()) };
+
+const DEFAULT_KIND = 'fully_vectorized';
+const CURVE_LOOPS = 20;
+
+/**
+ * @param {Potential} potential
+ * @param {Kind} kind
+ */
+function headline(potential, { key, phrase }) {
+  /** @type {Total} */
+  const total = potential[key];
+  if (!total.loops_to_80) return answer(`The run would be no faster ${phrase}.`);
+  const times = known(total.time_s) && [', taking ', strong(seconds(total.time_s)), ` instead of ${seconds(potential.profiled_s)}`];
+  const loops = [strong(plural(total.loops_to_80, 'loop')), total.loops_to_80 === 1 ? ' gives' : ' give'];
+  return answer('The run would be at best ', strong(`${ratio(total.speedup)} as fast`), ` ${phrase}`, times, '. ', loops, ' 80% of that gain.');
+}
+
+/**
+ * @param {WhatIfPage} page
+ * @param {Potential} potential
+ * @param {Kind} chosen
+ */
+function kindTiles(page, potential, chosen) {
+  const tiles = KINDS.map(({ key, label }, index) => {
+    /** @type {Total} */
+    const { speedup, saving_s: saving, loops_to_80: loops } = potential[key];
+    const gain = [known(saving) && `saves up to ${seconds(saving)}`, `80% from ${plural(loops ?? 0, 'loop')}`];
+    const note = loops ? gain.filter(Boolean).join(' · ') : 'nothing to gain';
+    const link = { href: page.href({ kind: key }), 'aria-current': key === chosen.key, 'data-focus': key };
+    return h(
+      known(speedup) ? 'a' : 'div',
+      { class: 'tile', ...(known(speedup) && link) },
+      h('span', { class: 'muted' }, h('span', { class: 'swatch', style: { background: seriesColor(index) } }), label),
+      h('strong', null, ratio(speedup)),
+      h('span', { class: 'muted' }, known(speedup) ? note : 'not in this run'),
+    );
+  });
+  return h('nav', { class: 'tiles', 'aria-label': 'Kind of change' }, tiles);
+}
+
+/**
+ * @param {WhatIfPage} page
+ * @param {Potential} potential
+ * @param {Kind} chosen
+ */
+function curves(page, potential, chosen) {
+  const needed = potential[chosen.key].loops_to_80;
+  const shown = Math.max(CURVE_LOOPS, 2 * needed);
+  const series = KINDS.map(({ key, label }, index) => {
+    /** @type {Total} */
+    const { curve } = potential[key];
+    const points = curve.slice(0, shown).map((y, at) => {
+      const loop = key === chosen.key && potential.loops[at];
+      if (!loop) return { x: at + 1, y, href: page.href({ kind: key }) };
+      return { x: at + 1, y, title: `Up to ${rowLabel(loop)}`, href: rowHref(page.run.id, loop) };
+    });
+    return { label, color: seriesColor(index), points: [{ x: 0, y: 1 }, ...points] };
+  });
+  return lineChart({
+    label: 'Speedup by loops changed',
+    x: { label: 'Loops changed, largest gain first', whole: true },
+    y: { label: 'Speedup of the run', unit: '×' },
+    series: series.filter(({ points }) => points.length > 1),
+    markers: needed && needed <= potential.loops.length ? [{ x: needed, label: `80% of “${chosen.label}”` }] : [],
+    height: 300,
+  });
+}
+
+/**
+ * @param {Potential} potential
+ * @param {Kind} kind
+ */
+function method(potential, kind) {
+  const ceiling = potential.speedup_without_waiting;
+  const sentences =
+    kind.key === 'balanced'
+      ? [
+          `Each loop is costed on its busiest thread, then shared among all ${plural(potential.workers, 'thread')}.`,
+          'Loops can make up for one another, so the total is held to what an even share of the work allows.',
+          known(ceiling) && `With all code balanced and no waiting in MPI or OpenMP, the limit is ${ratio(ceiling)}.`,
+        ]
+      : [
+          'Each loop is costed by its own coverage, and sped up as the analyser models it, with all data in the L1 cache.',
+          'A loop that waits for memory will gain less.',
+        ];
+  return h('p', { class: 'muted' }, ['These are upper bounds, and the kinds overlap.', ...sentences].filter(Boolean).join(' '));
+}
+
+/**
+ * @param {WhatIfPage} page
+ * @param {Potential} potential
+ */
+function nothingToProject(page, { missing }) {
+  const note = missing.find(({ what }) => what === 'loops' || what === 'speedups');
+  const back = linkButton('See the findings', href('overview', { run: page.run.id }));
+  return emptyState('Nothing to project for this run', note?.text, back);
+}
+
+/** @param {WhatIfPage} page */
+export async function render(page) {
+  /** @type {(kind: string, limit?: number) => Promise<Potential>} */
+  const load = (kind, limit) => get(`/runs/${page.run.id}/potential`, { kind, limit, loops: page.state.loops }, page.signal);
+  const wanted = KINDS.find(({ key }) => key === page.state.kind)?.key ?? DEFAULT_KIND;
+  const first = await load(wanted);
+  const usable = KINDS.filter(({ key }) => known(first[key].speedup));
+  const kind = usable.find(({ key }) => key === wanted) ?? usable.find(({ key }) => first[key].loop_count);
+  if (!kind) return { element: h('div', { class: 'page' }, nothingToProject(page, first)) };
+  const potential = kind.key === wanted ? first : await load(kind.key);
+  const loops = loopsCard(page, potential, kind.key);
+  const lacking = potential.missing.find(({ what }) => what === 'speedups');
+  const picture = chartCard(
+    { title: 'Gain as more loops are changed' },
+    curves(page, potential, kind),
+    method(potential, kind),
+    lacking && h('p', { class: 'muted' }, lacking.text),
+  );
+  const element = h(
+    'div',
+    { class: 'page' },
+    headline(potential, kind),
+    kindTiles(page, potential, kind),
+    h('div', { class: 'side-and-main' }, picture, loops.element),
+  );
+  const update = async () => {
+    const asked = String(page.state.loops);
+    const projected = await load(kind.key, 0);
+    if (asked !== String(page.state.loops)) return;
+    loops.show(projected[kind.key].chosen);
+    element.querySelector('.tiles')?.replaceWith(kindTiles(page, potential, kind));
+  };
+  return { element, update };
+}
