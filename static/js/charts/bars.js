@@ -123,9 +123,7 @@ export function barChart(options) {
 function stack(parts, describe) {
   let total = 0;
   return parts.flatMap((part, index) =>
-    known(part.value) && part.value > 0
-      ? [{ from: total, to: (total += part.value), ...describe(part, index) }]
-      : [],
+    known(part.value) && part.value > 0 ? [{ from: total, to: (total += part.value), ...describe(part, index) }] : [],
   );
 }
 

@@ -101,7 +101,12 @@ export function columnChart({ label, columns, columnsLabel, axis }) {
     const bars = bins.map((bin, index) => {
       const { value } = tallest[index];
       const inset = bin.width > 6 ? bin.width * 0.12 : 0;
-      const box = { x: bin.x + inset, y: scale.at(value), width: bin.width - 2 * inset, height: bottom - scale.at(value) };
+      const box = {
+        x: bin.x + inset,
+        y: scale.at(value),
+        width: bin.width - 2 * inset,
+        height: bottom - scale.at(value),
+      };
       return block(box, value === most ? HEAT : seriesColor(0), value === most ? 1 : 0.7);
     });
     const targets = bins.map((bin, index) => {

@@ -56,7 +56,10 @@ export function icicleChart(options) {
       targets.push({ ...node.tip, box });
       shapes.push(drawNode(node, box));
       // Rounded figures can make children add up to more than their parent.
-      const whole = Math.max(node.value, node.children.reduce((sum, child) => sum + child.value, 0));
+      const whole = Math.max(
+        node.value,
+        node.children.reduce((sum, child) => sum + child.value, 0),
+      );
       let left = x;
       for (const child of node.children) {
         const share = (span * child.value) / whole;

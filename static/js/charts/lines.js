@@ -154,10 +154,20 @@ function draw(options, series, width) {
   const { height = 260, markers = [] } = options;
   const points = series.flatMap((one) => one.points);
   const bottom = height - AXIS_HEIGHT;
-  const y = scaleOf(options.y, points.map((point) => point.y), [bottom, TOP], 36);
+  const y = scaleOf(
+    options.y,
+    points.map((point) => point.y),
+    [bottom, TOP],
+    36,
+  );
   const left = widest(y.ticks.map((value) => tickText(options.y, value))) + 10;
   const plot = { x: left, y: TOP, width: width - left - 14, height: bottom - TOP };
-  const x = scaleOf(options.x, points.map((point) => point.x), [left, left + plot.width], options.x.log ? 40 : 80);
+  const x = scaleOf(
+    options.x,
+    points.map((point) => point.x),
+    [left, left + plot.width],
+    options.x.log ? 40 : 80,
+  );
   /** @type {Target[]} */
   const targets = [];
   const shapes = [

@@ -78,7 +78,11 @@ function findingItem(run, finding) {
  * @param {Finding[]} findings
  */
 export function findingList(run, findings) {
-  return h('ol', { class: 'findings' }, findings.map((finding) => findingItem(run, finding)));
+  return h(
+    'ol',
+    { class: 'findings' },
+    findings.map((finding) => findingItem(run, finding)),
+  );
 }
 
 /** @param {Note[]} cautions */

@@ -79,7 +79,8 @@ function headline(row) {
   const own = row.kind === 'loop' && known(row.self_coverage);
   const [coverage, time, most] = ['coverage', 'time_s', 'max_time_s'].map((key) => row[own ? `self_${key}` : key]);
   if (!known(coverage)) return answer(`The report gives no share of the run for this ${row.kind}.`);
-  const inner = own && row.coverage - coverage >= 0.05 && ` by itself, and ${percent(row.coverage)} with its inner loops`;
+  const inner =
+    own && row.coverage - coverage >= 0.05 && ` by itself, and ${percent(row.coverage)} with its inner loops`;
   const spread = row.threads === 1 ? 'It runs on one thread, for' : 'Its busiest thread spends';
   const differs = known(most) && most > 0 && (row.threads > 1 || most > time * 1.1);
   return answer(
@@ -98,7 +99,13 @@ export async function render(page) {
   const run = page.run.id;
   if (!page.state.key) {
     const choose = linkButton('Functions', href('functions', { run }));
-    return { element: h('div', { class: 'page' }, emptyState('No function or loop is chosen', 'Open one from a list.', choose)) };
+    return {
+      element: h(
+        'div',
+        { class: 'page' },
+        emptyState('No function or loop is chosen', 'Open one from a list.', choose),
+      ),
+    };
   }
   /** @type {RowDetails} */
   const details = await get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal);

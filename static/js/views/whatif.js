@@ -33,9 +33,21 @@ function headline(potential, { key, phrase }) {
   /** @type {Total} */
   const total = potential[key];
   if (!total.loops_to_80) return answer(`The run would be no faster ${phrase}.`);
-  const times = known(total.time_s) && [', taking ', strong(seconds(total.time_s)), ` instead of ${seconds(potential.profiled_s)}`];
+  const times = known(total.time_s) && [
+    ', taking ',
+    strong(seconds(total.time_s)),
+    ` instead of ${seconds(potential.profiled_s)}`,
+  ];
   const loops = [strong(plural(total.loops_to_80, 'loop')), total.loops_to_80 === 1 ? ' gives' : ' give'];
-  return answer('The run would be at best ', strong(`${ratio(total.speedup)} as fast`), ` ${phrase}`, times, '. ', loops, ' 80% of that gain.');
+  return answer(
+    'The run would be at best ',
+    strong(`${ratio(total.speedup)} as fast`),
+    ` ${phrase}`,
+    times,
+    '. ',
+    loops,
+    ' 80% of that gain.',
+  );
 }
 
 /**
@@ -106,7 +118,11 @@ function method(potential, kind) {
           'Each loop is costed by its own coverage, and sped up as the analyser models it, with all data in the L1 cache.',
           'A loop that waits for memory will gain less.',
         ];
-  return h('p', { class: 'muted' }, ['These are upper bounds, and the kinds overlap.', ...sentences].filter(Boolean).join(' '));
+  return h(
+    'p',
+    { class: 'muted' },
+    ['These are upper bounds, and the kinds overlap.', ...sentences].filter(Boolean).join(' '),
+  );
 }
 
 /**
@@ -122,7 +138,8 @@ function nothingToProject(page, { missing }) {
 /** @param {WhatIfPage} page */
 export async function render(page) {
   /** @type {(kind: string, limit?: number) => Promise<Potential>} */
-  const load = (kind, limit) => get(`/runs/${page.run.id}/potential`, { kind, limit, loops: page.state.loops }, page.signal);
+  const load = (kind, limit) =>
+    get(`/runs/${page.run.id}/potential`, { kind, limit, loops: page.state.loops }, page.signal);
   const wanted = KINDS.find(({ key }) => key === page.state.kind)?.key ?? DEFAULT_KIND;
   const first = await load(wanted);
   const usable = KINDS.filter(({ key }) => known(first[key].speedup));

@@ -16,7 +16,8 @@ const joined = (...parts) => parts.filter(Boolean).join(', ');
 
 /** @param {Run} run */
 export function runCard(run) {
-  const profiled = known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`;
+  const profiled =
+    known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`;
   const threads = joined(
     run.threads && count(run.threads),
     (run.processes ?? 0) > 1 && `in ${count(run.processes)} processes`,

@@ -41,14 +41,18 @@ function strides(loop) {
  */
 export function analysisCard(run, { row, gains }) {
   if (row.kind !== 'loop') return null;
-  const rows = KINDS.filter(({ key }) => known(gains[key].speedup) && (key !== 'balanced' || gains[key].saving_percent)).map(({ key, label }) => [
+  const rows = KINDS.filter(
+    ({ key }) => known(gains[key].speedup) && (key !== 'balanced' || gains[key].saving_percent),
+  ).map(({ key, label }) => [
     h('a', { href: href('whatif', { run, kind: key, loops: row.key }) }, label),
     ratio(gains[key].speedup),
     savingText(gains[key]),
   ]);
   /** @param {number | null} value */
   const gauge = (value) => known(value) && h('span', { class: 'gauge' }, barCell(percent(value), value));
-  const lacking = !known(row.speedup_fully_vectorized) && 'No what-if speedups or strides: they come from MAQAO’s loop analyser, in a ONE View report.';
+  const lacking =
+    !known(row.speedup_fully_vectorized) &&
+    'No what-if speedups or strides: they come from MAQAO’s loop analyser, in a ONE View report.';
   return card(
     { title: 'Loop analysis' },
     facts([

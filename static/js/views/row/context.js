@@ -30,7 +30,11 @@ export function nestCard(run, { row, nest }) {
     const isThis = entry.key === row.key;
     const place = { class: 'clip', style: { 'padding-left': `${entry.depth * 12}px` }, 'aria-current': isThis };
     const share = (100 * entry.coverage) / nest[0].coverage;
-    return [h('div', place, rowLink(run, entry)), barCell(percent(entry.coverage), share), percent(entry.self_coverage)];
+    return [
+      h('div', place, rowLink(run, entry)),
+      barCell(percent(entry.coverage), share),
+      percent(entry.self_coverage),
+    ];
   });
   const note = NESTING_NOTES[row.nesting];
   if (nest.length < 2 && !note) return null;
@@ -71,7 +75,8 @@ export function threadsCard(run, { row, threads }) {
   const title = row.kind === 'loop' ? 'Own time per thread' : 'Time per thread';
   if (threads.length < 2) {
     const lacking = !run.has_thread_times && (run.threads ?? row.threads) > 1;
-    const advice = 'This run has none. Import the whole ONE View experiment folder, or make a profile with loopscope record.';
+    const advice =
+      'This run has none. Import the whole ONE View experiment folder, or make a profile with loopscope record.';
     return lacking && card({ title }, h('p', { class: 'muted' }, advice));
   }
   const columns = threads.map(({ node, rank, name, time_s: value }, index) => ({
@@ -80,7 +85,10 @@ export function threadsCard(run, { row, threads }) {
     value,
     href: href('threads', { run: run.id }),
   }));
-  return chartCard({ title }, columnChart({ label: title, columns, columnsLabel: 'Thread', axis: { label: 'Time', unit: 's' } }));
+  return chartCard(
+    { title },
+    columnChart({ label: title, columns, columnsLabel: 'Thread', axis: { label: 'Time', unit: 's' } }),
+  );
 }
 
 /** @param {RowDetails} details */
@@ -94,6 +102,7 @@ export function callersCard({ callers }) {
     });
     return h('div', { class: 'chain' }, barCell(percent(share), share), h('ol', null, steps));
   });
-  const scope = callers.length > MOST_CHAINS ? `The ${MOST_CHAINS} largest of ${callers.length} chains, nearest` : 'Nearest';
+  const scope =
+    callers.length > MOST_CHAINS ? `The ${MOST_CHAINS} largest of ${callers.length} chains, nearest` : 'Nearest';
   return card({ title: 'Callers', actions: h('span', { class: 'muted' }, `${scope} caller first`) }, chains);
 }
