@@ -1,3 +1,210 @@
-#include "cli/command.h"
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
-const Command RECORD_COMMAND = {.name = "record"};
+#include "cli/command.h"
+#include "import/labels.h"
+#include "import/perf/perf_data.h"
+#include "import/perf/perf_tool.h"
+#include "import/run_file.h"
+
+enum {
+    DEFAULT_FREQUENCY = 1999, /* a prime, so as not to keep step with the program's timers */
+    FEWEST_SAMPLES = 10,
+};
+
+typedef struct {
+    const char *output;
+    const char *notes;
+    const char *listings;
+    int frequency;
+    ImportOptions labels;
+    PerfOptions perf;
+    char **command;
+} Settings;
+
+static gboolean read_listings(Settings *settings, GError **error) {
+    static const char *const NAMES[] = {
+        [LISTINGS_ALL] = "all", [LISTINGS_PROGRAM] = "program", [LISTINGS_NONE] = "none"};
+    for (Listings choice = 0; choice < G_N_ELEMENTS(NAMES); choice++) {
+        settings->perf.listings = choice;
+        if (!settings->listings || g_ascii_strcasecmp(settings->listings, NAMES[choice]) == 0)
+            return TRUE;
+    }
+    return fail(error, ERROR_INVALID, "--listings takes all, program or none.");
+}
+
+/* What follows "--" is hidden from the option parser, so that it reaches the command untouched. */
+static gboolean parse(Settings *settings, int argc, char **argv, GError **error) {
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &settings->output,
+         "Write a run file instead of storing the run", "FILE"},
+        {"project", 0, 0, G_OPTION_ARG_STRING, &settings->labels.project, "The run's project", "P"},
+        {"name", 0, 0, G_OPTION_ARG_STRING, &settings->labels.name, "The run's name (default: the program's)",
+         "N"},
+        {"notes", 0, 0, G_OPTION_ARG_STRING, &settings->notes, "Notes on the run", "TEXT"},
+        {"commit", 0, 0, G_OPTION_ARG_STRING, &settings->labels.commit, "The commit that was measured", "ID"},
+        {"branch", 0, 0, G_OPTION_ARG_STRING, &settings->labels.branch, "Its branch", "NAME"},
+        {"frequency", 'F', 0, G_OPTION_ARG_INT, &settings->frequency,
+         "Samples per second and thread (default: 1999)", "HZ"},
+        {"listings", 0, 0, G_OPTION_ARG_STRING, &settings->listings,
+         "Whose source and assembly to keep: all (default), program or none", "WHICH"},
+        {"no-host", 0, 0, G_OPTION_ARG_NONE, &settings->perf.without_host, "Leave out the host's name", NULL},
+        {NULL},
+    };
+    int own = 0;
+    while (own < argc && strcmp(argv[own], "--") != 0)
+        own++;
+    settings->command = own + 1 < argc ? argv + own + 1 : NULL;
+    if (!command_parse(&RECORD_COMMAND, entries, &own, &argv, error))
+        return FALSE;
+    if (!settings->command || own > 1)
+        return fail(error, ERROR_INVALID,
+                    "Put the command after \"--\", as in: loopscope record -- ./solver input.dat");
+    if (settings->frequency < 1)
+        return fail(error, ERROR_INVALID, "--frequency takes a number above 0.");
+    return read_listings(settings, error) && labels_check(&settings->labels, error);
+}
+
+/* Finds out now what would otherwise waste a long run. */
+static gboolean check_ready(const Settings *settings, GError **error) {
+    g_autofree char *program = g_find_program_in_path(settings->command[0]);
+    if (!program)
+        return fail(
+            error, ERROR_NOT_FOUND,
+            "\"%s\" is not a program that can be run. Give its path, as in ./solver, and each argument as a "
+            "word of its own: no shell is involved.",
+            settings->command[0]);
+    if (!settings->output)
+        return TRUE;
+    g_autofree char *folder = g_path_get_dirname(settings->output);
+    if (g_file_test(settings->output, G_FILE_TEST_IS_DIR) || g_access(folder, W_OK) != 0)
+        return fail(error, ERROR_INVALID,
+                    "%s cannot be written. Name a file in a folder that you may write to.", settings->output);
+    return TRUE;
+}
+
+static gboolean was_interrupted(int status) {
+    return WIFSIGNALED(status) && WTERMSIG(status) == SIGINT;
+}
+
+static gboolean check_succeeded(const char *program, int status, GError **error) {
+    if (status == 0 || was_interrupted(status))
+        return TRUE;
+    g_autofree char *how = WIFEXITED(status) ? g_strdup_printf("exit status %d", WEXITSTATUS(status))
+                                             : g_strdup_printf("signal %d (%s)", WTERMSIG(status),
+                                                               g_strsignal(WTERMSIG(status)));
+    return fail(error, ERROR_INVALID, "%s failed with %s, so no run was made. Mend that and record again.",
+                program, how);
+}
+
+static char *quoted_command(char **words) {
+    GString *text = g_string_new(NULL);
+    for (char **word = words; *word; word++) {
+        g_autofree char *quoted = g_shell_quote(*word);
+        gboolean is_plain = g_regex_match_simple("^[-\\w./=:,+@%]+\\z", *word, G_REGEX_RAW, 0);
+        g_string_append_printf(text, word == words ? "%s" : " %s", is_plain ? *word : quoted);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static Run *only_run(const GPtrArray *reports) {
+    return g_ptr_array_index(((Report *)g_ptr_array_index(reports, 0))->runs, 0);
+}
+
+static void label_run(const Settings *settings, GPtrArray *reports, int status) {
+    Run *run = only_run(reports);
+    g_autofree char *command = quoted_command(settings->command);
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *date = g_date_time_format(now, "%FT%TZ");
+    run->command = run_text(run, command);
+    run->date = run_text(run, date);
+    run->notes = run_text(run, settings->notes);
+    if (was_interrupted(status))
+        run_warn(run, "The command was interrupted, so this is only the start of its work.");
+    labels_apply(&settings->labels, reports);
+}
+
+static gboolean deliver(const Settings *settings, Store *store, GPtrArray *reports, GError **error) {
+    const Run *run = only_run(reports);
+    if (store) {
+        if (!store_save_reports(store, reports, error))
+            return FALSE;
+    } else {
+        g_autoptr(GBytes) content = run_file_write(run);
+        if (!g_file_set_contents(settings->output, g_bytes_get_data(content, NULL),
+                                 (gssize)g_bytes_get_size(content), error))
+            return FALSE;
+    }
+    for (guint i = 0; i < run->warnings->len; i++)
+        g_printerr("Warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
+    g_printerr("Recorded %s: %.2f s, %.0f samples, %u functions, %u loops.\n", run->name, run->profiled_s,
+               run->samples, run->functions->len, run->loops->len);
+    g_autofree char *place = store ? command_run_url(store, run->id) : g_strdup(settings->output);
+    g_print("%s\n", place);
+    return TRUE;
+}
+
+/* Sets `worth_keeping` once the recording is known to hold a profile. */
+static gboolean record(const Settings *settings, Store *store, const char *path, gboolean *worth_keeping,
+                       GError **error) {
+    int status;
+    if (!perf_tool_record(settings->command, settings->frequency, path, &status, error))
+        return FALSE;
+    g_autoptr(GError) unread = NULL;
+    g_autoptr(GPtrArray) reports = perf_data_import(path, &settings->perf, &unread);
+    *worth_keeping = reports ? only_run(reports)->samples >= FEWEST_SAMPLES : unread->code != ERROR_INVALID;
+    if (!check_succeeded(settings->command[0], status, error))
+        return FALSE;
+    if (!*worth_keeping)
+        return fail(error, ERROR_INVALID,
+                    "%s gave too few samples to say anything. Give it a second or more of work, or raise "
+                    "--frequency.",
+                    settings->command[0]);
+    if (!reports) {
+        g_propagate_error(error, g_steal_pointer(&unread));
+        return FALSE;
+    }
+    label_run(settings, reports, status);
+    return deliver(settings, store, reports, error);
+}
+
+static gboolean record_in_temporary_folder(const Settings *settings, Store *store, GError **error) {
+    g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", error);
+    if (!folder)
+        return FALSE;
+    g_autofree char *path = g_build_filename(folder, "perf.data", NULL);
+    g_autoptr(GError) failure = NULL;
+    gboolean worth_keeping = FALSE;
+    if (!record(settings, store, path, &worth_keeping, &failure) && worth_keeping)
+        return fail(error, ERROR_INVALID, "%s\nThe samples are kept: `loopscope import %s` stores them.",
+                    failure->message, path);
+    g_unlink(path);
+    g_rmdir(folder);
+    return !failure || fail(error, ERROR_INVALID, "%s", failure->message);
+}
+
+static ExitStatus run_record(int argc, char **argv, GError **error) {
+    /* Static, because the option parser allocates its texts. */
+    static Settings settings = {.frequency = DEFAULT_FREQUENCY};
+    if (!parse(&settings, argc, argv, error))
+        return EXIT_USAGE;
+    if (!check_ready(&settings, error))
+        return EXIT_FAILED;
+    g_autoptr(Store) store = settings.output ? NULL : command_open_store(error);
+    if (!store && !settings.output)
+        return EXIT_FAILED;
+    return record_in_temporary_folder(&settings, store, error) ? EXIT_DONE : EXIT_FAILED;
+}
+
+const Command RECORD_COMMAND = {
+    .name = "record",
+    .arguments = "-- COMMAND...",
+    .summary = "Run a command under perf and store its functions and loops.",
+    .examples = "  loopscope record -- ./solver input.dat\n"
+                "  loopscope record --project solver --name 'after the fix' -- ./solver input.dat\n"
+                "  loopscope record -o solver.loopscope.json -- mpirun -n 4 ./solver\n",
+    .run = run_record,
+};

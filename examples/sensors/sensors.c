@@ -1,0 +1,85 @@
+/* Summarises a table of sensor readings. Each of its three kernels has one common fault, which a patch in
+ * fixes/ mends. */
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    TIMES = 512,
+    SENSORS = 1024,
+    SITES = 2048
+};
+
+static float readings[TIMES][SENSORS];
+static float totals[SENSORS];
+static float energies[TIMES];
+static unsigned sites[SITES];
+static int neighbours[SITES];
+
+#define KERNEL __attribute__((noinline)) static
+
+static unsigned next_random(unsigned *state) {
+    *state = *state * 1664525u + 1013904223u;
+    return *state >> 16;
+}
+
+/* Serial: it limits how well the program scales. */
+KERNEL void take_readings(unsigned seed) {
+    for (int time = 0; time < TIMES; time++)
+        for (int sensor = 0; sensor < SENSORS; sensor++)
+            readings[time][sensor] = (float)next_random(&seed) / 65536;
+    for (int site = 0; site < SITES; site++)
+        sites[site] = next_random(&seed);
+}
+
+/* Strided: the inner loop walks down a column, and uses 4 bytes of each cache line that it loads. */
+KERNEL void total_by_sensor(void) {
+#pragma omp parallel for
+    for (int first = 0; first < SENSORS; first += 256) {
+        for (int sensor = first; sensor < first + 256; sensor++) {
+            for (int time = 0; time < TIMES; time++) {
+                totals[sensor] += readings[time][sensor];
+            }
+        }
+    }
+}
+
+/* Scalar: the compiler may not reorder a sum of floats, so it adds them one at a time. */
+KERNEL void energy_by_time(int sensors, float level) {
+#pragma omp parallel for
+    for (int time = 0; time < TIMES; time++) {
+        float energy = 0;
+        for (int sensor = 0; sensor < sensors; sensor++) {
+            float swing = readings[time][sensor] - level;
+            energy += swing * swing;
+        }
+        energies[time] += energy;
+    }
+}
+
+/* Unbalanced: early sites have the most pairs, and the first thread gets them all. */
+KERNEL void count_neighbours(unsigned reach) {
+#pragma omp parallel for schedule(static)
+    for (int site = 0; site < SITES; site++) {
+        int near = 0;
+#pragma omp simd reduction(+ : near)
+        for (int other = site + 1; other < SITES; other++) {
+            near += sites[other] - sites[site] < reach;
+        }
+        neighbours[site] += near;
+    }
+}
+
+int main(int argc, char **argv) {
+    int rounds = argc > 1 ? atoi(argv[1]) : 200;
+    int sensors = argc > 2 ? atoi(argv[2]) % (SENSORS + 1) : SENSORS;
+    for (int round = 0; round < rounds; round++) {
+        take_readings((unsigned)round);
+        total_by_sensor();
+        for (int level = 1; level <= 8; level++)
+            energy_by_time(sensors, (float)level / 8);
+        for (unsigned reach = 1; reach <= 16; reach++)
+            count_neighbours(reach * 100);
+    }
+    printf("total %.0f, energy %.0f, neighbours %d\n", totals[0], energies[0], neighbours[0]);
+    return 0;
+}

@@ -1,0 +1,20 @@
+/* The text of the source files of one binary, each read once. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct SourceFiles SourceFiles;
+
+/* `binary` is the binary's path, and must outlive the result. */
+SourceFiles *source_files_new(const char *binary);
+void source_files_free(SourceFiles *files);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFiles, source_files_free)
+
+/* Returns a line, which `files` owns, or NULL. A file that is newer than the binary has none, since its lines
+ * may have moved. */
+const char *source_files_line(SourceFiles *files, const char *path, int line);
+
+/* Returns the first file that was found to be newer than the binary, or NULL. */
+const char *source_files_first_edited(const SourceFiles *files);
+
+gboolean file_is_newer(const char *path, const char *than);

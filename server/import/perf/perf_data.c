@@ -1,0 +1,96 @@
+#include "import/perf/perf_data.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "import/importer.h"
+#include "import/labels.h"
+#include "import/perf/perf_tool.h"
+#include "import/perf/script_runs.h"
+#include "import/run_file.h"
+#include "model/error.h"
+#include "model/finish.h"
+
+#ifdef HAVE_BINARY_ANALYSIS
+#include "import/perf/binary/modules.h"
+#endif
+
+gboolean perf_data_recognise(const char *path) {
+    char start[sizeof PERF_DATA_MAGIC] = "";
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
+    if (!file)
+        return FALSE;
+    gboolean is_recording =
+        fread(start, sizeof start - 1, 1, file) == 1 && strcmp(start, PERF_DATA_MAGIC) == 0;
+    (void)fclose(file);
+    return is_recording;
+}
+
+#ifdef HAVE_BINARY_ANALYSIS
+static gboolean add_loops(Report *report, const Script *script, const char *path, Listings listings,
+                          GError **error) {
+    g_autoptr(GHashTable) build_ids = perf_tool_build_ids(path, error);
+    if (!build_ids)
+        return FALSE;
+    Recording recording = {path, build_ids, script->executable, listings};
+    for (guint i = 0; i < report->runs->len; i++)
+        analyse_modules(g_ptr_array_index(report->runs, i), g_ptr_array_index(script->profiles, i),
+                        &recording);
+    return TRUE;
+}
+#endif
+
+static void warn_of_time_off_cpu(Run *run) {
+    const double least_notable_s = 0.25;
+    if (run->wall_s > 2 * run->profiled_s + least_notable_s)
+        run_warn(run,
+                 "The program took %.2f s, but no thread was on a CPU for more than %.2f s. Time asleep or "
+                 "waiting for a core is not sampled.",
+                 run->wall_s, run->profiled_s);
+}
+
+/* A run file holds one run, so each run needs a report of its own to be imported again. */
+static GPtrArray *split_and_finish(const Report *whole, GError **error) {
+    g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    for (guint i = 0; i < whole->runs->len; i++) {
+        Run *run = g_ptr_array_index(whole->runs, i);
+        if (!run_finish(run, error))
+            return NULL;
+        warn_of_time_off_cpu(run);
+        Report *report = report_new();
+        g_autoptr(GBytes) content = run_file_write(run);
+        report->importer = RUN_FILE_IMPORTER.name;
+        g_ptr_array_add(report->runs, run_ref(run));
+        g_ptr_array_add(report->originals, original_new("recording" RUN_FILE_SUFFIX, content));
+        g_ptr_array_add(reports, report);
+    }
+    return g_steal_pointer(&reports);
+}
+
+GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError **error) {
+    static const PerfOptions DEFAULTS;
+    options = options ? options : &DEFAULTS;
+    g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
+    g_autoptr(Script) script = perf_tool_script(whole_path, error);
+    if (!script)
+        return NULL;
+    if (script->profiles->len == 0) {
+        fail(error, ERROR_INVALID,
+             "The recording has no samples. Give the program more work, or sample more often.");
+        return NULL;
+    }
+    if (options->without_host)
+        g_hash_table_remove(script->header, "hostname");
+    g_autoptr(Report) report = report_new();
+    g_autofree char *name =
+        script->executable ? g_path_get_basename(script->executable) : label_from_path(path);
+    script_add_runs(script, name, report);
+#ifdef HAVE_BINARY_ANALYSIS
+    if (!add_loops(report, script, whole_path, options->listings, error))
+        return NULL;
+#else
+    report_warn(report, "The run has functions only, since this loopscope was built without binary analysis. "
+                        "For loops, install libelf, libdw and Zydis, and build it again.");
+#endif
+    return split_and_finish(report, error);
+}

@@ -1,0 +1,27 @@
+/* Imports a perf.data recording, with loops from the binaries that it sampled. It runs perf and opens the
+ * paths in the recording, so it is for the command line alone. */
+#pragma once
+
+#include "model/report.h"
+
+#define PERF_DATA_MAGIC "PERFILE2"
+
+/* Which rows get their source and assembly. */
+typedef enum {
+    LISTINGS_ALL,
+    LISTINGS_PROGRAM, /* not those of libraries */
+    LISTINGS_NONE,
+} Listings;
+
+typedef struct {
+    Listings listings;
+    gboolean without_host;
+} PerfOptions;
+
+/* Whether `path` is a regular file that starts as a recording does. */
+gboolean perf_data_recognise(const char *path);
+
+/* Returns a Report for each event, with one finished run that is named after the executable. Its original is
+ * its run file, which needs no binary to be read again. `options` may be NULL. A recording without samples is
+ * ERROR_INVALID. The caller frees the array. */
+GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError **error);

@@ -1,0 +1,173 @@
+#include "import/perf/profile.h"
+
+#include <string.h>
+
+#include "model/metric.h"
+
+enum {
+    MOST_RATES = 65536
+};
+
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+static guint hash_function(gconstpointer key) {
+    const ProfileFunction *function = key;
+    return g_str_hash(function->symbol) * 31 + g_str_hash(function->module) + (guint)function->start;
+}
+
+static int compare_names(const ProfileFunction *left, const ProfileFunction *right) {
+    int order = strcmp(left->symbol, right->symbol);
+    if (!order)
+        order = strcmp(left->module, right->module);
+    return order ? order : COMPARE(left->start, right->start);
+}
+
+static gboolean same_function(gconstpointer a, gconstpointer b) {
+    return compare_names(a, b) == 0;
+}
+
+static int heaviest_first(gconstpointer a, gconstpointer b) {
+    const ProfileFunction *left = *(ProfileFunction *const *)a, *right = *(ProfileFunction *const *)b;
+    int order = COMPARE(right->weight, left->weight);
+    return order ? order : compare_names(left, right);
+}
+
+static guint hash_hit(gconstpointer key) {
+    const Hit *hit = key;
+    return (guint)hit->offset + hit->thread * 2654435761U;
+}
+
+static int compare_hits(gconstpointer a, gconstpointer b) {
+    const Hit *left = a, *right = b;
+    return left->thread != right->thread ? COMPARE(left->thread, right->thread)
+                                         : COMPARE(left->offset, right->offset);
+}
+
+static gboolean same_hit(gconstpointer a, gconstpointer b) {
+    return compare_hits(a, b) == 0;
+}
+
+static guint hash_thread(gconstpointer key) {
+    const ProfileThread *thread = key;
+    return (guint)thread->id + (guint)thread->process * 2654435761U;
+}
+
+static gboolean same_thread(gconstpointer a, gconstpointer b) {
+    const ProfileThread *left = a, *right = b;
+    return left->id == right->id && left->process == right->process;
+}
+
+static void free_function(gpointer data) {
+    ProfileFunction *function = data;
+    g_clear_pointer(&function->pending, g_hash_table_unref);
+    g_clear_pointer(&function->hits, g_array_unref);
+    g_free(function);
+}
+
+Profile *profile_new(const char *event) {
+    Profile *profile = g_new0(Profile, 1);
+    profile->event = g_strdup(event);
+    profile->functions = g_ptr_array_new_with_free_func(free_function);
+    profile->threads = g_ptr_array_new_with_free_func(g_free);
+    profile->rates = g_array_new(FALSE, FALSE, sizeof(double));
+    profile->function_index = g_hash_table_new(hash_function, same_function);
+    profile->thread_index = g_hash_table_new(hash_thread, same_thread);
+    profile->texts = g_string_chunk_new(4096);
+    return profile;
+}
+
+void profile_free(Profile *profile) {
+    g_hash_table_unref(profile->function_index);
+    g_hash_table_unref(profile->thread_index);
+    g_ptr_array_unref(profile->functions);
+    g_ptr_array_unref(profile->threads);
+    g_array_unref(profile->rates);
+    g_string_chunk_free(profile->texts);
+    g_free(profile->event);
+    g_free(profile);
+}
+
+static ProfileThread *thread_of(Profile *profile, const ScriptLine *line) {
+    ProfileThread wanted = {line->process, line->thread, profile->threads->len, MISSING};
+    ProfileThread *thread = g_hash_table_lookup(profile->thread_index, &wanted);
+    if (!thread) {
+        thread = g_memdup2(&wanted, sizeof wanted);
+        g_ptr_array_add(profile->threads, thread);
+        g_hash_table_add(profile->thread_index, thread);
+    }
+    return thread;
+}
+
+static ProfileFunction *function_of(Profile *profile, const Place *place, guint64 offset) {
+    gboolean is_placed = offset != NO_OFFSET && strcmp(place->symbol, UNKNOWN_SYMBOL) != 0;
+    ProfileFunction wanted = {place->module, place->symbol, is_placed ? offset - place->offset : NO_OFFSET};
+    ProfileFunction *function = g_hash_table_lookup(profile->function_index, &wanted);
+    if (!function) {
+        function = g_memdup2(&wanted, sizeof wanted);
+        function->module = g_string_chunk_insert_const(profile->texts, place->module);
+        function->symbol = g_string_chunk_insert(profile->texts, place->symbol);
+        function->pending = g_hash_table_new_full(hash_hit, same_hit, g_free, NULL);
+        g_ptr_array_add(profile->functions, function);
+        g_hash_table_add(profile->function_index, function);
+    }
+    return function;
+}
+
+void profile_add(Profile *profile, const ScriptLine *line, const Place *place, guint64 offset) {
+    double weight = line->period ? (double)line->period : 1;
+    ProfileThread *thread = thread_of(profile, line);
+    ProfileFunction *function = function_of(profile, place, offset);
+    Hit wanted = {function->start == NO_OFFSET ? NO_OFFSET : offset, thread->index};
+    Hit *hit = g_hash_table_lookup(function->pending, &wanted);
+    if (!hit) {
+        hit = g_memdup2(&wanted, sizeof wanted);
+        g_hash_table_add(function->pending, hit);
+    }
+    hit->samples++;
+    hit->weight += weight;
+    function->weight += weight;
+    thread->weight += weight;
+    profile->weight += weight;
+    profile->samples++;
+    profile->has_periods |= line->period > 0;
+
+    double rate = (line->time_s - thread->last_time_s) / weight;
+    if (rate > 0 && profile->rates->len < MOST_RATES)
+        g_array_append_val(profile->rates, rate);
+    thread->last_time_s = line->time_s;
+}
+
+static int compare_rates(gconstpointer a, gconstpointer b) {
+    return COMPARE(*(const double *)a, *(const double *)b);
+}
+
+/* The clocks count nanoseconds. Cycles become time by the usual gap between a thread's samples, a median
+ * that the thread's waits do not move. */
+static void find_time_scale(Profile *profile) {
+    gboolean is_clock =
+        g_str_has_prefix(profile->event, "cpu-clock") || g_str_has_prefix(profile->event, "task-clock");
+    gboolean is_cycles = g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/,])", profile->event, 0, 0);
+    profile->seconds_per_weight = is_clock && profile->has_periods ? 1e-9 : MISSING;
+    if (is_known(profile->seconds_per_weight) || !(is_clock || is_cycles) || profile->rates->len == 0)
+        return;
+    g_array_sort(profile->rates, compare_rates);
+    profile->seconds_per_weight = g_array_index(profile->rates, double, profile->rates->len / 2);
+    profile->is_time_estimated = TRUE;
+}
+
+static void close_function(ProfileFunction *function) {
+    function->hits = g_array_sized_new(FALSE, FALSE, sizeof(Hit), g_hash_table_size(function->pending));
+    GHashTableIter each;
+    gpointer hit;
+    for (g_hash_table_iter_init(&each, function->pending); g_hash_table_iter_next(&each, &hit, NULL);)
+        g_array_append_vals(function->hits, hit, 1);
+    g_clear_pointer(&function->pending, g_hash_table_unref);
+    g_array_sort(function->hits, compare_hits);
+}
+
+void profile_close(Profile *profile) {
+    for (guint i = 0; i < profile->functions->len; i++)
+        close_function(g_ptr_array_index(profile->functions, i));
+    g_ptr_array_sort(profile->functions, heaviest_first);
+    find_time_scale(profile);
+}

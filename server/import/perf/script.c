@@ -1,0 +1,135 @@
+#include "import/perf/script.h"
+
+#include <string.h>
+
+#include "model/error.h"
+#include "model/metric.h"
+#include "model/stated_limits.h"
+
+Script *script_new(gboolean with_offsets) {
+    Script *script = g_new0(Script, 1);
+    script->profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
+    script->profile_index = g_hash_table_new(g_str_hash, g_str_equal);
+    script->header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    script->mappings = with_offsets ? mappings_new() : NULL;
+    script->started_s = script->ended_s = MISSING;
+    return script;
+}
+
+void script_free(Script *script) {
+    g_hash_table_unref(script->profile_index);
+    g_ptr_array_unref(script->profiles);
+    g_hash_table_unref(script->header);
+    g_clear_pointer(&script->mappings, mappings_free);
+    g_free(script->open.inlined);
+    g_free(script->executable);
+    g_free(script);
+}
+
+static void place_sample(Script *script, const Place *place, guint64 offset) {
+    OpenSample *open = &script->open;
+    profile_add(open->profile, &open->line, place, offset);
+    g_free(open->inlined);
+    *open = (OpenSample){0};
+}
+
+static void close_sample(Script *script) {
+    const char *inlined = script->open.inlined;
+    if (!script->open.profile)
+        return;
+    script->moduleless_samples += inlined != NULL;
+    place_sample(script, &(Place){.symbol = inlined ? inlined : UNKNOWN_SYMBOL, .module = ""}, NO_OFFSET);
+}
+
+/* Inlined frames come first and share the address of the function that holds them, which gets the sample.
+ * Where that function's name differs from its symbol, perf marks it too as inlined. */
+static void read_frame(Script *script, const Place *frame) {
+    OpenSample *open = &script->open;
+    script->placed_samples += !open->inlined;
+    if (open->inlined && frame->address != open->address) {
+        close_sample(script);
+    } else if (frame->is_inlined) {
+        g_free(open->inlined);
+        open->inlined = g_strdup(frame->symbol);
+        open->address = frame->address;
+    } else {
+        Mappings *mappings = script->mappings;
+        place_sample(script, frame,
+                     mappings ? mappings_offset(mappings, open->line.process, frame) : NO_OFFSET);
+    }
+}
+
+static void read_side_event(Script *script, const ScriptLine *line) {
+    const char *kind = line->event + strlen("PERF_RECORD_"), *path = strstr(line->rest, " /");
+    if (g_str_has_prefix(kind, "COMM") && g_str_has_prefix(line->rest, "exec"))
+        script->started_s = known_or(script->started_s, line->time_s);
+    else if (g_str_has_prefix(kind, "EXIT"))
+        script->ended_s = line->time_s;
+    else if (g_str_has_prefix(kind, "LOST") && g_str_has_prefix(line->rest, "lost "))
+        script->lost_events += g_ascii_strtoull(line->rest + strlen("lost "), NULL, 10);
+    else if (g_str_has_prefix(kind, "MMAP") && path && is_known(script->started_s) && !script->executable)
+        script->executable = g_strdup(path + 1);
+    if (script->mappings)
+        mappings_update(script->mappings, line);
+}
+
+static gboolean check_limit(guint count, guint limit, const char *name, GError **error) {
+    return count <= limit || fail(error, ERROR_LIMIT, "it is past the limit on %s, %u.", name, limit);
+}
+
+static gboolean read_sample(Script *script, const ScriptLine *line, GError **error) {
+    Profile *profile = g_hash_table_lookup(script->profile_index, line->event);
+    if (!profile) {
+        profile = profile_new(line->event);
+        g_ptr_array_add(script->profiles, profile);
+        g_hash_table_insert(script->profile_index, profile->event, profile);
+    }
+    script->open = (OpenSample){profile, *line};
+    script->in_sample = TRUE;
+    Place place;
+    if (script_place_parse(line->rest, &place))
+        read_frame(script, &place);
+    return check_limit(script->profiles->len, LIMIT_RUNS_PER_REPORT, "runs per report", error) &&
+           check_limit(profile->functions->len, LIMIT_ROWS_PER_RUN, "rows per run", error) &&
+           check_limit(profile->threads->len, LIMIT_THREADS_PER_RUN, "threads per run", error);
+}
+
+static void read_header(Script *script, char *text) {
+    static const char *const KEPT[] = {"captured on", "hostname", "os release", "perf version",
+                                       "arch",        "cpudesc",  "cmdline",    NULL};
+    char *colon = strchr(text, ':');
+    if (!colon)
+        return;
+    *colon = '\0';
+    if (g_strv_contains(KEPT, g_strstrip(text)))
+        g_hash_table_insert(script->header, g_strdup(text), g_strdup(g_strchug(colon + 1)));
+}
+
+gboolean script_read_line(Script *script, char *text, GError **error) {
+    ScriptLine line;
+    Place frame;
+    script->lines++;
+    if (!*g_strchomp(text))
+        return TRUE;
+    if (g_str_has_prefix(text, "# ") || strcmp(text, "#") == 0) {
+        read_header(script, text + 1);
+    } else if (script_line_parse(text, &line)) {
+        close_sample(script);
+        if (!g_str_has_prefix(line.event, "PERF_RECORD_"))
+            return read_sample(script, &line, error);
+        read_side_event(script, &line);
+    } else if (script->in_sample && g_ascii_isspace(*text)) {
+        /* Callers and source lines say nothing of where the sample was taken. */
+        if (script->open.profile && script_place_parse(text, &frame))
+            read_frame(script, &frame);
+    } else if (script->unread_lines++ == 0) {
+        script->first_unread_line = script->lines;
+    }
+    return TRUE;
+}
+
+void script_close(Script *script) {
+    close_sample(script);
+    for (guint i = 0; i < script->profiles->len; i++)
+        profile_close(g_ptr_array_index(script->profiles, i));
+}

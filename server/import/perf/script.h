@@ -1,0 +1,39 @@
+/* Reads the output of `perf script`, a line at a time. It opens no file. */
+#pragma once
+
+#include "import/perf/mappings.h"
+#include "import/perf/profile.h"
+
+/* A sample whose call chain may yet say where it was taken. */
+typedef struct {
+    Profile *profile; /* NULL if there is none */
+    ScriptLine line;
+    char *inlined; /* the outermost inlined frame so far, or NULL */
+    guint64 address;
+} OpenSample;
+
+typedef struct {
+    GPtrArray *profiles;       /* Profile: one for each event, in order of appearance */
+    GHashTable *header;        /* "hostname" -> "node12", from the lines that --header adds */
+    char *executable;          /* the path of the first file that was mapped after the first exec, or NULL */
+    double started_s, ended_s; /* the first exec and the last exit, or MISSING */
+    guint64 lines;
+    guint64 unread_lines, first_unread_line;
+    guint64 placed_samples;     /* those for which an address was printed */
+    guint64 moduleless_samples; /* those with nothing but inlined frames at their address */
+    guint64 lost_events;
+    Mappings *mappings; /* NULL unless offsets in files are wanted */
+    GHashTable *profile_index;
+    OpenSample open;
+    gboolean in_sample;
+} Script;
+
+Script *script_new(gboolean with_offsets);
+void script_free(Script *script);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
+
+/* Reads one line, which it may change. Fails with ERROR_LIMIT. */
+gboolean script_read_line(Script *script, char *text, GError **error);
+
+/* Ends the input and closes the profiles. */
+void script_close(Script *script);

@@ -1,0 +1,36 @@
+/* The two kinds of line that `perf script` prints for a sample:
+ *
+ *   COMMAND [PID/]TID [[CPU]] TIME: [PERIOD] [EVENT:] [PLACE]
+ *           PLACE                                               one for each frame of a call chain
+ *
+ * where PLACE is `ADDRESS SYMBOL[+0xOFFSET] (MODULE)`. The parsers cut the line into the texts that they
+ * return, and leave it whole when they return FALSE. */
+#pragma once
+
+#include <glib.h>
+
+#define UNKNOWN_SYMBOL "[unknown]"
+#define NO_PROCESS (-2) /* perf itself prints -1 */
+
+typedef struct {
+    int process; /* or NO_PROCESS */
+    int thread;
+    double time_s;
+    guint64 period;    /* 0 if it is not printed */
+    const char *event; /* "" if it is not printed. Side events have names such as "PERF_RECORD_MMAP2" */
+    char *rest;
+} ScriptLine;
+
+typedef struct {
+    guint64 address;
+    guint64 offset; /* from the start of the symbol */
+    const char *symbol;
+    const char *module; /* a path, a name in brackets, or "" */
+    gboolean is_inlined;
+} Place;
+
+gboolean script_line_parse(char *text, ScriptLine *line);
+gboolean script_place_parse(char *text, Place *place);
+
+/* Cuts off the " (deleted)" that the kernel adds to the path of a file that is gone. */
+void script_trim_deleted(char *path);

@@ -1,0 +1,128 @@
+#include "import/perf/script_runs.h"
+
+#include <string.h>
+
+#include "import/perf/code_category.h"
+#include "import/perf/demangle.h"
+#include "model/date.h"
+
+enum {
+    FEW_SAMPLES = 100
+};
+
+static const char *header_text(Run *run, const Script *script, const char *key) {
+    return run_text(run, g_hash_table_lookup(script->header, key));
+}
+
+static const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static void describe_run(Run *run, const Script *script) {
+    run->tool = run_text(run, "perf");
+    run->tool_version = header_text(run, script, "perf version");
+    run->host = header_text(run, script, "hostname");
+    run->cpu = header_text(run, script, "cpudesc");
+    run->architecture = header_text(run, script, "arch");
+    run->executable = script->executable ? run_text(run, base_name(script->executable)) : NULL;
+    run->wall_s = script->ended_s > script->started_s ? script->ended_s - script->started_s : MISSING;
+
+    const char *release = g_hash_table_lookup(script->header, "os release");
+    const char *captured = g_hash_table_lookup(script->header, "captured on");
+    const char *perf_command = g_hash_table_lookup(script->header, "cmdline");
+    const char *dashes = perf_command ? strstr(perf_command, " -- ") : NULL;
+    g_autofree char *os = release ? g_strconcat("Linux ", release, NULL) : NULL;
+    g_autofree char *date = captured ? date_parse(captured, NULL) : NULL;
+    run->os = run_text(run, os);
+    run->date = run_text(run, date);
+    run->command = dashes ? run_text(run, dashes + strlen(" -- ")) : NULL;
+}
+
+static void add_threads(Run *run, const Profile *profile) {
+    for (guint i = 0; i < profile->threads->len; i++) {
+        const ProfileThread *thread = g_ptr_array_index(profile->threads, i);
+        g_autofree char *process =
+            thread->process == NO_PROCESS ? NULL : g_strdup_printf("%d", thread->process);
+        g_autofree char *name = g_strdup_printf("%d", thread->id);
+        run_add_thread(run, run->host, process, name)->time_s = thread->weight * profile->seconds_per_weight;
+    }
+}
+
+void profile_add_thread_time(const Profile *profile, Row *row, guint thread, double weight) {
+    if (is_known(profile->seconds_per_weight))
+        row_add_thread_time(row, thread, weight * profile->seconds_per_weight);
+}
+
+static void add_function(Run *run, const Profile *profile, const ProfileFunction *function) {
+    g_autofree char *name = demangled_name(function->symbol);
+    Row *row = run_add_function(run, base_name(function->module), name);
+    if (strcmp(name, function->symbol) != 0)
+        row->link_name = run_text(run, function->symbol);
+    const char *category = code_category(row->module, function->symbol);
+    categories_add(&row->categories, category, 100);
+
+    const Hit *hits = &g_array_index(function->hits, Hit, 0);
+    double samples = 0, threads = 0;
+    for (guint i = 0; i < function->hits->len; threads++) {
+        const ProfileThread *thread = g_ptr_array_index(profile->threads, hits[i].thread);
+        double weight = 0;
+        for (; i < function->hits->len && hits[i].thread == thread->index; i++) {
+            weight += hits[i].weight;
+            samples += hits[i].samples;
+        }
+        profile_add_thread_time(profile, row, thread->index, weight);
+        categories_add(&run_thread(run, thread->index)->categories, category, 100 * weight / thread->weight);
+    }
+    row_set(row, METRIC_COVERAGE, 100 * function->weight / profile->weight);
+    row_set(row, METRIC_SAMPLES, samples);
+    row_set(row, METRIC_THREADS, threads);
+}
+
+static void warn_of_event(Run *run, const Profile *profile) {
+    const char *event = *profile->event ? profile->event : "an unnamed event";
+    if (profile->is_time_estimated)
+        run_warn(
+            run,
+            "Shares are of %s, and times are estimated from the gaps between samples. For measured times, "
+            "record with `-e cpu-clock` and keep the period in the output.",
+            event);
+    else if (!is_known(profile->seconds_per_weight))
+        run_warn(run, "Shares are of %s, and the run has no times. Record with `-e cpu-clock` to get them.",
+                 event);
+    if (profile->samples < FEW_SAMPLES)
+        run_warn(run,
+                 "The run has too few samples for its shares to be trusted: %" G_GUINT64_FORMAT
+                 ". Give the program more work, or sample more often.",
+                 profile->samples);
+}
+
+static void warn_of_text(Run *run, const Script *script) {
+    if (script->unread_lines)
+        run_warn(run,
+                 "Lines that are not samples were passed over: %" G_GUINT64_FORMAT
+                 ", starting at line %" G_GUINT64_FORMAT ".",
+                 script->unread_lines, script->first_unread_line);
+    if (script->moduleless_samples)
+        run_warn(run, "Some samples name only inlined functions, so their module is unknown. "
+                      "`perf script --no-inline` names it.");
+    if (script->lost_events)
+        run_warn(run, "perf lost %" G_GUINT64_FORMAT " events, so times are too low. Sample less often.",
+                 script->lost_events);
+}
+
+void script_add_runs(const Script *script, const char *name, Report *report) {
+    for (guint i = 0; i < script->profiles->len; i++) {
+        const Profile *profile = g_ptr_array_index(script->profiles, i);
+        g_autofree char *with_event = g_strdup_printf("%s (%s)", name, profile->event);
+        Run *run = report_add_run(report, script->profiles->len > 1 ? with_event : name);
+        describe_run(run, script);
+        add_threads(run, profile);
+        for (guint j = 0; j < profile->functions->len; j++)
+            add_function(run, profile, g_ptr_array_index(profile->functions, j));
+        run->samples = (double)profile->samples;
+        run->profiled_inferred = profile->is_time_estimated;
+        warn_of_event(run, profile);
+        warn_of_text(run, script);
+    }
+}
