@@ -213,9 +213,14 @@ libloopscope_a_SOURCES += server/store/summaries.c
 libloopscope_a_SOURCES += server/store/summaries.h
 libloopscope_a_SOURCES += server/store/trash.c
 
+unit_tests_SOURCES += tests/unit/browse/tree.c
 unit_tests_SOURCES += tests/unit/import/dump.c
 unit_tests_SOURCES += tests/unit/import/importing.c
 unit_tests_SOURCES += tests/unit/import/importing.h
+unit_tests_SOURCES += tests/unit/model/finish.c
+unit_tests_SOURCES += tests/unit/model/sample_run.c
+unit_tests_SOURCES += tests/unit/model/sample_run.h
+unit_tests_SOURCES += tests/unit/store/store.c
 
 if BINARY_ANALYSIS
 libloopscope_a_SOURCES += server/import/perf/binary/code.c
