@@ -26,6 +26,14 @@ void json_append_number(GString *out, double number) {
     g_string_append(out, text);
 }
 
+void json_append_exact_number(GString *out, double number) {
+    /* Fifteen digits keep 0.1 short; seventeen always read back exactly. */
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", number), NULL) != number)
+        g_ascii_dtostr(text, sizeof text, number);
+    g_string_append(out, text);
+}
+
 void json_append_text(GString *out, const char *text) {
     if (!text) {
         g_string_append_len(out, "null", 4);

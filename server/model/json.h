@@ -16,6 +16,9 @@ cJSON *json_number(double number);
 /* Appends `number`, which is known and finite, to ten significant digits. */
 void json_append_number(GString *out, double number);
 
+/* The same with every digit, for what is read back. */
+void json_append_exact_number(GString *out, double number);
+
 /* Appends `text` as a JSON string, or null. */
 void json_append_text(GString *out, const char *text);
 

@@ -31,13 +31,6 @@ char *marks_for(const char *columns) {
     return g_string_free(marks, FALSE);
 }
 
-static void append_exact_number(GString *out, double number) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", number), NULL) != number)
-        g_ascii_dtostr(text, sizeof text, number);
-    g_string_append(out, text);
-}
-
 /* Closes a list whose every item was followed by a comma. */
 static char *close_list(GString *list, char bracket) {
     if (list->str[list->len - 1] == ',')
@@ -61,7 +54,7 @@ char *categories_to_column(const Categories *categories) {
     for (guint i = 0; i < categories->len; i++) {
         const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
         json_append_text(object, share->name);
-        append_exact_number(g_string_append_c(object, ':'), share->percent);
+        json_append_exact_number(g_string_append_c(object, ':'), share->percent);
         g_string_append_c(object, ',');
     }
     return close_list(object, '}');
@@ -86,7 +79,7 @@ char *thread_times_to_column(const Row *row) {
     for (guint i = 0; i < row->thread_times->len; i++) {
         const ThreadTime *entry = &g_array_index(row->thread_times, ThreadTime, i);
         g_string_append_printf(list, "[%u,", entry->thread);
-        append_exact_number(list, entry->time_s);
+        json_append_exact_number(list, entry->time_s);
         g_string_append(list, "],");
     }
     return close_list(list, ']');
