@@ -15,7 +15,8 @@ nodist_unit_tests_SOURCES = embedded.c
 TESTS = unit-tests
 AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR=$(abs_srcdir)/tests;
 
-EXTRA_DIST = static sql examples docs tests/fixtures
+EXTRA_DIST = README.md bootstrap docs examples sql static tests \
+             eslint.config.js package.json package-lock.json tsconfig.json
 CLEANFILES = embedded.c embedded.xml
 
 # The front end, the migrations and the example runs are GResources under /loopscope/.

@@ -152,11 +152,12 @@ class Server {
 
 /**
  * Starts a server, which stops with the test `t`. Without `t`, call its stop().
- * Options: `args` for serve, `data` to reuse a folder, `env`, and `wrapper`, a command to run it under.
+ * Options: `args` for serve, `data` to reuse a folder, `env`, `binary`, and `wrapper`, a command to run it under.
  */
-export async function startServer(t, { args = [], data = temporaryFolder(), env, wrapper = [] } = {}) {
+export async function startServer(t, options = {}) {
+  const { args = [], data = temporaryFolder(), env, binary = BINARY, wrapper = [] } = options;
   const listen = args.includes('--listen') ? [] : ['--listen', '127.0.0.1:0'];
-  const running = launch([...wrapper, BINARY, 'serve', '--data', data, ...listen, ...args], { env });
+  const running = launch([...wrapper, binary, 'serve', '--data', data, ...listen, ...args], { env });
   await new Promise((resolve, reject) => {
     running.child.stdout.on('data', () => running.output.stdout.includes('Ctrl+C') && resolve());
     running.finished.then(({ stderr }) => reject(new Error(`the server did not start: ${stderr}`)), reject);
