@@ -1,3 +1,103 @@
-#include "cli/command.h"
+#include "cli/import.h"
 
-const Command IMPORT_COMMAND = {.name = "import"};
+#include <stdio.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+static void show_progress(const char *phase, gint64 done, gint64 total, gpointer data) {
+    gint64 *shown_at = data;
+    gint64 now = g_get_monotonic_time();
+    if (now - *shown_at < G_USEC_PER_SEC / 10)
+        return;
+    *shown_at = now;
+    g_printerr(ERASE_LINE "%s %d%%", phase, (int)(100 * done / MAX(total, 1)));
+}
+
+static void print_runs(Store *store, const Report *report) {
+    for (guint i = 0; i < report->runs->len; i++) {
+        const Run *run = g_ptr_array_index(report->runs, i);
+        g_autofree char *url = command_run_url(store, run->id);
+        g_autofree char *name = g_strdelimit(g_strdup(run->name), "\033\r\n\t", ' ');
+        printf("%s run %" G_GINT64_FORMAT ", %s: %s\n",
+               report->already_stored ? "Already stored as" : "Imported", run->id, name, url);
+    }
+}
+
+static void print_import(Store *store, const Import *import) {
+    for (guint i = 0; i < import->reports->len; i++)
+        print_runs(store, g_ptr_array_index(import->reports, i));
+    (void)fflush(stdout);
+    for (guint i = 0; i < import->warnings->len; i++)
+        g_printerr("warning: %s\n", (const char *)g_ptr_array_index(import->warnings, i));
+    for (guint i = 0; i < import->failures->len; i++)
+        g_printerr("not imported: %s\n", ((Failure *)g_ptr_array_index(import->failures, i))->error->message);
+}
+
+ExitStatus save_and_print_import(Store *store, const Import *import, gboolean as_json, GError **error) {
+    if (!store_save_reports(store, import->reports, error))
+        return EXIT_FAILED;
+    if (as_json) {
+        g_autoptr(cJSON) body = import_to_json(import);
+        g_autofree char *text = cJSON_PrintUnformatted(body);
+        puts(text);
+    } else {
+        print_import(store, import);
+    }
+    return import->failures->len > 0 ? EXIT_FAILED : EXIT_DONE;
+}
+
+static Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
+    gboolean is_terminal = isatty(STDERR_FILENO);
+    gint64 shown_at = g_get_monotonic_time();
+    g_autoptr(Bundle) bundle = import_bundle_new(is_terminal ? show_progress : NULL, &shown_at);
+    bundle_add_paths(bundle, (const char *const *)paths);
+    Import *import = import_bundle(bundle, options, error);
+    if (is_terminal)
+        g_printerr(ERASE_LINE);
+    return import;
+}
+
+static ExitStatus run_import(int argc, char **argv, GError **error) {
+    g_autofree char *project = NULL;
+    g_autofree char *name = NULL;
+    g_autofree char *commit = NULL;
+    g_autofree char *branch = NULL;
+    g_autofree char *date = NULL;
+    gboolean as_json = FALSE;
+    gboolean examples = FALSE;
+    const GOptionEntry entries[] = {
+        {"project", 0, 0, G_OPTION_ARG_STRING, &project, "Put the runs in this project", "P"},
+        {"name", 0, 0, G_OPTION_ARG_STRING, &name, "Name the run; with several, start each name with this",
+         "N"},
+        {"commit", 0, 0, G_OPTION_ARG_STRING, &commit, "The commit that was measured", "ID"},
+        {"branch", 0, 0, G_OPTION_ARG_STRING, &branch, "Its branch", "B"},
+        {"date", 0, 0, G_OPTION_ARG_STRING, &date, "When it was measured, if not when the report says",
+         "DATE"},
+        {"examples", 0, 0, G_OPTION_ARG_NONE, &examples, "Import the example runs instead of a path", NULL},
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the runs, warnings and failures as JSON", NULL},
+        {NULL},
+    };
+    if (!command_parse(&IMPORT_COMMAND, entries, &argc, &argv, error))
+        return EXIT_USAGE;
+    if ((argc > 1) == examples) {
+        fail(error, ERROR_INVALID, "Name the files, folders or archives to import, or else give --examples.");
+        return EXIT_USAGE;
+    }
+    g_autoptr(Store) store = command_open_store(error);
+    if (!store)
+        return EXIT_FAILED;
+    ImportOptions options = {project, name, commit, branch, date};
+    g_autoptr(Import) import = examples ? import_examples(error) : read_paths(argv + 1, &options, error);
+    return import ? save_and_print_import(store, import, as_json, error) : EXIT_FAILED;
+}
+
+const Command IMPORT_COMMAND = {
+    .name = "import",
+    .arguments = "PATH...",
+    .summary = "Import reports from files, folders and archives",
+    .examples = "  loopscope import maqao_2026-03-06_04-59-52/\n"
+                "  loopscope import --project solver gcc.tar.gz clang.tar.gz\n"
+                "  loopscope import --name nightly --commit \"$(git rev-parse HEAD)\" --json report.zip\n",
+    .run = run_import,
+};

@@ -28,9 +28,19 @@ Bundle *import_bundle_new(ProgressFunc progress, gpointer progress_data);
  * folder. The caller frees it. */
 char *import_wanted_pattern(void);
 
+/* Matches the file that stands for an experiment with CSVs. Its first group is the experiment's folder, whose
+ * RESULTS/ need not be sent. */
+#define IMPORT_EXPERIMENT_PATTERN "^(.*/|)shared/lprof[^/]*/lprof_functions\\.csv$"
+
 /* Reads every report in the bundle. If none can be read, it fails with the failures' messages. `options` may
  * be NULL. */
 Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error);
+
+/* Returns {runs, warnings, failures} for an import that has been saved. The caller frees it. */
+cJSON *import_to_json(const Import *import);
+
+/* Whether the store had every report already. */
+gboolean import_was_stored_before(const Import *import);
 
 /* Reads the example runs that are built into the program. */
 Import *import_examples(GError **error);

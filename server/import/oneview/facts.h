@@ -16,7 +16,7 @@ void oneview_set_date(Run *run, const char *written, const char *unix_seconds);
 void oneview_set_compiler(Run *run, const char *options);
 
 /* Sets the command from "<executable> args" and the MPI launcher, which may be NULL. Set the executable and
- * the number of processes first. Leading VARIABLE=value words are left out. */
+ * the number of processes first. VARIABLE=value words are left out. */
 void oneview_set_command(Run *run, const char *run_command, const char *mpi_command);
 
 /* Sets a loop's bottlenecks from "P4, P5, ". */

@@ -1,0 +1,8 @@
+#pragma once
+
+#include "cli/command.h"
+#include "import/import.h"
+
+/* Saves the import, then prints its runs to stdout and its warnings and failures to stderr, or all of it as
+ * JSON. An import with failures gives EXIT_FAILED without an error. */
+ExitStatus save_and_print_import(Store *store, const Import *import, gboolean as_json, GError **error);

@@ -1,0 +1,114 @@
+#include <string.h>
+
+#include "import/bundle_input.h"
+#include "import/labels.h"
+#include "import/oneview/facts.h"
+
+static gboolean matches(const char *pattern, const char *text) {
+    return g_regex_match_simple(pattern, text, 0, 0);
+}
+
+/* Returns the name that the user gave the experiment's folder or its archive, or NULL if ONE View chose it.
+ */
+static char *chosen_folder_name(const char *folder) {
+    g_auto(GStrv) parts = g_strsplit(folder, "/", -1);
+    for (guint i = g_strv_length(parts); i-- > 0;) {
+        if (matches("^(|RESULTS|detailed|shared|\\d|lprof(_npsu)?(_run_\\d+)?|run_\\d+)$", parts[i]))
+            continue;
+        if (!matches("_one_html$|^maqao_\\d{4}-\\d\\d-\\d\\d", parts[i]))
+            return label_from_path(parts[i]);
+        if (i == 0 || !matches("^RESULTS$|" ARCHIVE_NAME_PATTERN, parts[i - 1]))
+            return NULL;
+    }
+    return NULL;
+}
+
+static char *experiment_name(const Run *run, const char *folder) {
+    char *chosen = chosen_folder_name(folder);
+    if (chosen)
+        return chosen;
+    const char *program = run->executable ? run->executable
+                          : run->functions->len > 0 && *run_function(run, 0)->module
+                              ? run_function(run, 0)->module
+                              : "ONE View";
+    g_autofree char *name = g_path_get_basename(program);
+    if (!run->date)
+        return g_steal_pointer(&name);
+    return g_strdup_printf("%s %.10s %.5s", name, run->date, run->date + strlen("2026-03-01T"));
+}
+
+static gboolean has_given_name(const Run *run) {
+    return run->name && !matches("^(run_?|r)\\d+$", run->name);
+}
+
+static char *parallelism(const Run *run) {
+    if (!is_known(run->threads))
+        return NULL;
+    if (run->processes > 1 && run->processes == run->threads)
+        return g_strdup_printf("%g ranks", run->processes);
+    if (run->processes > 1)
+        return g_strdup_printf("%g ranks, %g threads", run->processes, run->threads);
+    return g_strdup_printf("%g %s", run->threads, run->threads == 1 ? "thread" : "threads");
+}
+
+/* Compare reports call a run by its folder; of "a/out" and "b/out", one part is not enough. */
+static char *path_ending(const Run *run, guint count) {
+    if (!has_given_name(run))
+        return NULL;
+    g_autofree char *path = g_strdup(run->name);
+    gsize start = strlen(path);
+    while (start > 1 && path[start - 1] == '/')
+        path[--start] = '\0';
+    while (start > 0 && (path[start - 1] != '/' || --count > 0))
+        start--;
+    return g_strdup(path + start);
+}
+
+static char *given_name(const Run *run) {
+    return path_ending(run, 1);
+}
+
+static char *given_name_with_parent(const Run *run) {
+    return path_ending(run, 2);
+}
+
+static char *repeat_number(const Run *run) {
+    return is_known(run->repeat) ? g_strdup_printf("#%g", run->repeat) : NULL;
+}
+
+typedef char *(*Trait)(const Run *run);
+
+static gboolean tells_apart(Trait trait, const GPtrArray *runs) {
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < runs->len; i++) {
+        char *text = trait(g_ptr_array_index(runs, i));
+        if (!text || !g_hash_table_add(seen, text))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static Trait telling_trait(const GPtrArray *runs) {
+    static const Trait TRAITS[] = {repeat_number, given_name, given_name_with_parent, parallelism};
+    for (gsize i = 0; runs->len > 1 && i < G_N_ELEMENTS(TRAITS); i++)
+        if (tells_apart(TRAITS[i], runs))
+            return TRAITS[i];
+    return given_name;
+}
+
+void oneview_name_runs(Report *report, const char *folder) {
+    if (report->runs->len == 0)
+        return;
+    g_autofree char *experiment = experiment_name(g_ptr_array_index(report->runs, 0), folder);
+    Trait trait = telling_trait(report->runs);
+    for (guint i = 0; i < report->runs->len; i++) {
+        Run *run = g_ptr_array_index(report->runs, i);
+        g_autofree char *own = trait(run);
+        if (!own && report->runs->len > 1)
+            own = g_strdup_printf("run %u", i);
+        /* "2T" says nothing in a list of many experiments; "baseline" does. */
+        gboolean stands_alone = own && !matches("^(#|\\d|run[_ ]?\\d)", own);
+        g_autofree char *name = stands_alone ? g_strdup(own) : g_strjoin(" ", experiment, own, NULL);
+        run->name = run_text(run, name);
+    }
+}
