@@ -20,8 +20,8 @@
     "|\\._|\\.git/)"
 
 static const Importer *const IMPORTERS[] = {
-    &RUN_FILE_IMPORTER,    &ONEVIEW_EXPERIMENT_IMPORTER, &ONEVIEW_HTML_IMPORTER,
-    &PERF_SCRIPT_IMPORTER, &TEXT_TABLE_IMPORTER,
+    &RUN_FILE_IMPORTER,          &ONEVIEW_EXPERIMENT_IMPORTER, &ONEVIEW_HTML_IMPORTER,
+    &ONEVIEW_LEFTOVERS_IMPORTER, &PERF_SCRIPT_IMPORTER,        &TEXT_TABLE_IMPORTER,
 };
 
 static void append_alternatives(GString *pattern, const Importer *importer) {
@@ -70,11 +70,13 @@ static void read_report(const Importer *importer, Bundle *bundle, Member *member
     g_autoptr(Report) report = report_new();
     report->importer = importer->name;
     GError *error = NULL;
-    if (importer->read(bundle, &member->file, report, &error) &&
-        finish_report(report, member->file.path, &error))
+    const char *path = member->file.path;
+    gboolean is_read = importer->read(bundle, &member->file, report, &error);
+    gboolean only_claimed = is_read && importer->may_add_no_run && report->runs->len == 0;
+    if (is_read && !only_claimed && finish_report(report, path, &error))
         g_ptr_array_add(reports, g_steal_pointer(&report));
-    else
-        bundle_add_failure(bundle, member->file.path, error);
+    else if (!only_claimed)
+        bundle_add_failure(bundle, path, error);
     member->file.is_claimed = TRUE;
 }
 

@@ -14,11 +14,14 @@ typedef struct {
     /* Adds that report's runs to `report`. A failure is ERROR_MALFORMED or ERROR_LIMIT, and its message
      * reads "PATH, line N: cause". */
     gboolean (*read)(Bundle *bundle, BundleFile *file, Report *report, GError **error);
+    /* Whether `read` may succeed by only claiming files. */
+    gboolean may_add_no_run;
 } Importer;
 
 /* In the registry's order. */
 extern const Importer RUN_FILE_IMPORTER;
 extern const Importer ONEVIEW_EXPERIMENT_IMPORTER;
 extern const Importer ONEVIEW_HTML_IMPORTER;
+extern const Importer ONEVIEW_LEFTOVERS_IMPORTER;
 extern const Importer PERF_SCRIPT_IMPORTER;
 extern const Importer TEXT_TABLE_IMPORTER;

@@ -18,6 +18,10 @@ void oneview_set_compiler(Run *run, const char *options) {
         return;
     const char *flags = *options == '-' ? options : strstr(options, " -");
     g_autofree char *compiler = g_strndup(options, flags ? (gsize)(flags - options) : strlen(options));
+    /* Clang and Flang put their own command between their version and the flags. */
+    char *command = strstr(compiler, " /");
+    if (command || (command = strstr(compiler, " '+")))
+        *command = '\0';
     g_autofree char *own_flags = g_strdup(flags ? flags : "");
     run->compiler = run_text(run, g_strstrip(compiler));
     run->flags = run_text(run, g_strstrip(own_flags));
@@ -32,22 +36,27 @@ static void replace(char **text, const char *pattern, const char *replacement) {
     }
 }
 
+char *oneview_without_environment(const char *words) {
+    char *text = g_utf8_make_valid(words, -1);
+    replace(&text,
+            "(?<!\\S)(?:-g?env +[A-Z_]\\w* +\\S+|(?:(?:-x|-g?env|env) "
+            "+|--export=\\S*?)?[A-Z_][A-Z0-9_]+=(?:\"[^\"]*\"|'[^']*'|\\S*))",
+            "");
+    replace(&text, "\\s+", " ");
+    return g_strstrip(text);
+}
+
 void oneview_set_command(Run *run, const char *run_command, const char *mpi_command) {
     if (!run_command || !*run_command)
         return;
     g_autofree char *joined = g_strjoin(" ", mpi_command ? mpi_command : "", run_command, NULL);
-    g_autofree char *command = g_utf8_make_valid(joined, -1);
-    /* Wherever it stands, as after `mpirun -x`, VARIABLE=value is part of the environment. */
-    replace(&command,
-            "(?<!\\S)(?:(?:-x|-genv|-env|env) +|--export=\\S*?)?[A-Z_][A-Z0-9_]*=(?:\"[^\"]*\"|'[^']*'|\\S*)",
-            "");
+    g_autofree char *command = oneview_without_environment(joined);
     if (run->executable)
         replace(&command, "<executable>|<binary>", run->executable);
     g_autofree char *processes = g_strdup_printf("%g", run->processes);
     if (is_known(run->processes))
         replace(&command, "<number_processes>", processes);
-    replace(&command, "\\s+", " ");
-    run->command = run_text(run, g_strstrip(command));
+    run->command = run_text(run, command);
 }
 
 void oneview_set_bottlenecks(Run *run, Row *loop, const char *list) {
@@ -70,7 +79,8 @@ void oneview_set_source(Row *row, const char *listing) {
         char *colon = previous && g_str_has_prefix(line, "-----") ? strrchr(previous, ':') : NULL;
         if (colon) {
             *colon = '\0';
-            file = previous;
+            const char *slash = strrchr(previous, '/');
+            file = slash ? slash + 1 : previous;
         } else if (number > 0 && number <= G_MAXINT && *end == ':') {
             detail_add_source_line(source, file, (int)number, end + 1 + (end[1] == ' '), MISSING);
         }

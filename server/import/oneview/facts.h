@@ -15,6 +15,9 @@ void oneview_set_date(Run *run, const char *written, const char *unix_seconds);
 /* Sets the compiler and flags from compile options such as "GNU C17 11.2.0 -O2 -g". */
 void oneview_set_compiler(Run *run, const char *options);
 
+/* Returns `words` on one line, without those of the form VARIABLE=value. The caller frees it. */
+char *oneview_without_environment(const char *words);
+
 /* Sets the command from "<executable> args" and the MPI launcher, which may be NULL. Set the executable and
  * the number of processes first. VARIABLE=value words are left out. */
 void oneview_set_command(Run *run, const char *run_command, const char *mpi_command);

@@ -1,0 +1,179 @@
+/* cc_fcts.cc and cc_loops.cc, from 2.17. Little-endian: a mark, a version, a table of strings, then a record
+ * for each row of the CSV, in its order. A record is a count of chains; a chain is its share, a depth, and
+ * for each frame a string "name - path:line", a function id and a module's string. Strings count from 1. */
+#include <string.h>
+
+#include "import/oneview/experiment/profile_table.h"
+#include "model/detail.h"
+
+#define MARK "\xFF\xFF\xFF\xFFOV_CALLC"
+
+enum {
+    FRAME_BYTES = 12,
+    MOST_CHAINS = 20,
+    MOST_FRAMES = 100,
+};
+
+typedef struct {
+    const guint8 *at;
+    gsize left;
+    gboolean is_cut_off;
+} Cursor;
+
+typedef struct {
+    char *name; /* the rest point into it */
+    const char *file;
+    int line;
+} Symbol;
+
+typedef struct {
+    double share;
+    guint32 depth;
+    const guint8 *frames;
+} Chain;
+
+static const guint8 *take(Cursor *cursor, guint64 size) {
+    cursor->is_cut_off |= size > cursor->left;
+    if (cursor->is_cut_off)
+        return NULL;
+    cursor->at += size;
+    cursor->left -= size;
+    return cursor->at - size;
+}
+
+static guint32 word_at(const guint8 *bytes) {
+    guint32 word = 0;
+    if (bytes)
+        memcpy(&word, bytes, sizeof word);
+    return GUINT32_FROM_LE(word);
+}
+
+static guint32 take_word(Cursor *cursor) {
+    return word_at(take(cursor, sizeof(guint32)));
+}
+
+static double take_share(Cursor *cursor) {
+    guint64 bits = take_word(cursor);
+    bits |= (guint64)take_word(cursor) << 32;
+    double share;
+    memcpy(&share, &bits, sizeof share);
+    return share >= 0 && share < 1.001 ? share : 0;
+}
+
+static void clear_symbol(gpointer symbol) {
+    g_free(((Symbol *)symbol)->name);
+}
+
+static Symbol read_symbol(const char *text, guint32 length) {
+    Symbol symbol = {g_utf8_make_valid(text, length)};
+    char *dash = g_strrstr(symbol.name, " - ");
+    char *colon = dash ? strrchr(dash, ':') : NULL;
+    if (colon) {
+        *dash = *colon = '\0';
+        symbol.line = (int)MAX(profile_id(colon + 1), 0);
+        symbol.file = symbol.line ? base_name(dash + strlen(" - ")) : NULL;
+    }
+    return symbol;
+}
+
+static GArray *take_symbols(Cursor *cursor) {
+    GArray *symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
+    g_array_set_clear_func(symbols, clear_symbol);
+    for (guint32 count = take_word(cursor); count > 0 && !cursor->is_cut_off; count--) {
+        guint32 length = take_word(cursor);
+        const guint8 *text = take(cursor, length);
+        if (text) {
+            Symbol symbol = read_symbol((const char *)text, length);
+            g_array_append_val(symbols, symbol);
+        }
+    }
+    return symbols;
+}
+
+static int largest_first(gconstpointer a, gconstpointer b) {
+    double left = ((const Chain *)a)->share;
+    double right = ((const Chain *)b)->share;
+    return (left < right) - (left > right);
+}
+
+/* Returns the record's largest chains (Chain). */
+static GArray *take_record(Cursor *cursor) {
+    GArray *chains = g_array_new(FALSE, FALSE, sizeof(Chain));
+    for (guint32 count = take_word(cursor); count > 0 && !cursor->is_cut_off; count--) {
+        Chain chain = {take_share(cursor)};
+        chain.depth = take_word(cursor);
+        chain.frames = take(cursor, (guint64)chain.depth * FRAME_BYTES);
+        if (chain.frames && chain.depth > 0 && chain.share > 0)
+            g_array_append_val(chains, chain);
+    }
+    g_array_sort(chains, largest_first);
+    return g_array_set_size(chains, MIN(chains->len, MOST_CHAINS));
+}
+
+static const Symbol *symbol_at(const GArray *symbols, const guint8 *bytes) {
+    static const Symbol UNKNOWN = {"unknown_function"};
+    guint32 index = word_at(bytes) - 1;
+    return index < symbols->len ? &g_array_index(symbols, Symbol, index) : &UNKNOWN;
+}
+
+/* Returns FALSE, and sets nothing, once `room` is used up. */
+static gboolean set_callers(Row *row, const GArray *chains, const GArray *symbols, gsize *room) {
+    const gsize frame_overhead = 64;
+    g_autoptr(cJSON) callers = cJSON_CreateArray();
+    for (guint i = 0; i < chains->len; i++) {
+        const Chain *chain = &g_array_index(chains, Chain, i);
+        cJSON *added = detail_add_call_chain(callers, MIN(100 * chain->share, 100));
+        for (gsize j = 0; j < MIN(chain->depth, MOST_FRAMES); j++) {
+            const Symbol *symbol = symbol_at(symbols, chain->frames + j * FRAME_BYTES);
+            const char *module = base_name(symbol_at(symbols, chain->frames + j * FRAME_BYTES + 8)->name);
+            gsize size = frame_overhead + strlen(symbol->name) + strlen(module) +
+                         (symbol->file ? strlen(symbol->file) : 0);
+            if (size > *room)
+                return FALSE;
+            *room -= size;
+            detail_add_frame(added, symbol->name, module, symbol->file, symbol->line);
+        }
+    }
+    row_set_detail(row, DETAIL_CALLERS, callers);
+    return TRUE;
+}
+
+/* Records carry no id, so they are trusted only if there is exactly one for each row. */
+static gboolean has_records(Cursor cursor, guint count) {
+    for (guint i = 0; i < count && !cursor.is_cut_off; i++)
+        g_array_unref(take_record(&cursor));
+    return !cursor.is_cut_off && cursor.left == 0;
+}
+
+static void read_file(RunReading *reading, const char *name, const GPtrArray *rows, gsize room) {
+    const Experiment *experiment = reading->experiment;
+    BundleFile *file = profile_find(reading, name);
+    g_autoptr(GBytes) content =
+        file && rows->len > 0 ? bundle_read(experiment->bundle, file, experiment->report, NULL) : NULL;
+    if (!content)
+        return;
+    Cursor cursor = {g_bytes_get_data(content, NULL), g_bytes_get_size(content)};
+    const guint8 *mark = take(&cursor, strlen(MARK));
+    if (!mark || memcmp(mark, MARK, strlen(MARK)) != 0)
+        return;
+    guint32 version = take_word(&cursor);
+    g_autoptr(GArray) symbols = take_symbols(&cursor);
+    if (version != 1 || !has_records(cursor, rows->len)) {
+        warn_damaged(reading, "%s: its call chains do not match the rows of the profile.", file->path);
+        return;
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        g_autoptr(GArray) chains = take_record(&cursor);
+        if (!set_callers(g_ptr_array_index(rows, i), chains, symbols, &room)) {
+            run_warn(reading->run,
+                     "The call chains are very long, so only the hottest functions and loops have theirs.");
+            return;
+        }
+    }
+}
+
+void read_call_chains(RunReading *reading) {
+    gsize room = reading->experiment->caller_bytes / 2;
+    read_file(reading, "callchains/cc_fcts.cc", reading->run->functions, room);
+    read_file(reading, "callchains/cc_loops.cc", reading->run->loops, room);
+}

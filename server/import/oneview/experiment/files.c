@@ -1,0 +1,80 @@
+#include <string.h>
+
+#include "import/oneview/experiment/experiment.h"
+#include "import/oneview/experiment/literal.h"
+
+enum {
+    MOST_NAMED = 5
+};
+
+const char *base_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+BundleFile *experiment_find(const Experiment *experiment, const char *format, ...) {
+    if (!experiment->root)
+        return NULL;
+    g_autoptr(GString) path = g_string_new(experiment->root);
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(path, format, arguments);
+    va_end(arguments);
+    return bundle_find(experiment->bundle, path->str);
+}
+
+BundleFile *profile_find(const RunReading *reading, const char *name) {
+    g_autofree char *path = g_strconcat(reading->profile_folder, name, NULL);
+    return bundle_find(reading->experiment->bundle, path);
+}
+
+void warn_damaged(RunReading *reading, const char *format, ...) {
+    if (++reading->damaged_files > MOST_NAMED)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    run_warn(reading->run, "A damaged file was left out: %s", cause);
+}
+
+void warn_of_more_damage(const RunReading *reading) {
+    if (reading->damaged_files > MOST_NAMED)
+        run_warn(reading->run, "More damaged files were left out: %u.", reading->damaged_files - MOST_NAMED);
+}
+
+char *optional_text(RunReading *reading, BundleFile *file) {
+    if (!file)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    char *text = bundle_read_text(reading->experiment->bundle, file, reading->experiment->report, &error);
+    if (!text)
+        warn_damaged(reading, "%s", error->message);
+    return text;
+}
+
+Table *optional_table(RunReading *reading, BundleFile *file, const char *title) {
+    g_autofree char *text = optional_text(reading, file);
+    if (!text || !*text)
+        return NULL;
+    g_autoptr(Table) table = table_read_csv(file->path, text, ';');
+    if (table_column(table, title) >= 0)
+        return g_steal_pointer(&table);
+    warn_damaged(reading, "%s, line 1: there is no column \"%s\".", file->path, title);
+    return NULL;
+}
+
+cJSON *optional_literal(RunReading *reading, BundleFile *file) {
+    g_autofree char *text = optional_text(reading, file);
+    if (!text)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    cJSON *value = literal_parse(text, &error);
+    if (!value)
+        warn_damaged(reading, "%s, %s", file->path, error->message);
+    return value;
+}
+
+double table_number(const Table *table, guint row, const char *title) {
+    return cell_number(table_cell(table, row, table_column(table, title)));
+}

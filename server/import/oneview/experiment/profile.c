@@ -1,0 +1,203 @@
+/* A run's functions and loops, from lprof_functions.csv and lprof_loops.csv. */
+#include <string.h>
+
+#include "import/oneview/experiment/profile_table.h"
+#include "import/table/cells.h"
+
+typedef struct {
+    const char *title;
+    MetricId metric;
+} Figure;
+
+static const Figure PAIRED_FIGURES[] = {
+    {"inc_time_p", METRIC_COVERAGE},
+    {"inc_time_s", METRIC_TIME},
+    {"inc_time_s_max", METRIC_MAX_TIME},
+    {"inc_time_s_avg", METRIC_MEAN_TIME},
+    {"exc_time_p", METRIC_SELF_COVERAGE},
+    {"exc_time_s", METRIC_SELF_TIME},
+    {"exc_time_s_max", METRIC_SELF_MAX_TIME},
+    {"exc_time_s_avg", METRIC_SELF_MEAN_TIME},
+    {"inc_cov_deviation", METRIC_COVERAGE_DEVIATION},
+    {"inc_time_deviation", METRIC_TIME_DEVIATION},
+    {"nb_threads", METRIC_THREADS},
+    {NULL},
+};
+
+/* Before 2.20.3 these include a function's loops, but not a loop's inner loops. */
+static const Figure PLAIN_FIGURES[] = {
+    {"time_p", METRIC_COVERAGE},
+    {"time_s", METRIC_TIME},
+    {"time_s_max", METRIC_MAX_TIME},
+    {"time_s_avg", METRIC_MEAN_TIME},
+    {"cov_deviation", METRIC_COVERAGE_DEVIATION},
+    {"time_deviation", METRIC_TIME_DEVIATION},
+    {"nb_threads", METRIC_THREADS},
+    {NULL},
+};
+
+/* `rows` are the table's, in its order. */
+static void read_figures(const ProfileTable *profile, const GPtrArray *rows) {
+    for (const Figure *figure = profile->has_pairs ? PAIRED_FIGURES : PLAIN_FIGURES; figure->title;
+         figure++) {
+        int column = table_column(profile->table, figure->title);
+        MetricId metric =
+            !profile->has_pairs && profile->kind == ROW_LOOP ? metric_own(figure->metric) : figure->metric;
+        for (guint i = 0; i < rows->len; i++)
+            row_set(g_ptr_array_index(rows, i), metric,
+                    cell_number(table_cell(profile->table, i + 1, column)));
+    }
+}
+
+static gboolean is_header_file(const char *file) {
+    const char *dot = strrchr(file, '.');
+    return !dot || dot[1] == 'h' || dot[1] == 'H' || g_str_equal(dot, ".tcc") || g_str_equal(dot, ".inl");
+}
+
+/* Regions come in no useful order, inlined ones among them. The row's own file is taken to be the one with
+ * the most lines, and a header only if there is nothing else. */
+static const char *main_file(const GArray *regions) {
+    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
+    const char *best = NULL;
+    gsize best_score = 0;
+    for (guint i = 0; i < regions->len; i++) {
+        const Region *region = &g_array_index(regions, Region, i);
+        gsize score = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, region->file));
+        if (score == 0 && !is_header_file(region->file))
+            score = G_MAXINT32;
+        score += (gsize)MAX(region->last_line - region->first_line, 0) + 1;
+        g_hash_table_insert(lines, (gpointer)region->file, GSIZE_TO_POINTER(score));
+        if (score > best_score) {
+            best = region->file;
+            best_score = score;
+        }
+    }
+    return best;
+}
+
+static void read_regions(Run *run, Row *row, const char *cell) {
+    g_autoptr(GArray) regions = g_array_new(FALSE, FALSE, sizeof(Region));
+    g_auto(GStrv) parts = g_strsplit(cell, ",", -1);
+    for (char **part = parts; *part; part++) {
+        Region region = cell_region(*part, run);
+        if (region.file)
+            g_array_append_val(regions, region);
+    }
+    const char *own_file = main_file(regions);
+    for (int is_own = TRUE; is_own >= FALSE; is_own--)
+        for (guint i = 0; i < regions->len; i++)
+            if ((g_array_index(regions, Region, i).file == own_file) == is_own)
+                row_add_region(row, g_array_index(regions, Region, i));
+}
+
+/* Returns the names of the shares in a function's `cats`, in their order. */
+static GStrv category_names(RunReading *reading, const Table *functions) {
+    g_autofree char *given =
+        optional_text(reading, profile_find(reading, "lprof_functions_cats_headers.csv"));
+    gboolean has_tbb = table_column(functions, "flops_vec") >= 0;
+    const char *usual = has_tbb ? "Exe;MPI;OMP;TBB;Math;System;Pthread;IO;String;Memory;Others"
+                                : "Exe;MPI;OMP;Math;System;Pthread;IO;String;Memory;Others";
+    GStrv names = g_strsplit(given && strstr(given, "MPI") ? given : usual, ";", -1);
+    for (char **name = names; *name; name++)
+        if (g_str_has_suffix(g_strstrip(*name), " (%)"))
+            (*name)[strlen(*name) - strlen(" (%)")] = '\0';
+    return names;
+}
+
+static void read_categories(Row *function, const char *cell, char **names) {
+    g_auto(GStrv) shares = g_strsplit(cell, ",", -1);
+    for (char **share = shares; *share; share++) {
+        categories_add(&function->categories, *names && **names ? *names : CATEGORY_OTHERS,
+                       cell_number(*share));
+        names += *names != NULL;
+    }
+}
+
+static void index_row(GHashTable *rows, const ProfileTable *profile, guint index, Row *row) {
+    g_autofree char *key = profile_row_key(profile, index);
+    if (!g_hash_table_contains(rows, key))
+        g_hash_table_insert(rows, g_steal_pointer(&key), row);
+}
+
+static void add_functions(RunReading *reading, const ProfileTable *profile) {
+    Run *run = reading->run;
+    const Table *table = profile->table;
+    int source = table_column(table, "source_info");
+    int label = table_column(table, "label_name");
+    int shares = table_column(table, "cats");
+    int flops = table_column(table, "flops");
+    g_auto(GStrv) names = category_names(reading, table);
+    gboolean has_flops = FALSE;
+    for (guint i = 1; i < table->rows->len; i++) {
+        const char *name = table_cell(table, i, profile->name);
+        Row *function = run_add_function(run, base_name(table_cell(table, i, profile->module)),
+                                         *name ? name : "unknown_function");
+        function->number = profile_id(table_cell(table, i, profile->id));
+        if (!g_str_equal(table_cell(table, i, label), name))
+            function->link_name = run_text(run, table_cell(table, i, label));
+        read_regions(run, function, table_cell(table, i, source));
+        read_categories(function, table_cell(table, i, shares), names);
+        index_row(reading->functions, profile, i, function);
+        has_flops |= cell_number(table_cell(table, i, flops)) > 0;
+    }
+    read_figures(profile, run->functions);
+    if (has_flops)
+        run_warn(
+            run,
+            "The CSVs' flops column states no unit, so it was left out. Import the HTML folder for GFLOPS.");
+}
+
+/* Returns the functions by key with no id, for 2.12. Namesakes are NULL: the nests may tell them apart. */
+static GHashTable *functions_by_name(const Run *run) {
+    GHashTable *by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < run->functions->len; i++) {
+        Row *function = run_function(run, i);
+        char *key = function_key(function->module, NO_NUMBER, function->name);
+        g_hash_table_insert(by_name, key, g_hash_table_contains(by_name, key) ? NULL : function);
+    }
+    return by_name;
+}
+
+static void add_loops(RunReading *reading, const ProfileTable *profile) {
+    Run *run = reading->run;
+    const Table *table = profile->table;
+    int source = table_column(table, "source_info");
+    int level = table_column(table, "level");
+    int function_id = table_column(table, "function_id");
+    g_autoptr(GHashTable) owners =
+        function_id < 0 ? functions_by_name(run) : g_hash_table_ref(reading->functions);
+    for (guint i = 1; i < table->rows->len; i++) {
+        const char *module = base_name(table_cell(table, i, profile->module));
+        const char *name = table_cell(table, i, profile->name);
+        g_autofree char *key = function_key(module, profile_id(table_cell(table, i, function_id)), name);
+        Row *loop = run_add_loop(run, g_hash_table_lookup(owners, key), module,
+                                 profile_id(table_cell(table, i, profile->id)));
+        if (!loop->function)
+            loop->name = run_text(run, name);
+        loop->level = (guint8)level_by_name(table_cell(table, i, level));
+        loop->nesting = loop->level == LEVEL_SINGLE ? NESTING_KNOWN : NESTING_UNKNOWN;
+        read_regions(run, loop, table_cell(table, i, source));
+        index_row(reading->loops, profile, i, loop);
+    }
+    read_figures(profile, run->loops);
+}
+
+gboolean read_profile(RunReading *reading, BundleFile *functions, BundleFile *loops, GError **error) {
+    if (functions) {
+        g_autoptr(ProfileTable) profile =
+            profile_table_read(reading->experiment, functions, ROW_FUNCTION, error);
+        if (!profile)
+            return FALSE;
+        add_functions(reading, profile);
+    }
+    if (!loops)
+        return TRUE;
+    g_autoptr(GError) damage = NULL;
+    g_autoptr(ProfileTable) profile =
+        profile_table_read(reading->experiment, loops, ROW_LOOP, functions ? &damage : error);
+    if (profile)
+        add_loops(reading, profile);
+    else if (functions)
+        warn_damaged(reading, "%s", damage->message);
+    return profile || functions;
+}
