@@ -22,19 +22,11 @@ static void start_line(GString *out, const char *text) {
     g_string_append(out, text);
 }
 
-/* Fifteen digits keep 0.1 short; seventeen always read back exactly. */
-static void append_exact(GString *out, double number) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", number), NULL) != number)
-        g_ascii_formatd(text, sizeof text, "%.17g", number);
-    g_string_append(out, text);
-}
-
 static void put_number(GString *out, const char *key, double number) {
     if (!isfinite(number))
         return;
     start_member(out, key);
-    append_exact(out, number);
+    json_append_exact_number(out, number);
 }
 
 static void put_text(GString *out, const char *key, const char *text) {
@@ -65,7 +57,7 @@ static void put_categories(GString *out, const Categories *categories) {
         separate(out);
         json_append_text(out, share->name);
         g_string_append_c(out, ':');
-        append_exact(out, share->percent);
+        json_append_exact_number(out, share->percent);
     }
     g_string_append_c(out, '}');
 }
@@ -98,7 +90,7 @@ static void put_thread_times(GString *out, const GArray *times) {
     for (guint i = 0; i < times->len; i++) {
         const ThreadTime *entry = &g_array_index(times, ThreadTime, i);
         g_string_append_printf(out, "%s[%u,", i ? "," : "", entry->thread);
-        append_exact(out, entry->time_s);
+        json_append_exact_number(out, entry->time_s);
         g_string_append_c(out, ']');
     }
     g_string_append_c(out, ']');

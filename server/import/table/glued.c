@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "import/table/glued_figures.h"
+#include "import/table/glued_rules.h"
 #include "import/table/sheet_rows.h"
 #include "model/error.h"
 
@@ -22,7 +22,9 @@ gboolean glued_is_header(const char *line) {
 }
 
 static gboolean read_titles(Sheet *sheet, const char *line, guint number, GError **error) {
-    g_auto(GStrv) titles = g_regex_split_simple(TITLE_START, line, 0, 0);
+    g_autoptr(GRegex) title_start = g_regex_new(TITLE_START, 0, 0, NULL);
+    g_autofree char *parted = g_regex_replace_literal(title_start, line, -1, 0, "\t", 0, NULL);
+    g_auto(GStrv) titles = g_strsplit(parted ? parted : line, "\t", -1);
     table_add_row(sheet->table, number);
     for (char **title = titles; *title; title++)
         table_add_cell(sheet->table, *title, -1);
@@ -102,7 +104,7 @@ gboolean glued_split(Sheet *sheet, const char *path, const char *text, SheetPlac
     for (guint i = 0; i < figures->len; i++) {
         const char *digits = g_ptr_array_index(figures, i);
         Span spans[MOST_GLUED_FIGURES];
-        figures_split(&rules, digits, spans);
+        figures_split(&rules, digits, spans, NULL);
         for (guint j = 0; j < rules.count; j++) {
             g_ptr_array_add(
                 table_row(sheet->table, i + 1)->cells,

@@ -6,31 +6,38 @@ enum {
     MOST_DIGITS = 200, /* of one row */
     LONGEST_CELL = 10,
     MOST_STEPS = 20000, /* a row that takes more is left unsplit */
-    SAMPLED_ROWS = 40,
-    MOST_CANDIDATES = 64,
 };
 
 static const double ROUNDING = 0.00501;
 static const double SLACK = 1.002;
+static const double OVERRUN = 1.25;
 
-/* The search through one row. Coverages and times constrain one another, so the `linked` columns, up to the
- * last of those, are enumerated. Each later cell stands alone, so marking where cells can end is enough. */
+/* The search through one row. The figures in a ratio constrain one another, so the `linked` columns, up to
+ * the last of those, are enumerated. Each later cell stands alone, so marking where cells can end is enough.
+ */
 typedef struct {
     const FigureRules *rules;
     const char *digits;
     guint length, linked, steps;
-    guint8 can_finish[MOST_GLUED_FIGURES + 1][MOST_DIGITS + 1]; /* from this column at this position */
+    /* Bit n is set where the column can take n characters from this position, and the rest of the row fits.
+     */
+    guint16 lengths[MOST_GLUED_FIGURES + 1][MOST_DIGITS + 1];
+    double values[METRIC_NONE + 1]; /* along `path` */
     guint8 reached[MOST_GLUED_FIGURES + 1][MOST_DIGITS + 1];
     Span path[MOST_GLUED_FIGURES];
     Span agreed[MOST_GLUED_FIGURES];
     guint8 has_vote[MOST_GLUED_FIGURES];
-    GArray *totals; /* Range: the profiled time that each split implies. May be NULL */
+    GArray *implied;
 } Search;
 
+/* The text is digits with at most one point, or "NA". */
 static double value_of(const char *text, guint length) {
-    char cell[LONGEST_CELL + 1];
-    g_strlcpy(cell, text, length + 1);
-    return cell_number(cell);
+    double digits = 0, scale = 0;
+    for (guint i = 0; i < length; i++) {
+        scale = text[i] == '.' ? 1 : scale * 10;
+        digits = text[i] == '.' ? digits : digits * 10 + (text[i] - '0');
+    }
+    return text[0] == 'N' ? MISSING : digits / fmax(scale, 1);
 }
 
 static gboolean is_written_as(const char *text, guint length, Decimals style) {
@@ -68,22 +75,26 @@ static gboolean may_be_cell(const FigureRules *rules, MetricId metric, const cha
     if (metric == METRIC_THREADS)
         return value == trunc(value) && value <= rules->most_threads;
     /* The balancing speedup of a loop that took no measurable time is given as 0. */
+    if (metric == METRIC_SPEEDUP_BALANCED)
+        return value == 0 || value >= 1;
     if (METRICS[metric].unit[0] == 'x')
-        return value >= 1 || (metric == METRIC_SPEEDUP_BALANCED && value == 0);
+        return value > 0;
     return METRICS[metric].unit[0] != '%' || value <= 100;
 }
 
 static gboolean is_step(const Search *search, guint column, guint start, guint length) {
-    return start + length <= search->length && search->can_finish[column + 1][start + length] &&
-           may_be_cell(search->rules, search->rules->metrics[column], search->digits + start, length);
+    return (search->lengths[column][start] >> length & 1) != 0;
 }
 
-static void mark_finishes(Search *search) {
-    search->can_finish[search->rules->count][search->length] = TRUE;
-    for (guint column = search->rules->count; column-- > 0;)
+static void mark_lengths(Search *search) {
+    const FigureRules *rules = search->rules;
+    search->lengths[rules->count][search->length] = 1;
+    for (guint column = rules->count; column-- > 0;)
         for (guint start = 0; start < search->length; start++)
-            for (guint length = 1; length <= LONGEST_CELL && !search->can_finish[column][start]; length++)
-                search->can_finish[column][start] = (guint8)is_step(search, column, start, length);
+            for (guint length = 1; length <= MIN(LONGEST_CELL, search->length - start); length++)
+                if (search->lengths[column + 1][start + length] &&
+                    may_be_cell(rules, rules->metrics[column], search->digits + start, length))
+                    search->lengths[column][start] |= (guint16)(1 << length);
 }
 
 static void vote(Search *search, guint column, Span span) {
@@ -96,31 +107,55 @@ static void vote(Search *search, guint column, Span span) {
     search->has_vote[column] = TRUE;
 }
 
-static double path_value(const Search *search, MetricId metric) {
-    for (guint column = 0; column < search->linked; column++)
-        if (search->rules->metrics[column] == metric)
-            return value_of(search->digits + search->path[column].start, search->path[column].length);
-    return MISSING;
+static Range rounded(double value) {
+    return (Range){value - ROUNDING, value + ROUNDING};
 }
 
-/* Narrows `total` to the profiled times of which this coverage can be this time, both being rounded. */
-static Range narrow(Range total, double coverage, double time_s) {
-    if (!is_known(coverage) || !is_known(time_s))
-        return total;
-    total.least = fmax(total.least, 100 * (time_s - ROUNDING) / (coverage + ROUNDING) / SLACK);
-    if (coverage > ROUNDING)
-        total.most = fmin(total.most, 100 * (time_s + ROUNDING) / (coverage - ROUNDING) * SLACK);
-    return total;
+/* Narrows `ratio` to what `factor` x `above` / `below` can be. A missing figure narrows nothing. */
+static void narrow(Range *ratio, double factor, Range above, Range below) {
+    ratio->least = fmax(ratio->least, factor * above.least / below.most / SLACK);
+    if (below.least > 0)
+        ratio->most = fmin(ratio->most, factor * above.most / below.least * SLACK);
+}
+
+static Range implied_profiled_time(const Search *search) {
+    Range ratio = search->rules->ratios[RATIO_PROFILED_TIME];
+    narrow(&ratio, 100, rounded(search->values[METRIC_TIME]), rounded(search->values[METRIC_COVERAGE]));
+    narrow(&ratio, 100, rounded(search->values[METRIC_SELF_TIME]),
+           rounded(search->values[METRIC_SELF_COVERAGE]));
+    /* No thread outlasts the run. */
+    if (search->rules->has_true_maxima)
+        ratio.least = fmax(ratio.least, search->values[METRIC_MAX_TIME] / OVERRUN);
+    return ratio;
+}
+
+/* The balancing speedup is the max time over the mean time, which is itself rounded. */
+static Range implied_busy_threads(const Search *search) {
+    Range ratio = search->rules->ratios[RATIO_BUSY_THREADS];
+    Range max = rounded(search->values[METRIC_MAX_TIME]);
+    Range speedup = rounded(search->values[METRIC_SPEEDUP_BALANCED]);
+    Range mean = {max.least / speedup.most - ROUNDING, max.most / speedup.least + ROUNDING};
+    narrow(&ratio, search->values[METRIC_THREADS], speedup.least < 0 ? rounded(0) : mean,
+           rounded(search->values[METRIC_TIME]));
+    return ratio;
+}
+
+static void note_implied(GArray *implied, Range ratio) {
+    for (guint i = 0; i < implied->len; i++)
+        if (g_array_index(implied, Range, i).least == ratio.least &&
+            g_array_index(implied, Range, i).most == ratio.most)
+            return;
+    if (implied->len <= MOST_IMPLIED_RATIOS)
+        g_array_append_val(implied, ratio);
 }
 
 static void judge_path(Search *search, guint end) {
-    Range total = narrow(search->rules->profiled_s, path_value(search, METRIC_COVERAGE),
-                         path_value(search, METRIC_TIME));
-    total = narrow(total, path_value(search, METRIC_SELF_COVERAGE), path_value(search, METRIC_SELF_TIME));
-    if (total.least > total.most)
+    Range ratio = search->rules->ratio_count > RATIO_BUSY_THREADS ? implied_busy_threads(search)
+                                                                  : implied_profiled_time(search);
+    if (ratio.least > ratio.most)
         return;
-    if (search->totals && search->totals->len <= MOST_CANDIDATES)
-        g_array_append_val(search->totals, total);
+    if (search->implied)
+        note_implied(search->implied, ratio);
     for (guint column = 0; column < search->linked; column++)
         vote(search, column, search->path[column]);
     search->reached[search->linked][end] = TRUE;
@@ -132,13 +167,18 @@ static void try_linked(Search *search, guint column, guint start) {
         judge_path(search, start);
         return;
     }
+    MetricId metric = search->rules->metrics[column];
     for (guint length = 1; length <= LONGEST_CELL && search->steps < MOST_STEPS; length++) {
         if (is_step(search, column, start, length)) {
             search->steps++;
             search->path[column] = (Span){(guint8)start, (guint8)length};
-            try_linked(search, column + 1, start + length);
+            search->values[metric] = value_of(search->digits + start, length);
+            Range total = implied_profiled_time(search);
+            if (total.least <= total.most)
+                try_linked(search, column + 1, start + length);
         }
     }
+    search->values[metric] = MISSING;
 }
 
 static void try_rest(Search *search) {
@@ -154,15 +194,17 @@ static void try_rest(Search *search) {
     }
 }
 
-/* Returns whether the row has any valid split. */
-static gboolean search_row(const FigureRules *rules, const char *digits, Span *spans, GArray *totals) {
+gboolean figures_split(const FigureRules *rules, const char *digits, Span *spans, GArray *implied) {
     Search search = {
-        .rules = rules, .digits = digits, .length = (guint)strnlen(digits, MOST_DIGITS), .totals = totals};
+        .rules = rules, .digits = digits, .length = (guint)strnlen(digits, MOST_DIGITS), .implied = implied};
     for (guint column = 0; column < rules->count; column++)
-        if (rules->metrics[column] <= METRIC_SELF_LONGEST_TIME)
+        if (rules->metrics[column] <= METRIC_SELF_LONGEST_TIME ||
+            (rules->metrics[column] == METRIC_SPEEDUP_BALANCED && rules->ratio_count > RATIO_BUSY_THREADS))
             search.linked = column + 1;
+    for (MetricId metric = 0; metric <= METRIC_NONE; metric++)
+        search.values[metric] = MISSING;
     if (search.length < MOST_DIGITS) {
-        mark_finishes(&search);
+        mark_lengths(&search);
         try_linked(&search, 0, 0);
         try_rest(&search);
     }
@@ -170,63 +212,4 @@ static gboolean search_row(const FigureRules *rules, const char *digits, Span *s
     for (guint column = 0; spans && column < rules->count; column++)
         spans[column] = is_split ? search.agreed[column] : (Span){0, 0};
     return is_split;
-}
-
-void figures_split(const FigureRules *rules, const char *digits, Span *spans) {
-    search_row(rules, digits, spans, NULL);
-}
-
-static guint rows_that_fit(const FigureRules *rules, const GPtrArray *rows) {
-    guint count = 0;
-    for (guint i = 0; i < MIN(rows->len, SAMPLED_ROWS); i++)
-        count += search_row(rules, g_ptr_array_index(rows, i), NULL, NULL) ? 1 : 0;
-    return count;
-}
-
-static Decimals learn_decimals(FigureRules rules, const GPtrArray *rows) {
-    rules.share_decimals = DECIMALS_TWO;
-    guint with_two = rows_that_fit(&rules, rows);
-    rules.share_decimals = DECIMALS_TRIMMED;
-    guint trimmed = rows_that_fit(&rules, rows);
-    if (with_two == trimmed)
-        return DECIMALS_EITHER;
-    return with_two > trimmed ? DECIMALS_TWO : DECIMALS_TRIMMED;
-}
-
-/* Each split of the first row implies a profiled time. Those that suit the most rows are all kept. */
-static Range learn_profiled_time(FigureRules rules, const GPtrArray *rows) {
-    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Range));
-    Range best = rules.profiled_s, any = rules.profiled_s;
-    if (rows->len == 0 || !search_row(&rules, g_ptr_array_index(rows, 0), NULL, candidates) ||
-        candidates->len > MOST_CANDIDATES)
-        return any;
-    guint possible = rows_that_fit(&rules, rows), most = 0;
-    for (guint i = 0; i < candidates->len; i++) {
-        rules.profiled_s = g_array_index(candidates, Range, i);
-        guint fitting = rows_that_fit(&rules, rows);
-        if (fitting > most)
-            best = rules.profiled_s;
-        else if (fitting == most)
-            best = (Range){fmin(best.least, rules.profiled_s.least), fmax(best.most, rules.profiled_s.most)};
-        most = MAX(most, fitting);
-    }
-    return most == possible ? best : any;
-}
-
-/* A run named "4x13" has 4 processes of 13 threads. */
-static double threads_in_name(const char *run_name) {
-    g_autoptr(GRegex) layout = g_regex_new("^(?:run_)?([1-9]\\d*)x([1-9]\\d*)$", 0, 0, NULL);
-    g_auto(GStrv) parts = g_regex_split(layout, run_name ? run_name : "", 0);
-    return g_strv_length(parts) > 2 ? cell_number(parts[1]) * cell_number(parts[2]) : INFINITY;
-}
-
-FigureRules figure_rules_learn(const Header *header, guint first_column, const GPtrArray *rows) {
-    FigureRules rules = {.count = header->columns->len - first_column,
-                         .most_threads = threads_in_name(g_ptr_array_index(header->run_names, 0)),
-                         .profiled_s = {0, INFINITY}};
-    for (guint i = 0; i < rules.count; i++)
-        rules.metrics[i] = header_title(header, (int)(first_column + i))->metric;
-    rules.share_decimals = learn_decimals(rules, rows);
-    rules.profiled_s = learn_profiled_time(rules, rows);
-    return rules;
 }

@@ -5,6 +5,7 @@
 #include "import/table/header.h"
 
 #define MOST_GLUED_FIGURES 32
+#define MOST_IMPLIED_RATIOS 200
 
 typedef struct {
     guint8 start;
@@ -21,17 +22,25 @@ typedef struct {
     double least, most;
 } Range;
 
+/* Ratios between a row's figures that are the same in every row. */
+typedef enum {
+    RATIO_PROFILED_TIME, /* time over coverage */
+    RATIO_BUSY_THREADS,  /* the time summed over the loop's threads, over its time */
+    RATIO_COUNT,
+} Ratio;
+
 /* What holds for every row of one page. */
 typedef struct {
     guint count;
     MetricId metrics[MOST_GLUED_FIGURES]; /* METRIC_NONE for a column that is not known */
     double most_threads;
-    Decimals share_decimals; /* of coverages and times, which versions write differently */
-    Range profiled_s;
+    Decimals share_decimals;  /* of coverages and times, which versions write differently */
+    gboolean has_true_maxima; /* pages with inclusive and exclusive columns may give a sum for a maximum */
+    Ratio ratio_count;        /* how many of the ratios are in use */
+    Range ratios[RATIO_COUNT];
 } FigureRules;
 
-/* The figures are the header's columns from `first_column` on; `rows` has the text of each row's. */
-FigureRules figure_rules_learn(const Header *header, guint first_column, const GPtrArray *rows);
-
-/* Gives `spans` one entry for each figure. */
-void figures_split(const FigureRules *rules, const char *digits, Span *spans);
+/* Returns whether the row has any valid split. `spans`, with an entry for each figure, receives the certain
+ * cells. `implied` (Range) receives each value of the last ratio in use that some split implies. Either may
+ * be NULL. */
+gboolean figures_split(const FigureRules *rules, const char *digits, Span *spans, GArray *implied);

@@ -201,6 +201,9 @@ static gboolean fill_metric(const Record *record, int column, Row *row) {
     MetricId metric = title->metric;
     if (quantity.unit && strcmp(METRICS[metric].unit, quantity.unit->kind == UNIT_PERCENT ? "%" : "s") != 0)
         return FALSE;
+    /* ONE View writes 0 for a speedup that it could not work out. */
+    if (METRICS[metric].unit[0] == 'x' && quantity.value == 0)
+        return TRUE;
     if (row->kind == ROW_LOOP && !title->says_inclusive &&
         header_metric_column(record->header, record->run_index, metric_own(metric)) < 0)
         metric = metric_own(metric);
