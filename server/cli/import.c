@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "import/perf/perf_data.h"
+
 #define ERASE_LINE "\r\033[K"
 
 static void show_progress(const char *phase, gint64 done, gint64 total, gpointer data) {
@@ -47,11 +49,28 @@ ExitStatus save_and_print_import(Store *store, const Import *import, gboolean as
     return import->failures->len > 0 ? EXIT_FAILED : EXIT_DONE;
 }
 
+/* A perf recording names binaries on this machine, so only the command line may hand one over. */
+static void add_paths(Bundle *bundle, char **paths) {
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    for (; *paths; paths++) {
+        GError *error = NULL;
+        GPtrArray *reports = NULL;
+        if (!perf_data_recognise(*paths))
+            g_ptr_array_add(others, *paths);
+        else if ((reports = perf_data_import(*paths, NULL, &error)))
+            bundle_add_reports(bundle, reports);
+        else
+            bundle_add_failure(bundle, *paths, error);
+    }
+    g_ptr_array_add(others, NULL);
+    bundle_add_paths(bundle, (const char *const *)others->pdata);
+}
+
 static Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
     gboolean is_terminal = isatty(STDERR_FILENO);
     gint64 shown_at = g_get_monotonic_time();
     g_autoptr(Bundle) bundle = import_bundle_new(is_terminal ? show_progress : NULL, &shown_at);
-    bundle_add_paths(bundle, (const char *const *)paths);
+    add_paths(bundle, paths);
     Import *import = import_bundle(bundle, options, error);
     if (is_terminal)
         g_printerr(ERASE_LINE);

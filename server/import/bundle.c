@@ -32,6 +32,7 @@ Bundle *bundle_new(GRegex *wanted, ProgressFunc progress, gpointer progress_data
         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
         .members = g_ptr_array_new_with_free_func(member_free),
         .inputs = g_ptr_array_new_with_free_func(g_free),
+        .reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
         .failures = g_ptr_array_new_with_free_func(failure_free),
         .names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
@@ -44,6 +45,7 @@ void bundle_free(Bundle *bundle) {
     g_ptr_array_unref(bundle->sources);
     g_ptr_array_unref(bundle->members);
     g_ptr_array_unref(bundle->inputs);
+    g_ptr_array_unref(bundle->reports);
     g_ptr_array_unref(bundle->failures);
     g_hash_table_unref(bundle->names);
     g_free(bundle->head);
@@ -60,6 +62,10 @@ void bundle_add_failure(Bundle *bundle, const char *path, GError *error) {
         g_prefix_error(&error, "%s: ", path);
     Failure failure = {g_strdup(path), error};
     g_ptr_array_add(bundle->failures, g_memdup2(&failure, sizeof failure));
+}
+
+void bundle_add_reports(Bundle *bundle, GPtrArray *reports) {
+    g_ptr_array_extend_and_steal(bundle->reports, reports);
 }
 
 Member *bundle_add_member(Bundle *bundle, const char *path, gsize size, gboolean is_loose) {

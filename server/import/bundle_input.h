@@ -23,6 +23,9 @@ void bundle_add_bytes(Bundle *bundle, const char *name, GBytes *content);
 /* Adds the kept files (Original) of one report under their old paths. */
 void bundle_add_originals(Bundle *bundle, const GPtrArray *originals);
 
+/* Adds finished reports (Report) that were read without the bundle, and takes the array. */
+void bundle_add_reports(Bundle *bundle, GPtrArray *reports);
+
 /* The names under which a folder's or an archive's file is opened as an archive. */
 #define ARCHIVE_NAME_PATTERN "\\.(?:tar|tgz|txz|tbz2|zip|gz|xz|zst|bz2)$"
 

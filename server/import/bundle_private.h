@@ -20,6 +20,7 @@ struct Bundle {
     GPtrArray *sources;  /* Source */
     GPtrArray *members;  /* Member; sorted by bundle_seal */
     GPtrArray *inputs;   /* the path of each folder and archive that was handed over */
+    GPtrArray *reports;  /* Report: what has been read so far */
     GPtrArray *failures; /* Failure */
     GHashTable *names;   /* of the files handed over, each with how often it came */
     guint64 unpacked_bytes;

@@ -66,7 +66,7 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
     return TRUE;
 }
 
-static void read_report(const Importer *importer, Bundle *bundle, Member *member, GPtrArray *reports) {
+static void read_report(const Importer *importer, Bundle *bundle, Member *member) {
     g_autoptr(Report) report = report_new();
     report->importer = importer->name;
     GError *error = NULL;
@@ -74,13 +74,13 @@ static void read_report(const Importer *importer, Bundle *bundle, Member *member
     gboolean is_read = importer->read(bundle, &member->file, report, &error);
     gboolean only_claimed = is_read && importer->may_add_no_run && report->runs->len == 0;
     if (is_read && !only_claimed && finish_report(report, path, &error))
-        g_ptr_array_add(reports, g_steal_pointer(&report));
+        g_ptr_array_add(bundle->reports, g_steal_pointer(&report));
     else if (!only_claimed)
         bundle_add_failure(bundle, path, error);
     member->file.is_claimed = TRUE;
 }
 
-static void offer_files(const Importer *importer, Bundle *bundle, GPtrArray *reports) {
+static void offer_files(const Importer *importer, Bundle *bundle) {
     g_autoptr(GString) pattern = g_string_new("(?!)");
     append_alternatives(pattern, importer);
     g_autoptr(GRegex) wanted = compile_wanted(pattern->str);
@@ -89,7 +89,7 @@ static void offer_files(const Importer *importer, Bundle *bundle, GPtrArray *rep
         if (!member->file.is_claimed &&
             (member->file.is_loose || g_regex_match(wanted, member->file.path, 0, NULL)) &&
             importer->recognise(bundle, &member->file))
-            read_report(importer, bundle, member, reports);
+            read_report(importer, bundle, member);
     }
 }
 
@@ -99,12 +99,12 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
     if (!labels_check(options, error))
         return NULL;
     g_autoptr(Import) import = g_new(Import, 1);
-    *import = (Import){g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
-                       g_ptr_array_ref(bundle->failures), g_ptr_array_new_with_free_func(g_free)};
+    *import = (Import){g_ptr_array_ref(bundle->reports), g_ptr_array_ref(bundle->failures),
+                       g_ptr_array_new_with_free_func(g_free)};
     bundle_seal(bundle);
     for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
         if (IMPORTERS[i]->recognise)
-            offer_files(IMPORTERS[i], bundle, import->reports);
+            offer_files(IMPORTERS[i], bundle);
     labels_apply(options, import->reports);
     return outcome_settle(import, bundle, error) ? g_steal_pointer(&import) : NULL;
 }

@@ -22,12 +22,6 @@ static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
         fail_file_size(&error);
     else if (file->size == 0 || head[strspn(head, " \t\r\n")] == '\0')
         fail(&error, ERROR_UNRECOGNISED, "%s: the file is empty.", file->path);
-    else if (g_str_has_prefix(head, "PERFILE2"))
-        fail(&error, ERROR_UNRECOGNISED,
-             "%s: a perf recording needs the program's binaries. Run `loopscope import` on it by itself "
-             "where it was recorded, "
-             "or upload the output of `perf script`.",
-             file->path);
     else
         fail(&error, ERROR_UNRECOGNISED, "%s: not a profile that we know. " KNOWN_INPUTS, file->path);
     return error;

@@ -72,6 +72,10 @@ static char *given_name_with_parent(const Run *run) {
     return path_ending(run, 2);
 }
 
+static char *any_name(const Run *run) {
+    return g_strdup(run->name);
+}
+
 static char *repeat_number(const Run *run) {
     return is_known(run->repeat) ? g_strdup_printf("#%g", run->repeat) : NULL;
 }
@@ -89,7 +93,7 @@ static gboolean tells_apart(Trait trait, const GPtrArray *runs) {
 }
 
 static Trait telling_trait(const GPtrArray *runs) {
-    static const Trait TRAITS[] = {repeat_number, given_name, given_name_with_parent, parallelism};
+    static const Trait TRAITS[] = {repeat_number, given_name, given_name_with_parent, parallelism, any_name};
     for (gsize i = 0; runs->len > 1 && i < G_N_ELEMENTS(TRAITS); i++)
         if (tells_apart(TRAITS[i], runs))
             return TRAITS[i];
@@ -107,7 +111,7 @@ void oneview_name_runs(Report *report, const char *folder) {
         if (!own && report->runs->len > 1)
             own = g_strdup_printf("run %u", i);
         /* "2T" says nothing in a list of many experiments; "baseline" does. */
-        gboolean stands_alone = own && !matches("^(#|\\d|run[_ ]?\\d)", own);
+        gboolean stands_alone = own && !matches("^(#|\\d|r(un)?[_ ]?\\d)", own);
         g_autofree char *name = stands_alone ? g_strdup(own) : g_strjoin(" ", experiment, own, NULL);
         run->name = run_text(run, name);
     }
