@@ -1,0 +1,160 @@
+/* The function and loop tree. */
+import { get } from '../api.js';
+import { button, linkButton } from '../components/controls.js';
+import { answer, badge, functionName, spacer, strong, toolbar } from '../components/layout.js';
+import { h } from '../dom.js';
+import { known, percent, plural, seconds } from '../format.js';
+import { nameCell } from '../grid/cells.js';
+import { createGrid } from '../grid/grid.js';
+import { columnPicker, csvLink } from '../grid/tools.js';
+import { rowLabel, shortName } from '../names.js';
+import { href, live, text } from '../url.js';
+import { loopCell, regionsText, rowColumns, rowHref, withValues } from './rows/columns.js';
+import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from './rows/filters.js';
+import { SUMMARY_ROWS, hottestBar, sumOf } from './rows/summary.js';
+
+/** @import { Column } from '../grid/columns.js' */
+/** @import { Grid } from '../grid/grid.js' */
+/** @import { Row } from '../types.js' */
+/** @typedef {import('../view.js').RunPage<typeof params>} Page */
+
+export const styles = ['css/rows.css'];
+export const params = { ...ROW_PARAMS, open: live(text('hot')) };
+
+const SAMPLE_ROWS = 50;
+const SHOWN_METRICS = [
+  'coverage',
+  'self_coverage',
+  'time_s',
+  'max_time_s',
+  'threads',
+  'coverage_deviation',
+  'time_deviation',
+  'gflops',
+];
+
+/**
+ * @param {Page} page
+ * @param {Row[]} hottest
+ */
+function summary(page, hottest) {
+  const { run } = page;
+  const [first] = hottest;
+  if (!first) {
+    const loops = linkButton('See the loops', href('loops', { run: run.id }));
+    return toolbar(answer("This report lists loops but no functions. Import ONE View's Functions page for those."), loops);
+  }
+  const parts = hottest.slice(0, SUMMARY_ROWS).map((row) => ({
+    label: shortName(row.name, 28),
+    title: row.name ?? undefined,
+    value: row.coverage,
+    values: /** @type {[string, string][]} */ ([['Time', seconds(row.time_s)]]),
+    href: href('functions', { run: run.id, selected: row.key }),
+  }));
+  const sentence = answer(
+    strong(functionName(first.name, { room: 60 })),
+    known(first.coverage) ? [' takes ', strong(percent(first.coverage)), ' of the run'] : ' comes first',
+    known(first.time_s) && ` (${seconds(first.time_s)})`,
+    '.',
+    known(first.coverage) && run.function_count > parts.length &&
+      ` The hottest ${parts.length} of ${plural(run.function_count, 'function')} take ${percent(sumOf(parts))}.`,
+  );
+  return [sentence, hottestBar('The hottest functions', parts)];
+}
+
+/**
+ * @param {Page} page
+ * @param {Row[]} hottest
+ * @returns {Column<Row>[]}
+ */
+function columns(page, hottest) {
+  const { run, metrics } = page;
+  /** @type {Column<Row>} */
+  const name = {
+    key: 'name',
+    label: run.loop_count ? 'Function and loop' : 'Function',
+    width: 340,
+    csv: ['depth', 'kind', 'name', 'number', 'file', 'first_line', 'last_line'],
+    cell: (row, width) =>
+      row.kind === 'loop'
+        ? loopCell(run, row, page.state.q)
+        : nameCell(row.name, width, { href: rowHref(run, row), search: page.state.q }),
+  };
+  const shown = [...SHOWN_METRICS, ...withValues(hottest, ['module', 'categories', 'compile_options'])];
+  return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown)];
+}
+
+/**
+ * The keys above the row that the server was asked to locate. They are open without being in the URL.
+ * @param {Grid<Row>} grid
+ */
+function openForLocated({ pages }) {
+  const keys = [];
+  for (let index = pages.reply.located ?? -1, depth = pages.row(index)?.depth; depth > 0; index--) {
+    const row = pages.row(index);
+    if (!row) break;
+    if (row.depth < depth) keys.push(row.key);
+    depth = Math.min(depth, row.depth);
+  }
+  return keys;
+}
+
+/**
+ * @param {Page} page
+ * @param {Grid<Row>} grid
+ * @param {Row} row
+ */
+function toggle(page, grid, row) {
+  const words = new Set(page.state.open.split(','));
+  const openByRule = words.has('all') || words.has('hot') || page.state.q;
+  if (!words.has('all') && !page.state.q) for (const key of openForLocated(grid)) words.add(key);
+  for (const word of ['none', row.key, `-${row.key}`]) words.delete(word);
+  if (row.open ? openByRule : !words.has('all')) words.add(row.open ? `-${row.key}` : row.key);
+  page.set({ open: [...words].join(',') || 'none' });
+}
+
+/** @param {Page} page */
+function treeButtons(page) {
+  if (!page.run.loop_count) return null;
+  const inferred = 'The source does not indent its loops, so their nesting is worked out from their levels and coverage.';
+  const unknown = 'The source is a flat list, so it does not say which loop is inside which.';
+  return [
+    button('Hot path', () => page.set({ open: 'hot', selected: '', sort: '' }), { title: 'Open the hottest nest of loops' }),
+    button('Expand all', () => page.set({ open: 'all' })),
+    button('Collapse', () => page.set({ open: 'none', selected: '' })),
+    page.run.nesting === 'inferred' && badge('Nesting inferred', 'warning', inferred),
+    page.run.nesting === 'unknown' && badge('Nesting unknown', 'warning', unknown),
+  ];
+}
+
+/** @param {Page} page */
+export async function render(page) {
+  const base = `/runs/${page.run.id}`;
+  const [{ rows: hottest }, { rows: modules }] = await Promise.all([
+    get(`${base}/functions`, { limit: SAMPLE_ROWS }, page.signal),
+    get(`${base}/modules`, {}, page.signal),
+  ]);
+  /** @type {Grid<Row>} */
+  const grid = await createGrid(page, {
+    label: 'Functions and loops',
+    path: `${base}/tree`,
+    query: () => ({ ...filterQuery(page), open: page.state.open }),
+    columns: columns(page, hottest),
+    defaultSort: '-coverage',
+    locates: true,
+    rowHref: (row) => rowHref(page.run, row),
+    rowClass: (row) => `is-${row.kind}`,
+    onToggle: (row) => toggle(page, grid, row),
+    describe: (row) => (row.kind === 'loop' ? `${rowLabel(row)} in ${row.name ?? regionsText(row)}` : row.name),
+    empty: () => nothingMatches(page, 'functions or loops'),
+  });
+  const filters = filterBar(page, 'Search functions and loops', modules);
+  const tools = toolbar(filters.controls, treeButtons(page), spacer(), columnPicker(grid), csvLink(grid));
+  return {
+    element: h('div', { class: 'page fill' }, summary(page, hottest), tools, grid.element),
+    update(/** @type {Set<string>} */ changed) {
+      filters.show();
+      return grid.update(changed);
+    },
+  };
+}

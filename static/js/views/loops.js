@@ -1,0 +1,154 @@
+/* The flat index of a run's loops. */
+import { get } from '../api.js';
+import { linkButton, select } from '../components/controls.js';
+import { answer, functionName, spacer, strong, toolbar } from '../components/layout.js';
+import { emptyState } from '../components/states.js';
+import { h } from '../dom.js';
+import { known, percent, plural } from '../format.js';
+import { nameCell } from '../grid/cells.js';
+import { createGrid } from '../grid/grid.js';
+import { columnPicker, csvLink } from '../grid/tools.js';
+import { loopName, rowLabel, shortName } from '../names.js';
+import { choice, href, live } from '../url.js';
+import { loopCell, rowColumns, rowHref, withValues } from './rows/columns.js';
+import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from './rows/filters.js';
+import { SUMMARY_ROWS, hottestBar, sumOf } from './rows/summary.js';
+
+/** @import { Column } from '../grid/columns.js' */
+/** @import { Row, Run } from '../types.js' */
+/** @typedef {import('../view.js').RunPage<typeof params>} Page */
+
+const LEVELS = [
+  { value: 'all', label: 'All levels' },
+  { value: 'innermost', label: 'Innermost and single' },
+  { value: 'single', label: 'Single' },
+  { value: 'inbetween', label: 'In between' },
+  { value: 'outermost', label: 'Outermost' },
+];
+
+export const styles = ['css/rows.css'];
+export const params = { ...ROW_PARAMS, level: live(choice(LEVELS.map((level) => level.value))) };
+
+const SAMPLE_ROWS = 50;
+const ANALYSIS_METRICS = [
+  'vectorization_ratio',
+  'vector_length_use',
+  'speedup_no_scalar_integer',
+  'speedup_fp_vectorized',
+  'speedup_fully_vectorized',
+  'speedup_balanced',
+  'stride_0',
+  'stride_1',
+  'stride_n',
+  'stride_unknown',
+  'stride_indirect',
+];
+
+/**
+ * A loop's own figure where the run has it, and else the inclusive one.
+ * @param {Run} run
+ * @param {string} key
+ */
+const own = (run, key) => (run.metrics.loops.includes(`self_${key}`) ? `self_${key}` : key);
+
+/**
+ * @param {Run} run
+ * @param {Row[]} hottest
+ */
+function summary(run, hottest) {
+  const [first] = hottest;
+  if (!known(first.self_coverage)) return answer(`This run has ${plural(run.loop_count, 'loop')}.`);
+  const parts = hottest.slice(0, SUMMARY_ROWS).map((row) => ({
+    label: loopName(row),
+    title: row.name ? `${rowLabel(row)} in ${shortName(row.name)}` : rowLabel(row),
+    value: row.self_coverage,
+    href: href('loops', { run: run.id, selected: row.key }),
+  }));
+  const sentence = answer(
+    strong(rowLabel(first)),
+    first.name && [' in ', functionName(first.name, { room: 40 })],
+    [' takes ', strong(percent(first.self_coverage)), ' of the run'],
+    known(first.vectorization_ratio) && ` and is ${percent(first.vectorization_ratio, 0)} vectorized`,
+    '.',
+    run.loop_count > parts.length &&
+      ` The hottest ${parts.length} of ${plural(run.loop_count, 'loop')} take ${percent(sumOf(parts))}.`,
+  );
+  return [sentence, hottestBar('The hottest loops, by own coverage', parts)];
+}
+
+/**
+ * @param {Page} page
+ * @param {Row[]} hottest
+ * @returns {Column<Row>[]}
+ */
+function columns(page, hottest) {
+  const { run, metrics } = page;
+  const figures = ['coverage', 'time_s', 'max_time_s'].map((key) => own(run, key));
+  const shown = [...withValues(hottest, ['level']), ...figures, ...ANALYSIS_METRICS, 'threads', 'gflops'];
+  return [
+    {
+      key: 'number',
+      label: 'Loop',
+      width: 250,
+      csv: ['number', 'file', 'first_line', 'last_line'],
+      cell: (row) => loopCell(run, row, page.state.q),
+    },
+    {
+      key: 'name',
+      label: 'Function',
+      help: 'The function that holds the loop in the binary. The compiler may have inlined it there.',
+      width: 190,
+      cell: (row, width) => {
+        const address = href('functions', { run: run.id, selected: row.key });
+        return row.name && nameCell(row.name, width, { href: address, search: page.state.q });
+      },
+    },
+    ...rowColumns(metrics, run.metrics.loops, [...shown, ...withValues(hottest, ['module'])]),
+  ];
+}
+
+/** @param {Run} run */
+function noLoops(run) {
+  return emptyState(
+    'This run has no loops',
+    "They come with ONE View's experiment folder, its HTML report, or its Functions or Loops page. " +
+      'A compare page and a plain table list functions only.',
+    linkButton('See the functions', href('functions', { run: run.id })),
+  );
+}
+
+/** @param {Page} page */
+export async function render(page) {
+  const { run } = page;
+  if (!run.loop_count) return { element: h('div', { class: 'page fill' }, noLoops(run)) };
+  const base = `/runs/${run.id}`;
+  const [{ rows: hottest }, { rows: modules }] = await Promise.all([
+    get(`${base}/loops`, { limit: SAMPLE_ROWS }, page.signal),
+    get(`${base}/modules`, {}, page.signal),
+  ]);
+  const grid = await createGrid(page, {
+    label: 'Loops',
+    noun: 'loop',
+    path: `${base}/loops`,
+    query: () => ({ ...filterQuery(page), level: page.state.level }),
+    columns: columns(page, hottest),
+    defaultSort: '-self_coverage',
+    locates: true,
+    rowHref: (row) => rowHref(run, row),
+    describe: (row) => (row.name ? `${rowLabel(row)} in ${row.name}` : rowLabel(row)),
+    empty: () => nothingMatches(page, 'loops'),
+  });
+  const levels = () => select('Level', LEVELS, page.state.level, (level) => page.set({ level }));
+  const filters = filterBar(page, 'Search loops', modules, levels);
+  const discarded =
+    run.discarded_loops &&
+    h('p', { class: 'muted' }, `The report left out ${plural(run.discarded_loops, 'more loop')} below its coverage threshold.`);
+  const tools = toolbar(filters.controls, spacer(), columnPicker(grid), csvLink(grid));
+  return {
+    element: h('div', { class: 'page fill' }, summary(run, hottest), tools, grid.element, discarded || null),
+    update(/** @type {Set<string>} */ changed) {
+      filters.show();
+      return grid.update(changed);
+    },
+  };
+}

@@ -1,0 +1,122 @@
+/* The columns of the function tree and the loops index. */
+import { categoryColor } from '../../colors.js';
+import { h } from '../../dom.js';
+import { percent, sourcePlace } from '../../format.js';
+import { marked, metricColumn, textCell } from '../../grid/cells.js';
+import { loopName } from '../../names.js';
+import { href } from '../../url.js';
+
+/** @import { Column } from '../../grid/columns.js' */
+/** @import { Metric, Row, Run } from '../../types.js' */
+
+/** @type {Record<string, string>} */
+export const LEVEL_LABELS = { InBetween: 'In between' };
+
+/**
+ * @param {Run} run
+ * @param {Row} row
+ */
+export const rowHref = (run, row) => (row.kind === 'group' ? null : href('row', { run: run.id, key: row.key }));
+
+/**
+ * Every source region of a row, with whole paths.
+ * @param {Row} row
+ */
+export function regionsText(row) {
+  /** @type {Row[]} */
+  const regions = row.regions ?? [row];
+  const text = regions.map((region) => (region.file ?? '').replace(/[^/]*$/, '') + sourcePlace(region));
+  return text.filter(Boolean).join(', ');
+}
+
+/**
+ * "Loop 12", and where it is in the source.
+ * @param {Run} run
+ * @param {Row} row
+ * @param {string} search
+ */
+export function loopCell(run, row, search) {
+  const others = (row.regions?.length ?? 1) - 1;
+  return h(
+    'a',
+    { class: 'clip', href: rowHref(run, row), title: regionsText(row) },
+    marked(loopName(row), search),
+    h('span', { class: 'loop-place' }, ' ', marked(sourcePlace(row), search), others > 0 && ` +${others}`),
+  );
+}
+
+/** @param {Row} row */
+function categoriesCell(row) {
+  /** @type {[string, number][]} */
+  const shares = Object.entries(row.categories ?? {});
+  if (!shares.length) return null;
+  const texts = shares.map(([name, share]) => `${name} ${percent(share, 0)}`);
+  const parts = shares.map(([name, share]) => h('span', { style: { flex: share, background: categoryColor(name) } }));
+  return [h('span', { class: 'share-strip' }, parts), textCell(shares.length > 1 ? texts.join(', ') : shares[0][0])];
+}
+
+/** @satisfies {Record<string, Omit<Column<Row>, 'key'>>} */
+const TEXT_COLUMNS = {
+  module: {
+    label: 'Module',
+    help: 'The executable or library that holds this code.',
+    width: 130,
+    cell: (row) => textCell(row.module),
+  },
+  level: {
+    label: 'Level',
+    help: "The loop's place in its nest. A single loop has none inside or around it.",
+    width: 92,
+    cell: (row) => textCell(LEVEL_LABELS[row.level] ?? row.level),
+  },
+  file: {
+    label: 'Source',
+    help: 'The file and lines, from the debug information.',
+    width: 170,
+    csv: ['file', 'first_line', 'last_line'],
+    cell: (row) => textCell(sourcePlace(row), regionsText(row)),
+  },
+  categories: {
+    label: 'Category',
+    help: "The kind of code that this row's time was spent in.",
+    width: 146,
+    cell: categoriesCell,
+  },
+  bottlenecks: {
+    label: 'Bottlenecks',
+    help: 'What limits the loop, in the static analysis of its instructions.',
+    width: 170,
+    cell: (row) => textCell(row.bottlenecks),
+  },
+  compile_options: {
+    label: 'Compile options',
+    help: 'The compiler and flags recorded in the binary.',
+    width: 240,
+    cell: (row) => textCell(row.compile_options),
+  },
+};
+
+/**
+ * The columns in `shown` that the run has figures for, in that order, and then all its others, hidden.
+ * @param {Map<string, Metric>} metrics
+ * @param {string[]} present the metrics that have any value
+ * @param {string[]} shown
+ * @returns {Column<Row>[]}
+ */
+export function rowColumns(metrics, present, shown) {
+  const all = new Map([
+    ...[...metrics.values()].filter((metric) => present.includes(metric.key)).map(metricColumn),
+    ...Object.entries(TEXT_COLUMNS).map(([key, column]) => ({ key, ...column })),
+  ].map((column) => [column.key, column]));
+  return [...new Set([...shown, ...all.keys()])].flatMap((key) => {
+    const column = all.get(key);
+    return column ? { ...column, hidden: !shown.includes(key) } : [];
+  });
+}
+
+/**
+ * Those of `keys` that any of `rows` has a value for.
+ * @param {Row[]} rows
+ * @param {string[]} keys
+ */
+export const withValues = (rows, keys) => keys.filter((key) => rows.some((row) => row[key]));

@@ -1,0 +1,28 @@
+/* The picture at the top of a list: its hottest rows as shares of the whole run. */
+import { shareBar } from '../../charts/bars.js';
+import { OTHER_COLOR } from '../../colors.js';
+import { known, percent } from '../../format.js';
+
+/** @import { Bar } from '../../charts/bars.js' */
+
+export const SUMMARY_ROWS = 8;
+const ROUNDING = 0.05;
+
+/** @param {{value: number | null}[]} parts */
+export const sumOf = (parts) => parts.reduce((sum, part) => sum + (part.value ?? 0), 0);
+
+/**
+ * @param {string} label
+ * @param {Bar[]} parts whose values are coverages
+ */
+export function hottestBar(label, parts) {
+  if (!parts.some((part) => known(part.value))) return null;
+  const rest = 100 - sumOf(parts);
+  return shareBar({
+    label,
+    axis: { label: 'Coverage', unit: '%' },
+    format: percent,
+    legend: [],
+    parts: [...parts, { label: 'The rest of the run', value: rest > ROUNDING ? rest : null, color: OTHER_COLOR }],
+  });
+}

@@ -1,0 +1,93 @@
+import { compareAll } from '../../components/compare-link.js';
+import { button } from '../../components/controls.js';
+import { icon } from '../../components/icons.js';
+import { runMenu } from '../../components/run-actions.js';
+import { h } from '../../dom.js';
+import { count, dateTime, fixed, known } from '../../format.js';
+import { barCell, marked, numberCell, textCell } from '../../grid/cells.js';
+import { href } from '../../url.js';
+
+/** @import { Column } from '../../grid/columns.js' */
+/** @import { RunSummary, RunText } from '../../types.js' */
+/** @import { Page } from '../runs.js' */
+/** @import { Ticks } from './ticks.js' */
+
+/** @param {RunSummary} run */
+export const runHref = (run) => href('overview', { run: run.id });
+
+/**
+ * @param {Page} page
+ * @param {Ticks} ticks
+ * @returns {Column<RunSummary>}
+ */
+function nameColumn(page, ticks) {
+  /** @type {(tag: string) => HTMLElement} */
+  const tagLink = (tag) => h('a', { class: 'badge', href: page.href({ tag }) }, tag);
+  return {
+    key: 'name',
+    label: 'Run',
+    width: 280,
+    csv: ['id', 'name', 'tags'],
+    cell: (run) => [
+      ticks.box(run),
+      h('a', { class: 'clip run-name', href: runHref(run), title: run.name }, marked(run.name, page.state.q)),
+      run.warnings.length > 0 && h('span', { class: 'run-warned', title: run.warnings.join('\n') }, icon('warning')),
+      h('span', { class: 'clip run-labels' }, run.tags.map(tagLink), h('span', { class: 'faint', title: run.notes }, run.notes)),
+    ],
+  };
+}
+
+/** @type {(key: RunText, label: string, width: number) => Column<RunSummary>} */
+const textColumn = (key, label, width) => ({ key, label, width, hidden: true, cell: (run) => textCell(run[key]) });
+
+/** @type {(key: 'threads' | 'processes' | 'function_count' | 'loop_count', label: string) => Column<RunSummary>} */
+const countColumn = (key, label) => ({ key, label, width: 76, numeric: true, cell: (run) => numberCell(run[key], count) });
+
+/**
+ * @param {Page} page
+ * @param {Ticks} ticks
+ * @param {number | null | undefined} longest the time that fills a bar
+ * @returns {Column<RunSummary>[]}
+ */
+export function runColumns(page, ticks, longest) {
+  const { session, reload, state } = page;
+  /** @param {RunSummary} run */
+  const compareReport = ({ report, report_runs: runs }) =>
+    runs > 1 && !state.trash &&
+    button(`Compare its ${count(runs)}`, () => compareAll({ report }, session), {
+      kind: 'quiet',
+      title: 'Compare the runs that came in one report with this one',
+    });
+  return [
+    nameColumn(page, ticks),
+    { ...textColumn('project', 'Project', 120), hidden: Boolean(state.project) },
+    {
+      key: 'profiled_s',
+      label: 'Profiled time',
+      unit: 's',
+      help: "The time of the run's longest thread.",
+      numeric: true,
+      width: state.project ? 200 : 120,
+      cell: ({ profiled_s: time }) => barCell(numberCell(time), known(time) && longest ? time / longest : null),
+    },
+    { key: 'wall_s', label: 'Wall time', unit: 's', numeric: true, width: 90, hidden: true, cell: (run) => numberCell(run.wall_s, fixed) },
+    countColumn('threads', 'Threads'),
+    { ...countColumn('processes', 'Processes'), hidden: true },
+    countColumn('function_count', 'Functions'),
+    countColumn('loop_count', 'Loops'),
+    textColumn('host', 'Host', 120),
+    textColumn('compiler', 'Compiler', 200),
+    textColumn('commit_id', 'Commit', 100),
+    textColumn('branch', 'Branch', 100),
+    { key: 'date', label: 'Measured', width: 128, cell: (run) => textCell(run.date && dateTime(run.date)) },
+    { key: 'imported_at', label: 'Imported', width: 128, hidden: true, cell: (run) => textCell(dateTime(run.imported_at)) },
+    {
+      key: 'report',
+      label: 'Report',
+      pickerLabel: 'Report and actions',
+      sort: false,
+      width: 150,
+      cell: (run) => [compareReport(run), h('span', { class: 'spacer' }), runMenu(run, session, { onChange: reload, onDelete: reload })],
+    },
+  ];
+}

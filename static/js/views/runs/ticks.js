@@ -1,0 +1,78 @@
+/* The ticked runs, in the order of ticking, and what can be done with them. */
+import { compareHref } from '../../components/compare-link.js';
+import { button, linkButton } from '../../components/controls.js';
+import { deleteRuns, restoreRuns } from '../../components/run-actions.js';
+import { fill, h } from '../../dom.js';
+import { count, plural } from '../../format.js';
+import { href } from '../../url.js';
+
+/** @import { RunSummary } from '../../types.js' */
+/** @import { Page } from '../runs.js' */
+
+export class Ticks {
+  bar = h('span', { class: 'toolbar' });
+  /** The runs that have been drawn, by id. @type {Map<string, RunSummary>} */
+  #seen = new Map();
+  #page;
+
+  /** @param {Page} page */
+  constructor(page) {
+    this.#page = page;
+    this.show();
+  }
+
+  /** @param {RunSummary} run */
+  toggle(run) {
+    const ticked = new Set(this.#page.state.ticked);
+    if (!ticked.delete(String(run.id))) ticked.add(String(run.id));
+    this.#page.set({ ticked: [...ticked] }, { replace: true });
+  }
+
+  /** @param {RunSummary} run */
+  box(run) {
+    const id = String(run.id);
+    this.#seen.set(id, run);
+    const checked = this.#page.state.ticked.includes(id);
+    return h('input', { type: 'checkbox', class: 'tick', value: id, checked, 'aria-label': `Tick ${run.name}`, onchange: () => this.toggle(run) });
+  }
+
+  /** Brings the boxes and the bar in step with the URL. */
+  show() {
+    const { ticked, trash } = this.#page.state;
+    for (const box of document.querySelectorAll('input')) if (box.matches('.tick')) box.checked = ticked.includes(box.value);
+    if (!ticked.length) return fill(this.bar, !trash && h('span', { class: 'faint' }, 'Tick runs to compare them. The first is the baseline.'));
+    return fill(
+      this.bar,
+      !trash && this.#comparisons(ticked),
+      this.#page.session.can_edit && this.#edit(ticked, trash),
+      button(`Untick ${count(ticked.length)}`, () => this.#untick(), { kind: 'quiet' }),
+    );
+  }
+
+  #untick() {
+    this.#page.set({ ticked: [] }, { replace: true });
+  }
+
+  /** @param {string[]} ids */
+  #comparisons(ids) {
+    if (ids.length < 2) return h('span', { class: 'muted' }, 'Tick another run to compare with.');
+    const runs = ids.map((id) => this.#seen.get(id) ?? { id: Number(id) });
+    return [
+      linkButton(`Compare ${plural(ids.length, 'run')}`, compareHref(runs), { kind: 'primary', icon: 'compare' }),
+      linkButton('Scaling', href('scaling', { runs: ids }), { title: 'Speedup and efficiency by threads or ranks' }),
+      linkButton('Modules', href('modules', { runs: ids }), { title: 'Time by module, side by side' }),
+    ];
+  }
+
+  /**
+   * @param {string[]} ids
+   * @param {boolean} inTrash
+   */
+  #edit(ids, inTrash) {
+    const apply = () => {
+      this.#untick();
+      return inTrash ? restoreRuns(ids) : deleteRuns(ids, plural(ids.length, 'run')).then(this.#page.reload);
+    };
+    return inTrash ? button('Restore', apply, { icon: 'restore' }) : button('Delete', apply, { kind: 'danger', icon: 'trash' });
+  }
+}
