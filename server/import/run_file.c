@@ -128,8 +128,8 @@ static gboolean recognise_run_file(Bundle *bundle, BundleFile *file) {
         return TRUE;
     if (!file->is_loose && !g_str_has_suffix(file->path, ".json"))
         return FALSE;
-    const char *head = bundle_head(bundle, file);
-    return head[strspn(head, " \t\r\n")] == '{' && strstr(head, "\"" RUN_FILE_FORMAT "\"");
+    return g_regex_match_simple("\"format\"\\s*:\\s*\"" RUN_FILE_FORMAT "\"", bundle_head(bundle, file), 0,
+                                0);
 }
 
 static const char *const WANTED[] = {"\\.loopscope\\.json$", "^([^/]+/){0,2}[^/]+\\.json$", NULL};

@@ -127,6 +127,8 @@ gboolean run_file_read_rows(const cJSON *object, Run *run, GError **error) {
     g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
     const cJSON *item;
     FOR_EACH(item, object, "functions") {
+        if (!json_get_text(item, "name"))
+            return fail(error, ERROR_MALFORMED, "functions[%u] has no name.", run->functions->len);
         Row *function = run_add_function(run, json_get_text(item, "module"), json_get_text(item, "name"));
         read_row(item, run, function);
         if (!note_id(item, function, functions, error))

@@ -1,5 +1,7 @@
 #include "import/run_file.h"
 
+#include <string.h>
+
 #include "model/detail.h"
 
 /* Starts a member or an element, with a comma unless it is the first. */
@@ -99,8 +101,10 @@ static void put_thread_times(GString *out, const GArray *times) {
 static void put_identity(GString *out, const Row *row) {
     put_number(out, "id", row->id);
     put_number(out, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
-    if (!row->function || g_strcmp0(row->name, row->function->name) != 0)
-        put_text(out, "name", row->name);
+    if (row->name && (!row->function || strcmp(row->name, row->function->name) != 0)) {
+        start_member(out, "name");
+        json_append_text(out, row->name);
+    }
     if (!row->function || g_strcmp0(row->module, row->function->module) != 0)
         put_text(out, "module", row->module);
     put_text(out, "link_name", row->link_name);

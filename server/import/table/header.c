@@ -88,12 +88,13 @@ static Header *choose_columns(Header *header) {
     return header;
 }
 
-/* "Time per call" and "Time max" are not the time of runs named "per call" and "max". */
+/* What follows the first word in "Time per call", "Time max" and "Time (cycles)" names no run. */
 static gboolean is_qualifier(const char *name) {
-    return is_one_of(
-        "per|/|of|in|min|max|avg|average|mean|median|sd|std|stdev|stddev|deviation|diff|difference|"
-        "delta|change|ratio|stamp|unit|units|step|error|rank",
-        name, strcspn(name, " "));
+    return strchr("([", name[0]) ||
+           is_one_of(
+               "per|/|of|in|min|max|avg|average|mean|median|sd|std|stdev|stddev|deviation|diff|difference|"
+               "delta|change|ratio|stamp|unit|units|step|error|rank",
+               name, strcspn(name, " "));
 }
 
 /* A name stands for a run if a coverage or time carries it, and none goes without a name. A qualifier must

@@ -40,7 +40,7 @@ const Unit *unit_by_name(const char *text, gsize length) {
     return NULL;
 }
 
-static const char *skip_spaces(const char *text) {
+const char *skip_spaces(const char *text) {
     while (*text == ' ' || *text == '\t' || ((guchar)*text > 127 && g_unichar_isspace(g_utf8_get_char(text))))
         text = g_utf8_next_char(text);
     return text;
@@ -126,7 +126,7 @@ static const char *scan_exponent(const char *at, Digits *digits) {
     return at + length;
 }
 
-static gsize trimmed_length(const char *text) {
+gsize trimmed_length(const char *text) {
     const char *end = text + strlen(text);
     while (end > text && g_unichar_isspace(g_utf8_get_char(g_utf8_prev_char(end))))
         end = g_utf8_prev_char(end);

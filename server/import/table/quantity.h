@@ -18,6 +18,10 @@ typedef struct {
 /* Whether `length` bytes of `text` are, in any letter case, one of `words`, which bars part. */
 gboolean is_one_of(const char *words, const char *text, gsize length);
 
+/* These pass over white space of any kind, at the start and at the end of `text`. */
+const char *skip_spaces(const char *text);
+gsize trimmed_length(const char *text);
+
 /* Returns the unit spelled by `length` bytes of `text` ("ms", "seconds", "%"), or NULL. */
 const Unit *unit_by_name(const char *text, gsize length);
 

@@ -88,7 +88,7 @@ static GPtrArray *grid_run_names(const Sheet *sheet, guint row, guint lead, guin
     guint start = 0, end = sheet_row_width(sheet, row);
     while (start < lead &&
            (!*table_cell(table, row, (int)start) ||
-            strcmp(table_cell(table, row, (int)start), table_cell(table, 0, (int)start)) == 0))
+            g_ascii_strcasecmp(table_cell(table, row, (int)start), table_cell(table, 0, (int)start)) == 0))
         start++;
     if (metrics == 0 || end <= start || (end - start) % metrics != 0 || (start < lead && metrics == 1))
         return NULL;
@@ -121,15 +121,22 @@ static void recognise_grid(Sheet *sheet) {
     sheet->is_grid = TRUE;
 }
 
-/* Under "Self" or "Time", cells such as "12.5%" make a coverage. */
+/* Returns the unit that the first cell under a title gives it: "12.5%", or "ms" in a row of units. */
+static char *unit_in_cell(const char *cell) {
+    char *unit = g_strstrip(g_strdelimit(g_strdup(g_str_has_suffix(cell, "%") ? "%" : cell), "()[]", ' '));
+    if (!unit_by_name(unit, strlen(unit)))
+        g_clear_pointer(&unit, g_free);
+    return unit;
+}
+
 static void take_units_from_cells(Sheet *sheet) {
     guint row = next_filled_row(sheet, 1);
     GPtrArray *titles = table_row(sheet->table, 0)->cells;
     for (guint i = 0; row < sheet->table->rows->len && i < titles->len; i++) {
         const Title *title = header_title(sheet->header, (int)i);
-        if (title->metric == METRIC_TIME && !title->unit &&
-            g_str_has_suffix(table_cell(sheet->table, row, (int)i), "%")) {
-            g_autofree char *marked = g_strconcat(g_ptr_array_index(titles, i), " (%)", NULL);
+        g_autofree char *unit = unit_in_cell(table_cell(sheet->table, row, (int)i));
+        if (title->metric == METRIC_TIME && !title->unit && unit) {
+            g_autofree char *marked = g_strdup_printf("%s (%s)", (char *)g_ptr_array_index(titles, i), unit);
             titles->pdata[i] = g_string_chunk_insert(sheet->table->texts, marked);
         }
     }
@@ -169,6 +176,15 @@ static void mend_lines(char *text, char separator) {
     }
 }
 
+/* Web pages pad their cells with no-break spaces. */
+static void trim_cell(const TableRow *row, int column) {
+    if (column < 0 || (guint)column >= row->cells->len)
+        return;
+    char *cell = (char *)skip_spaces(g_ptr_array_index(row->cells, column));
+    cell[trimmed_length(cell)] = '\0';
+    row->cells->pdata[column] = cell;
+}
+
 void sheet_split(Sheet *sheet, const char *path, char *text, SheetPlace place) {
     text += place.offset;
     mend_lines(text, place.separator);
@@ -181,8 +197,13 @@ void sheet_split(Sheet *sheet, const char *path, char *text, SheetPlace place) {
         sheet->table =
             table_read_markdown(path, text, sheet->header->by_role[COLUMN_NAME], sheet->header->columns->len);
     }
-    for (guint row = 0; row < sheet->table->rows->len; row++)
-        g_array_index(sheet->table->rows, TableRow, row).line += place.line - 1;
+    for (guint i = 0; i < sheet->table->rows->len; i++) {
+        TableRow *row = &g_array_index(sheet->table->rows, TableRow, i);
+        row->line += place.line - 1;
+        trim_cell(row, sheet->header->by_role[COLUMN_NAME]);
+        trim_cell(row, sheet->header->by_role[COLUMN_MODULE]);
+    }
+    sheet->has_whole_rows = sheet->is_grid || place.separator == '|';
     sheet->header->decimal_mark = find_decimal_mark(sheet, place.separator);
 }
 

@@ -26,8 +26,9 @@ SheetPlace sheet_find(const char *text);
 typedef struct {
     Table *table; /* its first row holds the titles */
     Header *header;
-    guint first_row;  /* after the header */
-    gboolean is_grid; /* a compare page, with a second header row that names the runs */
+    guint first_row;         /* after the header */
+    gboolean is_grid;        /* a compare page, with a second header row that names the runs */
+    gboolean has_whole_rows; /* its writer leaves out no empty cell at the end of a row */
 } Sheet;
 
 /* Splits `text`, which it may change, into cells from the header at `place` on. That is SHEET_FOUND and

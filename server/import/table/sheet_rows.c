@@ -80,9 +80,9 @@ static gboolean check_width(const Sheet *sheet, guint row, GError **error) {
             "this row has %u cells and the header %u. Put quotes around a name or a figure that "
             "holds the separator.",
             sheet_row_width(sheet, row), wanted);
-    if (cells < wanted && sheet->is_grid)
-        return sheet_fail(sheet, row, error, "this row has %u cells and the header %u. Is the page cut off?",
-                          cells, wanted);
+    if (cells < wanted && sheet->has_whole_rows)
+        return sheet_fail(sheet, row, error, "this row has %u cells and the header %u. Is it cut off?", cells,
+                          wanted);
     return TRUE;
 }
 

@@ -82,6 +82,10 @@ static gboolean read_tree_row(Reading *reading, GError **error) {
     if (strchr(cell, '\n'))
         return sheet_fail(reading->sheet, reading->record.row, error,
                           "a name runs over several lines. Is a quote left open?");
+    if (strcmp(record_text(&reading->record, COLUMN_KIND), "loop") == 0)
+        return sheet_fail(reading->sheet, reading->record.row, error,
+                          "this exported list holds loops, which would be counted as functions. To move a "
+                          "run, export its run file.");
     g_autofree char *unmarked = NULL;
     TreeMark mark = tree_mark(cell, &unmarked);
     reading->has_marks |= mark != MARK_NONE;
@@ -95,7 +99,7 @@ static gboolean read_tree_row(Reading *reading, GError **error) {
         loop = run_add_loop(reading->run, reading->tree.function, place.module, place.number);
         row_add_region(loop, place.place);
     }
-    tree_add_loop(&reading->tree, mark, place.place, loop);
+    tree_add_loop(&reading->tree, mark, place, loop);
     return !loop || fill(reading, loop, error);
 }
 

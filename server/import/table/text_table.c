@@ -8,7 +8,8 @@
 #include "model/error.h"
 
 static void note_discarded_loops(const char *text, SheetPlace place, Report *report) {
-    g_autoptr(GRegex) sentence = g_regex_new("\\b(\\d{1,9}) loops? ha(?:ve|s) been discarded", 0, 0, NULL);
+    g_autoptr(GRegex) sentence =
+        g_regex_new("\\b(\\d{1,9})\\sloops?\\sha(?:ve|s)\\sbeen\\sdiscarded", 0, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match_full(sentence, text, (gssize)place.offset, 0, 0, &match, NULL))
         return;

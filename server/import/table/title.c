@@ -28,8 +28,10 @@ static const struct {
     {"source location", COLUMN_LOCATION, METRIC_NONE, RANK_USUAL},
     {"source file|file", COLUMN_FILE, METRIC_NONE, RANK_USUAL},
     {"source lines|source line|lines|line|first line", COLUMN_LINES, METRIC_NONE, RANK_USUAL},
+    {"kind", COLUMN_KIND, METRIC_NONE, RANK_USUAL},
     {"level", COLUMN_LEVEL, METRIC_NONE, RANK_USUAL},
-    {"self|self time|selftime|time self|time (self)|self cpu|self cpu time|cpu time:self|exclusive|excl|"
+    {"self|self time|selftime|time self|time (self)|time (exclusive)|self cpu|self cpu time|cpu "
+     "time:self|exclusive|excl|"
      "exclusive time|excl time|excl. time|tottime|flat",
      COLUMN_METRIC, METRIC_TIME, RANK_EXACT},
     {"inc time w.r.t. wall time|cpu time|cputime|run time|runtime|exec time|execution time|time spent|of "
@@ -37,7 +39,8 @@ static const struct {
      COLUMN_METRIC, METRIC_TIME, RANK_USUAL},
     {"cpu|elapsed|elapsed time|wall|wall time|walltime|wall clock|of total|of total time", COLUMN_METRIC,
      METRIC_TIME, RANK_VAGUE},
-    {"total|total time|totaltime|time total|time (total)|cpu time:total|inclusive|incl|inclusive time|"
+    {"total|total time|totaltime|time total|time (total)|time (inclusive)|cpu "
+     "time:total|inclusive|incl|inclusive time|"
      "incl time|incl. time|cumtime|cum|children",
      COLUMN_METRIC, METRIC_TIME, RANK_WITH_CALLEES},
     {"deviation (cov)", COLUMN_METRIC, METRIC_COVERAGE_DEVIATION, RANK_USUAL},
@@ -137,9 +140,10 @@ static gboolean find_bare_unit(const char *text, Title *title) {
 }
 
 /* Returns `text` with single spaces, and without the arrows and stars that pages and Markdown add. */
-static char *tidy(const char *text) {
+static char *tidy(const char *title) {
+    g_autofree char *normal = g_utf8_normalize(title, -1, G_NORMALIZE_NFKC);
     GString *out = g_string_new(NULL);
-    for (; *text; text = g_utf8_next_char(text)) {
+    for (const char *text = normal ? normal : ""; *text; text = g_utf8_next_char(text)) {
         gunichar c = g_utf8_get_char(text);
         if (g_unichar_isspace(c)) {
             if (out->len && out->str[out->len - 1] != ' ')

@@ -15,6 +15,7 @@ typedef enum {
     COLUMN_FILE,
     COLUMN_LINES,
     COLUMN_LEVEL,
+    COLUMN_KIND, /* in our own lists: "function" or "loop" */
     COLUMN_ROLE_COUNT,
 } ColumnRole;
 
