@@ -1,0 +1,21 @@
+/* The patterns of the rule tables. "#" is one or more digits, "%" one or more hex digits, "*" any text, and
+ * "=" any text that is not empty, which is captured. Other characters stand for themselves. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+    const char *start;
+    gsize length;
+} Span;
+
+/* Whether the whole of `text` matches. "*" and "=" take as little as they can. `captures` has room for each
+ * "=", and may be NULL if there is none. */
+gboolean pattern_matches(const char *pattern, const char *text, Span *captures);
+
+/* Whether `text` matches one of `patterns`, which end with NULL and capture nothing. */
+gboolean any_pattern_matches(const char *const *patterns, const char *text);
+
+/* Returns the end of the match that starts at `text`, or NULL. The pattern has no "*" or "=", except that a
+ * last "*" takes the rest. */
+const char *pattern_prefix(const char *pattern, const char *text);

@@ -1,0 +1,16 @@
+/* The parts of a demangled C++ name, found by its brackets. */
+#pragma once
+
+#include <glib.h>
+
+/* Offsets into the text: "void ns::f<int>(int) const" has its name at "ns" and its parameters at "(". */
+typedef struct {
+    gsize name;
+    gsize parameters; /* the text's length if it has none */
+} Signature;
+
+Signature signature_parse(const char *text);
+
+/* Returns the qualified name without return type, template arguments and parameters: "ns::f". The caller
+ * frees it. */
+char *signature_stem(const char *text);

@@ -1,0 +1,316 @@
+#include "analysis/compare/source_name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/compare/pattern.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): libstdc++ has no C header
+char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
+
+enum {
+    LONGEST_SUFFIXES = 300, /* how far from its end a symbol is searched for suffixes */
+    LONGEST_PLAIN_NAME = 4096,
+};
+
+typedef struct {
+    const char *pattern;
+    guint reason;
+} Rule;
+
+/* Suffixes, which may be stacked and numbered. A bare number is none: "init.2" is another static "init". */
+static const Rule SUFFIXES[] = {
+    /* GCC */
+    {"._omp_fn", REASON_OUTLINED},
+    {"._omp_cpyfn", REASON_OUTLINED},
+    {"._loopfn", REASON_OUTLINED},
+    {".isra", REASON_CLONE},
+    {".constprop", REASON_CLONE},
+    {".clone.#", REASON_CLONE},
+    {".simdclone", REASON_CLONE},
+    {".localalias", REASON_CLONE},
+    {".part.#", REASON_PART},
+    {".cold", REASON_PART},
+    {".hot", REASON_PART},
+    {".lto_priv", REASON_HASH},
+    /* Clang, AOCC, Arm and flang */
+    {".omp_outlined_debug__", REASON_OUTLINED},
+    {".omp_outlined", REASON_OUTLINED},
+    {".omp.reduction.reduction_func", REASON_OUTLINED},
+    {"..omp_par", REASON_OUTLINED},
+    {".#.extracted", REASON_PART},
+    {".extracted", REASON_PART},
+    {".__part.#", REASON_PART},
+    {".specialized", REASON_CLONE},
+    {".argprom", REASON_CLONE},
+    {".argelim", REASON_CLONE},
+    {".retelim", REASON_CLONE},
+    {".cfi_jt", REASON_CLONE},
+    {".cfi", REASON_CLONE},
+    {".llvm.%", REASON_HASH},
+    {".__uniq.#", REASON_HASH},
+    /* Intel */
+    {".DIR.OMP.*", REASON_OUTLINED},
+    {"..#", REASON_CLONE},
+    {".A", REASON_DISPATCH},
+    {".L", REASON_DISPATCH},
+    {".R", REASON_DISPATCH},
+    {".V", REASON_DISPATCH},
+    {".X", REASON_DISPATCH},
+    {".Z", REASON_DISPATCH},
+    {".a", REASON_DISPATCH},
+    {".h", REASON_DISPATCH},
+    /* Cray and IBM */
+    {"$ck_L#_#", REASON_OUTLINED},
+    {"$$OL$$#", REASON_OUTLINED},
+    {"$OL$#", REASON_OUTLINED},
+    /* target_clones and multiversioning */
+    {".default", REASON_DISPATCH},
+    {".resolver", REASON_DISPATCH},
+    {".ifunc", REASON_DISPATCH},
+    {".arch_*", REASON_DISPATCH},
+    {".avx*", REASON_DISPATCH},
+    {".sse#*", REASON_DISPATCH},
+    {".ssse3", REASON_DISPATCH},
+    {".fma", REASON_DISPATCH},
+    {"._M*", REASON_DISPATCH},
+};
+
+/* Names built around a function's, which is the first capture. */
+static const Rule WRAPPERS[] = {
+    {"L_=_#__par_*", REASON_OUTLINED}, /* classic Intel */
+    {"L_=_#__tree_reduce*", REASON_OUTLINED},
+    {"=_tree_reduce_#", REASON_OUTLINED},        /* LLVM Intel */
+    {"__nv_=_PARALLEL_F#L#_*", REASON_OUTLINED}, /* AOCC, Arm and classic flang */
+    {"__nv_=_TASK_F#L#_*", REASON_OUTLINED},
+    {"__nv_=_F#L#_*", REASON_OUTLINED},             /* NVHPC */
+    {"=__cray$mt$p#", REASON_OUTLINED},             /* Cray */
+    {"__omp_offloading_%_%_=_l#", REASON_OUTLINED}, /* Clang's target regions */
+    {"=@@*", REASON_HASH},                          /* symbol versions */
+    {"=@GLIBC*", REASON_HASH},
+};
+
+/* A Fortran module and its routine. */
+static const struct {
+    const char *pattern;
+    guint module_capture;
+} FORTRAN_MODULES[] = {
+    {"__=_MOD_=", 0},  /* gfortran */
+    {"=_mp_=_", 0},    /* Intel */
+    {"_QM=P=", 0},     /* flang */
+    {"__=_NMOD_=", 0}, /* IBM */
+    {"=$=_", 1},       /* Cray */
+};
+
+static const char *const MAIN_PROGRAMS[] = {"MAIN__", "MAIN_", "_QQmain", NULL};
+
+/* Symbols that say nothing of their function, or only by a number that changes with the build. */
+static const char *const NAMELESS[] = {".omp*",
+                                       "omp_outlined*",
+                                       "__omp_outlined*",
+                                       "outlined*.#",
+                                       "OUTLINED_FUNCTION_#",
+                                       "__cxx_global_*",
+                                       "__static_initialization_and_destruction*",
+                                       "_GLOBAL__*",
+                                       "__sti__*",
+                                       "unknown_function",
+                                       "unknown_kernel_region",
+                                       "[unknown]",
+                                       "0x%",
+                                       "",
+                                       NULL};
+
+/* What follows a function's name in the names of glibc's versions of it. */
+static const char *const C_LIBRARY_VARIANTS[] = {"__=_sse#*", "__=_ssse3*",  "__=_avx*",    "__=_evex*",
+                                                 "__=_erms",  "__=_fma*",    "__=_sve*",    "__=_a64fx",
+                                                 "__=_simd",  "__=_asimd",   "__=_neon",    "__=_mops",
+                                                 "__=_zva64", "__=_generic", "__=_power#*", NULL};
+static const char *const C_LIBRARY_ALIASES[] = {
+    "__GI___libc_=", "__GI___=", "__GI_=", "__libc_=", "__=", NULL};
+
+static void keep_span(GString *name, Span span) {
+    g_string_erase(name, 0, span.start - name->str);
+    g_string_truncate(name, span.length);
+}
+
+/* Returns the reasons of the suffixes that make up all of `text`, or 0 if it is anything else. */
+static guint suffix_reasons(const char *text) {
+    guint reasons = 0;
+    while (*text) {
+        const char *end = NULL;
+        for (const Rule *rule = SUFFIXES; !end && rule < SUFFIXES + G_N_ELEMENTS(SUFFIXES); rule++) {
+            end = pattern_prefix(rule->pattern, text);
+            if (end && *end && *end != '.' && *end != '$')
+                end = NULL;
+            reasons |= end ? rule->reason : 0;
+        }
+        if (!end && !(reasons && (end = pattern_prefix(".#", text))))
+            return 0;
+        text = end;
+    }
+    return reasons;
+}
+
+static guint strip_suffixes(GString *name) {
+    const char *at = name->str + (name->len > LONGEST_SUFFIXES ? name->len - LONGEST_SUFFIXES : 0);
+    while (*at && (at = strpbrk(at + 1, ".$"))) {
+        guint reasons = suffix_reasons(at);
+        if (reasons) {
+            g_string_truncate(name, (gsize)(at - name->str));
+            return reasons;
+        }
+    }
+    return 0;
+}
+
+/* The demangler's way to write suffixes: "f(int) [clone .isra.0] [clone .cold]". */
+static guint strip_clone_notes(GString *name) {
+    static const char NOTE[] = " [clone ";
+    char *first = strstr(name->str, NOTE);
+    if (!first)
+        return 0;
+    g_autoptr(GString) suffixes = g_string_new(NULL);
+    for (const char *note = first; note && suffixes->len < LONGEST_SUFFIXES; note = strstr(note, NOTE)) {
+        note += strlen(NOTE);
+        g_string_append_len(suffixes, note, (gssize)strcspn(note, "]"));
+    }
+    g_string_truncate(name, (gsize)(first - name->str));
+    guint reasons = suffix_reasons(suffixes->str);
+    return reasons ? reasons : REASON_CLONE;
+}
+
+static guint unwrap(GString *name) {
+    for (const Rule *rule = WRAPPERS; rule < WRAPPERS + G_N_ELEMENTS(WRAPPERS); rule++) {
+        Span inner;
+        if (pattern_matches(rule->pattern, name->str, &inner)) {
+            keep_span(name, inner);
+            return rule->reason;
+        }
+    }
+    return 0;
+}
+
+static guint demangle(GString *name) {
+    int status = 0;
+    char *plain = g_str_has_prefix(name->str, "_Z") ? __cxa_demangle(name->str, NULL, NULL, &status) : NULL;
+    if (!plain)
+        return 0;
+    g_string_assign(name, plain);
+    free(plain);
+    return REASON_MANGLED;
+}
+
+/* Removes each stretch from `opening` to `closing`, both included. */
+static guint remove_between(GString *name, const char *opening, const char *closing) {
+    char *kept = strstr(name->str, opening);
+    if (!kept)
+        return 0;
+    const char *rest = kept;
+    for (const char *end; (end = strstr(rest, closing));) {
+        end += strlen(closing);
+        const char *next = strstr(end, opening);
+        rest = next ? next : end + strlen(end);
+        memmove(kept, end, (gsize)(rest - end));
+        kept += rest - end;
+    }
+    if (rest == kept)
+        return 0;
+    g_string_erase(name, kept - name->str, rest - kept);
+    return REASON_HASH;
+}
+
+static guint strip_hashes(GString *name) {
+    guint reasons = remove_between(name, "[abi:", "]");
+    if (strstr(name->str, "_INTERNAL") && (pattern_matches("*_INTERNAL%::*", name->str, NULL) ||
+                                           pattern_matches("*_INTERNAL_#_*::*", name->str, NULL)))
+        reasons |= remove_between(name, "_INTERNAL", "::");
+    const gsize rust_hash = strlen("::h0123456789abcdef");
+    if (name->len > rust_hash && pattern_matches("::h%", name->str + name->len - rust_hash, NULL)) {
+        g_string_truncate(name, name->len - rust_hash);
+        reasons |= REASON_HASH;
+    }
+    return reasons;
+}
+
+static gboolean keep_first_capture(GString *name, const char *const *patterns) {
+    for (Span inner; *patterns; patterns++)
+        if (pattern_matches(*patterns, name->str, &inner)) {
+            keep_span(name, inner);
+            return TRUE;
+        }
+    return FALSE;
+}
+
+static guint strip_c_library(GString *name) {
+    if (keep_first_capture(name, C_LIBRARY_VARIANTS))
+        return REASON_DISPATCH;
+    return keep_first_capture(name, C_LIBRARY_ALIASES) ? REASON_ALIAS : 0;
+}
+
+static gboolean decode_fortran_module(GString *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(FORTRAN_MODULES); i++) {
+        Span parts[2];
+        if (!pattern_matches(FORTRAN_MODULES[i].pattern, name->str, parts))
+            continue;
+        Span module = parts[FORTRAN_MODULES[i].module_capture],
+             routine = parts[!FORTRAN_MODULES[i].module_capture];
+        g_autofree char *text = g_strdup_printf("%.*s::%.*s", (int)module.length, module.start,
+                                                (int)routine.length, routine.start);
+        g_string_assign(name, text);
+        return TRUE;
+    }
+    return FALSE;
+}
+
+static void decode_fortran(GString *name, SourceName *source) {
+    Span routine;
+    if (any_pattern_matches(MAIN_PROGRAMS, name->str))
+        g_string_assign(name, "MAIN_");
+    else if (pattern_matches("_QP=", name->str, &routine)) /* flang, outside a module */
+        g_string_append_c(g_string_erase(name, 0, routine.start - name->str), '_');
+    else if (!(source->scoped = decode_fortran_module(name)))
+        return;
+    source->reasons |= REASON_FORTRAN;
+}
+
+/* A report may cut a name anywhere, even inside an HTML entity or the word "[clone". */
+static gboolean strip_cut(GString *name) {
+    const char *dots = g_str_has_suffix(name->str, "…") ? "…" : "...";
+    if (name->len <= strlen(dots) || !g_str_has_suffix(name->str, dots))
+        return FALSE;
+    g_string_truncate(name, name->len - strlen(dots));
+    static const char *const STUMPS[] = {"&lt", "&l",      "&gt",    "&g",    "&amp", "&am", "&a",
+                                         "&",   " [clone", " [clon", " [clo", " [cl", " [c", " ["};
+    for (size_t i = 0; i < G_N_ELEMENTS(STUMPS); i++)
+        if (g_str_has_suffix(name->str, STUMPS[i])) {
+            g_string_truncate(name, name->len - strlen(STUMPS[i]));
+            break;
+        }
+    return TRUE;
+}
+
+static gboolean is_plain(const GString *name) {
+    return name->len <= LONGEST_PLAIN_NAME && !strpbrk(name->str, " (<:");
+}
+
+SourceName source_name(const char *symbol, gboolean in_c_library) {
+    if (any_pattern_matches(NAMELESS, symbol))
+        return (SourceName){.text = g_strdup(symbol), .nameless = TRUE};
+    GString *name = g_string_new(symbol);
+    SourceName source = {.cut = strip_cut(name)};
+    source.reasons = strip_clone_notes(name);
+    source.cut = source.cut && !source.reasons;
+    if (!source.cut) {
+        source.reasons |= strip_suffixes(name);
+        source.reasons |= is_plain(name) ? unwrap(name) : 0;
+        source.reasons |= demangle(name);
+    }
+    source.reasons |= strip_hashes(name);
+    if (!source.cut && is_plain(name) && in_c_library)
+        source.reasons |= strip_c_library(name);
+    else if (!source.cut && is_plain(name))
+        decode_fortran(name, &source);
+    source.text = g_string_free(name, FALSE);
+    return source;
+}

@@ -1,0 +1,194 @@
+#include "analysis/compare/symbol.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+#include "analysis/compare/id_map.h"
+#include "analysis/compare/signature.h"
+#include "analysis/compare/source_name.h"
+
+#define SHARED_TABLE_BYTES (48U << 20)
+
+enum {
+    BLOCK_SYMBOLS = 1024,
+    TEXT_BLOCK_BYTES = 1 << 16,
+};
+
+struct SymbolTable {
+    GMutex lock;
+    IdMap ids;
+    GPtrArray *blocks;   /* of BLOCK_SYMBOLS symbols, which never move */
+    GHashTable *modules; /* by name */
+    GStringChunk *texts;
+    gsize bytes;
+};
+
+/* Demanglers disagree on spaces, as in "> >", so they never count. */
+static guint64 hash_without(const char *text, gsize length, char ignored) {
+    g_autofree char *kept = g_malloc(length + 1);
+    gsize count = 0;
+    for (gsize i = 0; i < length; i++) {
+        kept[count] = text[i];
+        count += text[i] != ' ' && text[i] != ignored;
+    }
+    return XXH3_64bits(kept, count);
+}
+
+static void derive_scoped_aliases(Symbol *symbol, const char *text) {
+    const char *separator = strstr(text, "::");
+    g_autofree char *flat = g_strdup_printf("%.*s_%s", (int)(separator - text), text, separator + 2);
+    symbol->aliases[ALIAS_FLAT] = hash_text(flat);
+    symbol->aliases[ALIAS_BARE] = hash_text(separator + 2);
+}
+
+static gsize length_without_underscore(const char *text) {
+    gsize length = strlen(text);
+    return length > 1 && text[length - 1] == '_' && !strpbrk(text, ":( ") ? length - 1 : length;
+}
+
+static void derive_hashes(Symbol *symbol, const char *text) {
+    gsize length = strlen(text);
+    Signature signature = symbol->cut || symbol->nameless ? (Signature){0, length} : signature_parse(text);
+    const char *name = text + signature.name;
+    symbol->source_hash = hash_mix(hash_without(name, length - signature.name, ' '), symbol->cut);
+    symbol->has_signature = signature.parameters < length;
+    if (symbol->cut || symbol->nameless)
+        return;
+    if (symbol->scoped) {
+        derive_scoped_aliases(symbol, text);
+    } else if (symbol->has_signature) {
+        symbol->aliases[ALIAS_STARLESS] = hash_without(name, length - signature.name, '*');
+        symbol->aliases[ALIAS_BARE] = hash_without(name, signature.parameters - signature.name, ' ');
+    } else {
+        guint64 bare = hash_without(text, length_without_underscore(text), ' ');
+        symbol->aliases[ALIAS_UNDERSCORE] = symbol->aliases[ALIAS_FLAT] = symbol->aliases[ALIAS_BARE] = bare;
+    }
+}
+
+/* Fills in all but the texts, and returns the source function's name, which the caller frees. */
+static char *derive_symbol(Symbol *symbol, ModuleKind kind, const char *module, const char *name) {
+    gboolean is_libm = g_str_has_prefix(module, "libm.") || g_str_has_prefix(module, "libm-");
+    SourceName source = source_name(name, kind == MODULE_C_LIBRARY || is_libm);
+    symbol->reasons = source.reasons;
+    symbol->nameless = (guint8)source.nameless;
+    symbol->cut = (guint8)source.cut;
+    symbol->scoped = (guint8)source.scoped;
+    symbol->runtime = (guint8)function_runtime(source.text, kind);
+    derive_hashes(symbol, source.text);
+    if (source.reasons & (REASON_OUTLINED | REASON_FORTRAN))
+        source.text[length_without_underscore(source.text)] = '\0';
+    if (!source.cut)
+        return source.text;
+    g_autofree char *stump = source.text;
+    return g_strconcat(stump, "...", NULL);
+}
+
+guint64 symbol_pairing_key(const char *module, const char *name) {
+    Symbol symbol = {0};
+    ModuleKind kind = module_kind(module);
+    g_free(derive_symbol(&symbol, kind, module, name));
+    if (runtime_name(symbol.runtime))
+        return hash_text(runtime_name(symbol.runtime));
+    g_autofree char *product = module_product(module);
+    guint64 function =
+        symbol.aliases[ALIAS_UNDERSCORE] ? symbol.aliases[ALIAS_UNDERSCORE] : symbol.source_hash;
+    return hash_mix(function, kind == MODULE_PROGRAM ? 0 : hash_text(product));
+}
+
+SymbolTable *symbol_table_new(void) {
+    SymbolTable *table = g_atomic_rc_box_new0(SymbolTable);
+    g_mutex_init(&table->lock);
+    id_map_init(&table->ids, 0);
+    table->blocks = g_ptr_array_new_with_free_func(g_free);
+    table->modules = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    table->texts = g_string_chunk_new(TEXT_BLOCK_BYTES);
+    return table;
+}
+
+static void clear_table(gpointer data) {
+    SymbolTable *table = data;
+    g_mutex_clear(&table->lock);
+    id_map_clear(&table->ids);
+    g_ptr_array_unref(table->blocks);
+    g_hash_table_unref(table->modules);
+    g_string_chunk_free(table->texts);
+}
+
+SymbolTable *symbol_table_ref(SymbolTable *table) {
+    return g_atomic_rc_box_acquire(table);
+}
+
+void symbol_table_unref(SymbolTable *table) {
+    g_atomic_rc_box_release_full(table, clear_table);
+}
+
+static gboolean is_too_large(SymbolTable *table) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
+    return table->bytes > SHARED_TABLE_BYTES;
+}
+
+SymbolTable *symbol_table_shared(void) {
+    static GMutex lock;
+    static SymbolTable *shared;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (shared && is_too_large(shared))
+        g_clear_pointer(&shared, symbol_table_unref);
+    if (!shared)
+        shared = symbol_table_new();
+    return symbol_table_ref(shared);
+}
+
+static const char *keep_text(SymbolTable *table, const char *text) {
+    table->bytes += strlen(text) + 1;
+    return g_string_chunk_insert(table->texts, text);
+}
+
+static const Module *find_module(SymbolTable *table, const char *name) {
+    Module *module = g_hash_table_lookup(table->modules, name);
+    if (module)
+        return module;
+    g_autofree char *family = module_family(name);
+    g_autofree char *product = module_product(name);
+    module = g_new(Module, 1);
+    *module = (Module){keep_text(table, name), hash_text(name), hash_text(family), hash_text(product),
+                       module_kind(name)};
+    g_hash_table_insert(table->modules, (gpointer)module->name, module);
+    return module;
+}
+
+static Symbol *symbol_at(const SymbolTable *table, guint index) {
+    return (Symbol *)g_ptr_array_index(table->blocks, index / BLOCK_SYMBOLS) + index % BLOCK_SYMBOLS;
+}
+
+void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const char *name) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
+    guint index = table->ids.count;
+    if (id_map_add(&table->ids, id) != index)
+        return;
+    if (index % BLOCK_SYMBOLS == 0)
+        g_ptr_array_add(table->blocks, g_new(Symbol, BLOCK_SYMBOLS));
+    Symbol *symbol = symbol_at(table, index);
+    *symbol = (Symbol){.id = id,
+                       .module = find_module(table, module ? module : ""),
+                       .name = keep_text(table, name ? name : "")};
+    g_autofree char *source = derive_symbol(symbol, symbol->module->kind, symbol->module->name, symbol->name);
+    symbol->source = g_str_equal(source, symbol->name) ? symbol->name : keep_text(table, source);
+    table->bytes += sizeof *symbol;
+}
+
+void symbol_table_add_run(SymbolTable *table, const Run *run) {
+    const GPtrArray *lists[] = {run->functions, run->loops};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (guint i = 0; i < lists[list]->len; i++) {
+            const Row *row = g_ptr_array_index(lists[list], i);
+            symbol_table_add(table, row->symbol_id, row->module, row->name);
+        }
+}
+
+void symbol_table_find(SymbolTable *table, const guint64 *ids, guint count, const Symbol **symbols) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
+    for (guint i = 0; i < count; i++) {
+        guint index = id_map_find(&table->ids, ids[i]);
+        symbols[i] = index == NO_INDEX ? NULL : symbol_at(table, index);
+    }
+}

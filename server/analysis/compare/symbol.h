@@ -1,0 +1,60 @@
+/* A function's module and name, with all that pairing derives from them, worked out once. */
+#pragma once
+
+#include "analysis/compare/module_name.h"
+#include "analysis/compare/reason.h"
+#include "model/run.h"
+
+typedef struct {
+    const char *name;
+    guint64 id;      /* hashes of the name, ... */
+    guint64 family;  /* of module_family ... */
+    guint64 product; /* and of module_product */
+    ModuleKind kind;
+} Module;
+
+/* Looser forms of a name. Two symbols that share one are the same function if nothing else fits. */
+typedef enum {
+    ALIAS_UNDERSCORE, /* without Fortran's trailing underscore */
+    ALIAS_STARLESS,   /* without asterisks */
+    ALIAS_FLAT,       /* "grid_halo" for the routine halo of the module grid */
+    ALIAS_BARE,       /* without Fortran module, return type or parameters */
+    ALIAS_COUNT,
+} Alias;
+
+typedef struct {
+    guint64 id; /* Row.symbol_id */
+    const Module *module;
+    guint64 source_hash;          /* equal for symbols that are surely one source function */
+    guint64 aliases[ALIAS_COUNT]; /* 0 where there is none */
+    guint reasons;                /* the rules that led from `name` to `source` */
+    guint8 runtime;               /* a ModuleKind, from function_runtime */
+    guint8 nameless, cut;         /* as in SourceName */
+    guint8 scoped, has_signature; /* whether it has a Fortran module; parameters */
+    const char *name;
+    const char *source; /* the source function, for display */
+} Symbol;
+
+/* Returns what the same source function has in common in every build, as far as one name can tell. Pairing
+ * goes further, by looking at the runs. */
+guint64 symbol_pairing_key(const char *module, const char *name);
+
+/* Symbols by id. Threads may share a table, which only grows, and is counted by reference. */
+typedef struct SymbolTable SymbolTable;
+
+SymbolTable *symbol_table_new(void);
+
+/* Returns the process's table. One that has grown too large is replaced, and lives on for its holders. */
+SymbolTable *symbol_table_shared(void);
+SymbolTable *symbol_table_ref(SymbolTable *table);
+void symbol_table_unref(SymbolTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SymbolTable, symbol_table_unref)
+
+/* Adds a symbol unless it is there. `name` may be NULL. */
+void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const char *name);
+
+/* Adds the symbols of a run's functions and loops. */
+void symbol_table_add_run(SymbolTable *table, const Run *run);
+
+/* Sets `symbols[i]` to the symbol of `ids[i]`, or NULL. Symbols live as long as the table. */
+void symbol_table_find(SymbolTable *table, const guint64 *ids, guint count, const Symbol **symbols);

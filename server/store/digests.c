@@ -1,0 +1,115 @@
+#include "store/digests.h"
+
+#define CACHE_BYTES (80U << 20)
+
+typedef struct {
+    GList link; /* in `recent` */
+    char *key;
+    Digest *digest;
+} Cached;
+
+static struct {
+    GMutex lock;
+    GHashTable *by_key;
+    GQueue recent; /* the most recently used first */
+    gsize bytes;
+} cache;
+
+static gsize cached_size(const Cached *cached) {
+    enum {
+        BOOKKEEPING = 512
+    };
+    return g_bytes_get_size(cached->digest->packed) + BOOKKEEPING;
+}
+
+static Digest *cache_find(const char *key) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache.lock);
+    Cached *cached = cache.by_key ? g_hash_table_lookup(cache.by_key, key) : NULL;
+    if (!cached)
+        return NULL;
+    g_queue_unlink(&cache.recent, &cached->link);
+    g_queue_push_head_link(&cache.recent, &cached->link);
+    return digest_ref(cached->digest);
+}
+
+static void cache_drop_oldest(void) {
+    Cached *oldest = g_queue_pop_tail_link(&cache.recent)->data;
+    cache.bytes -= cached_size(oldest);
+    g_hash_table_remove(cache.by_key, oldest->key);
+    digest_unref(oldest->digest);
+    g_free(oldest->key);
+    g_free(oldest);
+}
+
+static void cache_keep(const char *key, Digest *digest) {
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache.lock);
+    if (!cache.by_key)
+        cache.by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    if (g_hash_table_contains(cache.by_key, key))
+        return;
+    Cached *cached = g_new(Cached, 1);
+    *cached = (Cached){.link.data = cached, .key = g_strdup(key), .digest = digest_ref(digest)};
+    g_hash_table_insert(cache.by_key, cached->key, cached);
+    g_queue_push_head_link(&cache.recent, &cached->link);
+    cache.bytes += cached_size(cached);
+    while (cache.bytes > CACHE_BYTES)
+        cache_drop_oldest();
+}
+
+static void write_digest(Transaction *transaction, gint64 run_id, gint64 revision, const Digest *digest) {
+    db_run(transaction, "INSERT OR REPLACE INTO digests (run_id, revision, packed) VALUES (?, ?, ?)", "iib",
+           run_id, revision, digest->packed);
+}
+
+void digest_save(Transaction *transaction, const Run *run, gint64 revision) {
+    g_autoptr(Digest) digest = digest_of_rows(run, ROW_FUNCTION);
+    write_digest(transaction, run->id, revision, digest);
+}
+
+/* Any failure is a miss: the rebuilding that follows reports what is wrong with the database. */
+static Digest *read_digest(Store *store, const Run *summary) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    sqlite3_stmt *query =
+        db_query(transaction, "SELECT packed FROM digests WHERE run_id = ? AND revision = ?", "ii",
+                 summary->id, summary->revision);
+    g_autoptr(GBytes) packed = db_next(transaction, query) ? db_bytes(query, 0) : NULL;
+    return transaction_commit(transaction, NULL) && packed ? digest_unpack(packed) : NULL;
+}
+
+static Digest *rebuild_digest(Store *store, gint64 run_id, GError **error) {
+    g_autoptr(Run) run = store_load_run(store, run_id, LOAD_ROWS, error);
+    if (!run)
+        return NULL;
+    Digest *digest = digest_of_rows(run, ROW_FUNCTION);
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    write_digest(transaction, run->id, run->revision, digest);
+    transaction_commit(transaction, NULL); /* a full disk must not stop a comparison */
+    return digest;
+}
+
+Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
+    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", summary->id,
+                                           summary->revision, store_folder(store));
+    Digest *digest = cache_find(key);
+    if (digest)
+        return digest;
+    digest = read_digest(store, summary);
+    if (!digest)
+        digest = rebuild_digest(store, summary->id, error);
+    if (digest)
+        cache_keep(key, digest);
+    return digest;
+}
+
+gboolean store_visit_symbols(Store *store, const GArray *ids, SymbolVisitor visit, gpointer data,
+                             GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    for (guint i = 0; i < ids->len; i++) {
+        guint64 id = g_array_index(ids, guint64, i);
+        sqlite3_stmt *query =
+            db_query(transaction, "SELECT module, name FROM symbols WHERE id = ?", "i", (gint64)id);
+        if (db_next(transaction, query))
+            visit(id, db_text(query, 0), db_text(query, 1), data);
+    }
+    return transaction_commit(transaction, error);
+}

@@ -1,0 +1,68 @@
+#include "store/joins.h"
+
+#include "model/error.h"
+#include "store/database.h"
+
+static const char *const ACTIONS[] = {"join", "detach", "scatter"};
+
+static JoinAction action_by_name(const char *name) {
+    for (JoinAction action = 0; action < G_N_ELEMENTS(ACTIONS); action++)
+        if (g_str_equal(name, ACTIONS[action]))
+            return action;
+    return JOIN_TOGETHER;
+}
+
+static Join *read_join(sqlite3_stmt *query) {
+    RowKind kind = g_str_equal(db_text(query, 2), "loop") ? ROW_LOOP : ROW_FUNCTION;
+    Join *join = join_new(db_text(query, 1), kind, action_by_name(db_text(query, 3)), db_text(query, 4));
+    join->id = sqlite3_column_int64(query, 0);
+    join->created_at = g_strdup(db_text(query, 5));
+    g_auto(GStrv) keys = g_strsplit(db_text(query, 6), ",", -1);
+    for (char **key = keys; *key; key++) {
+        guint64 member;
+        if (member_key_read(*key, &member))
+            g_array_append_val(join->members, member);
+    }
+    return join;
+}
+
+GPtrArray *store_list_joins(Store *store, const char *const *projects, GError **error) {
+    g_autoptr(cJSON) names = cJSON_CreateArray();
+    for (; *projects; projects++)
+        cJSON_AddItemToArray(names, cJSON_CreateString(*projects));
+    g_autofree char *names_text = cJSON_PrintUnformatted(names);
+
+    g_autoptr(GPtrArray) joins = g_ptr_array_new_with_free_func((GDestroyNotify)join_free);
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    sqlite3_stmt *query = db_query(transaction,
+                                   "SELECT id, project, kind, action, label, created_at, members FROM joins "
+                                   "WHERE project IN (SELECT value FROM json_each(?)) ORDER BY id",
+                                   "t", names_text);
+    while (db_next(transaction, query))
+        g_ptr_array_add(joins, read_join(query));
+    return transaction_commit(transaction, error) ? g_steal_pointer(&joins) : NULL;
+}
+
+gboolean store_add_join(Store *store, Join *join, GError **error) {
+    g_autoptr(GString) members = g_string_new(NULL);
+    for (guint i = 0; i < join->members->len; i++) {
+        char key[MEMBER_KEY_SIZE];
+        member_key_write(g_array_index(join->members, guint64, i), key);
+        g_string_append_printf(members, "%s%s", i ? "," : "", key);
+    }
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    join->id = db_run(transaction,
+                      "INSERT INTO joins (project, kind, action, members, label, created_at) "
+                      "VALUES (?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ')) RETURNING id",
+                      "ttttt", join->project, join->kind == ROW_LOOP ? "loop" : "function",
+                      ACTIONS[join->action], members->str, join->label);
+    return transaction_commit(transaction, error);
+}
+
+gboolean store_delete_join(Store *store, gint64 id, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    gint64 deleted = db_run(transaction, "DELETE FROM joins WHERE id = ? RETURNING id", "i", id);
+    if (!transaction_commit(transaction, error))
+        return FALSE;
+    return deleted || fail(error, ERROR_NOT_FOUND, "There is no join or split %" G_GINT64_FORMAT ".", id);
+}
