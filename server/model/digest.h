@@ -14,8 +14,8 @@ typedef struct {
 typedef struct {
     guint32 format;
     guint32 count;
-    guint32 has_thread_times;
-    guint32 has_longest;    /* whether the source gave per-thread times or maxima at all */
+    gboolean has_thread_times;
+    gboolean has_longest;   /* whether the source gave per-thread times or maxima at all */
     double samples;         /* over all rows and threads, or MISSING */
     double thread_sample_s; /* the time that one sample stands for on its own thread, or MISSING */
 } DigestHeader;

@@ -73,3 +73,19 @@ static inline void groups_merge(Group *groups, guint into, guint other, guint re
     run_set_add_all(&kept->runs, &merged->runs);
     kept->reasons |= merged->reasons | reasons;
 }
+
+/* Things with equal keys are in one bucket. */
+typedef struct {
+    guint64 key;
+    guint index;
+} Candidate;
+
+static inline void candidates_add(GArray *candidates, guint64 key, guint index) {
+    g_array_append_vals(candidates, &(Candidate){key, index}, 1);
+}
+
+typedef gboolean (*FitFunc)(guint a, guint b, gpointer data);
+
+/* Merges each bucket of `candidates` (Candidate) in which every two groups fit, and empties the array. A
+ * bucket with one misfit stays as it is, so the outcome does not depend on the order. */
+void groups_merge_buckets(Group *groups, GArray *candidates, FitFunc fit, gpointer data, guint reasons);

@@ -1,0 +1,120 @@
+/* Runs side by side: paired rows, with a figure for each column. A column is a run, or several repeats. */
+#pragma once
+
+#include "analysis/compare/noise.h"
+#include "analysis/compare/pairing.h"
+
+typedef enum {
+    BY_FUNCTION,
+    BY_LOOP,
+    BY_MODULE,
+    BY_CATEGORY,
+} CompareBy;
+
+typedef enum {
+    BASIS_SHARE,
+    BASIS_LONGEST,
+    BASIS_AUTO,
+} Basis;
+
+/* The API's words, each list ending with NULL. A pairing's index is CompareOptions.exact. */
+extern const char *const BY_NAMES[], *const BASIS_NAMES[], *const PAIRING_NAMES[];
+
+#define DEFAULT_MARGIN_PERCENT 2.0
+
+typedef struct {
+    CompareBy by;
+    gboolean exact;
+    Basis basis;
+    double margin_percent;
+    guint baseline; /* a column */
+    guint focus;    /* a column, or NO_INDEX for the one whose total differs most */
+} CompareOptions;
+
+#define DEFAULT_COMPARE_OPTIONS                                                                              \
+    ((CompareOptions){.margin_percent = DEFAULT_MARGIN_PERCENT, .focus = NO_INDEX})
+
+typedef struct {
+    guint first, count; /* its runs, in Comparison.runs */
+    char *name;
+    double *values;    /* by row: the mean over the runs; MISSING where none of them has the row */
+    double *variances; /* by row; NULL without repeats */
+    double sample;     /* what one sample adds to a value, or MISSING */
+    Measure total;
+    double remainder;
+    double paired_percent;
+    NoiseSource noise; /* these three are against the baseline */
+    Change change;
+    double highest_p;
+} Column;
+
+typedef struct {
+    CompareOptions options; /* once computed, with the basis and the focus decided */
+    GPtrArray *runs;        /* Run, column after column */
+    GPtrArray *digests;     /* Digest, by run: of its functions, loops or categories */
+    GPtrArray *joins;       /* Join, or NULL */
+    GArray *columns;        /* Column */
+    SymbolTable *symbols;
+    Pairing *pairing;
+    guint8 *paired;              /* by row: whether every column has it */
+    gboolean in_seconds;         /* FALSE if a run has no times: figures are then points of coverage */
+    gboolean has_thread_times;   /* every run has */
+    gboolean guessed_categories; /* they were told from modules */
+} Comparison;
+
+/* To compare: add the runs, set `joins` if there are any, and call comparison_compute once. */
+Comparison *comparison_new(const CompareOptions *options);
+void comparison_free(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+
+/* Whether the runs must come with their rows. Otherwise a summary and the digest of its functions will do. */
+gboolean comparison_needs_rows(const CompareOptions *options);
+
+/* Adds a run as a new column, or as a repeat of the last. It keeps references of its own. `digest` is NULL if
+ * the run has its rows. There may be LIMIT_RUNS_PER_COMPARISON runs. */
+void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboolean is_repeat);
+
+/* Adds the symbols with these ids (guint64) to the table. */
+typedef gboolean (*SymbolSource)(const GArray *ids, SymbolTable *table, gpointer data, GError **error);
+
+/* Pairs and measures. `source` supplies the names behind digests, and may be NULL if no run came with one. */
+gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointer data, GError **error);
+
+static inline Column *comparison_column(const Comparison *comparison, guint column) {
+    return &g_array_index(comparison->columns, Column, column);
+}
+
+static inline Run *comparison_run(const Comparison *comparison, guint position) {
+    return g_ptr_array_index(comparison->runs, position);
+}
+
+static inline Digest *comparison_digest(const Comparison *comparison, guint position) {
+    return g_ptr_array_index(comparison->digests, position);
+}
+
+static inline double comparison_value(const Comparison *comparison, guint row, guint column) {
+    return comparison_column(comparison, column)->values[row];
+}
+
+/* An absent row counts as 0. */
+static inline double comparison_delta(const Comparison *comparison, guint row, guint column) {
+    return known_or(comparison_value(comparison, row, column), 0) -
+           known_or(comparison_value(comparison, row, comparison->options.baseline), 0);
+}
+
+/* Returns MISSING rather than an infinity. */
+static inline double ratio_of(double value, double reference) {
+    return isfinite(value / reference) ? value / reference : MISSING;
+}
+
+/* A row's change against the baseline, judged with regard to how many rows there are. */
+Change comparison_change(const Comparison *comparison, guint row, guint column);
+
+/* What an entry of a run's digest adds to its row in that run. */
+double comparison_entry_value(const Comparison *comparison, guint position, guint entry);
+
+/* Whether the rows and the remainder make up each run: not so if maxima stand in for the longest thread. */
+gboolean comparison_adds_up(const Comparison *comparison);
+
+/* For comparison_compute: fills the columns from the pairing. */
+void comparison_measure(Comparison *comparison);

@@ -1,0 +1,170 @@
+/* Pairing by looser forms of a name, wherever only one function fits. */
+#include <string.h>
+
+#include "analysis/compare/function_stages.h"
+
+enum {
+    MOST_SCANNED = 256 /* a cut name that starts more names than this is ambiguous */
+};
+
+/* Two functions that one run has side by side are different. An outlined region may stand beside its own. */
+static gboolean never_side_by_side(guint a, guint b, gpointer data) {
+    const Stages *stages = data;
+    return !run_sets_meet(&stages->bodies[a], &stages->bodies[b]);
+}
+
+static gboolean is_qualified(const Symbol *symbol) {
+    return symbol->scoped || symbol->has_signature;
+}
+
+static gboolean one_is_bare(guint a, guint b, gpointer data) {
+    return !(is_qualified(stage_symbol(data, a)) && is_qualified(stage_symbol(data, b))) &&
+           never_side_by_side(a, b, data);
+}
+
+/* Whether `poorer` is `richer` with some asterisks left out. */
+static gboolean lost_asterisks(const char *poorer, const char *richer) {
+    for (;; richer++) {
+        poorer += strspn(poorer, " ");
+        richer += strspn(richer, " ");
+        if (!*richer)
+            return !*poorer;
+        if (*poorer == *richer)
+            poorer++;
+        else if (*richer != '*')
+            return FALSE;
+    }
+}
+
+static gboolean one_lost_asterisks(guint a, guint b, gpointer data) {
+    const Stages *stages = data;
+    const char *left = stage_symbol(stages, a)->source, *right = stage_symbol(stages, b)->source;
+    return !groups_meet(stages->units->groups, a, b) &&
+           (lost_asterisks(left, right) || lost_asterisks(right, left));
+}
+
+static const struct {
+    FitFunc fit;
+    guint reason;
+} ALIAS_RULES[ALIAS_COUNT] = {
+    [ALIAS_UNDERSCORE] = {never_side_by_side, REASON_FORTRAN},
+    [ALIAS_STARLESS] = {one_lost_asterisks, REASON_STARS},
+    [ALIAS_FLAT] = {one_is_bare, REASON_FORTRAN},
+    [ALIAS_BARE] = {one_is_bare, REASON_BARE},
+};
+
+void pair_by_aliases(Stages *stages) {
+    for (Alias alias = 0; alias < ALIAS_COUNT; alias++) {
+        for (guint i = 0; i < stages->leaders->len; i++) {
+            guint unit = g_array_index(stages->leaders, guint, i);
+            guint64 hash = stage_symbol(stages, unit)->aliases[alias];
+            if (hash && !stages->units->list[unit].place.file)
+                candidates_add(stages->candidates, hash_mix(hash, unit_module(stages->modules, unit)->key),
+                               unit);
+        }
+        groups_merge_buckets(stages->units->groups, stages->candidates, ALIAS_RULES[alias].fit, stages,
+                             ALIAS_RULES[alias].reason);
+    }
+}
+
+typedef struct {
+    guint64 module;
+    char *text; /* without spaces, asterisks and the dots of a cut */
+    guint unit;
+} CompactName;
+
+static void clear_compact_name(gpointer name) {
+    g_free(((CompactName *)name)->text);
+}
+
+static int by_module_and_text(gconstpointer a, gconstpointer b) {
+    const CompactName *left = a, *right = b;
+    return left->module != right->module ? (left->module < right->module ? -1 : 1)
+                                         : strcmp(left->text, right->text);
+}
+
+static char *compact_text(const Symbol *symbol) {
+    char *text = g_strndup(symbol->source, strlen(symbol->source) - (symbol->cut ? strlen("...") : 0));
+    char *kept = text;
+    for (const char *at = text; *at; at++)
+        if (*at != ' ' && *at != '*')
+            *kept++ = *at;
+    *kept = '\0';
+    return text;
+}
+
+static GArray *sorted_unpaired_names(const Stages *stages) {
+    GArray *names = g_array_new(FALSE, FALSE, sizeof(CompactName));
+    g_array_set_clear_func(names, clear_compact_name);
+    for (guint i = 0; i < stages->leaders->len; i++) {
+        guint unit = g_array_index(stages->leaders, guint, i);
+        const Symbol *symbol = stage_symbol(stages, unit);
+        if (symbol->nameless || !stage_is_unpaired(stages, unit))
+            continue;
+        CompactName name = {unit_module(stages->modules, unit)->key, compact_text(symbol), unit};
+        g_array_append_val(names, name);
+    }
+    g_array_sort(names, by_module_and_text);
+    return names;
+}
+
+/* Returns the one group, absent from the cut name's runs, whose name continues it; otherwise NO_INDEX. */
+static guint only_continuation(const Stages *stages, const GArray *names, guint position) {
+    const CompactName *cut = &g_array_index(names, CompactName, position);
+    Group *groups = stages->units->groups;
+    guint first = position, found = NO_INDEX;
+    while (first > 0 && position - first < MOST_SCANNED &&
+           by_module_and_text(cut - (position - first) - 1, cut) == 0)
+        first--;
+    for (guint i = first; i < names->len; i++) {
+        const CompactName *other = &g_array_index(names, CompactName, i);
+        if (other->module != cut->module || !g_str_has_prefix(other->text, cut->text))
+            break;
+        if (i - first >= MOST_SCANNED)
+            return NO_INDEX;
+        if (groups_meet(groups, cut->unit, other->unit))
+            continue;
+        if (found != NO_INDEX && found != group_root(groups, other->unit))
+            return NO_INDEX;
+        found = group_root(groups, other->unit);
+    }
+    return found;
+}
+
+void pair_cut_names(Stages *stages) {
+    gboolean any = FALSE;
+    for (guint i = 0; !any && i < stages->leaders->len; i++) {
+        guint unit = g_array_index(stages->leaders, guint, i);
+        any = stage_symbol(stages, unit)->cut && stage_is_unpaired(stages, unit);
+    }
+    if (!any)
+        return;
+    g_autoptr(GArray) names = sorted_unpaired_names(stages);
+    /* Backwards, so that a longer cut has found its function before a shorter one looks. */
+    for (guint i = names->len; i-- > 0;) {
+        guint unit = g_array_index(names, CompactName, i).unit;
+        guint whole = stage_symbol(stages, unit)->cut ? only_continuation(stages, names, i) : NO_INDEX;
+        if (whole != NO_INDEX)
+            groups_merge(stages->units->groups, whole, unit, REASON_CUT);
+    }
+}
+
+static gboolean lacks_module(const Stages *stages, guint unit) {
+    return *stage_symbol(stages, unit)->module->name == '\0';
+}
+
+static gboolean one_lacks_module(guint a, guint b, gpointer data) {
+    const Stages *stages = data;
+    return (lacks_module(stages, a) || lacks_module(stages, b)) && !groups_meet(stages->units->groups, a, b);
+}
+
+void pair_without_modules(Stages *stages) {
+    if (!g_hash_table_contains(stages->modules->names, ""))
+        return;
+    for (guint i = 0; i < stages->leaders->len; i++) {
+        guint unit = g_array_index(stages->leaders, guint, i);
+        if (!stage_symbol(stages, unit)->nameless)
+            candidates_add(stages->candidates, stage_symbol(stages, unit)->source_hash, unit);
+    }
+    groups_merge_buckets(stages->units->groups, stages->candidates, one_lacks_module, stages, REASON_BARE);
+}
