@@ -94,7 +94,7 @@ static void measure_shares(Comparison *comparison) {
     for (guint i = 0; i < comparison->columns->len; i++) {
         const double *values = comparison_column(comparison, i)->values;
         for (guint row = 0; row < row_count; row++)
-            paired[row] &= !isnan(values[row]);
+            paired[row] = paired[row] && is_known(values[row]);
     }
     for (guint i = 0; i < comparison->columns->len; i++) {
         Column *column = comparison_column(comparison, i);
