@@ -320,6 +320,7 @@ unit_tests_SOURCES += tests/unit/import/importing.h
 unit_tests_SOURCES += tests/unit/model/finish.c
 unit_tests_SOURCES += tests/unit/model/sample_run.c
 unit_tests_SOURCES += tests/unit/model/sample_run.h
+unit_tests_SOURCES += tests/unit/perf/script.c
 unit_tests_SOURCES += tests/unit/store/store.c
 
 if BINARY_ANALYSIS
@@ -355,4 +356,9 @@ libloopscope_a_SOURCES += server/import/perf/binary/strides.c
 libloopscope_a_SOURCES += server/import/perf/binary/strides.h
 libloopscope_a_SOURCES += server/import/perf/binary/vector_use.c
 libloopscope_a_SOURCES += server/import/perf/binary/vector_use.h
+unit_tests_SOURCES += tests/unit/perf/binary/compiled.c
+unit_tests_SOURCES += tests/unit/perf/binary/compiled.h
+unit_tests_SOURCES += tests/unit/perf/binary/kernels.c
+unit_tests_SOURCES += tests/unit/perf/binary/loop_nest.c
+unit_tests_SOURCES += tests/unit/perf/binary/vector_use.c
 endif

@@ -32,13 +32,11 @@ KERNEL void take_readings(unsigned seed) {
 }
 
 /* Strided: the inner loop walks down a column, and uses 4 bytes of each cache line that it loads. */
-KERNEL void total_by_sensor(void) {
+KERNEL void total_by_sensor(int sensors) {
 #pragma omp parallel for
-    for (int first = 0; first < SENSORS; first += 256) {
-        for (int sensor = first; sensor < first + 256; sensor++) {
-            for (int time = 0; time < TIMES; time++) {
-                totals[sensor] += readings[time][sensor];
-            }
+    for (int sensor = 0; sensor < sensors; sensor++) {
+        for (int time = 0; time < TIMES; time++) {
+            totals[sensor] += readings[time][sensor];
         }
     }
 }
@@ -70,13 +68,17 @@ KERNEL void count_neighbours(unsigned reach) {
 }
 
 int main(int argc, char **argv) {
-    int rounds = argc > 1 ? atoi(argv[1]) : 200;
-    int sensors = argc > 2 ? atoi(argv[2]) % (SENSORS + 1) : SENSORS;
-    for (int round = 0; round < rounds; round++) {
+    long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 200;
+    long sensors = argc > 2 ? strtol(argv[2], NULL, 10) : SENSORS;
+    if (rounds < 1 || sensors < 1 || sensors > SENSORS) {
+        fprintf(stderr, "Usage: sensors [ROUNDS [SENSORS]], with up to %d sensors\n", SENSORS);
+        return 2;
+    }
+    for (long round = 0; round < rounds; round++) {
         take_readings((unsigned)round);
-        total_by_sensor();
-        for (int level = 1; level <= 8; level++)
-            energy_by_time(sensors, (float)level / 8);
+        total_by_sensor((int)sensors);
+        for (int level = 1; level <= 4; level++)
+            energy_by_time((int)sensors, (float)level / 4);
         for (unsigned reach = 1; reach <= 16; reach++)
             count_neighbours(reach * 100);
     }

@@ -105,6 +105,13 @@ static void read_header(Script *script, char *text) {
         g_hash_table_insert(script->header, g_strdup(text), g_strdup(g_strchug(colon + 1)));
 }
 
+/* A frame, or the source line that `-F +srcline` adds. A sample's line may be indented too, and cut short. */
+static gboolean is_part_of_sample(const char *text) {
+    const char *word = text + strspn(text, " \t"), *end = word + strspn(word, "0123456789abcdef");
+    gboolean is_frame = end > word && (*end == ' ' || !*end);
+    return word > text && (is_frame || word == text + 2);
+}
+
 gboolean script_read_line(Script *script, char *text, GError **error) {
     ScriptLine line;
     Place frame;
@@ -118,8 +125,7 @@ gboolean script_read_line(Script *script, char *text, GError **error) {
         if (!g_str_has_prefix(line.event, "PERF_RECORD_"))
             return read_sample(script, &line, error);
         read_side_event(script, &line);
-    } else if (script->in_sample && g_ascii_isspace(*text)) {
-        /* Callers and source lines say nothing of where the sample was taken. */
+    } else if (script->in_sample && is_part_of_sample(text)) {
         if (script->open.profile && script_place_parse(text, &frame))
             read_frame(script, &frame);
     } else if (script->unread_lines++ == 0) {

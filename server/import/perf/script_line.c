@@ -72,7 +72,8 @@ static gboolean is_event(char *word) {
 
 /* Without an event's name, a number is the period only if an address or nothing follows it. */
 static gboolean may_follow_period(char *text) {
-    return is_event(text) || read_gap(text + strspn(text, "0123456789abcdef"));
+    const char *symbol = read_gap(text + strspn(text, "0123456789abcdef"));
+    return is_event(text) || (symbol && *symbol != '(');
 }
 
 static void read_event(char *text, ScriptLine *line) {

@@ -1,6 +1,7 @@
 #include "import/perf/binary/debug_info.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 #include "import/perf/binary/sorted.h"
 
@@ -126,6 +127,12 @@ static guint add_scope(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_
     return index;
 }
 
+/* Clang wraps the body of a parallel region in a second function, which is no call in the source. */
+static gboolean is_inlined_call(Dwarf_Die *die) {
+    const char *name = text_attribute(die, DW_AT_name);
+    return dwarf_tag(die) == DW_TAG_inlined_subroutine && !(name && strstr(name, ".omp_outlined"));
+}
+
 /* Visits outer scopes first, so that each instruction ends up with its innermost. */
 static void read_scopes(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_Die *function) {
     typedef struct {
@@ -141,8 +148,8 @@ static void read_scopes(SourceMap *map, DebugInfo *info, const Code *code, Dwarf
             int tag = dwarf_tag(&inner.die);
             if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_lexical_block)
                 continue;
-            inner.scope = tag == DW_TAG_lexical_block ? outer.scope
-                                                      : add_scope(map, info, code, &inner.die, outer.scope);
+            inner.scope = is_inlined_call(&inner.die) ? add_scope(map, info, code, &inner.die, outer.scope)
+                                                      : outer.scope;
             g_array_append_val(pending, inner);
         }
     }

@@ -28,10 +28,11 @@ static gboolean is_within(Position position, Position start) {
     return position.file && (position.file != start.file || position.line >= start.line);
 }
 
-static Region extent_in(const SourceMap *map, const GArray *instructions, guint scope, Region region) {
+static Region extent_in(const SourceMap *map, const GArray *instructions, guint scope, Position start,
+                        Region region) {
     for (guint i = 0; i < instructions->len; i++) {
         Position position = position_in(map, index_at(instructions, i), scope);
-        if (is_within(position, source_map_scope(map, scope)->declared))
+        if (is_within(position, start))
             extend(&region, position);
     }
     return region;
@@ -76,9 +77,9 @@ static void add_regions(Run *run, Row *row, const SourceMap *map, const GArray *
 }
 
 void add_function_regions(Run *run, Row *function, const SourceMap *map, const GArray *instructions) {
-    Region start = {0};
-    extend(&start, source_map_scope(map, 0)->declared);
-    add_regions(run, function, map, instructions, 0, extent_in(map, instructions, 0, start));
+    Position start = source_map_scope(map, 0)->declared;
+    Region heading = {start.file, start.line, start.line};
+    add_regions(run, function, map, instructions, 0, extent_in(map, instructions, 0, start, heading));
 }
 
 /* Returns the innermost scope that holds all of the instructions that have a line, or NONE. */
@@ -105,6 +106,9 @@ void add_loop_regions(Run *run, Row *loop, const SourceMap *map, const GArray *i
         home = common_scope(map, instructions);
     if (home == NONE)
         return;
-    Region tests = extent_in(map, controls, home, (Region){0});
-    add_regions(run, loop, map, instructions, home, extent_in(map, instructions, home, tests));
+    Position start = source_map_scope(map, home)->declared;
+    Region tests = extent_in(map, controls, home, start, (Region){0});
+    /* Compilers put instructions that have no line of their own on the function's heading. */
+    start.line += start.line < G_MAXINT;
+    add_regions(run, loop, map, instructions, home, extent_in(map, instructions, home, start, tests));
 }

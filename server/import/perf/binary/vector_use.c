@@ -100,9 +100,7 @@ void measure_vector_use(Row *loop, const Code *code, const GArray *instructions,
         vector += is_vector;
         filled += MIN(bits, register_bits);
     }
-    if (counted == 0)
-        return;
-    row_set(loop, METRIC_VECTORIZATION_RATIO, 100 * vector / counted);
-    if (register_bits)
+    row_set(loop, METRIC_VECTORIZATION_RATIO, 100 * vector / MAX(counted, 1));
+    if (register_bits && counted > 0)
         row_set(loop, METRIC_VECTOR_LENGTH_USE, 100 * filled / counted / register_bits);
 }
