@@ -43,6 +43,7 @@ cJSON *findings_to_json(const Costs *costs, const Row *about) {
         json_add_number(object, "saving_s", finding->saving_percent / 100 * costs->run->profiled_s);
         json_add_number(object, "saving_percent", finding->saving_percent);
         cJSON_AddBoolToObject(object, "whole_time", finding->whole_time);
+        cJSON_AddBoolToObject(object, "alternative", finding->is_alternative);
         json_add_text(object, "key", finding->row ? finding->row->key : NULL);
         cJSON_AddItemToObject(object, "row", row_link_to_json(finding->row));
     }
@@ -61,6 +62,7 @@ static void add_gain(cJSON *object, const Run *run, const LoopGain *gain) {
     json_add_number(object, "speedup", gain->speedup);
     json_add_number(object, "saving_s", gain->share * run->profiled_s);
     json_add_number(object, "saving_percent", gain->share * 100);
+    json_add_number(object, "thread_saving_s", gain->thread_share * run->profiled_s);
 }
 
 static void add_listed_loops(cJSON *body, const Run *run, const Potential *potential, guint limit) {

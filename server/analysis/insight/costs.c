@@ -2,10 +2,12 @@
 
 #include <string.h>
 
-/* A thread with less of the longest thread's time than this is a helper, such as MPI's progress thread. */
+/* A thread with under this share of the longest thread's time, and little of it in the program's own code, is
+ * a helper, such as MPI's progress thread. */
 #define WORKER_LEAST_SHARE 0.01
+#define WORKER_LEAST_APPLICATION_PERCENT 25
 
-static const char *const RUNTIMES[] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB, CATEGORY_PTHREAD};
+static const char *const RUNTIMES[] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB};
 
 /* For sources that give no categories. */
 static const char *const RUNTIME_MODULES[][2] = {
@@ -16,15 +18,39 @@ static const char *const RUNTIME_MODULES[][2] = {
     {"libpthread", CATEGORY_PTHREAD},
 };
 
+gboolean is_system_module(const char *name) {
+    static const char *const PREFIXES[] = {"[",   "libc.so", "libc-",      "libpthread",
+                                           "ld-", "Unknown", "SYSTEM CALL"};
+    for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
+        if (g_str_has_prefix(name, PREFIXES[i]))
+            return TRUE;
+    return strcmp(name, "kernel") == 0;
+}
+
 const char *row_runtime(const Row *row) {
     const Row *owner = row->function ? row->function : row;
-    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
-        if (categories_percent(owner->categories, RUNTIMES[i]) >= 50)
-            return RUNTIMES[i];
     for (size_t i = 0; i < G_N_ELEMENTS(RUNTIME_MODULES); i++)
         if (g_str_has_prefix(row->module, RUNTIME_MODULES[i][0]))
             return RUNTIME_MODULES[i][1];
-    return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
+        if (categories_percent(owner->categories, RUNTIMES[i]) >= 50)
+            return RUNTIMES[i];
+    return categories_percent(owner->categories, CATEGORY_PTHREAD) >= 50 && is_system_module(row->module)
+               ? CATEGORY_PTHREAD
+               : NULL;
+}
+
+/* ONE View can file all that a spawned thread does under Pthread, the program's own code included. */
+static double pthread_waiting_share(const Run *run) {
+    double all = 0, own = 0;
+    for (guint i = 0; i < run->functions->len; i++) {
+        const Row *function = run_function(run, i);
+        double share =
+            known_or(row_coverage(function) * categories_percent(function->categories, CATEGORY_PTHREAD), 0);
+        all += share;
+        own += share > 0 && !is_system_module(function->module) && !row_runtime(function) ? share : 0;
+    }
+    return all > 0 ? 1 - own / all : 1;
 }
 
 double row_coverage(const Row *row) {
@@ -52,7 +78,8 @@ double cost_on_mean_thread(const Costs *costs, const Row *row) {
     if (threads == 1)
         return most;
     double mean = known_or(row_figure(row, METRIC_MEAN_TIME), most / row_get(row, METRIC_SPEEDUP_BALANCED));
-    mean = known_or(mean, threads > 1 ? share * MAX(costs->workers, threads) / threads : share);
+    /* Helper threads that pass through the row would water the mean down. */
+    mean = known_or(mean * fmax(threads / costs->workers, 1), share * fmax(costs->workers / threads, 1));
     return fmin(mean, most);
 }
 
@@ -67,8 +94,8 @@ double saving_if_shared(const Costs *costs, const Row *row) {
     return fmax(held - even, 0);
 }
 
-static double thread_waiting(const Thread *thread) {
-    double percent = 0;
+static double thread_waiting(const Costs *costs, const Thread *thread) {
+    double percent = categories_percent(thread->categories, CATEGORY_PTHREAD) * costs->pthread_waiting;
     for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
         percent += categories_percent(thread->categories, RUNTIMES[i]);
     return percent / 100 * thread->time_s;
@@ -79,35 +106,36 @@ static void measure_threads(Costs *costs, const Thread *longest) {
     costs->workers = 0;
     for (guint i = 0; i < costs->run->thread_list->len; i++) {
         const Thread *thread = run_thread(costs->run, i);
-        if (thread->time_s >= longest->time_s * WORKER_LEAST_SHARE) {
+        if (thread->time_s >= longest->time_s * WORKER_LEAST_SHARE ||
+            (thread->time_s > 0 && categories_percent(thread->categories, CATEGORY_APPLICATION) >=
+                                       WORKER_LEAST_APPLICATION_PERCENT)) {
             costs->workers++;
-            work += thread->time_s - thread_waiting(thread);
+            work += thread->time_s - thread_waiting(costs, thread);
         }
     }
-    costs->longest_waiting = thread_waiting(longest);
+    costs->longest_waiting = thread_waiting(costs, longest);
     costs->balanced_span = work / costs->workers / longest->time_s * costs->span;
 }
 
-static double most_threads(const GPtrArray *rows) {
-    double most = 1;
-    for (guint i = 0; i < rows->len; i++)
-        most = fmax(most, row_get(g_ptr_array_index(rows, i), METRIC_THREADS));
-    return most;
-}
-
 Costs costs_of_run(const Run *run) {
-    Costs costs = {run, run->profiled_s > 0 ? run->profiled_s : 100, run->threads, MISSING, MISSING};
+    Costs costs = {.run = run,
+                   .span = run->profiled_s > 0 ? run->profiled_s : 100,
+                   .workers = fmax(run->threads, 1),
+                   .longest_waiting = MISSING,
+                   .pthread_waiting = pthread_waiting_share(run),
+                   .balanced_span = MISSING};
     int longest = run_longest_thread(run);
     if (longest != NO_NUMBER)
         measure_threads(&costs, run_thread(run, (guint)longest));
-    else if (!(costs.workers >= 1))
-        costs.workers = fmax(most_threads(run->functions), most_threads(run->loops));
+
     return costs;
 }
 
-double run_category_percent(const Run *run, const char *category) {
+double run_category_percent(const Costs *costs, const char *category) {
+    const Run *run = costs->run;
     if (run->categories)
-        return categories_percent(run->categories, category);
+        return categories_percent(run->categories, category) *
+               (strcmp(category, CATEGORY_PTHREAD) == 0 ? costs->pthread_waiting : 1);
     double percent = 0;
     for (guint i = 0; i < run->functions->len; i++)
         if (g_strcmp0(row_runtime(run_function(run, i)), category) == 0)

@@ -9,6 +9,8 @@ typedef struct {
     double span;            /* the profiled time; 100 where it is unknown, so that costs are percentages */
     double workers;         /* the threads that could share work, without nearly idle helpers; at least 1 */
     double longest_waiting; /* what the longest thread spent waiting, or MISSING */
+    double pthread_waiting; /* the share, from 0 to 1, of the Pthread category that is not the program's own
+                               code */
     double balanced_span;   /* `span` with the work shared evenly and no waiting, or MISSING */
 } Costs;
 
@@ -33,7 +35,10 @@ double saving_if_shared(const Costs *costs, const Row *row);
 const char *row_runtime(const Row *row);
 
 /* Returns the run's share in `category`, from its categories or else from its runtimes' modules. */
-double run_category_percent(const Run *run, const char *category);
+double run_category_percent(const Costs *costs, const char *category);
+
+/* Whether the module is the kernel, the C library or unknown code, which are not the user's to work on. */
+gboolean is_system_module(const char *name);
 
 /* Returns the modules (ModuleCost) that have functions, largest first. The caller frees the array. */
 GArray *module_costs(const Run *run);

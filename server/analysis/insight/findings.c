@@ -26,23 +26,26 @@ static const Rule RULES[] = {
      "decomposition."},
 
     /* Threshold: the least share of the run, in percent. */
-    {"mpi_time", "MPI", WHOLE_RUN, check_category, 10, CATEGORY_MPI,
+    {"mpi_time", "MPI", WHOLE_RUN, check_waiting, 10, CATEGORY_MPI,
      "See whether some ranks wait much less than the others. If so, give them less work; if not, send "
      "fewer, larger messages or use fewer ranks."},
-    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_category, 10, CATEGORY_OPENMP,
+    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_waiting, 10, CATEGORY_OPENMP,
      "Threads wait here while others work. Fix serial sections and imbalance first, then merge short "
      "parallel regions."},
-    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_category, 10, CATEGORY_TBB,
+    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_waiting, 10, CATEGORY_TBB,
      "Fix serial sections first, then try a larger grain size."},
-    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_category, 10, CATEGORY_PTHREAD,
+    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_waiting, 10, CATEGORY_PTHREAD,
      "Find the callers that contend, and hold their locks for less time or give each thread its own data."},
-    {"memory_time", "Allocating and copying", WHOLE_RUN, check_category, 10, CATEGORY_MEMORY,
+    {"memory_time", "Allocating and copying", WHOLE_RUN, check_overhead, 10, CATEGORY_MEMORY,
      "Find the callers, and reuse their buffers instead of allocating, clearing or copying them."},
-    {"io_time", "Input and output", WHOLE_RUN, check_category, 10, CATEGORY_IO,
+    {"io_time", "Input and output", WHOLE_RUN, check_overhead, 10, CATEGORY_IO,
      "Read and write larger blocks, less often, and in binary rather than as text."},
-    {"system_time", "System", WHOLE_RUN, check_category, 10, CATEGORY_SYSTEM,
+    {"system_time", "System", WHOLE_RUN, check_overhead, 10, CATEGORY_SYSTEM,
      "Look at the hottest system functions: page faults call for reused buffers or huge pages, system "
      "calls for batching."},
+    {"math_library", "Mathematical functions", EACH_MODULE, check_math_library, 10, NULL,
+     "Move calls whose arguments do not change out of their loops, and let the compiler call vector versions "
+     "(-ffast-math with glibc, -fveclib with Clang)."},
     {"unanalysed_module", "No loop analysis", EACH_MODULE, check_unanalysed_module, 10, NULL,
      "Profile again with this library's loops included (external_libraries in ONE View's configuration). "
      "If it is not yours to change, try a build tuned for this CPU, or call it less."},
@@ -122,10 +125,36 @@ static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GAr
     }
 }
 
+static gboolean is_alternative_to(const Finding *finding, const Finding *other) {
+    if (finding->subject || other->subject || finding == other)
+        return FALSE;
+    if (finding->covers_loops || other->covers_loops)
+        return other->covers_loops && (finding->row == other->row || finding->row->function == other->row);
+    return finding->row == other->row && other < finding;
+}
+
+/* Takes ranked findings, which are few, and returns them with each one's alternatives right after it. */
+static GArray *gather_alternatives(GArray *ranked) {
+    Finding *all = (Finding *)(void *)ranked->data;
+    for (guint i = 0; i < ranked->len; i++)
+        for (guint j = 0; j < ranked->len; j++)
+            all[i].is_alternative |= is_alternative_to(&all[i], &all[j]);
+    GArray *gathered = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(gathered, finding_clear);
+    for (guint i = 0; i < ranked->len; i++) {
+        if (all[i].is_alternative)
+            continue;
+        g_array_append_val(gathered, all[i]);
+        for (guint j = 0; j < ranked->len; j++)
+            if (is_alternative_to(&all[j], &all[i]))
+                g_array_append_val(gathered, all[j]);
+    }
+    return gathered;
+}
+
 GArray *findings_of_run(const Costs *costs, const Row *about) {
     g_autoptr(GArray) modules = module_costs(costs->run);
-    GArray *findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_array_set_clear_func(findings, finding_clear);
+    g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Finding));
         apply_rule((RuleCase){.costs = costs, .rule = &RULES[i]}, modules, about, found);
@@ -135,5 +164,5 @@ GArray *findings_of_run(const Costs *costs, const Row *about) {
             finding_clear(&g_array_index(found, Finding, dropped));
     }
     g_array_sort(findings, largest_saving_first);
-    return findings;
+    return gather_alternatives(findings);
 }

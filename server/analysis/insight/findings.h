@@ -12,11 +12,13 @@ typedef struct {
     char *statement;     /* follows the subject: "runs for 5.1 s on one of 8 threads" */
     char *evidence;
     const char *advice;
-    double saving_percent; /* an upper bound, as a share of the run; MISSING where none can be given */
-    gboolean whole_time;   /* the bound is simply all the time that the subject takes */
+    double saving_percent;   /* an upper bound, as a share of the run; MISSING where none can be given */
+    gboolean whole_time;     /* the bound is simply all the time that the subject takes */
+    gboolean covers_loops;   /* it is about all the time of the row's loops too */
+    gboolean is_alternative; /* another way to save the same seconds as the finding that it follows */
 } Finding;
 
-/* Returns the findings (Finding), largest saving first, a few of each rule at most. They overlap, so their
- * savings do not add up. With `about`, only those on that row or its loops. They point into the run. The
- * caller frees the array. */
+/* Returns the findings (Finding), largest saving first but for alternatives, a few of each rule at most. They
+ * overlap, so their savings do not add up. With `about`, only those on that row or its loops. They point into
+ * the run. The caller frees the array. */
 GArray *findings_of_run(const Costs *costs, const Row *about);

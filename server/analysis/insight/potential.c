@@ -10,15 +10,17 @@ static const MetricId SPEEDUPS[] = {METRIC_SPEEDUP_NO_SCALAR_INTEGER, METRIC_SPE
                                     METRIC_SPEEDUP_FULLY_VECTORIZED};
 
 LoopGain loop_gain(const Costs *costs, const Row *loop, PotentialKind kind) {
-    LoopGain gain = {loop, MISSING, MISSING, MISSING};
+    LoopGain gain = {loop, MISSING, MISSING, MISSING, MISSING};
     if (kind == POTENTIAL_BALANCED) {
         double most = cost_on_busiest_thread(costs, loop);
         double saving = row_runtime(loop) ? MISSING : saving_if_shared(costs, loop);
-        gain.share = saving / costs->span;
+        gain.share = gain.thread_share = saving / costs->span;
         gain.speedup = most > saving ? most / (most - saving) : MISSING;
     } else if (row_get(loop, SPEEDUPS[kind]) > 0) {
         gain.speedup = row_get(loop, SPEEDUPS[kind]);
-        gain.share = row_coverage(loop) / 100 * (1 - 1 / fmax(gain.speedup, 1));
+        double saved = 1 - 1 / fmax(gain.speedup, 1);
+        gain.share = row_coverage(loop) / 100 * saved;
+        gain.thread_share = cost_on_mean_thread(costs, loop) / costs->span * saved;
     }
     return gain;
 }

@@ -16,9 +16,10 @@ extern const char *const POTENTIAL_NAMES[POTENTIAL_KIND_COUNT + 1];
 
 typedef struct {
     const Row *loop;
-    double speedup;     /* of the loop itself */
-    double share;       /* of the run's time that it would save, from 0 to 1 */
-    double run_speedup; /* with this loop and all before it changed */
+    double speedup;      /* of the loop itself */
+    double share;        /* of the run's time that it would save, from 0 to 1 */
+    double thread_share; /* the same, costed on the threads that run the loop and not by coverage */
+    double run_speedup;  /* with this loop and all before it changed */
 } LoopGain;
 
 typedef struct {

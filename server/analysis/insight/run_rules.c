@@ -4,10 +4,19 @@
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
 
+static const char *const SYSTEM_ADVICE = "This is system code. Find what calls it, often input, output or "
+                                         "the first touch of memory, and share that among the threads.";
+
 /* On one thread, or on one thread of each process where processes have several. */
-static gboolean is_serial(const Costs *costs, const Row *row) {
+static gboolean runs_alone(const Costs *costs, const Row *row) {
     double threads = row_get(row, METRIC_THREADS);
     return threads == 1 || (threads > 1 && threads <= costs->run->processes && 2 * threads <= costs->workers);
+}
+
+static gboolean is_serial(const Costs *costs, const Row *row) {
+    const double least_share_of_one_thread = 0.8;
+    double total = cost_on_mean_thread(costs, row) * fmin(row_get(row, METRIC_THREADS), costs->workers);
+    return runs_alone(costs, row) || cost_on_busiest_thread(costs, row) >= total * least_share_of_one_thread;
 }
 
 gboolean check_serial_section(const RuleCase *at, Finding *finding) {
@@ -15,10 +24,15 @@ gboolean check_serial_section(const RuleCase *at, Finding *finding) {
     if (costs->workers < at->rule->threshold || !is_serial(costs, at->row) ||
         !worth_saving(at, finding, saving_if_shared(costs, at->row)) || row_runtime(at->row))
         return FALSE;
-    double most = cost_on_busiest_thread(costs, at->row);
-    finding->statement =
-        g_strdup_printf("runs for %s on only %.0f of %.0f threads", seconds_phrase(most).text,
-                        row_get(at->row, METRIC_THREADS), costs->workers);
+    double most = cost_on_busiest_thread(costs, at->row), threads = row_get(at->row, METRIC_THREADS);
+    finding->covers_loops = TRUE;
+    finding->advice = is_system_module(at->row->module) ? SYSTEM_ADVICE : finding->advice;
+    if (threads > 1 && runs_alone(costs, at->row))
+        finding->statement = g_strdup_printf("runs for %s on %.0f threads out of %.0f",
+                                             seconds_phrase(most).text, threads, costs->workers);
+    else
+        finding->statement = g_strdup_printf("runs for %s on one thread out of %.0f",
+                                             seconds_phrase(most).text, costs->workers);
     finding->evidence = g_strdup_printf(
         "That is %s of the run's %s. Its coverage is only %s, because coverage spreads it over all threads.",
         percent_phrase(100 * most / costs->span).text, seconds_phrase(costs->span).text,
@@ -35,17 +49,20 @@ gboolean check_imbalance(const RuleCase *at, Finding *finding) {
         !worth_saving(at, finding, fmin(most - mean, saving_if_shared(costs, at->row))) ||
         row_runtime(at->row))
         return FALSE;
+    finding->advice = is_system_module(at->row->module) ? SYSTEM_ADVICE : finding->advice;
     finding->statement =
-        g_strdup_printf("takes %.2g× as long on its busiest thread as on average", most / mean);
+        g_strdup_printf("takes %.1f× as long on its busiest thread as on average", most / mean);
     finding->evidence =
-        g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is %s.%s", threads,
-                        seconds_phrase(most).text, seconds_phrase(mean).text,
+        g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is %s.%s",
+                        fmin(threads, costs->workers), seconds_phrase(most).text, seconds_phrase(mean).text,
                         at->row->kind == ROW_LOOP ? " Other loops may make up for part of it." : "");
     return TRUE;
 }
 
 static gboolean is_in_category(const Row *row, gconstpointer category) {
-    return categories_percent(row->categories, category) >= 50 || g_strcmp0(row_runtime(row), category) == 0;
+    if (strcmp(category, CATEGORY_PTHREAD) != 0 && categories_percent(row->categories, category) >= 50)
+        return TRUE;
+    return g_strcmp0(row_runtime(row), category) == 0;
 }
 
 /* Appends how far the threads differ in their share of `category`. */
@@ -63,10 +80,9 @@ static void append_spread(GString *text, const Run *run, const char *category) {
                                percent_phrase(least).text, percent_phrase(most).text);
 }
 
-gboolean check_category(const RuleCase *at, Finding *finding) {
+static gboolean report_category(const RuleCase *at, Finding *finding, double percent) {
     const Run *run = at->costs->run;
     const char *category = at->rule->category;
-    double percent = run_category_percent(run, category);
     double cost = percent / 100 * at->costs->span;
     if (!(percent >= at->rule->threshold) || !worth_saving(at, finding, cost))
         return FALSE;
@@ -82,24 +98,57 @@ gboolean check_category(const RuleCase *at, Finding *finding) {
     return TRUE;
 }
 
-/* The kernel, unknown code and the C library: their loops are not the user's to work on. */
-static gboolean is_system_module(const char *name) {
-    static const char *const PREFIXES[] = {"[", "libc.so", "libc-", "ld-", "Unknown", "SYSTEM CALL"};
+gboolean check_waiting(const RuleCase *at, Finding *finding) {
+    return report_category(at, finding, run_category_percent(at->costs, at->rule->category));
+}
+
+gboolean check_overhead(const RuleCase *at, Finding *finding) {
+    const Run *run = at->costs->run;
+    double overall = run_category_percent(at->costs, at->rule->category);
+    int longest = run_longest_thread(run);
+    double on_longest = longest == NO_NUMBER ? MISSING
+                                             : categories_percent(run_thread(run, (guint)longest)->categories,
+                                                                  at->rule->category);
+    if (!(on_longest > overall * 1.2))
+        return report_category(at, finding, overall);
+    if (!report_category(at, finding, on_longest))
+        return FALSE;
+    g_free(finding->statement);
+    finding->statement = g_strdup_printf("takes %s of the longest thread", percent_phrase(on_longest).text);
+    return TRUE;
+}
+
+static gboolean is_math_library(const char *name) {
+    static const char *const PREFIXES[] = {"libm.so", "libm-",  "libmvec", "libamath",
+                                           "libalm",  "libimf", "libsvml"};
     for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
         if (g_str_has_prefix(name, PREFIXES[i]))
             return TRUE;
-    return !*name || strcmp(name, "kernel") == 0;
+    return FALSE;
+}
+
+static gboolean report_module(const RuleCase *at, Finding *finding) {
+    finding->whole_time = TRUE;
+    finding->row = at->module->hottest;
+    return worth_saving(at, finding, at->module->coverage / 100 * at->costs->span);
+}
+
+gboolean check_math_library(const RuleCase *at, Finding *finding) {
+    if (!is_math_library(at->module->name) || !report_module(at, finding))
+        return FALSE;
+    finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(at->module->coverage).text);
+    finding->evidence = g_strdup("That time goes to functions such as exp, pow and sin, and is not counted "
+                                 "in the loops that call them.");
+    return TRUE;
 }
 
 gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
     const ModuleCost *module = at->module;
     double cost = module->coverage / 100 * at->costs->span;
     /* A run without any loops lacks an input, which is not one module's fault. */
-    if (module->loops || !at->costs->run->loops->len || row_runtime(module->hottest) ||
-        is_system_module(module->name) || !worth_saving(at, finding, cost))
+    if (module->loops || !at->costs->run->loops->len || row_runtime(module->hottest) || !*module->name ||
+        is_system_module(module->name) || is_math_library(module->name) || !report_module(at, finding))
         return FALSE;
-    finding->whole_time = TRUE;
-    finding->row = module->hottest;
     finding->statement = g_strdup_printf("takes %s of the run and has no loop analysis",
                                          percent_phrase(module->coverage).text);
     finding->evidence = g_strdup_printf("None of the run's %u loops is in it, so the loop findings and the "

@@ -33,6 +33,7 @@ import { extent, linearScale, project } from './scale.js';
 const ROW_HEIGHT = 24;
 const BAR_HEIGHT = 16;
 const GAP = 8;
+const LEAST_CUT_TEXT = 40;
 
 /** @type {(options: Options) => (value: number | null) => string} */
 const formatOf = (options) => (value) =>
@@ -57,8 +58,9 @@ function drawSpans(spans, at, y, height, targets) {
     const width = Math.abs(at(to) - at(from));
     const box = { x: Math.min(at(from), at(to)), y, width: Math.max(width - 1, from === to ? 0 : 1), height };
     if (tip) targets.push({ ...tip, box });
-    const fits = text && textWidth(text) + 2 * GAP <= width;
-    return [block(box, color), fits ? textAt(text, box.x + GAP, y + height / 2, 'start', 'on-mark') : null];
+    const room = width - 2 * GAP;
+    const shown = textWidth(text) <= room || room >= LEAST_CUT_TEXT ? fitText(text, room) : '';
+    return [block(box, color), textAt(shown, box.x + GAP, y + height / 2, 'start', 'on-mark')];
   });
 }
 

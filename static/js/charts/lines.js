@@ -139,7 +139,7 @@ function drawMarkers(markers, scale, plot) {
     const text = fitText(label, (leftwards ? before / (index ? 2 : 1) : after) - 10);
     return [
       rule([x, plot.y], [x, bottom], 'marker'),
-      textAt(text, x + (leftwards ? -5 : 5), bottom - 10, leftwards ? 'end' : 'start', 'quiet'),
+      textAt(text, x + (leftwards ? -5 : 5), plot.y - 6, leftwards ? 'end' : 'start', 'quiet'),
     ];
   });
 }

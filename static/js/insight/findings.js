@@ -19,6 +19,7 @@ import { rowLink, rowWithFunction } from './rows.js';
  * @property {number | null} saving_s
  * @property {number | null} saving_percent
  * @property {boolean} whole_time
+ * @property {boolean} alternative
  * @property {Row | null} row
  */
 
@@ -57,32 +58,48 @@ function saving(finding) {
  * @param {number} run
  * @param {Finding} finding
  */
-function findingItem(run, finding) {
-  const { subject, row } = finding;
-  return h(
-    'li',
-    { class: 'finding', 'data-rule': finding.rule },
-    saving(finding),
-    h(
-      'div',
-      { class: 'finding-body' },
-      h('h3', null, findingSubject(run, finding), ` ${finding.statement} `, badge(finding.label)),
-      h('p', { class: 'muted' }, finding.evidence, subject !== null && row && [' Hottest: ', rowLink(run, row), '.']),
-      h('p', null, h('span', { class: 'finding-try' }, 'Try '), finding.advice),
-    ),
-  );
+const explanation = (run, { subject, row, evidence, advice }) => [
+  h('p', { class: 'muted' }, evidence, subject !== null && row && [' Hottest: ', rowLink(run, row), '.']),
+  h('p', null, h('span', { class: 'finding-try' }, 'Try: '), advice),
+];
+
+/**
+ * @param {number} run
+ * @param {Finding} finding
+ * @param {Finding} leader
+ */
+function alternative(run, finding, leader) {
+  const subject = finding.row && finding.row.key !== leader.row?.key ? rowLink(run, finding.row) : 'it';
+  const summary = h('summary', null, 'Also, ', subject, ` ${finding.statement}: up to ${savingText(finding)}`);
+  return h('details', { class: 'alternative', 'data-rule': finding.rule }, summary, explanation(run, finding));
+}
+
+/**
+ * Puts each finding in a list with its alternatives, which would save the same seconds in other ways.
+ * @param {Finding[]} findings
+ */
+export function groupFindings(findings) {
+  /** @type {Finding[][]} */
+  const groups = [];
+  for (const finding of findings) {
+    if (finding.alternative) groups.at(-1)?.push(finding);
+    else groups.push([finding]);
+  }
+  return groups;
 }
 
 /**
  * @param {number} run
- * @param {Finding[]} findings
+ * @param {Finding[][]} groups
  */
-export function findingList(run, findings) {
-  return h(
-    'ol',
-    { class: 'findings' },
-    findings.map((finding) => findingItem(run, finding)),
-  );
+export function findingList(run, groups) {
+  const items = groups.map(([leader, ...others]) => {
+    const title = h('h3', null, findingSubject(run, leader), ` ${leader.statement} `, badge(leader.label));
+    const alternatives = others.map((other) => alternative(run, other, leader));
+    const body = h('div', { class: 'finding-body' }, title, explanation(run, leader), alternatives);
+    return h('li', { class: 'finding', 'data-rule': leader.rule }, saving(leader), body);
+  });
+  return h('ol', { class: 'findings' }, items);
 }
 
 /** @param {Note[]} cautions */

@@ -3,7 +3,7 @@ import { get } from '../api.js';
 import { answer, card, strong } from '../components/layout.js';
 import { h } from '../dom.js';
 import { known, percent, plural, seconds } from '../format.js';
-import { cautionNotices, findingList, findingSubject, savingText } from '../insight/findings.js';
+import { cautionNotices, findingList, findingSubject, groupFindings, savingText } from '../insight/findings.js';
 import { rowWithFunction } from '../insight/rows.js';
 import { flag, live, text } from '../url.js';
 import { missingCard, runCard, whatIfCard } from './overview/cards.js';
@@ -40,7 +40,7 @@ function headline(run, { findings: [first], hottest_function: hotFunction, hotte
     const amount = strong(savingText(first));
     const gain = first.whole_time
       ? ['That is ', amount, ` of ${whole}.`]
-      : ['Fixing that would save up to ', amount, ` of ${whole}.`];
+      : ['Fixing that could save up to ', amount, ` of ${whole}.`];
     return answer('Start here: ', strong(findingSubject(run.id, first)), ` ${first.statement}. `, gain);
   }
   const hottest = hotFunction ?? hotLoop;
@@ -60,11 +60,12 @@ function findingsCard(page, { findings, missing }) {
     return card({ title }, h('p', { class: 'muted' }, `No check found anything worth 1% of the run.${limit}`));
   }
   const { all } = page.state;
-  const more = findings.length - FIRST_FINDINGS;
+  const groups = groupFindings(findings);
+  const more = groups.length - FIRST_FINDINGS;
   const toggle = { href: page.href({ all: !all }), 'data-focus': 'all findings' };
   return card(
     { title, actions: h('span', { class: 'muted' }, 'Savings are upper bounds, and overlap: do not add them.') },
-    findingList(page.run.id, all ? findings : findings.slice(0, FIRST_FINDINGS)),
+    findingList(page.run.id, all ? groups : groups.slice(0, FIRST_FINDINGS)),
     more > 0 && h('a', toggle, all ? 'Show fewer' : `Show ${plural(more, 'smaller finding')}`),
   );
 }

@@ -7,7 +7,7 @@ import { answer, badge, card, functionName, spacer, strong, toolbar } from '../c
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { count, known, percent, seconds } from '../format.js';
-import { cautionNotices, findingList } from '../insight/findings.js';
+import { cautionNotices, findingList, groupFindings } from '../insight/findings.js';
 import { rowHref } from '../insight/rows.js';
 import { moduleName, rowLabel } from '../names.js';
 import { href, text } from '../url.js';
@@ -29,7 +29,7 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
  * @property {{node: string | null, name: string, rank: number | null, time_s: number}[]} threads
  * @property {Finding[]} findings
  * @property {Note[]} cautions
- * @property {Record<string, {speedup: number | null, saving_s: number | null, saving_percent: number | null}>} gains
+ * @property {Record<string, {speedup: number | null, thread_saving_s: number | null, saving_percent: number | null}>} gains
  * @property {CodeLine[]} source
  * @property {Instruction[]} assembly
  * @property {{kind: string, title: string | null, text: string | null}[]} advice
@@ -111,7 +111,7 @@ export async function render(page) {
   const details = await get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal);
   const { row, findings } = details;
   const main = [
-    findings.length > 0 && card({ title: 'What to try' }, findingList(run, findings)),
+    findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
     card({ title: 'Code' }, codePanel(details)),
     threadsCard(page.run, details),
     adviceCard(details),

@@ -4,17 +4,17 @@ import { chartCard } from '../charts/frame.js';
 import { lineChart } from '../charts/lines.js';
 import { seriesColor } from '../colors.js';
 import { linkButton } from '../components/controls.js';
-import { answer, strong } from '../components/layout.js';
+import { answer, notice, strong } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { known, plural, ratio, seconds } from '../format.js';
 import { KINDS } from '../insight/potential.js';
-import { rowHref } from '../insight/rows.js';
+import { rowHref, rowLink } from '../insight/rows.js';
 import { rowLabel } from '../names.js';
 import { href, list, live, text } from '../url.js';
 import { loopsCard } from './whatif/loops.js';
 
-/** @import { Potential, Total } from '../insight/potential.js' */
+/** @import { Gain, Potential, Total } from '../insight/potential.js' */
 
 /** @typedef {import('../view.js').RunPage<typeof params>} WhatIfPage */
 /** @typedef {(typeof KINDS)[number]} Kind */
@@ -24,6 +24,7 @@ export const params = { kind: text(), loops: live(list()) };
 
 const DEFAULT_KIND = 'fully_vectorized';
 const CURVE_LOOPS = 20;
+const LEAST_HIDDEN_SHARE = 0.02;
 
 /**
  * @param {Potential} potential
@@ -126,6 +127,21 @@ function method(potential, kind) {
 }
 
 /**
+ * Coverage spreads a loop that few threads run over all of them, which hides most of its gain.
+ * @param {WhatIfPage} page
+ * @param {Potential} potential
+ */
+function understated(page, { loops, profiled_s: total }) {
+  /** @param {Gain} loop */
+  const hidden = (loop) => loop.thread_saving_s - (loop.saving_s ?? 0);
+  const [worst] = loops.filter((loop) => hidden(loop) > (loop.saving_s ?? 0)).sort((a, b) => hidden(b) - hidden(a));
+  if (!worst || hidden(worst) < LEAST_HIDDEN_SHARE * (total ?? Infinity)) return null;
+  const figures = `could save up to ${seconds(worst.thread_saving_s)} on its own threads, not ${seconds(worst.saving_s)}.`;
+  const reason = 'These figures go by coverage, which understates loops that few threads run: ';
+  return notice([reason, rowLink(page.run.id, worst), ` ${figures}`], 'warning');
+}
+
+/**
  * @param {WhatIfPage} page
  * @param {Potential} potential
  */
@@ -159,6 +175,7 @@ export async function render(page) {
     { class: 'page' },
     headline(potential, kind),
     kindTiles(page, potential, kind),
+    understated(page, potential),
     h('div', { class: 'side-and-main' }, picture, loops.element),
   );
   const update = async () => {

@@ -30,7 +30,7 @@ export function runCard(run) {
       ['Time', joined(profiled, known(run.wall_s) && `${seconds(run.wall_s)} wall`)],
       ['Threads', threads],
       ['Processor', joined(run.cpu, run.microarchitecture ?? run.architecture)],
-      ['Machine', longText(joined(run.host, run.os))],
+      ['Machine', (run.host ?? run.os) && h('span', { title: run.os }, joined(run.host, run.os?.split(' #')[0]))],
       ['Command', longText(run.command ?? run.executable)],
       ['Compiler', longText(run.compiler)],
       ['Flags', longText(run.flags)],

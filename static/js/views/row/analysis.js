@@ -24,7 +24,8 @@ const STRIDES = [
 const ADVICE_KINDS = { gain: 'Sure gain', potential: 'Likely gain', hint: 'Hint', expert: 'Expert' };
 
 /** Metrics that this card shows, so that the list of metrics need not. */
-export const isAnalysisMetric = (/** @type {string} */ key) => /^(stride_|vector|speedup_(no|fp_vec|fully))/.test(key);
+export const isAnalysisMetric = (/** @type {string} */ key) =>
+  /^(stride_|vector|speedup_(no|fp_vec|fully|balanced))/.test(key);
 
 /** @param {Row} loop */
 function strides(loop) {
@@ -46,7 +47,7 @@ export function analysisCard(run, { row, gains }) {
   ).map(({ key, label }) => [
     h('a', { href: href('whatif', { run, kind: key, loops: row.key }) }, label),
     ratio(gains[key].speedup),
-    savingText(gains[key]),
+    savingText({ ...gains[key], saving_s: gains[key].thread_saving_s }),
   ]);
   /** @param {number | null} value */
   const gauge = (value) => known(value) && h('span', { class: 'gauge' }, barCell(percent(value), value));

@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { FUNCTIONS_ONLY, SOLVE, addWorkedExample } from '../http/insight-run.js';
+import { openPage, queryOf, screenshot, startServer } from './harness.js';
+
+const answerOf = async (page) => (await page.locator('.answer').textContent()).replaceAll('\u00a0', ' ');
+
+/** Clicks with the mouse, since a chart finds its target from where the pointer is. */
+async function clickLabel(page, text) {
+  const box = await page.locator('.chart text', { hasText: text }).first().boundingBox();
+  await page.mouse.click(box.x + 4, box.y + 4);
+}
+
+test('the overview, what-if and row pages', async (t) => {
+  const server = await startServer(t);
+  const { id, keys } = await addWorkedExample(server);
+  const open = (step, view, rest = '') => openPage(step, `${server.url}?view=${view}&run=${id}${rest}`);
+
+  await t.test('the overview opens with the first finding, which links to its row', async (step) => {
+    const page = await open(step, 'overview');
+    assert.match(await answerOf(page), /setup runs for 40 s on one thread out of 4.*up to 30.0 s of the 100 s/);
+    assert.equal(await page.locator('.finding').count(), 2);
+    assert.equal(await page.locator('.finding .alternative').count(), 1);
+    await screenshot(page, 'overview');
+    await page.locator('.finding').getByRole('link', { name: 'setup', exact: true }).click();
+    await page.getByRole('heading', { name: 'setup', exact: true }).waitFor();
+  });
+
+  await t.test('the icicle zooms, keeps the zoom in the URL and opens a row', async (step) => {
+    const page = await open(step, 'overview');
+    await clickLabel(page, SOLVE);
+    await page.getByRole('link', { name: 'Show the whole run' }).waitFor();
+    await page.reload();
+    await page.getByRole('link', { name: 'Show the whole run' }).waitFor();
+    assert.equal(await page.locator('.chart text', { hasText: 'setup' }).count(), 0);
+    await clickLabel(page, 'Loop 2');
+    await page.locator('.code-panel').waitFor();
+    assert.equal(queryOf(page).key, keys[2]);
+  });
+
+  await t.test('ticked loops give a projection that survives a reload and a change of kind', async (step) => {
+    const page = await open(step, 'whatif');
+    assert.match(await answerOf(page), /1\.93× as fast/);
+    assert.match(await page.locator('.notice.warning').textContent(), /Loop 3.*35\.0.s.*not 12\.5.s/);
+    await page.getByRole('checkbox', { name: /Loop 3/ }).check();
+    await page.locator('.projection', { hasText: '87.5' }).waitFor();
+    assert.equal(queryOf(page).loops, keys[3]);
+    await page.getByRole('link', { name: /Perfect balance/ }).click();
+    await page.locator('.projection', { hasText: '70.0' }).waitFor();
+    await page.reload();
+    assert.ok(await page.getByRole('checkbox', { name: /Loop 3/ }).isChecked());
+    await screenshot(page, 'whatif');
+  });
+
+  await t.test('a loop shows its analysis, and links source lines to instructions', async (step) => {
+    const page = await open(step, 'row', `&key=${keys[2]}`);
+    for (const text of ['divide unit', 'Multiply by the inverse.', 'Strided 1', 'main.c:7', 'Own time per thread'])
+      assert.ok(await page.getByText(text).first().isVisible(), text);
+    await page.getByText('a[i] /= b[i];').hover();
+    assert.match(await page.getByRole('group', { name: 'Assembly' }).locator('.linked').textContent(), /vdivpd/);
+    await page.getByRole('group', { name: 'Source' }).press('ArrowDown');
+    assert.match(await page.getByRole('group', { name: 'Assembly' }).locator('.picked').textContent(), /jne/);
+    await screenshot(page, 'loop');
+    await page.getByRole('link', { name: 'Colder' }).click();
+    await page.getByText('2 of 3 by heat').waitFor();
+  });
+
+  await t.test('a run of functions alone says which input would add more', async (step) => {
+    const [plain] = await server.add('plain.csv', FUNCTIONS_ONLY);
+    const page = await openPage(step, `${server.url}?run=${plain}`);
+    assert.match(await answerOf(page), /flux takes the most time: 75.0%/);
+    assert.match(await page.locator('.notice.warning').textContent(), /too short to trust/);
+    await page.getByRole('link', { name: 'What if' }).click();
+    assert.match(await page.locator('.state', { hasText: 'Nothing to project' }).textContent(), /No loops\. Import/);
+  });
+});

@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { startServer } from './harness.js';
+import { FUNCTIONS_ONLY, SOLVE, addWorkedExample } from './insight-run.js';
+
+const assertNear = (got, wanted) => assert.ok(Math.abs(got - wanted) < 1e-6, `${got}, not ${wanted}`);
+
+test('the insight routes', async (t) => {
+  const server = await startServer(t);
+  const { id, keys } = await addWorkedExample(server);
+
+  await t.test('findings lead with the serial section, and its loop follows as an alternative', async () => {
+    const { rows, cautions } = await server.get(`/runs/${id}/findings`);
+    assert.deepEqual(
+      rows.map(({ rule, name, saving_s: saving, alternative }) => [rule, name, saving, alternative]),
+      [
+        ['serial_section', 'setup', 30, false],
+        ['scalar_loop', 'setup', 35, true],
+        ['narrow_vectors', SOLVE, 25, false],
+      ],
+    );
+    assert.equal(rows[0].statement, 'runs for 40 s on one thread out of 4');
+    assert.equal(rows[2].key, keys[2]);
+    assert.deepEqual(cautions, []);
+    assert.deepEqual((await server.get(`/runs/${id}/overview`)).findings, rows);
+    assert.match((await server.request('GET', `/runs/${id}/findings?format=csv`)).text, /serial_section,Serial/);
+  });
+
+  await t.test('potential gives totals, curves and the outcome of chosen loops', async () => {
+    const potential = await server.get(`/runs/${id}/potential?loops=${keys[3]},lgone&limit=1`);
+    const { speedup, loops_to_80: needed, loop_count: loops, curve, chosen } = potential.fully_vectorized;
+    assertNear(speedup, 280 / (280 - 100 - 35));
+    assert.deepEqual([needed, loops, curve.length], [2, 2, 1]);
+    assertNear(chosen.time_s, 87.5);
+    assert.deepEqual(
+      potential.loops.map((loop) => loop.key),
+      [keys[2]],
+    );
+    assertNear(potential.balanced.time_s, 70);
+    assert.equal(potential.no_scalar_integer.speedup, 1);
+    assert.equal(potential.fp_vectorized.speedup, null);
+    assert.equal((await server.get(`/runs/${id}/potential?kind=balanced`)).loops[0].key, keys[3]);
+  });
+
+  await t.test('a row comes with its nest, neighbours, threads and details', async () => {
+    const page = await server.get(`/runs/${id}/rows/${keys[2]}`);
+    assert.deepEqual(
+      page.nest.map((entry) => [entry.kind, entry.depth]),
+      [
+        ['function', 0],
+        ['loop', 1],
+        ['loop', 2],
+      ],
+    );
+    assert.deepEqual([page.rank, page.count, page.previous, page.next.key], [1, 3, null, keys[1]]);
+    assert.deepEqual(
+      page.threads.map((thread) => thread.time_s),
+      [50, 50, 50, 50],
+    );
+    assert.equal(page.assembly[0].text, 'vdivpd');
+    assert.equal(page.gains.fully_vectorized.thread_saving_s, 25);
+    const owner = await server.get(`/runs/${id}/rows/${page.nest[0].key}`);
+    assert.deepEqual([owner.findings.map((finding) => finding.rule), owner.source], [['narrow_vectors'], []]);
+  });
+
+  await t.test('the icicle zooms', async () => {
+    const { path, root } = await server.get(`/runs/${id}/icicle?focus=${keys[1]}`);
+    assert.deepEqual(
+      path.map((node) => node.kind),
+      ['run', 'module', 'function'],
+    );
+    assert.equal(root.children[0].id, keys[2]);
+  });
+
+  await t.test('a run of functions alone says what it lacks, and has no speedups', async () => {
+    const [plain] = await server.add('plain.csv', FUNCTIONS_ONLY);
+    const overview = await server.get(`/runs/${plain}/overview`);
+    assert.equal(overview.missing[0].what, 'loops');
+    assert.equal(overview.cautions[0].rule, 'short_run');
+    assert.equal(overview.potential.fully_vectorized.speedup, null);
+    assert.equal(overview.hottest_function.name, 'flux');
+  });
+
+  await t.test('what does not exist or make sense is refused', async () => {
+    const status = async (path) => (await server.request('GET', path)).status;
+    for (const path of ['/runs/99/overview', `/runs/${id}/rows/l0`, `/runs/${id}/icicle?focus=m:absent`])
+      assert.equal(await status(path), 404, path);
+    for (const query of ['kind=faster', 'limit=-1']) assert.equal(await status(`/runs/${id}/potential?${query}`), 400);
+  });
+});

@@ -1,0 +1,52 @@
+#include "expect_findings.h"
+
+UNIT_TEST(flag_rules_fire_and_stay_quiet) {
+    static const char *const CASES[][2] = {
+        {"GNU C17 12.2.0 -march=znver4 -g -O3", ""},
+        {"GNU C17 12.2.0 -march=znver4 -g -O0", "unoptimised 80"},
+        {"GNU C17 12.2.0 -march=znver4 -g", "unoptimised 80"},
+        {"GNU C17 12.2.0 -march=znver4 -O0 -Ofast", ""},
+        {"GNU C17 12.2.0 -march=znver4 -O2", "modest_optimisation 20"},
+        {"GNU C17 12.2.0 -mtune=generic -march=x86-64 -O3", "generic_target 20"},
+        {"GNU C17 12.2.0 -march=x86-64 -mavx2 -O3", ""},
+        {"GNU C17 12.2.0 -mlittle-endian -O3", "generic_target 20"},
+        {"GNU C17 12.2.0 -mcpu=neoverse-v2 -O3", ""},
+        {"clang based Intel(R) oneAPI DPC++/C++ Compiler -xHost -g", ""},
+        {"clang version 17.0.6 (Build#1 - release)", ""}, /* no flags were recorded */
+        {"GNU C17 12.2.0 -I/usr/incl...", ""},
+        {"GNU AS 2.40", ""},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Run) run = made_run(1);
+        Row *function = made_function(run, "solve", 80);
+        function->compile_options = run_text(run, CASES[i][0]);
+        row_set(made_loop(run, function, 40), METRIC_SPEEDUP_FULLY_VECTORIZED, 2);
+        assert_findings(run, CASES[i][1]);
+    }
+}
+
+UNIT_TEST(a_vector_flag_needs_loops_that_could_gain) {
+    for (int has_figures = 0; has_figures <= 1; has_figures++) {
+        g_autoptr(Run) run = made_run(1);
+        run->executable = run_text(run, "/home/me/app");
+        run->flags = run_text(run, "-O3 -g");
+        Row *loop = made_loop(run, made_function(run, "solve", 80), 40);
+        row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, has_figures ? 1 : MISSING);
+        assert_findings(run, has_figures ? "" : "generic_target ?");
+    }
+}
+
+UNIT_TEST(a_little_unoptimised_code_is_let_be) {
+    g_autoptr(Run) run = made_run(1);
+    made_function(run, "solve", 90);
+    made_function(run, "parse", 4)->compile_options = run_text(run, "-O0 -march=native");
+    assert_findings(run, "");
+}
+
+UNIT_TEST(loops_without_source_ask_for_debug_information) {
+    for (int coverage = 4; coverage <= 5; coverage++) {
+        g_autoptr(Run) run = made_run(1);
+        made_loop(run, made_function(run, "solve", 80), coverage)->place = (Region){0};
+        assert_findings(run, coverage == 5 ? "no_debug_information ?" : "");
+    }
+}
