@@ -328,6 +328,7 @@ unit_tests_SOURCES += tests/unit/insight/places.c
 unit_tests_SOURCES += tests/unit/insight/potential.c
 unit_tests_SOURCES += tests/unit/insight/run_rules.c
 unit_tests_SOURCES += tests/unit/model/finish.c
+unit_tests_SOURCES += tests/unit/model/json.c
 unit_tests_SOURCES += tests/unit/model/sample_run.c
 unit_tests_SOURCES += tests/unit/model/sample_run.h
 unit_tests_SOURCES += tests/unit/perf/script.c

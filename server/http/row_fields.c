@@ -79,6 +79,7 @@ cJSON *run_summary_to_json(const Run *run) {
             json_add_number(object, field->key, RUN_NUMBER(run, field));
     }
     json_add_number(object, "report", positive_or_missing(run->report_id));
+    json_add_number(object, "report_runs", run->report_runs);
     json_add_text(object, "imported_at", run->imported_at);
     json_add_text(object, "deleted_at", run->deleted_at);
     cJSON_AddBoolToObject(object, "profiled_inferred", run->profiled_inferred);

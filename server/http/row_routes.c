@@ -37,6 +37,10 @@ static gboolean parse_row_query(const Request *request, RowOrder usual_order, Ro
             row_order_parse(query->list.sort, query->list.descending, &query->order, error));
 }
 
+static guint rows_needed(const RowQuery *query) {
+    return query->locate ? G_MAXUINT : list_page_end(&query->list, G_MAXUINT);
+}
+
 static cJSON *located_at(double index) {
     cJSON *extra = cJSON_CreateObject();
     json_add_number(extra, "located", index);
@@ -52,7 +56,7 @@ static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order,
         return FALSE;
     g_autoptr(GPtrArray) passed = filter_rows(kind == ROW_LOOP ? run->loops : run->functions, &query.filter);
     Row **rows = (Row **)passed->pdata;
-    sort_rows(rows, passed->len, query.order);
+    sort_rows(rows, passed->len, rows_needed(&query), query.order);
 
     ListWriter *writer = list_writer_new(&query.list);
     for (guint i = query.list.offset; i < list_page_end(&query.list, passed->len); i++) {
@@ -92,7 +96,8 @@ static gboolean get_tree(Request *request, GError **error) {
     g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
     if (!run)
         return FALSE;
-    TreeQuery tree_query = {query.filter, query.order, request_param(request, "open"), query.locate};
+    TreeQuery tree_query = {query.filter, query.order, request_param(request, "open"), query.locate,
+                            rows_needed(&query)};
     g_autoptr(Tree) tree = tree_flatten(run, &tree_query);
 
     ListWriter *writer = list_writer_new(&query.list);

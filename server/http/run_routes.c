@@ -67,9 +67,11 @@ static void add_contents(cJSON *object, const Run *run) {
 
 static gboolean get_run(Request *request, GError **error) {
     g_autoptr(Run) run = load_path_run(request, LOAD_THREAD_TIMES, error);
-    if (!run)
+    /* Read afresh: a cached run does not know that others of its report were deleted. */
+    g_autoptr(Run) summary = run ? load_path_run(request, LOAD_SUMMARY, error) : NULL;
+    if (!summary)
         return FALSE;
-    cJSON *object = run_summary_to_json(run);
+    cJSON *object = run_summary_to_json(summary);
     add_contents(object, run);
     return reply_json(request, 200, object);
 }

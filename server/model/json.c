@@ -4,10 +4,36 @@
 
 #include "model/metric.h"
 
+/* Writes `digits` with the last `decimals` of them after the point, and no trailing zeros. */
+static void format_scaled(char *out, gboolean negative, guint64 digits, int decimals) {
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    char backwards[G_ASCII_DTOSTR_BUF_SIZE];
+    int length = 0;
+    for (; digits > 0 || length <= decimals; digits /= 10)
+        backwards[length++] = (char)('0' + digits % 10);
+    if (negative)
+        *out++ = '-';
+    while (length > 0) {
+        if (length == decimals)
+            *out++ = '.';
+        *out++ = backwards[--length];
+    }
+    *out = '\0';
+}
+
+/* printf was half the cost of a page of rows, so usual sizes are written here. Whole numbers, such as ids
+ * and counts, are never rounded. */
 static void format_number(char out[G_ASCII_DTOSTR_BUF_SIZE], double number) {
-    /* Addresses aside, whole numbers such as ids and counts must not be rounded. */
-    gboolean whole = fabs(number) < 1e15 && number == trunc(number);
-    g_ascii_formatd(out, G_ASCII_DTOSTR_BUF_SIZE, whole ? "%.0f" : "%.10g", number + 0.0);
+    double size = fabs(number), scale = 1;
+    if (size >= 1e15 || (size < 1e-9 && size > 0)) {
+        g_ascii_formatd(out, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", number);
+        return;
+    }
+    int decimals = 0;
+    for (; size > 0 && size * scale < 1e9; scale *= 10)
+        decimals++;
+    format_scaled(out, number < 0, (guint64)llrint(size * scale), decimals);
 }
 
 cJSON *json_number(double number) {

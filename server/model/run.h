@@ -14,9 +14,10 @@ typedef struct {
 } Thread;
 
 typedef struct {
-    gint64 id;        /* 0 until stored */
-    gint64 revision;  /* rises with each change to the stored run */
-    gint64 report_id; /* runs that were imported together share it */
+    gint64 id;         /* 0 until stored */
+    gint64 revision;   /* rises with each change to the stored run */
+    gint64 report_id;  /* runs that were imported together share it */
+    guint report_runs; /* how many those are, outside the trash */
     const char *imported_at;
     const char *deleted_at; /* set while in the trash */
 #define TEXT(field) const char *field;

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "model/detail.h"
 #include "store/columns.h"
 #include "store/contents.h"
@@ -104,9 +106,27 @@ static void save_threads(Transaction *transaction, const Run *run) {
     }
 }
 
-static int by_symbol(gconstpointer a, gconstpointer b) {
-    gint64 left = (gint64)(*(Row *const *)a)->symbol_id, right = (gint64)(*(Row *const *)b)->symbol_id;
-    return (left > right) - (left < right);
+typedef struct {
+    gint64 symbol_id;
+    Row *row;
+} SymbolEntry;
+
+static int by_symbol(const void *a, const void *b) {
+    const SymbolEntry *left = a, *right = b;
+    return (left->symbol_id > right->symbol_id) - (left->symbol_id < right->symbol_id);
+}
+
+/* The order of the keys of `functions` and `symbols`, in which each page is written once. */
+static GPtrArray *functions_by_symbol(const Run *run) {
+    guint count = run->functions->len;
+    g_autofree SymbolEntry *entries = g_new(SymbolEntry, count + 1);
+    for (guint i = 0; i < count; i++)
+        entries[i] = (SymbolEntry){(gint64)run_function(run, i)->symbol_id, run_function(run, i)};
+    qsort(entries, count, sizeof *entries, by_symbol);
+    GPtrArray *functions = g_ptr_array_sized_new(count);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(functions, entries[i].row);
+    return functions;
 }
 
 void save_rows(Transaction *transaction, const Run *run) {
@@ -114,10 +134,7 @@ void save_rows(Transaction *transaction, const Run *run) {
     Saving saving = {transaction, run,
                      db_query(transaction, "INSERT OR IGNORE INTO symbols VALUES (?, ?, ?)", ""), NULL,
                      option_ids};
-    /* In the order of both tables' keys, so that each page is written once. */
-    g_autoptr(GPtrArray) functions = g_ptr_array_sized_new(run->functions->len);
-    g_ptr_array_extend(functions, run->functions, NULL, NULL);
-    g_ptr_array_sort(functions, by_symbol);
+    g_autoptr(GPtrArray) functions = functions_by_symbol(run);
     save_table(&saving, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, functions);
     save_table(&saving, "loops", LOOP_COLUMNS, ROW_LOOP, run->loops);
     for (guint i = 0; i < run_row_count(run); i++)

@@ -42,6 +42,8 @@ static gboolean set_journal_mode(Store *store, GError **error) {
 }
 
 Store *store_open(const char *folder, GError **error) {
+    /* Its statistics take a global lock for every allocation. Only the first call in a process has effect. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     if (g_mkdir_with_parents(folder, S_IRWXU) != 0) {
         fail(error, ERROR_INVALID, "Cannot create the data folder %s: %s.", folder, g_strerror(errno));
         return NULL;

@@ -7,9 +7,12 @@
 
 /* Each list is followed by run_field_columns(). */
 #define CONTENT_OF_RUN "profiled_inferred, function_count, loop_count, tags, warnings, categories"
-#define SELECTED "id, revision, report_id, imported_at, deleted_at, " CONTENT_OF_RUN
+#define REPORT_RUNS                                                                                          \
+    "(SELECT count(*) FROM runs AS other WHERE other.report_id = runs.report_id AND other.deleted_at IS "    \
+    "NULL)"
+#define SELECTED "id, revision, report_id, imported_at, deleted_at, " REPORT_RUNS ", " CONTENT_OF_RUN
 enum {
-    FIELDS_SELECTED_AT = 11,
+    FIELDS_SELECTED_AT = 12,
     FIELDS_SAVED_AT = 7
 };
 
@@ -20,12 +23,13 @@ static Run *read_summary(sqlite3_stmt *select) {
     run->report_id = sqlite3_column_int64(select, 2);
     run->imported_at = run_text(run, db_text(select, 3));
     run->deleted_at = run_text(run, db_text(select, 4));
-    run->profiled_inferred = sqlite3_column_int(select, 5);
-    run->function_count = (guint)sqlite3_column_int(select, 6);
-    run->loop_count = (guint)sqlite3_column_int(select, 7);
-    texts_from_column(run, run->tags, db_text(select, 8));
-    texts_from_column(run, run->warnings, db_text(select, 9));
-    run->categories = categories_from_column(db_text(select, 10));
+    run->report_runs = (guint)sqlite3_column_int(select, 5);
+    run->profiled_inferred = sqlite3_column_int(select, 6);
+    run->function_count = (guint)sqlite3_column_int(select, 7);
+    run->loop_count = (guint)sqlite3_column_int(select, 8);
+    texts_from_column(run, run->tags, db_text(select, 9));
+    texts_from_column(run, run->warnings, db_text(select, 10));
+    run->categories = categories_from_column(db_text(select, 11));
     int column = FIELDS_SELECTED_AT;
     for (const RunField *field = RUN_FIELDS; field->key; field++, column++) {
         if (field->is_text)

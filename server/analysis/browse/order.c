@@ -112,8 +112,35 @@ static int compare_sortables(const void *a, const void *b, void *descending) {
     return left->position < right->position ? -1 : 1;
 }
 
-void sort_rows(Row **rows, guint count, RowOrder order) {
-    if (count < 2)
+static void swap(Sortable *a, Sortable *b) {
+    Sortable held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* Restores a heap whose top is the row that sorts last. */
+static void sift_down(Sortable *heap, guint size, guint at, gboolean *descending) {
+    for (guint child = 2 * at + 1; child < size; at = child, child = 2 * at + 1) {
+        child += child + 1 < size && compare_sortables(&heap[child], &heap[child + 1], descending) < 0;
+        if (compare_sortables(&heap[at], &heap[child], descending) > 0)
+            return;
+        swap(&heap[at], &heap[child]);
+    }
+}
+
+static void move_first_to_front(Sortable *sortables, guint count, guint needed, gboolean *descending) {
+    for (guint i = needed / 2; i-- > 0;)
+        sift_down(sortables, needed, i, descending);
+    for (guint i = needed; i < count; i++) {
+        if (compare_sortables(&sortables[i], &sortables[0], descending) < 0) {
+            swap(&sortables[i], &sortables[0]);
+            sift_down(sortables, needed, 0, descending);
+        }
+    }
+}
+
+void sort_rows(Row **rows, guint count, guint needed, RowOrder order) {
+    if (count < 2 || needed == 0)
         return;
     g_autofree Sortable *sortables = g_new(Sortable, count);
     for (guint i = 0; i < count; i++) {
@@ -121,7 +148,11 @@ void sort_rows(Row **rows, guint count, RowOrder order) {
         sortables[i] = (Sortable){text_of(rows[i], order.field),
                                   known_or(order.descending ? -number : number, INFINITY), i, rows[i]};
     }
-    qsort_r(sortables, count, sizeof *sortables, compare_sortables, &order.descending);
+    /* For an early page, picking its rows first is several times quicker than sorting all. */
+    guint sorted = needed < count / 8 ? needed : count;
+    if (sorted < count)
+        move_first_to_front(sortables, count, needed, &order.descending);
+    qsort_r(sortables, sorted, sizeof *sortables, compare_sortables, &order.descending);
     for (guint i = 0; i < count; i++)
         rows[i] = sortables[i].row;
 }

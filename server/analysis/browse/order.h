@@ -34,4 +34,5 @@ gboolean row_order_parse(const char *key, gboolean descending, RowOrder *order, 
 
 double row_heat(const Row *row);
 
-void sort_rows(Row **rows, guint count, RowOrder order);
+/* Puts the first `needed` rows in their final places; the rest follow in any order. */
+void sort_rows(Row **rows, guint count, guint needed, RowOrder order);

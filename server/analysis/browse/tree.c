@@ -157,7 +157,7 @@ static gboolean is_open(const Walk *walk, const Row *row) {
 /* Recursion is bounded by the nesting limit. NOLINTNEXTLINE(misc-no-recursion) */
 static void add_children(Walk *walk, const Node *parent, guint depth) {
     Row **children = walk->children + parent->first_child;
-    sort_rows(children, parent->child_count, walk->query->order);
+    sort_rows(children, parent->child_count, walk->query->lines_needed, walk->query->order);
     for (guint i = 0; i < parent->child_count; i++) {
         const Node *node = node_of(walk, children[i]);
         TreeLine line = {children[i], depth, node->child_count, is_open(walk, children[i]), node->is_match};

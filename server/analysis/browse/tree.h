@@ -12,6 +12,7 @@ typedef struct {
     RowOrder order;     /* among siblings */
     const char *open;   /* NULL, or comma-separated: "all", "hot", keys to open and "-key" to close */
     const char *reveal; /* NULL, or the key of a row whose ancestors are opened */
+    guint lines_needed; /* later lines are all there, but may be out of order */
 } TreeQuery;
 
 typedef struct {

@@ -8,6 +8,7 @@
 static void assert_tree(const Run *run, TreeQuery query, const char *wanted) {
     if (query.order.field == BY_HEAT)
         query.order.descending = TRUE;
+    query.lines_needed = G_MAXUINT;
     g_autoptr(Tree) tree = tree_flatten(run, &query);
     g_autoptr(GString) shown = g_string_new("");
     for (guint i = 0; i < tree->lines->len; i++) {

@@ -1,0 +1,50 @@
+// Ten runs of 10,000 functions: one run's top rows, two runs' changes, and all ten side by side.
+import { profiles } from '../generate.js';
+import { assertAgree, median, reportAgainst, reportSkipped, reportUnder } from '../measure.js';
+import { datasette, datasetteChanges, datasetteTop } from '../peers/datasette.js';
+import { sqlPivot } from '../peers/pivots.js';
+import { go, pprofTop } from '../peers/pprof.js';
+import { ourChanges, ourTop, pairsOf, rotations, topRequests } from '../requests.js';
+import { storeForPeers, storeRuns } from '../stored.js';
+
+const RUNS = 10;
+const PPROF_REQUESTS = 11;
+
+async function reportPeers(work, ours, withDatasette, withPprof) {
+  if (datasette) {
+    const theirs = await withDatasette();
+    ours.answers.forEach((answer, i) => assertAgree(answer, theirs.answers[i], `${work}, Datasette`));
+    reportAgainst(work, ours.later, 'Datasette', theirs.later, 5);
+    reportAgainst(`${work}, first request`, ours.first, 'Datasette', theirs.first);
+  } else {
+    reportSkipped(work, 'Datasette is not installed');
+  }
+  if (go) {
+    const theirs = await withPprof();
+    assertAgree(ours.answers[0], theirs.answer, `${work}, pprof`);
+    reportAgainst(work, ours.later, 'pprof', theirs.later, 30);
+  } else {
+    reportSkipped(work, 'Go, which has pprof, is not installed');
+  }
+}
+
+export default async function pages() {
+  const runs = profiles(RUNS, 10_000);
+  const data = await storeRuns(runs);
+  const { database } = await storeForPeers(runs);
+
+  const top = await ourTop(data, topRequests(RUNS));
+  await reportPeers('top 200 of 10,000 functions', top, () => datasetteTop(database, topRequests(RUNS)),
+    () => pprofTop(runs[0], null, PPROF_REQUESTS));
+  reportUnder('top 200 of 10,000 functions, one run open: memory', (await ourTop(data, topRequests(1))).memory, 'MB', 50);
+
+  await reportPeers('two runs compared', await ourChanges(data, pairsOf(RUNS)), () => datasetteChanges(database, pairsOf(RUNS)),
+    () => pprofTop(runs[1], runs[0], PPROF_REQUESTS));
+
+  const ours = await ourChanges(data, rotations(RUNS, RUNS));
+  const pivots = [];
+  for (const ids of rotations(RUNS, RUNS)) pivots.push(await sqlPivot(database, ids));
+  pivots.forEach((pivot, i) => assertAgree(ours.answers[i], pivot.answer, 'SQL pivot'));
+  reportAgainst('10 runs x 10,000 functions', ours.later, 'SQL pivot', median(pivots.slice(1).map((pivot) => pivot.ms)), 20);
+  reportAgainst('10 runs x 10,000 functions, first request', ours.first, 'SQL pivot', pivots[0].ms);
+}

@@ -1,0 +1,15 @@
+// Runs the named cases, or all, and prints a Markdown table. docs/performance.md has the method.
+import os from 'node:os';
+import { printHeader } from './measure.js';
+
+const CASES = ['pages', 'wide', 'import', 'browser', 'archive', 'growth'];
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : CASES;
+const unknown = chosen.find((name) => !CASES.includes(name));
+if (unknown) {
+  console.error(`There is no case "${unknown}". Choose from: ${CASES.join(', ')}.`);
+  process.exit(2);
+}
+console.log(`${os.cpus()[0].model}, ${os.cpus().length} cores, ${Math.round(os.totalmem() / 2 ** 30)} GB\n`);
+printHeader();
+for (const name of chosen) await (await import(`./cases/${name}.js`)).default();

@@ -1,0 +1,30 @@
+// The requests that are timed. No two in a list are the same, so a cache of replies would not help.
+import { peakMemory, timeRequests } from './measure.js';
+import { withServer } from './stored.js';
+
+export const idsUpTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+
+export const topRequests = (runs) => idsUpTo(runs).flatMap((run) => ['time_s', 'max_time_s', 'coverage'].map((sort) => ({ run, sort })));
+
+export const pairsOf = (runs) => idsUpTo(runs).flatMap((a) => idsUpTo(runs).filter((b) => b !== a).map((b) => [a, b]));
+
+/** The same runs with another one first, as the baseline, each time. */
+export function rotations(runs, count) {
+  const ids = idsUpTo(runs);
+  return ids.slice(0, count).map((_, shift) => [...ids.slice(shift), ...ids.slice(0, shift)]);
+}
+
+function timeRoutes(data, routes, answerOf) {
+  return withServer(data, async (api, server) => {
+    const timing = await timeRequests(routes.map((route) => api + route));
+    return { ...timing, memory: peakMemory(server.child), answers: timing.replies.map(({ json }, i) => json.rows.map((row) => answerOf(row, i))) };
+  });
+}
+
+export function ourTop(data, requests) {
+  return timeRoutes(data, requests.map(({ run, sort }) => `/runs/${run}/functions?sort=-${sort}`), (row, i) => row[requests[i].sort]);
+}
+
+export function ourChanges(data, selections) {
+  return timeRoutes(data, selections.map((runs) => `/compare?runs=${runs}`), (row) => Math.max(...row.delta_s.map(Math.abs)));
+}
