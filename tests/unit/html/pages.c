@@ -79,6 +79,12 @@ UNIT_TEST(folders_at_any_depth_are_separate_reports) {
     g_assert_cmpuint(import->reports->len, ==, 3);
 }
 
+UNIT_TEST(a_page_with_a_new_title_is_known_by_its_name) {
+    g_autoptr(Report) report = import_text(
+        "x/fcts_and_loops.html", changed("2026/fcts_and_loops.html", "Functions and Loops", "Hotspots"));
+    g_assert_cmpuint(report_run(report, 0)->functions->len, ==, 2);
+}
+
 UNIT_TEST(a_loops_page_of_another_run_is_left_out) {
     g_autoptr(Report) report =
         import_texts((const char *[]){"a", page("2026/fcts_and_loops.html"), "b",
@@ -122,6 +128,7 @@ UNIT_TEST(a_damaged_first_page_is_refused_with_its_cause) {
     assert_text_refused("a.html", changed(TREE, "<td>0.00</td>", ""), ERROR_MALFORMED, "fewer cells");
     assert_text_refused("a.html", changed("compare/functions.html", "data-run=\"1\"", ""), ERROR_MALFORMED,
                         "every run");
+    assert_text_refused("a.html", page("2026/loops/wave_6.html"), ERROR_MALFORMED, "report's folder");
     assert_text_refused("a.html", page("2026/index.html"), ERROR_MALFORMED, "fcts_and_loops.html");
 }
 

@@ -72,10 +72,23 @@ static void add_boxes(cJSON *advice, const char *kind, const xmlNode *tab) {
         if (!content)
             continue;
         g_autofree char *title = dom_text(dom_find_tag(box, "h3"));
+        /* That one repeats the assembly, at great length. */
+        if (strcmp(title, "ASM code") == 0)
+            continue;
         g_autoptr(GString) text = g_string_new(NULL);
         append_children(text, content, 0);
         detail_add_advice(advice, kind, title, g_strstrip(text->str));
     }
+}
+
+/* Before the tabs, under a table of names, the page says where the loop is and how it was unrolled. */
+static void add_introduction(cJSON *advice, const xmlNode *tabs) {
+    const xmlNode *table = dom_find_tag(tabs ? xmlPreviousElementSibling((xmlNode *)tabs) : NULL, "table");
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (const xmlNode *node = table ? table->next : NULL; node; node = node->next)
+        append_node(text, node, 0);
+    if (*g_strstrip(text->str))
+        detail_add_advice(advice, "expert", "What was analysed", text->str);
 }
 
 void page_read_advice(const Page *page, cJSON *advice) {
@@ -88,4 +101,5 @@ void page_read_advice(const Page *page, cJSON *advice) {
         if (kind && g_strv_contains(KINDS, kind) && ++found < G_N_ELEMENTS(KINDS))
             add_boxes(advice, kind, dom_find_id(tabs, dom_attribute(item, "data-tab")));
     }
+    add_introduction(advice, tabs);
 }

@@ -33,11 +33,11 @@ static const struct {
 
 static const char *const FAMILIES[] = {"Compare", "Stability", NULL};
 
-static gboolean is_main_page_name(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(ROLES); i++)
+static PageRole role_by_file_name(const char *name) {
+    for (size_t i = 0; name && i < G_N_ELEMENTS(ROLES); i++)
         if (strcmp(name, ROLES[i].file_name) == 0)
-            return TRUE;
-    return FALSE;
+            return ROLES[i].role;
+    return NOT_READ;
 }
 
 static char *text_between(const char *text, const char *before, const char *after) {
@@ -73,9 +73,7 @@ static void identify_by_title(Identity *page, const char *title) {
 /* In 2019 every page has one title. */
 static void identify_by_menu(Identity *page, const char *head) {
     g_autofree char *current = text_between(strstr(head, "class=\"_current_page"), "href=\"", "\"");
-    for (size_t i = 0; current && i < G_N_ELEMENTS(ROLES); i++)
-        if (strcmp(current, ROLES[i].file_name) == 0)
-            page->role = ROLES[i].role;
+    page->role = role_by_file_name(current);
 }
 
 /* Returns whether the file is a page of ONE View's at all. */
@@ -90,6 +88,9 @@ static gboolean identify(Bundle *bundle, BundleFile *file, Identity *page) {
         identify_by_menu(page, head);
     else
         return FALSE;
+    g_autofree char *name = g_path_get_basename(file->path);
+    if (page->role == NOT_READ)
+        page->role = role_by_file_name(name);
     return TRUE;
 }
 
@@ -142,16 +143,24 @@ static gboolean is_in_unread_comparison(Bundle *bundle, const BundleFile *file) 
     return comparison && !comparison->is_claimed;
 }
 
+static gboolean is_taken_along(Bundle *bundle, const Identity *page) {
+    g_autofree char *folder = folder_of(page->file);
+    g_autoptr(GArray) pages = pages_in(bundle, folder);
+    for (guint i = 0; i < pages->len; i++) {
+        const Identity *other = &g_array_index(pages, Identity, i);
+        if (page->role == NOT_READ ? other->role != NOT_READ : follows(pages, page, other))
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean page_leads_report(Bundle *bundle, BundleFile *file) {
     Identity page;
-    identify(bundle, file, &page);
-    gboolean leads = page.role != NOT_READ && !is_in_unread_comparison(bundle, file);
-    if (leads && page.role != PAGE_FUNCTIONS) {
-        g_autofree char *folder = folder_of(file);
-        g_autoptr(GArray) pages = pages_in(bundle, folder);
-        for (guint i = 0; leads && i < pages->len; i++)
-            leads = !follows(pages, &page, &g_array_index(pages, Identity, i));
-    }
+    /* A page that is of no use leads only when it came by itself, so that the refusal can say what to send.
+     */
+    gboolean leads = identify(bundle, file, &page) && (page.role != NOT_READ || !strchr(file->path, '/')) &&
+                     !is_in_unread_comparison(bundle, file) &&
+                     (page.role == PAGE_FUNCTIONS || !is_taken_along(bundle, &page));
     identity_clear(&page);
     return leads;
 }
@@ -160,7 +169,7 @@ PageSet *page_set_new(Bundle *bundle, BundleFile *leader) {
     PageSet *set = g_new0(PageSet, 1);
     set->folder = folder_of(leader);
     const char *name = leader->path + strlen(set->folder);
-    gboolean is_renamed = g_str_has_suffix(name, ".html") && !is_main_page_name(name);
+    gboolean is_renamed = g_str_has_suffix(name, ".html") && role_by_file_name(name) == NOT_READ;
     set->label = is_renamed ? leader->path : set->folder;
     Identity first;
     identify(bundle, leader, &first);
@@ -191,7 +200,7 @@ static void claim_detail_pages(Bundle *bundle, const char *folder, const char *n
     for (guint i = 0; i < files->len; i++) {
         BundleFile *file = files->pdata[i];
         const char *rest = file->path + strlen(path);
-        if (!strchr(rest, '/') && g_str_has_suffix(rest, ".html") && !is_main_page_name(rest))
+        if (!strchr(rest, '/') && g_str_has_suffix(rest, ".html") && role_by_file_name(rest) == NOT_READ)
             file->is_claimed = TRUE;
     }
 }

@@ -1,4 +1,5 @@
-/* Which files are pages of one report. Content decides: a page tells its part by its title or its menu. */
+/* Which files are pages of one report. Content decides: a page tells its part by its title or its menu, and
+ * only failing that by its name. */
 #pragma once
 
 #include "import/bundle.h"
