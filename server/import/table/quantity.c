@@ -4,6 +4,7 @@
 
 enum {
     LONGEST_NUMBER = 64,
+    EXACT_DIGITS = 15,
     GROUP_DIGITS = 3
 };
 
@@ -133,7 +134,22 @@ gsize trimmed_length(const char *text) {
     return (gsize)(end - text);
 }
 
+/* Reads "123.45", which nearly every cell is. Up to 15 digits, one division rounds exactly as strtod does. */
+static gboolean parse_plain(const char *cell, double *value) {
+    const char *at = cell;
+    gint64 digits = 0, scale = 0;
+    for (; at - cell <= EXACT_DIGITS && (g_ascii_isdigit(*at) || (*at == '.' && !scale && at > cell)); at++) {
+        scale = *at == '.' ? 1 : scale * 10;
+        digits = *at == '.' ? digits : digits * 10 + (*at - '0');
+    }
+    *value = (double)digits / (double)MAX(scale, 1);
+    return !*at && at > cell && at - cell <= EXACT_DIGITS;
+}
+
 Quantity quantity_parse(const char *cell, char decimal_mark) {
+    double plain;
+    if (decimal_mark == '.' && parse_plain(cell, &plain))
+        return (Quantity){QUANTITY_NUMBER, plain, NULL, 0};
     Quantity quantity = {QUANTITY_OTHER, MISSING, NULL, 0};
     cell = skip_spaces(cell);
     Digits digits;

@@ -146,7 +146,7 @@ static void take_units_from_cells(Sheet *sheet) {
 
 /* The first figure that can be read only one way settles the others. Semicolons hint at decimal commas. */
 static char find_decimal_mark(const Sheet *sheet, char separator) {
-    char likely = 0;
+    char likely = '.';
     for (guint row = sheet->first_row; row < sheet->table->rows->len; row++) {
         guint width = MIN(sheet->header->columns->len, table_row(sheet->table, row)->cells->len);
         for (int column = 0; column < (int)width; column++) {
@@ -155,8 +155,8 @@ static char find_decimal_mark(const Sheet *sheet, char separator) {
             Quantity quantity = quantity_parse(table_cell(sheet->table, row, column), 0);
             if (quantity.decimal_mark)
                 return quantity.decimal_mark;
-            if (quantity.kind == QUANTITY_AMBIGUOUS && separator == ';')
-                likely = ',';
+            if (quantity.kind == QUANTITY_AMBIGUOUS)
+                likely = separator == ';' ? ',' : '\0';
         }
     }
     return likely;

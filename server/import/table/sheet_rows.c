@@ -27,7 +27,7 @@ gboolean sheet_fail(const Sheet *sheet, guint row, GError **error, const char *f
 }
 
 static gboolean is_named_by(const char *words, const char *cell) {
-    size_t length = strlen(cell);
+    size_t length = strnlen(cell, sizeof "grand total:");
     return length > 2 && length < sizeof "grand total:" &&
            is_one_of(words, cell, length - (cell[length - 1] == ':'));
 }
@@ -47,29 +47,37 @@ static gboolean has_text_for_figure(const Record *record) {
     return record_quantity(record, header_share_column(record->header, 0)).kind == QUANTITY_OTHER;
 }
 
+/* Blank lines, rules, code fences and comments. */
+static gboolean is_blank(const Record *record, guint width) {
+    const char *first = table_cell(record->table, record->row, 0);
+    if (first[0] == '#')
+        return !has_figure(*record, width) || has_text_for_figure(record);
+    return width == 0 || (width == 1 && first[strspn(first, "`~-=_")] == '\0');
+}
+
+static gboolean may_be_total(const Record *record, const char *name) {
+    if (*name && !is_named_by(TOTAL_WORDS, name) && !is_named_by(SUM_WORDS, name))
+        return FALSE;
+    return !*name || quantity_parse(record_text(record, COLUMN_MODULE), '.').kind == QUANTITY_ABSENT;
+}
+
 static LineKind classify(const Sheet *sheet, guint row) {
     const Record record = {sheet->header, sheet->table, row, 0};
-    const char *first = table_cell(sheet->table, row, 0);
     guint width = sheet_row_width(sheet, row);
-    if (width == 0 || first[0] == '#' || (width == 1 && first[strspn(first, "`~-=_")] == '\0'))
-        return first[0] == '#' && has_figure(record, width) && !has_text_for_figure(&record) ? LINE_DATA
-                                                                                             : LINE_BLANK;
+    if (is_blank(&record, width))
+        return LINE_BLANK;
     ColumnRole identity = sheet->header->by_role[COLUMN_LOOP_NUMBER] >= 0 ? COLUMN_LOOP_NUMBER : COLUMN_NAME;
-    const char *name = record_text(&record, identity), *module = record_text(&record, COLUMN_MODULE);
+    const char *name = record_text(&record, identity);
     if (identity == COLUMN_LOOP_NUMBER && width > 1 && is_known(cell_number(name)))
         return LINE_DATA;
     /* The list of modules under a compare page has shares where the table has modules. */
-    if (g_str_has_suffix(module, "%") || !has_figure(record, width))
+    if (g_str_has_suffix(record_text(&record, COLUMN_MODULE), "%") || !has_figure(record, width))
         return LINE_OTHER;
-    if (!*name || strcmp(name, table_cell(sheet->table, 0, sheet->header->by_role[identity])) == 0) {
-        if (has_text_for_figure(&record))
-            return LINE_BLANK;
-    }
-    gboolean has_no_module =
-        !*module || quantity_parse(module, '.').kind == QUANTITY_ABSENT || module == first;
-    return !*name || (has_no_module && (is_named_by(TOTAL_WORDS, name) || is_named_by(SUM_WORDS, name)))
-               ? LINE_MAYBE_TOTAL
-               : LINE_DATA;
+    /* The header again, or a row of units or of run names. */
+    if ((!*name || strcmp(name, table_cell(sheet->table, 0, sheet->header->by_role[identity])) == 0) &&
+        has_text_for_figure(&record))
+        return LINE_BLANK;
+    return may_be_total(&record, name) ? LINE_MAYBE_TOTAL : LINE_DATA;
 }
 
 static gboolean check_width(const Sheet *sheet, guint row, GError **error) {
@@ -80,7 +88,7 @@ static gboolean check_width(const Sheet *sheet, guint row, GError **error) {
             "this row has %u cells and the header %u. Put quotes around a name or a figure that "
             "holds the separator.",
             sheet_row_width(sheet, row), wanted);
-    if (cells < wanted && sheet->has_whole_rows)
+    if (cells < (sheet->has_whole_rows ? wanted : sheet->header->run_names->len))
         return sheet_fail(sheet, row, error, "this row has %u cells and the header %u. Is it cut off?", cells,
                           wanted);
     return TRUE;

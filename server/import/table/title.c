@@ -3,7 +3,8 @@
 #include <string.h>
 
 enum {
-    LONGEST_STEM = 64
+    LONGEST_STEM = 64,
+    LONGEST_TITLE = 4096,
 };
 
 /* Titles besides those of the metric catalogue. Other tools say "self" or "exclusive" for time without
@@ -166,7 +167,7 @@ static gboolean fit_unit(Title *title) {
 }
 
 Title title_parse(const char *text) {
-    g_autofree char *words = tidy(text);
+    g_autofree char *words = tidy(strnlen(text, LONGEST_TITLE) < LONGEST_TITLE ? text : "");
     Title title = {.unit = cut_marked_unit(words)};
     gboolean found = find_bare_unit(words, &title) || find_stem_before_unit(words, &title) ||
                      find_stem(words, strlen(words), &title) || find_stem_before_run_name(words, &title);
