@@ -28,7 +28,7 @@ static gboolean count_name(Bundle *bundle, const char *name, guint *count) {
     return g_hash_table_insert(bundle->names, g_strdup(name), GUINT_TO_POINTER(*count));
 }
 
-/* The second upload of one name goes into a folder "2", so that pairs of files stay together. */
+/* The second upload of one name goes into a folder "~2", so that pairs of files stay together. */
 static void add_named(Bundle *bundle, const char *name, Source source) {
     g_autofree char *clean = clean_path(name);
     const char *slash = strchr(clean, '/');
@@ -39,7 +39,7 @@ static void add_named(Bundle *bundle, const char *name, Source source) {
             g_ptr_array_add(bundle->inputs, g_strndup(clean, (gsize)(slash - clean)));
     }
     g_autofree char *path =
-        count_name(bundle, clean, &count) ? g_strdup(clean) : g_strdup_printf("%u/%s", count, clean);
+        count_name(bundle, clean, &count) ? g_strdup(clean) : g_strdup_printf("~%u/%s", count, clean);
     if (!slash || g_regex_match(bundle->wanted, path, 0, NULL))
         add_source(bundle, path, source, !slash);
     else

@@ -13,7 +13,7 @@ static gboolean matches(const char *pattern, const char *text) {
 static char *chosen_folder_name(const char *folder) {
     g_auto(GStrv) parts = g_strsplit(folder, "/", -1);
     for (guint i = g_strv_length(parts); i-- > 0;) {
-        if (matches("^(|RESULTS|detailed|shared|\\d|lprof(_npsu)?(_run_\\d+)?|run_\\d+)$", parts[i]))
+        if (matches("^(|RESULTS|detailed|shared|~\\d+|lprof(_npsu)?(_run_\\d+)?|run_\\d+)$", parts[i]))
             continue;
         if (!matches("_one_html$|^maqao_\\d{4}-\\d\\d-\\d\\d", parts[i]))
             return label_from_path(parts[i]);

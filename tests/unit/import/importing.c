@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-#if __has_include("import/run_file.h")
 #include "import/run_file.h"
-#endif
 
 static Report *only_report(Import *import, GError *const *error) {
     g_assert_no_error(*error);
@@ -113,7 +111,6 @@ static void check_originals(const Report *report) {
     assert_same_report("from its kept files", again, report, FALSE);
 }
 
-#if __has_include("import/run_file.h")
 static void check_run_file(Run *run) {
     g_autoptr(Report) alone = report_new();
     g_ptr_array_add(alone->runs, run_ref(run));
@@ -121,7 +118,6 @@ static void check_run_file(Run *run) {
     g_autoptr(Report) again = import_nameless(file);
     assert_same_report("through the run file", again, alone, TRUE);
 }
-#endif
 
 void check_fixture(const char *fixture) {
     const char *path = fixture_path(fixture);
@@ -130,10 +126,8 @@ void check_fixture(const char *fixture) {
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
         check_without_name(path, report);
     check_originals(report);
-#if __has_include("import/run_file.h")
     for (guint i = 0; i < report->runs->len; i++)
         check_run_file(report_run(report, i));
-#endif
 }
 
 Row *function_named(const Run *run, const char *name) {

@@ -1,0 +1,116 @@
+#include <string.h>
+
+#include "import/importing.h"
+
+#define FUNCTIONS "function_id;module;function_name;source_info;time_p;time_s;\n"
+#define LOOPS "loop_id;module;function_name;function_id;source_info;level;time_p;time_s;\n"
+#define ONE_FUNCTION FUNCTIONS "1;app;f;f.c:1-9;100;2;\n"
+#define TWO_LOOPS LOOPS "4;app;f;1;f.c:3-4;Innermost;60;1.2;\n5;app;f;1;f.c:7-8;Single;30;0.6;\n"
+#define RUN_0 "xp/shared/lprof_run_0/"
+
+UNIT_TEST(each_layout_matches_its_golden_dump) {
+    static const char *const LAYOUTS[] = {"2.12-serial", "2.13-serial", "2.15-scaling", "2.16-serial", "2.18-serial", "2.20-stability", "2026-mpi"};
+    for (gsize i = 0; i < G_N_ELEMENTS(LAYOUTS); i++) {
+        g_autofree char *fixture = g_strconcat("experiment/", LAYOUTS[i], NULL);
+        check_fixture(fixture);
+    }
+}
+
+UNIT_TEST(an_unsampled_parent_is_added_and_an_unsampled_leaf_is_not) {
+    g_autoptr(Report) report = import_fixture("experiment/2.12-serial");
+    const Run *run = report_run(report, 0);
+    g_assert_cmpuint(run->loops->len, ==, 3);
+    g_assert_true(loop_numbered(run, 2)->parent == loop_numbered(run, 1));
+    assert_near(row_get(loop_numbered(run, 1), METRIC_SELF_COVERAGE), 0);
+    assert_near(row_get(loop_numbered(run, 1), METRIC_COVERAGE), 70);
+    g_assert_cmpstr(loop_numbered(run, 1)->module, ==, "heat");
+}
+
+UNIT_TEST(summed_own_maxima_are_recomputed_from_the_threads) {
+    g_autoptr(Report) report = import_fixture("experiment/2026-mpi");
+    const Run *run = report_run(report, 0);
+    assert_near(row_get(function_named(run, "exp"), METRIC_SELF_MAX_TIME), 1);
+    assert_warned(run, "cannot be true");
+    assert_near(categories_percent(run->categories, CATEGORY_MATH), 25);
+    g_assert_cmpint(run_thread(run, 0)->rank, ==, 1);
+}
+
+UNIT_TEST(no_environment_value_is_kept) {
+    g_autoptr(Report) report = import_fixture("experiment/2026-mpi");
+    g_assert_cmpstr(report_run(report, 0)->command, ==, "mpirun -np 2 heat 512");
+    for (guint i = 0; i < report->originals->len; i++) {
+        g_autoptr(GBytes) content = original_content(g_ptr_array_index(report->originals, i), NULL);
+        g_assert_null(memmem(g_bytes_get_data(content, NULL), g_bytes_get_size(content), "hunter2", strlen("hunter2")));
+    }
+}
+
+UNIT_TEST(a_failed_run_is_refused_with_its_log) {
+    assert_fixture_refused("experiment/failed", ERROR_MALFORMED, "Its log says \"### ERROR 1 ###\".");
+}
+
+UNIT_TEST(runs_come_in_numeric_order_and_empty_ones_are_counted) {
+    g_autoptr(Report) report = import_texts((const char *[]){
+        "xp/shared/lprof_run_10/lprof_functions.csv", FUNCTIONS "1;app;tenth;;100;2;\n",
+        "xp/shared/lprof_run_3/lprof_functions.csv", FUNCTIONS,
+        "xp/shared/lprof_run_9/lprof_functions.csv", ONE_FUNCTION, NULL});
+    g_assert_cmpuint(report->runs->len, ==, 2);
+    g_assert_cmpstr(run_function(report_run(report, 1), 0)->name, ==, "tenth");
+    assert_warned(report_run(report, 0), "1 of the experiment's 3 runs");
+}
+
+UNIT_TEST(lone_tables_pair_up_under_any_names) {
+    g_autoptr(Report) report = import_texts((const char *[]){"a.txt", TWO_LOOPS, "b.txt", ONE_FUNCTION, NULL});
+    const Run *run = report_run(report, 0);
+    g_assert_true(loop_numbered(run, 4)->function == function_named(run, "f"));
+    g_assert_cmpint(loop_numbered(run, 4)->nesting, ==, NESTING_UNKNOWN);
+    g_assert_cmpint(loop_numbered(run, 5)->nesting, ==, NESTING_KNOWN);
+    assert_near(run->profiled_s, 2);
+}
+
+UNIT_TEST(either_table_imports_alone) {
+    g_autoptr(Report) functions = import_text("lprof_functions.csv", ONE_FUNCTION ";;;;;;\n");
+    g_assert_cmpuint(report_run(functions, 0)->functions->len, ==, 1);
+    g_autoptr(Report) loops = import_text("lprof_loops.csv", TWO_LOOPS);
+    g_assert_cmpstr(loop_numbered(report_run(loops, 0), 4)->name, ==, "f");
+}
+
+UNIT_TEST(a_semicolon_in_a_name_shifts_no_figure) {
+    g_autoptr(Report) report = import_text("lprof_functions.csv", FUNCTIONS "1;app;sum<[f64; 4]>;;80;2;\n");
+    assert_near(row_get(function_named(report_run(report, 0), "sum<[f64; 4]>"), METRIC_COVERAGE), 80);
+}
+
+UNIT_TEST(a_bad_functions_table_is_refused_with_its_line) {
+    assert_text_refused(RUN_0 "lprof_functions.csv", ONE_FUNCTION "2;app;g;;1", ERROR_MALFORMED, "lprof_functions.csv, line 3: the row is cut off");
+    assert_text_refused(RUN_0 "lprof_functions.csv", FUNCTIONS "1;app;f;;much;2;\n", ERROR_MALFORMED, "line 2: its coverage, \"much\"");
+    assert_text_refused(RUN_0 "lprof_functions.csv", FUNCTIONS, ERROR_MALFORMED, "has no rows");
+}
+
+UNIT_TEST(a_damaged_optional_file_costs_only_its_own_data) {
+    g_autoptr(Report) report = import_texts((const char *[]){
+        RUN_0 "lprof_functions.csv", ONE_FUNCTION, RUN_0 "lprof_loops.csv", TWO_LOOPS,
+        "xp/static_data/hierarchy/fct_app_1.json", "{\"__fct\": {\n\"loops\": {",
+        "xp/static_data/cqa/app_4_cqa.csv", "nb paths;path ID;cycles L1;\n2;1;6;\n",
+        "xp/static_data/cqa/app_5_cqa.csv", "nb paths;path ID;cycles L1;\n1;AVG;7;\n", NULL});
+    const Run *run = report_run(report, 0);
+    assert_warned(run, "fct_app_1.json, line 2: the file is cut off");
+    assert_warned(run, "app_4_cqa.csv, line 2");
+    assert_missing(row_get(loop_numbered(run, 4), METRIC_CYCLES));
+    assert_near(row_get(loop_numbered(run, 5), METRIC_CYCLES), 7);
+}
+
+UNIT_TEST(a_missing_thread_file_drops_all_thread_times) {
+    g_autoptr(Report) report = import_texts((const char *[]){
+        RUN_0 "lprof_functions.csv", ONE_FUNCTION, RUN_0 "lprof_functions_n_1_2.csv", ONE_FUNCTION,
+        RUN_0 "lprof_categorization.csv", "Node;Process;Thread;Time (s);\n_ALL;_ALL;_ALL;2;\nn;1;1;2;\nn;1;2;2;\n", NULL});
+    const Run *run = report_run(report, 0);
+    g_assert_null(function_named(run, "f")->thread_times);
+    assert_warned(run, "no per-thread times");
+    assert_near(run->threads, 2);
+}
+
+UNIT_TEST(an_experiment_that_was_not_named_is_called_by_program_and_date) {
+    g_autoptr(Report) report = import_texts((const char *[]){
+        "maqao_2024-01-01_13-00-00/shared/lprof_run_0/lprof_functions.csv", ONE_FUNCTION,
+        "maqao_2024-01-01_13-00-00/shared/run_0/local_vars.csv", "metric;value;\ntimestamp;2024-01-01 13:00:00;\n", NULL});
+    g_assert_cmpstr(report_run(report, 0)->name, ==, "app 2024-01-01 13:00");
+}
