@@ -117,6 +117,7 @@ const Command IMPORT_COMMAND = {
     .summary = "Import reports from files, folders and archives",
     .examples = "  loopscope import maqao_2026-03-06_04-59-52/\n"
                 "  loopscope import --project solver gcc.tar.gz clang.tar.gz\n"
-                "  loopscope import --name nightly --commit \"$(git rev-parse HEAD)\" --json report.zip\n",
+                "  loopscope import --name nightly --commit \"$(git rev-parse HEAD)\" --json report.zip\n"
+                "  perf script | loopscope import --name solver -\n",
     .run = run_import,
 };

@@ -71,6 +71,7 @@ void bundle_add_reports(Bundle *bundle, GPtrArray *reports) {
 Member *bundle_add_member(Bundle *bundle, const char *path, gsize size, gboolean is_loose) {
     Member *member = g_new0(Member, 1);
     member->file = (BundleFile){g_strdup(path), size, is_loose};
+    member->input_number = bundle->input_number;
     g_ptr_array_add(bundle->members, member);
     return member;
 }

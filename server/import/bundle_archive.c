@@ -1,5 +1,6 @@
 /* Taking in archives. Pages are most of an experiment and are not needed where it has CSVs, so the first pass
  * only notes them, and a second pass fetches them if a reader asks for one. */
+#include <limits.h>
 #include <string.h>
 
 #include "import/bundle_private.h"
@@ -18,24 +19,30 @@ typedef struct {
 
 static gboolean take_source(Pass *pass, GError **error);
 
+static gboolean count_bytes(Bundle *bundle, guint64 size, GError **error) {
+    if (size > LIMIT_UNPACKED_BYTES - bundle->unpacked_bytes)
+        return fail(error, ERROR_LIMIT, "it is past the limit on bytes unpacked, %llu GiB.",
+                    LIMIT_UNPACKED_BYTES >> 30);
+    bundle->unpacked_bytes += size;
+    return TRUE;
+}
+
 gboolean bundle_count_entry(Bundle *bundle, gint64 size, GError **error) {
     if (++bundle->entries > LIMIT_ENTRIES)
         return fail(error, ERROR_LIMIT, "it is past the limit on entries, %d files and folders.",
                     LIMIT_ENTRIES);
-    if ((guint64)size > LIMIT_UNPACKED_BYTES - bundle->unpacked_bytes)
-        return fail(error, ERROR_LIMIT, "it is past the limit on bytes unpacked, %llu GiB.",
-                    LIMIT_UNPACKED_BYTES >> 30);
-    bundle->unpacked_bytes += (guint64)size;
-    return TRUE;
+    return count_bytes(bundle, (guint64)size, error);
 }
 
-static gboolean hold_content(Member *member, Unpacker *unpacker, GError **error) {
+/* A compressed file does not state its size, and a zip entry need not. */
+static gboolean hold_content(Bundle *bundle, Member *member, Unpacker *unpacker, GError **error) {
     g_autoptr(GBytes) content = unpacker_read(unpacker, error);
     if (!content)
         return FALSE;
+    gsize stated = member->file.size;
     member->file.size = g_bytes_get_size(content);
     member->original = original_new(member->file.path, content);
-    return TRUE;
+    return member->file.size <= stated || count_bytes(bundle, member->file.size - stated, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level deep
@@ -60,17 +67,20 @@ static gboolean take_entry(const Pass *pass, struct archive_entry *entry, GError
     if (archive_entry_filetype(entry) != AE_IFREG || archive_entry_hardlink(entry) ||
         !archive_entry_pathname(entry))
         return TRUE;
+    if (strlen(archive_entry_pathname(entry)) > PATH_MAX)
+        return fail(error, ERROR_LIMIT, "it is past the limit on the length of a path, %d bytes.", PATH_MAX);
     g_autofree char *name = clean_path(archive_entry_pathname(entry));
     g_autofree char *path = g_strconcat(pass->path, "/", name, NULL);
     if (!g_regex_match(bundle->wanted, path, 0, NULL))
         return TRUE;
-    if (g_regex_match(bundle->archive_name, path, 0, NULL))
-        return pass->is_inner || take_inner_archive(pass, path, error);
+    gboolean is_archive = g_regex_match(bundle->archive_name, path, 0, NULL);
+    if (is_archive && !pass->is_inner)
+        return take_inner_archive(pass, path, error);
     Member *member = bundle_add_member(bundle, path, (gsize)size, FALSE);
     member->source = pass->source;
     member->entry_number = pass->entry_number;
-    return g_str_has_suffix(path, ".html") || member->file.size > LIMIT_FILE_BYTES ||
-           hold_content(member, pass->unpacker, error);
+    return is_archive || g_str_has_suffix(path, ".html") || member->file.size > LIMIT_FILE_BYTES ||
+           hold_content(bundle, member, pass->unpacker, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level deep
@@ -95,8 +105,7 @@ static gboolean take_compressed_file(const Pass *pass, GError **error) {
     if (!pass->is_loose && !g_regex_match(bundle->wanted, path, 0, NULL))
         return TRUE;
     Member *member = bundle_add_member(bundle, path, 0, pass->is_loose);
-    return hold_content(member, pass->unpacker, error) &&
-           bundle_count_entry(bundle, (gint64)member->file.size, error);
+    return hold_content(bundle, member, pass->unpacker, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level deep
@@ -162,7 +171,7 @@ gboolean bundle_fetch_deferred(Bundle *bundle, Member *needed, GError **error) {
         if (!unpacker_next(unpacker, NULL))
             return fail(error, ERROR_MALFORMED, "the archive changed while it was being read.");
         Member *member = g_hash_table_lookup(deferred, GUINT_TO_POINTER(number));
-        if (member && !hold_content(member, unpacker, error))
+        if (member && !hold_content(bundle, member, unpacker, error))
             return FALSE;
         left -= member != NULL;
         bundle_report_progress(bundle, "unpacking", unpacker_position(unpacker), needed->source->size);

@@ -1,10 +1,12 @@
 #include <errno.h>
 #include <fts.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "import/bundle_private.h"
 #include "model/error.h"
+#include "model/stated_limits.h"
 
 char *clean_path(const char *name) {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
@@ -33,10 +35,13 @@ static void add_named(Bundle *bundle, const char *name, Source source) {
     g_autofree char *clean = clean_path(name);
     const char *slash = strchr(clean, '/');
     guint count;
+    bundle->input_number += !slash;
     if (slash) {
         g_autofree char *folder = g_strndup(clean, (gsize)(slash - clean) + 1);
-        if (count_name(bundle, folder, &count))
+        if (count_name(bundle, folder, &count)) {
             g_ptr_array_add(bundle->inputs, g_strndup(clean, (gsize)(slash - clean)));
+            bundle->input_number++;
+        }
     }
     g_autofree char *path =
         count_name(bundle, clean, &count) ? g_strdup(clean) : g_strdup_printf("~%u/%s", count, clean);
@@ -95,14 +100,20 @@ static void add_folder(Bundle *bundle, char *folder, gsize hidden) {
 
 /* A pipe has no size and can be read only once. */
 static void add_stream(Bundle *bundle, const char *path, const char *name) {
-    char *content;
-    gsize size;
-    GError *error = NULL;
-    if (g_file_get_contents(path, &content, &size, &error))
-        add_source(bundle, name, (Source){.bytes = g_bytes_new_take(content, size), .size = (gint64)size},
-                   TRUE);
-    else
-        bundle_add_failure(bundle, path, error);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        add_unreadable(bundle, path, errno);
+        return;
+    }
+    GByteArray *content = g_byte_array_new();
+    guint8 block[BUFSIZ];
+    for (size_t count;
+         content->len <= LIMIT_FILE_BYTES && (count = fread(block, 1, sizeof block, stream)) > 0;)
+        g_byte_array_append(content, block, (guint)count);
+    (void)fclose(stream);
+    Source source = {.size = content->len};
+    source.bytes = g_byte_array_free_to_bytes(content);
+    add_source(bundle, name, source, TRUE);
 }
 
 /* Returns the length, with its last slash, of the folder that holds all of `paths`. */
@@ -120,12 +131,14 @@ static gsize common_folder_length(const GPtrArray *paths) {
 void bundle_add_paths(Bundle *bundle, const char *const *paths) {
     g_autoptr(GPtrArray) absolute = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *path = paths; *path; path++)
-        g_ptr_array_add(absolute, g_canonicalize_filename(*path, NULL));
+        g_ptr_array_add(absolute,
+                        g_canonicalize_filename(g_str_equal(*path, "-") ? "/dev/stdin" : *path, NULL));
     gsize hidden = absolute->len ? common_folder_length(absolute) : 0;
     for (guint i = 0; i < absolute->len; i++) {
         char *path = g_ptr_array_index(absolute, i);
         g_autofree char *name = clean_path(path + hidden);
         struct stat status;
+        bundle->input_number++;
         if (stat(path, &status) != 0)
             add_unreadable(bundle, paths[i], errno);
         else if (S_ISDIR(status.st_mode))

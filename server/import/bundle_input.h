@@ -12,7 +12,8 @@ Bundle *bundle_new(GRegex *wanted, ProgressFunc progress, gpointer progress_data
 void bundle_free(Bundle *bundle);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bundle, bundle_free)
 
-/* Adds files and folders, named from the folder that holds them all. `paths` ends with NULL. */
+/* Adds files and folders, named from the folder that holds them all. `paths` ends with NULL, and "-" is the
+ * standard input. */
 void bundle_add_paths(Bundle *bundle, const char *const *paths);
 
 /* Add one file or archive. It is loose unless `name` has a folder in it. The descriptor must stay open as

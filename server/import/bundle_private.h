@@ -7,6 +7,7 @@
 typedef struct {
     BundleFile file;
     Source *source;       /* the file itself, or the archive that holds it */
+    guint input_number;   /* which of the things handed over it came in */
     guint entry_number;   /* in that archive, from 1; 0 for a file that stands by itself */
     Original *original;   /* NULL until it is needed, unless it came in an archive's first pass */
     guint original_index; /* where it was last put among a report's originals */
@@ -24,6 +25,7 @@ struct Bundle {
     GPtrArray *failures; /* Failure */
     GHashTable *names;   /* of the files handed over, each with how often it came */
     guint64 unpacked_bytes;
+    guint input_number;
     guint entries;
     guint files_read;
     const Member *head_owner;

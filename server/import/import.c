@@ -66,11 +66,13 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
     return TRUE;
 }
 
-static void read_report(const Importer *importer, Bundle *bundle, Member *member) {
+/* `origins` gets the file (Member) that the report stands on. */
+static void read_report(const Importer *importer, Bundle *bundle, Member *member, GHashTable *origins) {
     g_autoptr(Report) report = report_new();
     report->importer = importer->name;
     GError *error = NULL;
     const char *path = member->file.path;
+    g_hash_table_insert(origins, report, member);
     gboolean is_read = importer->read(bundle, &member->file, report, &error);
     gboolean only_claimed = is_read && importer->may_add_no_run && report->runs->len == 0;
     if (is_read && !only_claimed && finish_report(report, path, &error))
@@ -80,7 +82,7 @@ static void read_report(const Importer *importer, Bundle *bundle, Member *member
     member->file.is_claimed = TRUE;
 }
 
-static void offer_files(const Importer *importer, Bundle *bundle) {
+static void offer_files(const Importer *importer, Bundle *bundle, GHashTable *origins) {
     g_autoptr(GString) pattern = g_string_new("(?!)");
     append_alternatives(pattern, importer);
     g_autoptr(GRegex) wanted = compile_wanted(pattern->str);
@@ -89,8 +91,27 @@ static void offer_files(const Importer *importer, Bundle *bundle) {
         if (!member->file.is_claimed &&
             (member->file.is_loose || g_regex_match(wanted, member->file.path, 0, NULL)) &&
             importer->recognise(bundle, &member->file))
-            read_report(importer, bundle, member);
+            read_report(importer, bundle, member, origins);
     }
+}
+
+/* As they were handed over, so that the first is the baseline; within a folder, "v9" before "v10". */
+static int by_origin(gconstpointer a, gconstpointer b, gpointer origins) {
+    const Member *left = g_hash_table_lookup(origins, *(Report *const *)a);
+    const Member *right = g_hash_table_lookup(origins, *(Report *const *)b);
+    if (!left || !right)
+        return (left != NULL) - (right != NULL);
+    if (left->input_number != right->input_number)
+        return left->input_number < right->input_number ? -1 : 1;
+    return strverscmp(left->file.path, right->file.path);
+}
+
+static void read_reports(Bundle *bundle) {
+    g_autoptr(GHashTable) origins = g_hash_table_new(NULL, NULL);
+    bundle_seal(bundle);
+    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
+        offer_files(IMPORTERS[i], bundle, origins);
+    g_ptr_array_sort_with_data(bundle->reports, by_origin, origins);
 }
 
 Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error) {
@@ -101,10 +122,7 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
     g_autoptr(Import) import = g_new(Import, 1);
     *import = (Import){g_ptr_array_ref(bundle->reports), g_ptr_array_ref(bundle->failures),
                        g_ptr_array_new_with_free_func(g_free)};
-    bundle_seal(bundle);
-    for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
-        if (IMPORTERS[i]->recognise)
-            offer_files(IMPORTERS[i], bundle);
+    read_reports(bundle);
     labels_apply(options, import->reports);
     return outcome_settle(import, bundle, error) ? g_steal_pointer(&import) : NULL;
 }

@@ -45,13 +45,24 @@ static void set_field(Run *run, const char **field, const char *option) {
         *field = run_text(run, text);
 }
 
-static void apply_to_run(const ImportOptions *options, const char *date, Run *run, gboolean is_alone) {
-    const char *own_name = run->name;
-    set_field(run, &run->name, options->name);
-    if (!is_alone && run->name != own_name) {
-        g_autofree char *name = g_strdup_printf("%s %s", run->name, own_name);
-        run->name = run_text(run, name);
-    }
+/* Returns the length of the whole words that all the names start with, such as their experiment's name. */
+static gsize shared_start(const GPtrArray *runs) {
+    const char *first = ((const Run *)g_ptr_array_index(runs, 0))->name;
+    gsize length = strlen(first);
+    for (guint i = 1; i < runs->len; i++)
+        while (strncmp(first, ((const Run *)g_ptr_array_index(runs, i))->name, length) != 0)
+            length--;
+    while (length > 0 && first[length - 1] != ' ')
+        length--;
+    return length;
+}
+
+/* `ending` follows a given name; it is NULL for the import's only run. */
+static void apply_to_run(const ImportOptions *options, const char *date, Run *run, const char *ending) {
+    const char *given = NULL;
+    set_field(run, &given, options->name);
+    g_autofree char *name = given ? g_strjoin(" ", given, ending, NULL) : NULL;
+    set_field(run, &run->name, name);
     set_field(run, &run->project, options->project);
     set_field(run, &run->commit_id, options->commit);
     set_field(run, &run->branch, options->branch);
@@ -73,9 +84,11 @@ void labels_apply(const ImportOptions *options, GPtrArray *reports) {
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < reports->len; i++) {
         const GPtrArray *runs = ((Report *)g_ptr_array_index(reports, i))->runs;
+        gsize shared = reports->len == 1 ? shared_start(runs) : 0;
         for (guint j = 0; j < runs->len; j++) {
-            apply_to_run(options, date, g_ptr_array_index(runs, j), reports->len == 1 && runs->len == 1);
-            number_namesake(g_ptr_array_index(runs, j), counts);
+            Run *run = g_ptr_array_index(runs, j);
+            apply_to_run(options, date, run, reports->len == 1 && runs->len == 1 ? NULL : run->name + shared);
+            number_namesake(run, counts);
         }
     }
 }

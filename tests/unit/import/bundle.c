@@ -51,8 +51,9 @@ UNIT_TEST(archives_are_told_by_content) {
         {ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        g_autoptr(GBytes) content = pack(KINDS[i][0], KINDS[i][1], (const char *[]){
-            "../deep/é x/" PROFILE_PATH, PROFILE, "__MACOSX/deep/é x/" PROFILE_PATH, "shadow", NULL});
+        g_autoptr(GBytes) content = pack(KINDS[i][0], KINDS[i][1],
+                                         (const char *[]){"../deep/é x/" PROFILE_PATH, PROFILE,
+                                                          "__MACOSX/deep/é x/" PROFILE_PATH, "shadow", NULL});
         g_autoptr(Import) import = import_bytes("upload.csv", content, NULL, NULL);
         g_assert_cmpstr(first_run(import, 0)->name, ==, "é x");
         g_assert_cmpuint(import->reports->len + import->failures->len + import->warnings->len, ==, 1);
@@ -60,14 +61,16 @@ UNIT_TEST(archives_are_told_by_content) {
 }
 
 UNIT_TEST(a_compressed_file_stands_for_its_content) {
-    g_autoptr(GBytes) content = pack(ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP, (const char *[]){"data", PROFILE, NULL});
+    g_autoptr(GBytes) content =
+        pack(ARCHIVE_FORMAT_RAW, ARCHIVE_FILTER_GZIP, (const char *[]){"data", PROFILE, NULL});
     g_autoptr(Import) import = import_bytes("gcc.csv.gz", content, NULL, NULL);
     g_assert_cmpstr(first_run(import, 0)->name, ==, "gcc");
 }
 
 UNIT_TEST(a_cut_off_archive_gives_nothing) {
     g_autofree char *filler = g_strnfill(20000, 'x');
-    g_autoptr(GBytes) whole = pack(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE, (const char *[]){"xp/" PROFILE_PATH, PROFILE, "xp/a.out", filler, NULL});
+    g_autoptr(GBytes) whole = pack(ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE,
+                                   (const char *[]){"xp/" PROFILE_PATH, PROFILE, "xp/a.out", filler, NULL});
     g_autoptr(GBytes) start = g_bytes_new_from_bytes(whole, 0, 9000);
     g_autoptr(GError) error = NULL;
     g_assert_null(import_bytes("xp.tar", start, NULL, &error));
@@ -75,32 +78,47 @@ UNIT_TEST(a_cut_off_archive_gives_nothing) {
 }
 
 UNIT_TEST(an_archive_without_a_report_is_refused) {
-    g_autoptr(GBytes) content = pack(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, (const char *[]){"main.c", "int main;", NULL});
+    g_autoptr(GBytes) content =
+        pack(ARCHIVE_FORMAT_ZIP, ARCHIVE_FILTER_NONE, (const char *[]){"main.c", "int main;", NULL});
     g_autoptr(GError) error = NULL;
     g_assert_null(import_bytes("src.zip", content, NULL, &error));
     assert_contains(error->message, "src.zip: it holds no report");
 }
 
 UNIT_TEST(a_batch_imports_the_good_and_lists_the_bad) {
-    g_autoptr(Import) import = try_import_texts((const char *[]){
-        "all/a/" PROFILE_PATH, PROFILE, "all/b/" PROFILE_PATH, "broken", "all/c/" PROFILE_PATH, PROFILE "2;app;g;;0;0;\n",
-        "empty.csv", "", NULL}, NULL);
+    g_autoptr(Import) import = try_import_texts(
+        (const char *[]){"all/a/" PROFILE_PATH, PROFILE, "all/b/" PROFILE_PATH, "broken",
+                         "all/c/" PROFILE_PATH, PROFILE "2;app;g;;0;0;\n", "empty.csv", "", NULL},
+        NULL);
     g_assert_cmpstr(first_run(import, 1)->name, ==, "c");
     g_assert_cmpuint(import->failures->len, ==, 2);
-    assert_contains(((Failure *)g_ptr_array_index(import->failures, 0))->error->message, "all/b/" PROFILE_PATH ", line 1");
-    assert_contains(((Failure *)g_ptr_array_index(import->failures, 1))->error->message, "empty.csv: the file is empty");
+    assert_contains(((Failure *)g_ptr_array_index(import->failures, 0))->error->message,
+                    "all/b/" PROFILE_PATH ", line 1");
+    assert_contains(((Failure *)g_ptr_array_index(import->failures, 1))->error->message,
+                    "empty.csv: the file is empty");
 }
 
 UNIT_TEST(uploads_of_one_name_are_all_read) {
-    g_autoptr(Import) import = try_import_texts((const char *[]){"p.csv", PROFILE, "p.csv", PROFILE "2;app;g;;0;0;\n", NULL}, NULL);
+    g_autoptr(Import) import =
+        try_import_texts((const char *[]){"p.csv", PROFILE, "p.csv", PROFILE "2;app;g;;0;0;\n", NULL}, NULL);
     g_assert_cmpstr(first_run(import, 0)->name, ==, "p");
     g_assert_cmpuint(first_run(import, 0)->functions->len, ==, 1);
     g_assert_cmpstr(first_run(import, 1)->name, ==, "p (2)");
 }
 
+UNIT_TEST(reports_come_in_the_order_given) {
+    g_autoptr(Import) import =
+        try_import_texts((const char *[]){"before.csv", "Name,Time\nf,1\n", "all/v10/" PROFILE_PATH, PROFILE,
+                                          "all/v9/" PROFILE_PATH, PROFILE, NULL},
+                         NULL);
+    g_assert_cmpstr(first_run(import, 0)->name, ==, "before");
+    g_assert_cmpstr(first_run(import, 1)->name, ==, "v9");
+}
+
 UNIT_TEST(options_are_laid_over_the_report) {
     g_autoptr(GBytes) content = g_bytes_new_static("\xEF\xBB\xBF" PROFILE, strlen(PROFILE) + 3);
-    g_autoptr(Import) import = import_bytes("p.csv", content, &(ImportOptions){" solver ", "night", "abc1", " ", "2 March 2026"}, NULL);
+    g_autoptr(Import) import = import_bytes(
+        "p.csv", content, &(ImportOptions){" solver ", "night", "abc1", " ", "2 March 2026"}, NULL);
     const Run *run = first_run(import, 0);
     g_assert_cmpstr(run->project, ==, "solver");
     g_assert_cmpstr(run->name, ==, "night");

@@ -9,7 +9,8 @@
 #define RUN_0 "xp/shared/lprof_run_0/"
 
 UNIT_TEST(each_layout_matches_its_golden_dump) {
-    static const char *const LAYOUTS[] = {"2.12-serial", "2.13-serial", "2.15-scaling", "2.16-serial", "2.18-serial", "2.20-stability", "2026-mpi"};
+    static const char *const LAYOUTS[] = {"2.12-serial", "2.13-serial",    "2.15-scaling", "2.16-serial",
+                                          "2.18-serial", "2.20-stability", "2026-mpi"};
     for (gsize i = 0; i < G_N_ELEMENTS(LAYOUTS); i++) {
         g_autofree char *fixture = g_strconcat("experiment/", LAYOUTS[i], NULL);
         check_fixture(fixture);
@@ -23,6 +24,7 @@ UNIT_TEST(an_unsampled_parent_is_added_and_an_unsampled_leaf_is_not) {
     g_assert_true(loop_numbered(run, 2)->parent == loop_numbered(run, 1));
     assert_near(row_get(loop_numbered(run, 1), METRIC_SELF_COVERAGE), 0);
     assert_near(row_get(loop_numbered(run, 1), METRIC_COVERAGE), 70);
+    g_assert_cmpint(loop_numbered(run, 2)->place.last_line, ==, 17);
     g_assert_cmpstr(loop_numbered(run, 1)->module, ==, "heat");
 }
 
@@ -40,7 +42,8 @@ UNIT_TEST(no_environment_value_is_kept) {
     g_assert_cmpstr(report_run(report, 0)->command, ==, "mpirun -np 2 heat 512");
     for (guint i = 0; i < report->originals->len; i++) {
         g_autoptr(GBytes) content = original_content(g_ptr_array_index(report->originals, i), NULL);
-        g_assert_null(memmem(g_bytes_get_data(content, NULL), g_bytes_get_size(content), "hunter2", strlen("hunter2")));
+        g_assert_null(
+            memmem(g_bytes_get_data(content, NULL), g_bytes_get_size(content), "hunter2", strlen("hunter2")));
     }
 }
 
@@ -49,17 +52,18 @@ UNIT_TEST(a_failed_run_is_refused_with_its_log) {
 }
 
 UNIT_TEST(runs_come_in_numeric_order_and_empty_ones_are_counted) {
-    g_autoptr(Report) report = import_texts((const char *[]){
-        "xp/shared/lprof_run_10/lprof_functions.csv", FUNCTIONS "1;app;tenth;;100;2;\n",
-        "xp/shared/lprof_run_3/lprof_functions.csv", FUNCTIONS,
-        "xp/shared/lprof_run_9/lprof_functions.csv", ONE_FUNCTION, NULL});
+    g_autoptr(Report) report = import_texts(
+        (const char *[]){"xp/shared/lprof_run_10/lprof_functions.csv", FUNCTIONS "1;app;tenth;;100;2;\n",
+                         "xp/shared/lprof_run_3/lprof_functions.csv", FUNCTIONS,
+                         "xp/shared/lprof_run_9/lprof_functions.csv", ONE_FUNCTION, NULL});
     g_assert_cmpuint(report->runs->len, ==, 2);
     g_assert_cmpstr(run_function(report_run(report, 1), 0)->name, ==, "tenth");
     assert_warned(report_run(report, 0), "1 of the experiment's 3 runs");
 }
 
 UNIT_TEST(lone_tables_pair_up_under_any_names) {
-    g_autoptr(Report) report = import_texts((const char *[]){"a.txt", TWO_LOOPS, "b.txt", ONE_FUNCTION, NULL});
+    g_autoptr(Report) report =
+        import_texts((const char *[]){"a.txt", TWO_LOOPS, "b.txt", ONE_FUNCTION, NULL});
     const Run *run = report_run(report, 0);
     g_assert_true(loop_numbered(run, 4)->function == function_named(run, "f"));
     g_assert_cmpint(loop_numbered(run, 4)->nesting, ==, NESTING_UNKNOWN);
@@ -80,8 +84,10 @@ UNIT_TEST(a_semicolon_in_a_name_shifts_no_figure) {
 }
 
 UNIT_TEST(a_bad_functions_table_is_refused_with_its_line) {
-    assert_text_refused(RUN_0 "lprof_functions.csv", ONE_FUNCTION "2;app;g;;1", ERROR_MALFORMED, "lprof_functions.csv, line 3: the row is cut off");
-    assert_text_refused(RUN_0 "lprof_functions.csv", FUNCTIONS "1;app;f;;much;2;\n", ERROR_MALFORMED, "line 2: its coverage, \"much\"");
+    assert_text_refused(RUN_0 "lprof_functions.csv", ONE_FUNCTION "2;app;g;;1", ERROR_MALFORMED,
+                        "lprof_functions.csv, line 3: the row is cut off");
+    assert_text_refused(RUN_0 "lprof_functions.csv", FUNCTIONS "1;app;f;;much;2;\n", ERROR_MALFORMED,
+                        "line 2: its coverage, \"much\"");
     assert_text_refused(RUN_0 "lprof_functions.csv", FUNCTIONS, ERROR_MALFORMED, "has no rows");
 }
 
@@ -99,9 +105,10 @@ UNIT_TEST(a_damaged_optional_file_costs_only_its_own_data) {
 }
 
 UNIT_TEST(a_missing_thread_file_drops_all_thread_times) {
-    g_autoptr(Report) report = import_texts((const char *[]){
-        RUN_0 "lprof_functions.csv", ONE_FUNCTION, RUN_0 "lprof_functions_n_1_2.csv", ONE_FUNCTION,
-        RUN_0 "lprof_categorization.csv", "Node;Process;Thread;Time (s);\n_ALL;_ALL;_ALL;2;\nn;1;1;2;\nn;1;2;2;\n", NULL});
+    g_autoptr(Report) report = import_texts(
+        (const char *[]){RUN_0 "lprof_functions.csv", ONE_FUNCTION, RUN_0 "lprof_functions_n_1_2.csv",
+                         ONE_FUNCTION, RUN_0 "lprof_categorization.csv",
+                         "Node;Process;Thread;Time (s);\n_ALL;_ALL;_ALL;2;\nn;1;1;2;\nn;1;2;2;\n", NULL});
     const Run *run = report_run(report, 0);
     g_assert_null(function_named(run, "f")->thread_times);
     assert_warned(run, "no per-thread times");
@@ -109,8 +116,9 @@ UNIT_TEST(a_missing_thread_file_drops_all_thread_times) {
 }
 
 UNIT_TEST(an_experiment_that_was_not_named_is_called_by_program_and_date) {
-    g_autoptr(Report) report = import_texts((const char *[]){
-        "maqao_2024-01-01_13-00-00/shared/lprof_run_0/lprof_functions.csv", ONE_FUNCTION,
-        "maqao_2024-01-01_13-00-00/shared/run_0/local_vars.csv", "metric;value;\ntimestamp;2024-01-01 13:00:00;\n", NULL});
+    g_autoptr(Report) report =
+        import_texts((const char *[]){"maqao_2024-01-01_13-00-00/shared/lprof_run_0/lprof_functions.csv",
+                                      ONE_FUNCTION, "maqao_2024-01-01_13-00-00/shared/run_0/local_vars.csv",
+                                      "metric;value;\ntimestamp;2024-01-01 13:00:00;\n", NULL});
     g_assert_cmpstr(report_run(report, 0)->name, ==, "app 2024-01-01 13:00");
 }

@@ -4,7 +4,8 @@
 #include "import/oneview/experiment/literal.h"
 
 enum {
-    MOST_NAMED = 5
+    MOST_NAMED = 5,
+    MOST_COLUMNS = 1000, /* columns are looked up row by row; the widest real file has under 400 */
 };
 
 const char *base_name(const char *path) {
@@ -58,9 +59,12 @@ Table *optional_table(RunReading *reading, BundleFile *file, const char *title) 
     if (!text || !*text)
         return NULL;
     g_autoptr(Table) table = table_read_csv(file->path, text, ';');
-    if (table_column(table, title) >= 0)
+    if (table_column(table, title) < 0)
+        warn_damaged(reading, "%s, line 1: there is no column \"%s\".", file->path, title);
+    else if (table_row(table, 0)->cells->len > MOST_COLUMNS)
+        warn_damaged(reading, "%s, line 1: there are over %d columns.", file->path, MOST_COLUMNS);
+    else
         return g_steal_pointer(&table);
-    warn_damaged(reading, "%s, line 1: there is no column \"%s\".", file->path, title);
     return NULL;
 }
 

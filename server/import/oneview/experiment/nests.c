@@ -92,6 +92,17 @@ static void drop_summed_figures(const Run *run) {
     }
 }
 
+static void warn_of_unplaced_loops(Run *run) {
+    guint count = 0;
+    for (guint i = 0; i < run->loops->len; i++)
+        count += run_loop(run, i)->nesting == NESTING_UNKNOWN;
+    if (count > 0)
+        run_warn(run,
+                 "How %u of the %u loops nest is not known. That is in the experiment's hierarchy/ files and "
+                 "in its HTML folder.",
+                 count, run->loops->len);
+}
+
 void read_nests(RunReading *reading) {
     static const char *const ENDINGS[] = {".json", ".lua", NULL};
     Run *run = reading->run;
@@ -109,4 +120,5 @@ void read_nests(RunReading *reading) {
         place_loops(reading, function, loops, seen, outermost);
     }
     drop_summed_figures(run);
+    warn_of_unplaced_loops(run);
 }
