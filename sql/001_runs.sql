@@ -78,7 +78,7 @@ CREATE TABLE symbols (
 ) STRICT;
 
 CREATE TABLE functions (
-    run_id          INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    run_id          INTEGER NOT NULL, -- runs
     symbol_id       INTEGER NOT NULL, -- symbols
     id              INTEGER NOT NULL, -- within the run, from 1
     key             TEXT NOT NULL, -- for URLs and joins; survives a reimport
@@ -97,7 +97,7 @@ CREATE TABLE functions (
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE loops (
-    run_id          INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    run_id          INTEGER NOT NULL, -- runs
     symbol_id       INTEGER NOT NULL, -- symbols: its module and its function's name, '' if none
     id              INTEGER NOT NULL,
     key             TEXT NOT NULL,
@@ -123,6 +123,12 @@ CREATE TABLE loops (
     array_access_efficiency REAL,
     PRIMARY KEY (run_id, id)
 ) STRICT, WITHOUT ROWID;
+
+-- In place of foreign keys, whose check of every row slows an import.
+CREATE TRIGGER remove_rows AFTER DELETE ON runs BEGIN
+    DELETE FROM functions WHERE run_id = old.id;
+    DELETE FROM loops WHERE run_id = old.id;
+END;
 
 -- Option lists run to a thousand characters and few differ, so rows refer to them.
 CREATE TABLE compile_options (

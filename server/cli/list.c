@@ -1,16 +1,8 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/terminal.h"
 #include "http/row_fields.h"
-
-/* Control characters in a name could move the cursor or recolour the terminal. */
-static char *printable(const char *text) {
-    char *copy = g_strdup(text);
-    for (char *at = copy; *at; at++)
-        if (g_ascii_iscntrl(*at))
-            *at = ' ';
-    return copy;
-}
 
 static void print_figure(double value, int width, int decimals) {
     if (is_known(value))

@@ -67,19 +67,24 @@ void transaction_abort(Transaction *transaction, GError *error) {
         transaction->error = error;
 }
 
+sqlite3_stmt *db_prepare_once(Transaction *transaction, const char *sql) {
+    sqlite3_stmt *statement = NULL;
+    if (!transaction->error &&
+        sqlite3_prepare_v2(transaction->connection->db, sql, -1, &statement, NULL) != SQLITE_OK)
+        note_failure(transaction);
+    return statement;
+}
+
 static sqlite3_stmt *prepare(Transaction *transaction, const char *sql) {
     if (transaction->error)
         return NULL;
-    Connection *connection = transaction->connection;
-    sqlite3_stmt *statement = g_hash_table_lookup(connection->statements, sql);
+    GHashTable *statements = transaction->connection->statements;
+    sqlite3_stmt *statement = g_hash_table_lookup(statements, sql);
     if (statement) {
         sqlite3_reset(statement);
         sqlite3_clear_bindings(statement);
-    } else if (sqlite3_prepare_v3(connection->db, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL) ==
-               SQLITE_OK) {
-        g_hash_table_insert(connection->statements, g_strdup(sql), statement);
-    } else {
-        note_failure(transaction);
+    } else if ((statement = db_prepare_once(transaction, sql))) {
+        g_hash_table_insert(statements, g_strdup(sql), statement);
     }
     return statement;
 }

@@ -33,6 +33,9 @@ void transaction_abort(Transaction *transaction, GError *error);
  * are cached by connection: never finalize one, and never nest two uses of one `sql`. */
 sqlite3_stmt *db_query(Transaction *transaction, const char *sql, const char *types, ...);
 
+/* Returns a statement that is not cached, which the caller finalizes; NULL after an error. */
+sqlite3_stmt *db_prepare_once(Transaction *transaction, const char *sql);
+
 /* Steps; returns TRUE while there is a row. */
 gboolean db_next(Transaction *transaction, sqlite3_stmt *statement);
 

@@ -1,6 +1,7 @@
 #include "model/error.h"
 #include "model/validate.h"
 #include "store/contents.h"
+#include "store/digests.h"
 #include "store/rows.h"
 #include "store/summaries.h"
 
@@ -36,6 +37,7 @@ static void save_run(Transaction *transaction, Run *run, guint position) {
         transaction_abort(transaction, error);
     save_summary(transaction, run, position);
     save_rows(transaction, run);
+    digest_save(transaction, run, run->revision);
 }
 
 static gint64 insert_report(Transaction *transaction, const Report *report, const char *fingerprint) {

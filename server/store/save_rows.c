@@ -1,6 +1,7 @@
 #include <stdlib.h>
 
 #include "model/detail.h"
+#include "store/bulk_insert.h"
 #include "store/columns.h"
 #include "store/contents.h"
 #include "store/rows.h"
@@ -8,20 +9,13 @@
 typedef struct {
     Transaction *transaction;
     const Run *run;
-    sqlite3_stmt *insert_symbol;
-    sqlite3_stmt *insert_row;
+    BulkInsert *symbols;
     GHashTable *option_ids; /* text to its id in compile_options */
 } Saving;
 
-static void bind_integer_or_null(sqlite3_stmt *statement, int column, gint64 value, gint64 null_value) {
-    if (value == null_value)
-        sqlite3_bind_null(statement, column + 1);
-    else
-        sqlite3_bind_int64(statement, column + 1, value);
-}
-
-static void bind_text(sqlite3_stmt *statement, int column, const char *text) {
-    db_bind_text(statement, column + 1, text);
+static void set_unless(BulkInsert *insert, int column, gint64 value, gint64 unknown) {
+    if (value != unknown)
+        bulk_set_integer(insert, column, value);
 }
 
 static guint save_options(Saving *saving, const char *options) {
@@ -35,55 +29,52 @@ static guint save_options(Saving *saving, const char *options) {
     return id;
 }
 
-static void bind_place_in_nest(sqlite3_stmt *insert, const Row *loop) {
-    bind_integer_or_null(insert, COLUMN_FUNCTION, loop->function ? loop->function->id : 0, 0);
-    bind_integer_or_null(insert, COLUMN_PARENT, loop->parent ? loop->parent->id : 0, 0);
-    bind_text(insert, COLUMN_NESTING, NESTING_NAMES[loop->nesting]);
-    bind_text(insert, COLUMN_LEVEL, LEVEL_NAMES[loop->level]);
-    bind_text(insert, COLUMN_BOTTLENECKS, loop->bottlenecks);
+static void set_place_in_nest(BulkInsert *insert, const Row *loop) {
+    set_unless(insert, COLUMN_FUNCTION, loop->function ? loop->function->id : 0, 0);
+    set_unless(insert, COLUMN_PARENT, loop->parent ? loop->parent->id : 0, 0);
+    bulk_set_text(insert, COLUMN_NESTING, NESTING_NAMES[loop->nesting]);
+    bulk_set_text(insert, COLUMN_LEVEL, LEVEL_NAMES[loop->level]);
+    bulk_set_text(insert, COLUMN_BOTTLENECKS, loop->bottlenecks);
 }
 
-static void save_symbol(Saving *saving, const Row *row) {
-    sqlite3_bind_int64(saving->insert_symbol, 1, (gint64)row->symbol_id);
-    db_bind_text(saving->insert_symbol, 2, row->module);
-    db_bind_text(saving->insert_symbol, 3, row->name ? row->name : "");
-    db_next(saving->transaction, saving->insert_symbol);
+static void save_symbol(BulkInsert *symbols, const Row *row) {
+    bulk_set_integer(symbols, 0, (gint64)row->symbol_id);
+    bulk_set_text(symbols, 1, row->module);
+    bulk_set_text(symbols, 2, row->name ? row->name : "");
+    bulk_end_row(symbols);
 }
 
-static void save_row(Saving *saving, const Row *row) {
-    sqlite3_stmt *insert = saving->insert_row;
-    g_autofree char *regions = regions_to_column(row);
-    g_autofree char *categories = categories_to_column(row->categories);
-    sqlite3_bind_int64(insert, COLUMN_SYMBOL + 1, (gint64)row->symbol_id);
-    sqlite3_bind_int64(insert, COLUMN_ID + 1, row->id);
-    bind_text(insert, COLUMN_KEY, row->key);
-    bind_integer_or_null(insert, COLUMN_NUMBER, row->number, NO_NUMBER);
-    bind_text(insert, COLUMN_FILE, row->place.file);
-    bind_integer_or_null(insert, COLUMN_FIRST_LINE, row->place.first_line, 0);
-    bind_integer_or_null(insert, COLUMN_LAST_LINE, row->place.last_line, 0);
-    bind_text(insert, COLUMN_REGIONS, regions);
-    bind_text(insert, COLUMN_CATEGORIES, categories);
-    bind_integer_or_null(insert, COLUMN_OPTIONS, save_options(saving, row->compile_options), 0);
+static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
+    bulk_set_integer(insert, COLUMN_RUN, saving->run->id);
+    bulk_set_integer(insert, COLUMN_SYMBOL, (gint64)row->symbol_id);
+    bulk_set_integer(insert, COLUMN_ID, row->id);
+    bulk_set_text(insert, COLUMN_KEY, row->key);
+    set_unless(insert, COLUMN_NUMBER, row->number, NO_NUMBER);
+    bulk_set_text(insert, COLUMN_FILE, row->place.file);
+    set_unless(insert, COLUMN_FIRST_LINE, row->place.first_line, 0);
+    set_unless(insert, COLUMN_LAST_LINE, row->place.last_line, 0);
+    bulk_take_text(insert, COLUMN_REGIONS, regions_to_column(row));
+    bulk_take_text(insert, COLUMN_CATEGORIES, categories_to_column(row->categories));
+    set_unless(insert, COLUMN_OPTIONS, save_options(saving, row->compile_options), 0);
     if (row->kind == ROW_LOOP)
-        bind_place_in_nest(insert, row);
+        set_place_in_nest(insert, row);
     else
-        bind_text(insert, COLUMN_LINK_NAME, row->link_name);
+        bulk_set_text(insert, COLUMN_LINK_NAME, row->link_name);
     int first_metric = row->kind == ROW_LOOP ? COLUMN_LOOP_METRICS : COLUMN_FUNCTION_METRICS;
     for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++)
-        db_bind_number(insert, first_metric + (int)metric + 1, row->metrics[metric]);
-    db_next(saving->transaction, insert);
+        bulk_set_number(insert, first_metric + (int)metric, row->metrics[metric]);
+    bulk_end_row(insert);
     if (!row->function || row->symbol_id != row->function->symbol_id)
-        save_symbol(saving, row);
+        save_symbol(saving->symbols, row);
 }
 
-static void save_table(Saving *saving, const char *table, const char *own_columns, RowKind kind,
+static void save_table(Saving *saving, const char *into, const char *own_columns, RowKind kind,
                        const GPtrArray *rows) {
     g_autofree char *columns = g_strconcat(own_columns, metric_columns(kind), NULL);
-    g_autofree char *marks = marks_for(columns);
-    g_autofree char *sql = g_strdup_printf("INSERT INTO %s (%s) VALUES (%s)", table, columns, marks);
-    saving->insert_row = db_query(saving->transaction, sql, "i", saving->run->id);
+    BulkInsert *insert = bulk_insert_new(saving->transaction, into, columns);
     for (guint i = 0; i < rows->len && !transaction_failed(saving->transaction); i++)
-        save_row(saving, g_ptr_array_index(rows, i));
+        save_row(saving, insert, g_ptr_array_index(rows, i));
+    bulk_insert_finish(insert);
 }
 
 static void save_long_parts(Transaction *transaction, gint64 run_id, const Row *row) {
@@ -132,11 +123,13 @@ static GPtrArray *functions_by_symbol(const Run *run) {
 void save_rows(Transaction *transaction, const Run *run) {
     g_autoptr(GHashTable) option_ids = g_hash_table_new(g_str_hash, g_str_equal);
     Saving saving = {transaction, run,
-                     db_query(transaction, "INSERT OR IGNORE INTO symbols VALUES (?, ?, ?)", ""), NULL,
+                     bulk_insert_new(transaction, "INSERT OR IGNORE INTO symbols", "id, module, name"),
                      option_ids};
     g_autoptr(GPtrArray) functions = functions_by_symbol(run);
-    save_table(&saving, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, functions);
-    save_table(&saving, "loops", LOOP_COLUMNS, ROW_LOOP, run->loops);
+    /* OR FAIL spares SQLite a journal for each statement: any failure undoes the whole transaction. */
+    save_table(&saving, "INSERT OR FAIL INTO functions", FUNCTION_COLUMNS, ROW_FUNCTION, functions);
+    save_table(&saving, "INSERT OR FAIL INTO loops", LOOP_COLUMNS, ROW_LOOP, run->loops);
+    bulk_insert_finish(saving.symbols);
     for (guint i = 0; i < run_row_count(run); i++)
         save_long_parts(transaction, run->id, run_row(run, i));
     save_threads(transaction, run);
