@@ -86,6 +86,7 @@ cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query) {
         g_autoptr(Potential) potential = potential_new(costs, kind);
         cJSON *total = add_outcome(body, POTENTIAL_NAMES[kind], run, potential->speedup);
         json_add_number(total, "loops_to_80", potential->loops_to_80);
+        json_add_number(total, "known_percent", potential->known_percent);
         json_add_number(total, "loop_count", potential->gains->len);
         if (!query->chosen)
             continue;

@@ -2,18 +2,13 @@
 
 #include <string.h>
 
+#include "analysis/insight/costs.h"
+
 static const char *const BASELINE_TARGETS[] = {"-march=x86-64",  "-march=x86-64-v2", "-march=nocona",
                                                "-march=armv8-a", "-mcpu=generic",    NULL};
 static const char *const TARGET_PREFIXES[] = {
-    "-march=", "-mcpu=",     "-mavx",     "-xHost",    "-xhost", "-xCORE", "-xcore", "-xCOMMON",
-    "-xAVX",   "-xSAPPHIRE", "-xSKYLAKE", "-xICELAKE", "-ax",    "-tp",    "-fast",  "-target-cpu"};
-
-static gboolean names_target(const char *flag) {
-    for (size_t i = 0; i < G_N_ELEMENTS(TARGET_PREFIXES); i++)
-        if (g_str_has_prefix(flag, TARGET_PREFIXES[i]))
-            return !g_strv_contains(BASELINE_TARGETS, flag);
-    return FALSE;
-}
+    "-march=",    "-mcpu=",    "-mavx",     "-xHost", "-xhost", "-xCORE", "-xcore",      "-xCOMMON", "-xAVX",
+    "-xSAPPHIRE", "-xSKYLAKE", "-xICELAKE", "-ax",    "-tp",    "-fast",  "-target-cpu", NULL};
 
 static Optimisation optimisation_of(const char *level) {
     if (*level == '\0' || strchr("01g", *level))
@@ -29,7 +24,7 @@ BuildFlags build_flags_read(const char *options) {
     g_auto(GStrv) flags = g_strsplit_set(options, " \t\n", -1);
     for (char **flag = flags; *flag; flag++) {
         has_flags |= **flag == '-' && g_ascii_isalpha((*flag)[1]);
-        has_target |= names_target(*flag);
+        has_target |= starts_with_any(*flag, TARGET_PREFIXES) && !g_strv_contains(BASELINE_TARGETS, *flag);
         if (g_str_has_prefix(*flag, "-O"))
             build.optimisation = optimisation_of(*flag + 2);
     }

@@ -18,26 +18,34 @@ static const char *const RUNTIME_MODULES[][2] = {
     {"libpthread", CATEGORY_PTHREAD},
 };
 
-gboolean is_system_module(const char *name) {
-    static const char *const PREFIXES[] = {"[",   "libc.so", "libc-",      "libpthread",
-                                           "ld-", "Unknown", "SYSTEM CALL"};
-    for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
-        if (g_str_has_prefix(name, PREFIXES[i]))
+gboolean starts_with_any(const char *text, const char *const *prefixes) {
+    for (; *prefixes; prefixes++)
+        if (g_str_has_prefix(text, *prefixes))
             return TRUE;
-    return strcmp(name, "kernel") == 0;
+    return FALSE;
+}
+
+gboolean is_system_module(const char *name) {
+    static const char *const PREFIXES[] = {"[",   "libc.so", "libc-",       "libpthread",
+                                           "ld-", "Unknown", "SYSTEM CALL", NULL};
+    return starts_with_any(name, PREFIXES) || strcmp(name, "kernel") == 0;
+}
+
+const char *module_runtime(const char *name) {
+    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIME_MODULES); i++)
+        if (g_str_has_prefix(name, RUNTIME_MODULES[i][0]))
+            return RUNTIME_MODULES[i][1];
+    return NULL;
 }
 
 const char *row_runtime(const Row *row) {
     const Row *owner = row->function ? row->function : row;
-    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIME_MODULES); i++)
-        if (g_str_has_prefix(row->module, RUNTIME_MODULES[i][0]))
-            return RUNTIME_MODULES[i][1];
     for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
         if (categories_percent(owner->categories, RUNTIMES[i]) >= 50)
             return RUNTIMES[i];
-    return categories_percent(owner->categories, CATEGORY_PTHREAD) >= 50 && is_system_module(row->module)
-               ? CATEGORY_PTHREAD
-               : NULL;
+    if (categories_percent(owner->categories, CATEGORY_PTHREAD) >= 50 && is_system_module(row->module))
+        return CATEGORY_PTHREAD;
+    return module_runtime(row->module);
 }
 
 /* ONE View can file all that a spawned thread does under Pthread, the program's own code included. */

@@ -31,7 +31,8 @@ double cost_on_mean_thread(const Costs *costs, const Row *row); /* over the thre
 /* Returns what the run would save if all its workers shared the row evenly. */
 double saving_if_shared(const Costs *costs, const Row *row);
 
-/* Returns the category (MPI, OpenMP, TBB or Pthread) of a row of a parallel runtime, else NULL. */
+/* Return the category (MPI, OpenMP, TBB or Pthread) of a parallel runtime's module or row, else NULL. */
+const char *module_runtime(const char *name);
 const char *row_runtime(const Row *row);
 
 /* Returns the run's share in `category`, from its categories or else from its runtimes' modules. */
@@ -49,3 +50,6 @@ const Row *hottest_row(const GPtrArray *rows, RowTest wanted, gconstpointer data
 
 /* Whether any of `rows` has a value for `metric`. */
 gboolean rows_have(const GPtrArray *rows, MetricId metric);
+
+/* `prefixes` ends with NULL. */
+gboolean starts_with_any(const char *text, const char *const *prefixes);

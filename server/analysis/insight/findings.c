@@ -26,24 +26,24 @@ static const Rule RULES[] = {
      "decomposition."},
 
     /* Threshold: the least share of the run, in percent. */
-    {"mpi_time", "MPI", WHOLE_RUN, check_waiting, 10, CATEGORY_MPI,
+    {"mpi_time", "MPI", WHOLE_RUN, check_waiting, 5, CATEGORY_MPI,
      "See whether some ranks wait much less than the others. If so, give them less work; if not, send "
      "fewer, larger messages or use fewer ranks."},
-    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_waiting, 10, CATEGORY_OPENMP,
+    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_waiting, 5, CATEGORY_OPENMP,
      "Threads wait here while others work. Fix serial sections and imbalance first, then merge short "
      "parallel regions."},
-    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_waiting, 10, CATEGORY_TBB,
+    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_waiting, 5, CATEGORY_TBB,
      "Fix serial sections first, then try a larger grain size."},
-    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_waiting, 10, CATEGORY_PTHREAD,
+    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_waiting, 5, CATEGORY_PTHREAD,
      "Find the callers that contend, and hold their locks for less time or give each thread its own data."},
-    {"memory_time", "Allocating and copying", WHOLE_RUN, check_overhead, 10, CATEGORY_MEMORY,
+    {"memory_time", "Allocating and copying", WHOLE_RUN, check_overhead, 5, CATEGORY_MEMORY,
      "Find the callers, and reuse their buffers instead of allocating, clearing or copying them."},
-    {"io_time", "Input and output", WHOLE_RUN, check_overhead, 10, CATEGORY_IO,
+    {"io_time", "Input and output", WHOLE_RUN, check_overhead, 5, CATEGORY_IO,
      "Read and write larger blocks, less often, and in binary rather than as text."},
-    {"system_time", "System", WHOLE_RUN, check_overhead, 10, CATEGORY_SYSTEM,
+    {"system_time", "System", WHOLE_RUN, check_overhead, 5, CATEGORY_SYSTEM,
      "Look at the hottest system functions: page faults call for reused buffers or huge pages, system "
      "calls for batching."},
-    {"math_library", "Mathematical functions", EACH_MODULE, check_math_library, 10, NULL,
+    {"math_library", "Mathematical functions", WHOLE_RUN, check_math_library, 5, NULL,
      "Move calls whose arguments do not change out of their loops, and let the compiler call vector versions "
      "(-ffast-math with glibc, -fveclib with Clang)."},
     {"unanalysed_module", "No loop analysis", EACH_MODULE, check_unanalysed_module, 10, NULL,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "analysis/insight/costs.h"
+
 #define SMALLEST_SHARE 0.002 /* of the focus */
 #define MOST_LEVELS 12
 
@@ -93,6 +95,8 @@ static cJSON *node_json(const Run *run, const Node *node) {
     json_add_text(object, "name", node->name);
     json_add_number(object, "coverage", node->coverage);
     json_add_number(object, "time_s", node->coverage / 100 * run->profiled_s);
+    if (strcmp(node->kind, "module") == 0)
+        json_add_text(object, "runtime", module_runtime(node->name));
     if (node->row && node->row->kind == ROW_LOOP) {
         const Row *loop = node->row;
         json_add_number(object, "number", loop->number == NO_NUMBER ? MISSING : (double)loop->number);

@@ -24,7 +24,7 @@ static gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
 static GString *begin_evidence(const RuleCase *at) {
     GString *text = g_string_new("It takes ");
     g_string_append(text, cost_phrase(at->costs, cost_on_mean_thread(at->costs, at->row)).text);
-    if (at->costs->workers > 1 && at->costs->run->profiled_s > 0)
+    if (at->costs->workers > 1 && at->costs->run->profiled_s > 0 && row_get(at->row, METRIC_THREADS) > 0)
         g_string_append(text, row_get(at->row, METRIC_THREADS) == 1 ? " on one thread" : " per thread");
     return g_string_append_c(text, '.');
 }
@@ -40,18 +40,18 @@ static char *vector_evidence(const RuleCase *at) {
     if (is_known(speedup))
         g_string_append_printf(text, ". Fully vectorized, the analyser makes it %.3g× as fast.", speedup);
     else
-        g_string_append(text, ". The bound assumes that speed would follow the width in use.");
+        g_string_append(text,
+                        use > 0 ? ". The bound assumes that speed would follow the width in use." : ".");
     return g_string_free(text, FALSE);
 }
 
-/* Compilers vectorize innermost loops, so the advice would mislead on the others. */
 static gboolean gains_from_vectors(const RuleCase *at, Finding *finding) {
     double share = vector_saving_share(at->row);
-    gboolean is_outer = at->row->level == LEVEL_OUTERMOST || at->row->level == LEVEL_IN_BETWEEN;
-    if (is_outer)
-        finding->advice = "This time is spent around its inner loops, which suggests that they are short. "
-                          "Make the longest loop the innermost, or collapse the nest.";
-    return share >= LEAST_VECTOR_SAVING && loop_saves(at, finding, share);
+    if (at->row->level == LEVEL_OUTERMOST || at->row->level == LEVEL_IN_BETWEEN)
+        finding->advice = "Compilers seldom vectorize a loop that holds others. Split its own work into a "
+                          "loop of its own or, if its inner loops are short, unroll or interchange them.";
+    finding->whole_time = !is_known(share);
+    return known_or(share, 1) >= LEAST_VECTOR_SAVING && loop_saves(at, finding, known_or(share, 1));
 }
 
 gboolean check_scalar_loop(const RuleCase *at, Finding *finding) {
@@ -111,10 +111,11 @@ gboolean check_strided_access(const RuleCase *at, Finding *finding) {
     const Row *loop = at->row;
     double efficiency = access_efficiency(loop);
     /* Better access cannot give more than the analyser allows for vector loads, or for no loads at all. */
-    double best = fmax(row_get(loop, METRIC_SPEEDUP_FULLY_VECTORIZED), row_get(loop, METRIC_SPEEDUP_FP_ONLY));
-    if (!(efficiency < at->rule->threshold) ||
-        !loop_saves(at, finding, fmin(1 - efficiency / 100, share_saved_by(best))))
+    double most = fmax(vector_saving_share(loop), share_saved_by(row_get(loop, METRIC_SPEEDUP_FP_ONLY)));
+    if (!(efficiency < at->rule->threshold) || !loop_saves(at, finding, fmin(1 - efficiency / 100, most)))
         return FALSE;
+    if (!is_known(most))
+        finding->saving_percent = MISSING;
     finding->statement =
         g_strdup(row_get(loop, METRIC_STRIDE_INDIRECT) > 0 ? "reaches memory indirectly"
                  : row_get(loop, METRIC_STRIDE_N) > 0      ? "strides through memory"

@@ -69,14 +69,20 @@ static void accumulate(Potential *potential) {
 Potential *potential_new(const Costs *costs, PotentialKind kind) {
     Potential *potential = g_new(Potential, 1);
     double most_share = kind == POTENTIAL_BALANCED ? most_balance_share(costs) : MOST_SHARE;
-    *potential = (Potential){MISSING, MISSING, most_share, g_array_new(FALSE, FALSE, sizeof(LoopGain))};
+    *potential =
+        (Potential){MISSING, MISSING, MISSING, most_share, g_array_new(FALSE, FALSE, sizeof(LoopGain))};
     gboolean any_known = FALSE;
+    double all_time = 0, known_time = 0;
     for (guint i = 0; i < costs->run->loops->len; i++) {
         LoopGain gain = loop_gain(costs, run_loop(costs->run, i), kind);
+        double coverage = row_runtime(gain.loop) ? 0 : known_or(row_coverage(gain.loop), 0);
         any_known |= is_known(gain.share);
+        all_time += coverage;
+        known_time += is_known(gain.share) ? coverage : 0;
         if (gain.share > 0)
             g_array_append_val(potential->gains, gain);
     }
+    potential->known_percent = 100 * known_time / all_time;
     if (any_known)
         accumulate(potential);
     return potential;

@@ -23,10 +23,11 @@ typedef struct {
 } LoopGain;
 
 typedef struct {
-    double speedup;     /* MISSING if no loop has the figures */
-    double loops_to_80; /* how many of the first gains give 80% of it */
-    double most_share;  /* no choice of loops saves more of the run than this */
-    GArray *gains;      /* LoopGain: those above zero, largest first */
+    double speedup;       /* MISSING if no loop has the figures */
+    double loops_to_80;   /* how many of the first gains give 80% of it */
+    double known_percent; /* of the loops' time, in loops that have the figures */
+    double most_share;    /* no choice of loops saves more of the run than this */
+    GArray *gains;        /* LoopGain: those above zero, largest first */
 } Potential;
 
 Potential *potential_new(const Costs *costs, PotentialKind kind);

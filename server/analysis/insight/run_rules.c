@@ -53,7 +53,7 @@ gboolean check_imbalance(const RuleCase *at, Finding *finding) {
     finding->statement =
         g_strdup_printf("takes %.1f× as long on its busiest thread as on average", most / mean);
     finding->evidence =
-        g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is %s.%s",
+        g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is about %s.%s",
                         fmin(threads, costs->workers), seconds_phrase(most).text, seconds_phrase(mean).text,
                         at->row->kind == ROW_LOOP ? " Other loops may make up for part of it." : "");
     return TRUE;
@@ -118,37 +118,46 @@ gboolean check_overhead(const RuleCase *at, Finding *finding) {
     return TRUE;
 }
 
-static gboolean is_math_library(const char *name) {
-    static const char *const PREFIXES[] = {"libm.so", "libm-",  "libmvec", "libamath",
-                                           "libalm",  "libimf", "libsvml"};
-    for (size_t i = 0; i < G_N_ELEMENTS(PREFIXES); i++)
-        if (g_str_has_prefix(name, PREFIXES[i]))
-            return TRUE;
-    return FALSE;
-}
-
-static gboolean report_module(const RuleCase *at, Finding *finding) {
-    finding->whole_time = TRUE;
-    finding->row = at->module->hottest;
-    return worth_saving(at, finding, at->module->coverage / 100 * at->costs->span);
+/* By its library or, where that is linked statically, by its name. */
+static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
+    static const char *const MODULES[] = {"libm.so", "libm-",  "libmvec", "libamath",
+                                          "libalm",  "libimf", "libsvml", NULL};
+    static const char *const NAMES[] = {"__libm_", "__svml_", "__ieee754_", NULL};
+    return starts_with_any(function->module, MODULES) || starts_with_any(function->name, NAMES);
 }
 
 gboolean check_math_library(const RuleCase *at, Finding *finding) {
-    if (!is_math_library(at->module->name) || !report_module(at, finding))
+    const Run *run = at->costs->run;
+    double percent = 0;
+    for (guint i = 0; i < run->functions->len; i++)
+        if (is_math_function(run_function(run, i), NULL))
+            percent += known_or(row_coverage(run_function(run, i)), 0);
+    if (percent < at->rule->threshold || !worth_saving(at, finding, percent / 100 * at->costs->span))
         return FALSE;
-    finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(at->module->coverage).text);
-    finding->evidence = g_strdup("That time goes to functions such as exp, pow and sin, and is not counted "
-                                 "in the loops that call them.");
+    finding->subject = "The math library";
+    finding->whole_time = TRUE;
+    finding->row = hottest_row(run->functions, is_math_function, NULL);
+    finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
+    finding->evidence =
+        g_strdup("Time in functions such as exp, pow and sin is not counted in the loops that call them.");
     return TRUE;
+}
+
+static gboolean lacks_module(const Row *loop, G_GNUC_UNUSED gconstpointer unused) {
+    return !*loop->module;
 }
 
 gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
     const ModuleCost *module = at->module;
     double cost = module->coverage / 100 * at->costs->span;
-    /* A run without any loops lacks an input, which is not one module's fault. */
-    if (module->loops || !at->costs->run->loops->len || row_runtime(module->hottest) || !*module->name ||
-        is_system_module(module->name) || is_math_library(module->name) || !report_module(at, finding))
+    /* A run without loops lacks an input, and loops that name no module could be this one's. */
+    if (module->loops || !at->costs->run->loops->len ||
+        hottest_row(at->costs->run->loops, lacks_module, NULL) || row_runtime(module->hottest) ||
+        !*module->name || is_system_module(module->name) || is_math_function(module->hottest, NULL) ||
+        !worth_saving(at, finding, cost))
         return FALSE;
+    finding->whole_time = TRUE;
+    finding->row = module->hottest;
     finding->statement = g_strdup_printf("takes %s of the run and has no loop analysis",
                                          percent_phrase(module->coverage).text);
     finding->evidence = g_strdup_printf("None of the run's %u loops is in it, so the loop findings and the "

@@ -70,7 +70,14 @@ const explanation = (run, { subject, row, evidence, advice }) => [
  */
 function alternative(run, finding, leader) {
   const subject = finding.row && finding.row.key !== leader.row?.key ? rowLink(run, finding.row) : 'it';
-  const summary = h('summary', null, 'Also, ', subject, ` ${finding.statement}: up to ${savingText(finding)}`);
+  const summary = h(
+    'summary',
+    null,
+    'Also, ',
+    subject,
+    ` ${finding.statement}`,
+    known(finding.saving_percent) && `: up to ${savingText(finding)}`,
+  );
   return h('details', { class: 'alternative', 'data-rule': finding.rule }, summary, explanation(run, finding));
 }
 

@@ -1,9 +1,10 @@
 /* The kinds of what-if, and the reply that holds their figures. */
+import { badge } from '../components/layout.js';
 
 /** @import { Row } from '../types.js' */
 
 /** @typedef {{speedup: number | null, time_s: number | null, saving_s: number | null}} Outcome */
-/** @typedef {Outcome & {loops_to_80: number | null, loop_count: number, curve: number[], chosen: Outcome}} Total */
+/** @typedef {Outcome & {loops_to_80: number | null, known_percent: number | null, loop_count: number, curve: number[], chosen: Outcome}} Total */
 /** @typedef {Row & {speedup: number | null, saving_s: number | null, saving_percent: number, run_speedup: number}} Gain */
 
 /**
@@ -20,3 +21,13 @@ export const KINDS = [
   { key: 'fully_vectorized', label: 'Fully vectorized', phrase: 'with every loop fully vectorized' },
   { key: 'balanced', label: 'Perfect balance', phrase: 'with every loop shared evenly among its threads' },
 ];
+
+const LEAST_KNOWN_PERCENT = 90;
+
+/**
+ * Whether so many loops lack the figure that the total is too low.
+ * @param {Total} total
+ */
+export const isPartial = (total) => total.speedup !== null && (total.known_percent ?? 100) < LEAST_KNOWN_PERCENT;
+
+export const partialBadge = () => badge('partial', 'warning', 'Some hot loops lack this figure, and are left out.');

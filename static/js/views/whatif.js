@@ -7,8 +7,8 @@ import { linkButton } from '../components/controls.js';
 import { answer, notice, strong } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
-import { known, plural, ratio, seconds } from '../format.js';
-import { KINDS } from '../insight/potential.js';
+import { known, percent, plural, ratio, seconds } from '../format.js';
+import { KINDS, isPartial, partialBadge } from '../insight/potential.js';
 import { rowHref, rowLink } from '../insight/rows.js';
 import { rowLabel } from '../names.js';
 import { href, list, live, text } from '../url.js';
@@ -67,7 +67,7 @@ function kindTiles(page, potential, chosen) {
       known(speedup) ? 'a' : 'div',
       { class: 'tile', ...(known(speedup) && link) },
       h('span', { class: 'muted' }, h('span', { class: 'swatch', style: { background: seriesColor(index) } }), label),
-      h('strong', null, ratio(speedup)),
+      h('strong', null, ratio(speedup), isPartial(potential[key]) && [' ', partialBadge()]),
       h('span', { class: 'muted' }, known(speedup) ? note : 'not in this run'),
     );
   });
@@ -126,6 +126,13 @@ function method(potential, kind) {
   );
 }
 
+/** @param {Total} total */
+function partial(total) {
+  const lacking = percent(100 - (total.known_percent ?? 0), 0);
+  const message = `Loops with ${lacking} of the time in loops lack this figure and are left out, so the true bound may be higher. A ONE View experiment folder has the most figures.`;
+  return isPartial(total) && notice(message, 'warning');
+}
+
 /**
  * Coverage spreads a loop that few threads run over all of them, which hides most of its gain.
  * @param {WhatIfPage} page
@@ -175,6 +182,7 @@ export async function render(page) {
     { class: 'page' },
     headline(potential, kind),
     kindTiles(page, potential, kind),
+    partial(potential[kind.key]),
     understated(page, potential),
     h('div', { class: 'side-and-main' }, picture, loops.element),
   );

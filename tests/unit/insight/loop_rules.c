@@ -23,6 +23,7 @@ UNIT_TEST(vector_rules_fire_and_stay_quiet) {
         {40, 0, 25, MISSING, "scalar_loop 30"}, /* as measured with perf */
         {40, 100, 50, MISSING, "narrow_vectors 20"},
         {40, MISSING, MISSING, MISSING, ""},
+        {40, 0, MISSING, MISSING, "scalar_loop 40"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Run) run = made_run(1);
@@ -47,6 +48,8 @@ UNIT_TEST(strided_access_fires_and_stays_quiet) {
         {{0, 0, 2, 0, 0}, 8, "strided_access 10"},
         {{0, 0, 0, 0, 2}, 1.25, "strided_access 8"},
         {{0, 0, 0, 0, 2}, 1.01, ""},
+        {{0, 0, 0, 0, 2}, MISSING, ""}, /* its vectors are full */
+
         {{1, 6, 1, 0, 0}, 8, ""},
         {{0, 0, 0, 0, 0}, 8, ""},
     };

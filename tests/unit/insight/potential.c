@@ -17,6 +17,7 @@ UNIT_TEST(follows_amdahl_and_ranks_by_time_saved) {
     g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_FULLY_VECTORIZED);
     assert_near(potential->speedup, 100 / (100 - 30 - 15 - 1.875));
     assert_near(potential->loops_to_80, 2);
+    assert_near(potential->known_percent, 100.0 * 82 / 92);
     g_assert_cmpuint(potential->gains->len, ==, 3);
     g_assert_true(g_array_index(potential->gains, LoopGain, 0).loop == large);
     assert_near(g_array_index(potential->gains, LoopGain, 0).run_speedup, 100.0 / 70);

@@ -93,18 +93,18 @@ UNIT_TEST(a_flat_list_of_loops_shows_imbalance) {
     assert_findings(run, "imbalance 6");
 }
 
-UNIT_TEST(each_category_fires_from_a_tenth_of_the_run) {
+UNIT_TEST(each_category_fires_from_its_threshold) {
     static const char *const CASES[][2] = {
-        {CATEGORY_MPI, "mpi_time 10"},       {CATEGORY_OPENMP, "openmp_waiting 10"},
-        {CATEGORY_TBB, "tbb_waiting 10"},    {CATEGORY_PTHREAD, "pthread_waiting 10"},
-        {CATEGORY_MEMORY, "memory_time 10"}, {CATEGORY_IO, "io_time 10"},
-        {CATEGORY_SYSTEM, "system_time 10"}, {CATEGORY_MATH, ""},
+        {CATEGORY_MPI, "mpi_time 5"},       {CATEGORY_OPENMP, "openmp_waiting 5"},
+        {CATEGORY_TBB, "tbb_waiting 5"},    {CATEGORY_PTHREAD, "pthread_waiting 5"},
+        {CATEGORY_MEMORY, "memory_time 5"}, {CATEGORY_IO, "io_time 5"},
+        {CATEGORY_SYSTEM, "system_time 5"}, {CATEGORY_MATH, ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        for (int percent = 9; percent <= 10; percent++) {
+        for (int percent = 4; percent <= 5; percent++) {
             g_autoptr(Run) run = made_run(1);
             categories_add(&sample_function(run, "libc.so.6", "call", percent)->categories, CASES[i][0], 100);
-            assert_findings(run, percent == 10 ? CASES[i][1] : "");
+            assert_findings(run, percent == 5 ? CASES[i][1] : "");
         }
     }
 }
@@ -128,7 +128,7 @@ UNIT_TEST(module_rules_fire_and_stay_quiet) {
         {"libsolver.so", 41, FALSE, ""},
         {"kernel", 41, TRUE, ""},
         {"libm.so.6", 41, FALSE, "math_library 41"},
-        {"libm.so.6", 9, TRUE, ""},
+        {"libm.so.6", 4, TRUE, ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Run) run = made_run(1);
@@ -138,4 +138,11 @@ UNIT_TEST(module_rules_fire_and_stay_quiet) {
         row_set(run_add_function(run, CASES[i].module, "factor"), METRIC_COVERAGE, CASES[i].coverage);
         assert_findings(run, CASES[i].wanted);
     }
+}
+
+UNIT_TEST(loops_that_name_no_module_could_be_anyones) {
+    g_autoptr(Run) run = made_run(1);
+    made_function(run, "main", 90);
+    made_loop(run, NULL, 50)->module = "";
+    assert_findings(run, "");
 }

@@ -2,7 +2,7 @@
 import { card, facts } from '../../components/layout.js';
 import { h } from '../../dom.js';
 import { count, known, plural, ratio, seconds } from '../../format.js';
-import { KINDS } from '../../insight/potential.js';
+import { KINDS, isPartial, partialBadge } from '../../insight/potential.js';
 import { longText } from '../../insight/long-text.js';
 import { figureTable } from '../../insight/table.js';
 import { href } from '../../url.js';
@@ -18,11 +18,13 @@ const joined = (...parts) => parts.filter(Boolean).join(', ');
 export function runCard(run) {
   const profiled =
     known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`;
-  const threads = joined(
+  const threads = [
     run.threads && count(run.threads),
     (run.processes ?? 0) > 1 && `in ${count(run.processes)} processes`,
     (run.nodes ?? 0) > 1 && `on ${count(run.nodes)} nodes`,
-  );
+  ]
+    .filter(Boolean)
+    .join(' ');
   const tool = run.tool && `${run.tool} ${run.tool_version ?? ''}`.trim();
   return card(
     { title: 'This run' },
@@ -48,7 +50,12 @@ export function runCard(run) {
  */
 export function whatIfCard(run, potential) {
   const rows = KINDS.filter(({ key }) => known(potential[key].speedup)).map(({ key, label }) => [
-    h('a', { href: href('whatif', { run: run.id, kind: key }) }, label),
+    h(
+      'span',
+      null,
+      h('a', { href: href('whatif', { run: run.id, kind: key }) }, label),
+      isPartial(potential[key]) && [' ', partialBadge()],
+    ),
     ratio(potential[key].speedup),
     seconds(potential[key].time_s),
   ]);

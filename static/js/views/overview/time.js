@@ -23,9 +23,12 @@ import { href } from '../../url.js';
  * @property {number | null} time_s
  * @property {number} [number]
  * @property {number} [count]
+ * @property {string | null} [runtime]
  * @property {TimeNode[]} [children]
  */
 
+/** The palette without the colours of MPI and OpenMP, which their libraries take. */
+const MODULE_SERIES = [0, 2, 4, 5, 6, 7];
 const LEAST_CATEGORY_PERCENT = 0.5;
 
 /**
@@ -118,7 +121,10 @@ export async function timeCard(page) {
   const whole = await load('');
   /** @type {TimeNode[]} */
   const modules = whole.root.children;
-  const moduleColors = new Map(modules.map((module, index) => [module.id, seriesColor(index)]));
+  const free = [...MODULE_SERIES];
+  const colorOf = (/** @type {TimeNode} */ { runtime }) =>
+    runtime ? categoryColor(runtime) : seriesColor(free.shift() ?? -1);
+  const moduleColors = new Map(modules.map((module) => [module.id, colorOf(module)]));
   const bar = categoryBar(page.run);
   const categories = bar && [h('h3', { class: 'subhead' }, 'By category'), bar];
   const element = h('div');

@@ -5,8 +5,9 @@ import { card, facts, functionName } from '../../components/layout.js';
 import { h } from '../../dom.js';
 import { known, percent, sourcePlace, withUnit } from '../../format.js';
 import { longText } from '../../insight/long-text.js';
-import { rowLink } from '../../insight/rows.js';
+import { rowHref, rowLink } from '../../insight/rows.js';
 import { barCell, figureTable } from '../../insight/table.js';
+import { loopName, rowLabel } from '../../names.js';
 import { href } from '../../url.js';
 import { isAnalysisMetric } from './analysis.js';
 
@@ -22,6 +23,20 @@ const NESTING_NOTES = {
 };
 
 /**
+ * A loop in the same file as the top of its nest is named by its line alone.
+ * @param {number} run
+ * @param {Row} entry
+ * @param {Row} top
+ */
+function nestLink(run, entry, top) {
+  if (entry.kind !== 'loop') return [rowLink(run, entry)];
+  const inSameFile = entry !== top && sourcePlace({ file: entry.file }) === sourcePlace({ file: top.file });
+  const place = inSameFile && entry.first_line ? `line ${entry.first_line}` : sourcePlace(entry);
+  const link = h('a', { href: rowHref(run, entry), title: rowLabel(entry) }, loopName(entry));
+  return [link, h('span', { class: 'muted' }, ` ${place}`)];
+}
+
+/**
  * @param {number} run
  * @param {RowDetails} details
  */
@@ -31,7 +46,7 @@ export function nestCard(run, { row, nest }) {
     const place = { class: 'clip', style: { 'padding-left': `${entry.depth * 12}px` }, 'aria-current': isThis };
     const share = (100 * entry.coverage) / nest[0].coverage;
     return [
-      h('div', place, rowLink(run, entry)),
+      h('div', place, nestLink(run, entry, nest[0])),
       barCell(percent(entry.coverage), share),
       percent(entry.self_coverage),
     ];
