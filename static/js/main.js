@@ -2,7 +2,7 @@
 import { get } from './api.js';
 import { errorState, loadingState } from './components/states.js';
 import { fill, h } from './dom.js';
-import { startRouter } from './shell/router.js';
+import { currentView, loadView, startRouter } from './shell/router.js';
 import { topBar } from './shell/top-bar.js';
 
 /** @import { Metric } from './types.js' */
@@ -10,6 +10,9 @@ import { topBar } from './shell/top-bar.js';
 const header = h('div');
 const main = h('main', { tabindex: -1 }, loadingState());
 document.body.append(header, main);
+
+// The view's modules load meanwhile. If they fail to, the router says so.
+loadView(currentView()).catch(() => {});
 
 try {
   const [session, catalogue] = await Promise.all([get('/session'), get('/metrics')]);

@@ -32,13 +32,30 @@ function split(name) {
 }
 
 /**
+ * What a folded group shows. Instances of a template that runs lambdas differ only in where the lambda
+ * was written, so that function's name stays.
+ * @param {Part} group
+ */
+function folded({ text, bracket }) {
+  const lambda = bracket === '<' ? text.search(/\)( const)?::\{lambda/) : -1;
+  let start = lambda;
+  for (let depth = 0; start > 0; start--) {
+    if (')>'.includes(text[start])) depth++;
+    else if ('(<'.includes(text[start])) depth--;
+    else if (!depth) break;
+  }
+  const host = /\w{1,64}$/.exec(text.slice(0, start + 1));
+  return `${bracket}…${host ? `${host[0]}…` : ''}${CLOSING[bracket]}`;
+}
+
+/**
  * @param {string} bracket
  * @returns {(parts: Part[]) => Part[]}
  */
 const fold = (bracket) => (parts) =>
   parts.map((part, index) => {
     const folds = part.bracket === bracket && part.text.length > 3 && index > 0 && parts[index - 1].text !== ' ';
-    return folds ? { bracket, text: `${bracket}…${CLOSING[bracket]}` } : part;
+    return folds ? { bracket, text: folded(part) } : part;
   });
 
 /**

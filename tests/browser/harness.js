@@ -15,7 +15,9 @@ const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
 const PATIENCE_MS = 30_000;
 
 function findChromium() {
-  const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) => BROWSERS.map((name) => path.join(folder, name)));
+  const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) =>
+    BROWSERS.map((name) => path.join(folder, name)),
+  );
   const found = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
   assert.ok(found, 'Chromium is not on PATH: install it, or set CHROMIUM');
   return found;
@@ -75,7 +77,8 @@ export async function openPage(t, url, { width = 1280, height = 800, dark = fals
   page.on('pageerror', (error) => record(error.stack));
   // A request that finds the server stopped, as the test ends, is no fault of the page.
   page.on('console', (line) => {
-    if (line.type() === 'error' && !line.text().includes('net::ERR_')) record(`${line.text()} (${line.location().url})`);
+    if (line.type() === 'error' && !line.text().includes('net::ERR_'))
+      record(`${line.text()} (${line.location().url})`);
   });
   t.after(async () => {
     await context.close();

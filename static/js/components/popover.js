@@ -21,10 +21,19 @@ function place(panel, anchor) {
   panel.style.left = `${fits ? anchor.left : Math.max(MARGIN, anchor.right - panel.offsetWidth)}px`;
 }
 
+/** @param {KeyboardEvent} event */
+function moveFocus(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!step || !(event.currentTarget instanceof Element)) return;
+  event.preventDefault();
+  const stops = /** @type {HTMLElement[]} */ ([...event.currentTarget.querySelectorAll('a, button, input')]);
+  stops[stops.findIndex((stop) => stop === event.target) + step]?.focus();
+}
+
 /**
  * Escape, a click elsewhere and a click on a `.button` in the panel close it.
  * @param {string} label
- * @param {() => Child} content called each time that the panel opens
+ * @param {() => Child | Promise<Child>} content called each time that the panel opens
  * @param {ButtonOptions} [options]
  */
 export function popover(label, content, options) {
@@ -34,10 +43,12 @@ export function popover(label, content, options) {
   const element = h('span', { class: 'popover' }, trigger);
   trigger.ariaExpanded = 'false';
 
-  function open() {
+  async function open() {
+    const children = await content();
+    if (opened) return;
     const closer = (opened = new AbortController());
     const { signal } = closer;
-    const panel = h('div', { class: 'popover-panel' }, content());
+    const panel = h('div', { class: 'popover-panel' }, children);
     element.append(panel);
     place(panel, trigger.getBoundingClientRect());
     trigger.ariaExpanded = 'true';
@@ -51,6 +62,7 @@ export function popover(label, content, options) {
     const closeIfOutside = (event) => event.composedPath().includes(element) || closer.abort();
     for (const type of ['pointerdown', 'focusin', 'wheel']) addEventListener(type, closeIfOutside, { signal });
     addEventListener('keydown', (event) => event.key === 'Escape' && closer.abort(), { signal });
+    element.addEventListener('keydown', moveFocus, { signal });
     panel.addEventListener('click', ({ target }) => {
       if (target instanceof Element && target.closest('.button')) setTimeout(() => closer.abort());
     });

@@ -73,7 +73,8 @@ export function runMenu(run, session, { onChange, onDelete }) {
   const file = /** @type {const} */ ({ kind: 'quiet', icon: 'download', download: true });
   const remove = () => deleteRuns([run.id], `“${run.name}”`).then(onDelete);
   const items = () => [
-    session.can_edit && button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
+    session.can_edit &&
+      button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
     linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
     linkButton('Download originals', apiUrl(`/runs/${run.id}/originals`), file),
     session.can_edit &&

@@ -10,6 +10,8 @@ import { shortName } from '../names.js';
 
 const CHARACTER_WIDTH = 7;
 const CELL_PADDING = 20;
+const HEADING_CHARACTER_WIDTH = 6.4;
+const HEADING_PADDING = 16;
 
 export const missingCell = () => h('span', { class: 'missing', title: 'Not in the report' }, MISSING);
 
@@ -69,23 +71,36 @@ export function metricFormat({ key, unit }) {
 }
 
 /**
- * The column of a metric of the catalogue, for rows that hold it under its key.
+ * The width that a heading needs on two lines.
+ * @param {string} heading
+ */
+function headingWidth(heading) {
+  const breaks = [...heading.matchAll(/ |$/g)].map(({ index }) => Math.max(index, heading.length - index - 1));
+  return Math.ceil(Math.min(...breaks) * HEADING_CHARACTER_WIDTH) + HEADING_PADDING;
+}
+
+/**
+ * The column of a metric of the catalogue, for rows that hold it under its key. Zeros and speedups of 1 are
+ * faint, so that the figures that matter stand out.
  * @param {Metric} metric
+ * @param {number} [fullBar] the coverage that fills a bar
  * @returns {Column}
  */
-export function metricColumn(metric) {
+export function metricColumn(metric, fullBar = 100) {
   const { key, label, help } = metric;
   const unit = { x: '×', 'GFLOP/s': '' }[metric.unit] ?? metric.unit;
   const format = metricFormat(metric);
   const hasBar = metric.unit === '%' && metric.adds_up;
-  const longestLine = Math.max(label.length / 2 + 2, ...label.split(' ').map((word) => word.length));
-  return {
-    key,
-    label,
-    unit,
-    help,
-    numeric: true,
-    width: hasBar ? 112 : Math.max(70, Math.ceil(longestLine * CHARACTER_WIDTH) + CELL_PADDING + 2),
-    cell: (row) => (hasBar && known(row[key]) ? barCell(format(row[key]), row[key] / 100) : numberCell(row[key], format)),
+  const nothing = metric.unit === 'x' ? format(1) : metric.unit === '%' && !key.includes('coverage') ? null : format(0);
+  /** @param {Figure} value */
+  const cell = (value) => {
+    const text = numberCell(value, format);
+    if (text === nothing) return h('span', { class: 'faint' }, text);
+    return hasBar && known(value) ? barCell(text, value / fullBar) : text;
   };
+  const width = Math.max(
+    hasBar ? 108 : key.startsWith('stride_') ? 56 : 74,
+    headingWidth(unit ? `${label} (${unit})` : label),
+  );
+  return { key, label, unit, help, numeric: true, width, cell: (row) => cell(row[key]) };
 }

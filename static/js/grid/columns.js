@@ -29,6 +29,7 @@
  * @property {boolean} startsGroup
  */
 
+const NARROWEST_NAME = 120;
 const WIDEST_NAME = 620;
 const MOST_STRETCH = 1.7;
 
@@ -51,12 +52,14 @@ const groupOf = (column) => column?.groupId ?? column?.group;
  * Spare room goes to the first column, and then to the others.
  * @param {Column[]} columns
  * @param {number} available
+ * @param {number} chosen the first column's width, or 0 to have it fitted
  * @returns {Slot[]}
  */
-export function layOut(columns, available) {
+export function layOut(columns, available, chosen) {
   const [first, ...others] = columns;
   const needed = others.reduce((sum, column) => sum + column.width, 0);
-  const firstWidth = Math.max(Math.min(first.width, available * 0.6), Math.min(WIDEST_NAME, available - needed));
+  const fitted = Math.max(Math.min(first.width, available * 0.6), Math.min(WIDEST_NAME, available - needed));
+  const firstWidth = chosen ? Math.max(NARROWEST_NAME, Math.min(chosen, available - NARROWEST_NAME)) : fitted;
   const stretch = Math.max(1, Math.min(MOST_STRETCH, (available - firstWidth) / needed));
   let right = 0;
   return columns.map((column, index) => {

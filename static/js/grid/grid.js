@@ -5,11 +5,12 @@ import { button, linkButton } from '../components/controls.js';
 import { emptyState, errorState } from '../components/states.js';
 import { fill, h } from '../dom.js';
 import { plural } from '../format.js';
-import { list, live, text } from '../url.js';
+import { list, live, number, text } from '../url.js';
 import { layOut, shownColumns } from './columns.js';
 import { headerRows } from './header.js';
 import { listen } from './input.js';
 import { Pages } from './pages.js';
+import { allowResizing } from './resize.js';
 import { drawRow, markSelected } from './row.js';
 import { Viewport } from './viewport.js';
 
@@ -19,7 +20,12 @@ import { Viewport } from './viewport.js';
 /** @import { Column } from './columns.js' */
 
 /** A view with a grid spreads these into its own parameters. */
-export const GRID_PARAMS = { sort: live(text()), columns: live(list()), selected: live(text()) };
+export const GRID_PARAMS = {
+  sort: live(text()),
+  columns: live(list()),
+  selected: live(text()),
+  name_width: live(number()),
+};
 
 /**
  * @template [R=any]
@@ -81,6 +87,7 @@ export class Grid {
       clearTimeout(this.#saveTimer);
     });
     listen(this);
+    allowResizing(this);
   }
 
   get shownColumns() {
@@ -105,12 +112,14 @@ export class Grid {
     const { selected, sort } = this.page.state;
     const jumped = changed.has('selected') && selected !== this.#selected;
     const sameQuery = JSON.stringify({ ...this.spec.query(), sort }) === this.#queryText;
-    if (sameQuery && !jumped) return changed.has('columns') ? this.redraw() : undefined;
+    if (sameQuery && !jumped) return changed.has('columns') || changed.has('name_width') ? this.redraw() : undefined;
     const stays = [...changed].every((name) => name === 'open' || name === 'selected');
     try {
       await this.load({ reveal: jumped, fromTop: !stays });
     } catch (error) {
-      if (!isAbort(error)) fill(this.#message, errorState(error));
+      if (isAbort(error)) return;
+      this.viewport.element.ariaBusy = 'false';
+      fill(this.#message, errorState(error));
     }
   }
 
@@ -141,12 +150,15 @@ export class Grid {
     this.redraw();
   }
 
-  /** Draws the header and the rows anew, after a change to `spec.columns` or to what cells show. */
-  redraw() {
+  /**
+   * Draws the header and the rows anew, after a change to `spec.columns` or to what cells show.
+   * @param {number} nameWidth
+   */
+  redraw(nameWidth = this.page.state.name_width) {
     const { element: scroller, head } = this.viewport;
     if (!scroller.isConnected) return;
     this.#width = scroller.clientWidth;
-    const slots = layOut(this.shownColumns, this.#width);
+    const slots = layOut(this.shownColumns, this.#width, nameWidth);
     const focused = scroller.contains(document.activeElement);
     const heading = [...head.querySelectorAll('button')].findIndex((each) => each === document.activeElement);
     const sort = this.page.state.sort || (this.spec.defaultSort ?? '');
@@ -164,7 +176,8 @@ export class Grid {
   }
 
   #findCursor() {
-    if (this.cursor < 0 && this.#selected) this.cursor = this.pages.findIndex((row) => this.#keyOf(row) === this.#selected);
+    if (this.cursor < 0 && this.#selected)
+      this.cursor = this.pages.findIndex((row) => this.#keyOf(row) === this.#selected);
   }
 
   async #draw() {
@@ -190,7 +203,8 @@ export class Grid {
     const row = this.selectedRow;
     const { describe, rowHref, noun = 'row' } = this.spec;
     const address = row && rowHref?.(row);
-    const about = row ? (describe?.(row) ?? row.name) : 'Click a row, or use the arrow keys, to see its whole name.';
+    const hint = `Select a row with a click or the arrow keys.${rowHref || this.spec.onToggle ? ' Enter opens it.' : ''}`;
+    const about = row ? (describe?.(row) ?? row.name) : hint;
     fill(
       this.#footer,
       h('span', { class: row ? 'clip' : 'clip faint', title: row?.name }, this.pages.total > 0 && about),

@@ -16,6 +16,8 @@ export function cellProps({ column, index, width, startsGroup }) {
   };
 }
 
+const resizer = () => h('span', { class: 'grid-resizer', title: 'Drag to resize. Double-click to fit.' });
+
 /** @param {Slot[]} slots */
 function groupRow(slots) {
   /** @type {Slot[]} */
@@ -48,9 +50,14 @@ function heading(slot, sort, onSort) {
     'aria-disabled': !key,
     onclick: () => key && onSort(descendNext ? `-${key}` : key),
   };
-  const text = h('span', null, label, unit && h('span', { class: 'unit' }, ` ${unit}`));
+  const text = h('span', null, label, unit && h('span', { class: 'unit' }, ` (${unit})`));
   const title = help ? `${label}\n${help}` : label;
-  return h('div', { ...cellProps(slot), role: 'columnheader', 'aria-sort': order || null, title }, h('button', props, text));
+  return h(
+    'div',
+    { ...cellProps(slot), role: 'columnheader', 'aria-sort': order || null, title },
+    h('button', props, text),
+    !slot.index && resizer(),
+  );
 }
 
 /**
@@ -60,7 +67,7 @@ function heading(slot, sort, onSort) {
 function moveAlong(event) {
   const cell = event.target.parentElement;
   const next = { ArrowLeft: cell?.previousElementSibling, ArrowRight: cell?.nextElementSibling }[event.key];
-  if (!next) return;
+  if (!next || event.shiftKey) return;
   event.preventDefault();
   next.querySelector('button')?.focus();
 }

@@ -53,5 +53,6 @@ export function drawRow(spec, row, index, slots) {
 export function markSelected(element, selected) {
   if (element.ariaSelected === String(selected)) return;
   element.ariaSelected = String(selected);
-  for (const control of element.querySelectorAll('a, button, input')) control.setAttribute('tabindex', selected ? '0' : '-1');
+  for (const control of element.querySelectorAll('a, button, input'))
+    control.setAttribute('tabindex', selected ? '0' : '-1');
 }

@@ -28,7 +28,7 @@ export function currentView() {
  * @param {string} name
  * @returns {Promise<View>}
  */
-async function loadView(name) {
+export async function loadView(name) {
   if (!VIEWS.has(name)) throw new ApiError(404, { error: { message: `There is no page called “${name}”.` } });
   const view = await import(`../views/${name}.js`);
   await Promise.all((view.styles ?? []).map(loadStylesheet));

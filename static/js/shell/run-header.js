@@ -1,14 +1,17 @@
 /* A run's name, main facts, warnings and tabs. */
-import { linkButton } from '../components/controls.js';
+import { badge } from '../components/layout.js';
 import { popover } from '../components/popover.js';
 import { runMenu } from '../components/run-actions.js';
 import { h } from '../dom.js';
 import { count, dateTime, known, plural, seconds } from '../format.js';
 import { href, navigate } from '../url.js';
 import { VIEWS } from '../view.js';
+import { compareMenu } from './compare-menu.js';
 
 /** @import { Run } from '../types.js' */
 /** @import { RunPage } from '../view.js' */
+
+const SHOWN_TAGS = 3;
 
 /** @param {Run} run */
 function facts(run) {
@@ -18,9 +21,10 @@ function facts(run) {
     (run.processes ?? 0) > 1 && `${count(run.processes)} processes`,
     run.host,
     run.date && dateTime(run.date),
+    run.notes,
   ]
     .filter(Boolean)
-    .join('  ·  ');
+    .join(' · ');
   const title = run.profiled_inferred ? 'The report states no total: it is inferred from the rows.' : text;
   return h('span', { class: 'run-facts clip', title }, text);
 }
@@ -69,10 +73,11 @@ export function runHeader({ run, session, reload }, current) {
       h('span', { class: 'faint' }, '/'),
     ],
     h('h1', { class: 'clip', title: run.name }, run.name),
-    run.deleted_at && h('span', { class: 'badge warning' }, 'In the trash'),
+    run.deleted_at && badge('In the trash', 'warning'),
+    run.tags.slice(0, SHOWN_TAGS).map((tag) => badge(tag)),
     facts(run),
     run.warnings.length > 0 && warnings(run),
-    linkButton('Compare with…', href('runs', { ...siblings, ticked: run.id }), { icon: 'compare' }),
+    compareMenu(run, session),
     runMenu(run, session, { onChange: reload, onDelete: leave }),
   );
   return h('header', { class: 'run-header' }, title, tabs(run, current));

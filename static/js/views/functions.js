@@ -4,7 +4,7 @@ import { button, linkButton } from '../components/controls.js';
 import { answer, badge, functionName, spacer, strong, toolbar } from '../components/layout.js';
 import { h } from '../dom.js';
 import { known, percent, plural, seconds } from '../format.js';
-import { nameCell } from '../grid/cells.js';
+import { nameCell, textCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
 import { rowLabel, shortName } from '../names.js';
@@ -42,10 +42,13 @@ function summary(page, hottest) {
   const [first] = hottest;
   if (!first) {
     const loops = linkButton('See the loops', href('loops', { run: run.id }));
-    return toolbar(answer("This report lists loops but no functions. Import ONE View's Functions page for those."), loops);
+    return toolbar(
+      answer("This report lists loops but no functions. Import ONE View's Functions page for those."),
+      loops,
+    );
   }
   const parts = hottest.slice(0, SUMMARY_ROWS).map((row) => ({
-    label: shortName(row.name, 28),
+    label: shortName(row.name, 24),
     title: row.name ?? undefined,
     value: row.coverage,
     values: /** @type {[string, string][]} */ ([['Time', seconds(row.time_s)]]),
@@ -56,7 +59,8 @@ function summary(page, hottest) {
     known(first.coverage) ? [' takes ', strong(percent(first.coverage)), ' of the run'] : ' comes first',
     known(first.time_s) && ` (${seconds(first.time_s)})`,
     '.',
-    known(first.coverage) && run.function_count > parts.length &&
+    known(first.coverage) &&
+      run.function_count > parts.length &&
       ` The hottest ${parts.length} of ${plural(run.function_count, 'function')} take ${percent(sumOf(parts))}.`,
   );
   return [sentence, hottestBar('The hottest functions', parts)];
@@ -73,15 +77,18 @@ function columns(page, hottest) {
   const name = {
     key: 'name',
     label: run.loop_count ? 'Function and loop' : 'Function',
-    width: 340,
+    width: 380,
     csv: ['depth', 'kind', 'name', 'number', 'file', 'first_line', 'last_line'],
     cell: (row, width) =>
       row.kind === 'loop'
-        ? loopCell(run, row, page.state.q)
+        ? [
+            loopCell(run, row, page.state.q),
+            row.function === null && row.name && textCell(shortName(row.name), row.name),
+          ]
         : nameCell(row.name, width, { href: rowHref(run, row), search: page.state.q }),
   };
   const shown = [...SHOWN_METRICS, ...withValues(hottest, ['module', 'categories', 'compile_options'])];
-  return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown)];
+  return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest)];
 }
 
 /**
@@ -116,10 +123,12 @@ function toggle(page, grid, row) {
 /** @param {Page} page */
 function treeButtons(page) {
   if (!page.run.loop_count) return null;
-  const inferred = 'The source does not indent its loops, so their nesting is worked out from their levels and coverage.';
+  const inferred = 'The source does not indent its loops, so their nesting is worked out from their source lines.';
   const unknown = 'The source is a flat list, so it does not say which loop is inside which.';
   return [
-    button('Hot path', () => page.set({ open: 'hot', selected: '', sort: '' }), { title: 'Open the hottest nest of loops' }),
+    button('Hot path', () => page.set({ open: 'hot', selected: '', sort: '' }), {
+      title: 'Open the hottest nest of loops',
+    }),
     button('Expand all', () => page.set({ open: 'all' })),
     button('Collapse', () => page.set({ open: 'none', selected: '' })),
     page.run.nesting === 'inferred' && badge('Nesting inferred', 'warning', inferred),

@@ -26,12 +26,21 @@ const sizeOf = ({ files }) => files.reduce((sum, { file }) => sum + file.size, 0
 /** @param {Choice} choice */
 function describe(choice) {
   const { files, skipped } = choice;
-  if (!files.length) return [strong('That folder holds no report'), h('p', null, 'Choose the folder that ONE View wrote, or one above it.')];
+  if (!files.length)
+    return [
+      strong('That folder holds no report'),
+      h('p', null, 'Choose the folder that ONE View wrote, or one above it.'),
+    ];
   const names = [...new Set(files.map(({ path }) => path.replace(/\/.*/s, '/')))];
   const more = names.length > NAMED_FILES ? ` and ${count(names.length - NAMED_FILES)} more` : '';
   return [
     strong(names.slice(0, NAMED_FILES).join(', ') + more),
-    h('p', null, `${plural(files.length, 'file')}, ${bytes(sizeOf(choice))}.`, skipped > 0 && ` ${plural(skipped, 'other')} will not be sent, as loopscope does not read them.`),
+    h(
+      'p',
+      null,
+      `${plural(files.length, 'file')}, ${bytes(sizeOf(choice))}.`,
+      skipped > 0 && ` ${plural(skipped, 'other')} will not be sent, as loopscope does not read them.`,
+    ),
   ];
 }
 
@@ -91,7 +100,9 @@ class DropZone {
 function formData(form, choice, pasted, limit) {
   if (!choice?.files.length && !pasted.trim()) throw new Error('Drop or choose a report, or paste its text, first');
   if (choice && sizeOf(choice) > limit)
-    throw new Error(`These files are past the upload limit of ${bytes(limit)}. Run “loopscope import” on the server's machine instead`);
+    throw new Error(
+      `These files are past the upload limit of ${bytes(limit)}. Run “loopscope import” on the server's machine instead`,
+    );
   const data = new FormData(form);
   for (const { path, file } of choice?.files ?? []) data.append('file', file, path);
   if (pasted.trim()) data.append('file', new Blob([pasted]), 'Pasted text');
@@ -111,7 +122,11 @@ function labelFields(project, projects) {
     field('Commit', { name: 'commit', placeholder: 'Optional' }),
     field('Branch', { name: 'branch', placeholder: 'Optional' }),
     field('Date measured', { name: 'date', placeholder: 'From the report' }),
-    h('datalist', { id: 'projects' }, projects.map(({ name }) => h('option', { value: name }))),
+    h(
+      'datalist',
+      { id: 'projects' },
+      projects.map(({ name }) => h('option', { value: name })),
+    ),
   );
 }
 
@@ -119,9 +134,21 @@ const whatIsRead = () =>
   card(
     { title: 'What loopscope reads' },
     facts([
-      ['ONE View experiment', 'The whole folder, or a tar or zip of it. This gives the most: threads, source and advice.'],
+      [
+        'ONE View experiment',
+        'The whole folder, or a tar or zip of it. This gives the most: threads, source and advice.',
+      ],
       ['ONE View pages', 'The HTML folder, one page of it, or the text of a Functions, Loops or compare page.'],
-      ['perf', ['A recording made with ', h('code', null, 'loopscope record'), ', or the output of ', h('code', null, 'perf script'), '.']],
+      [
+        'perf',
+        [
+          'A recording made with ',
+          h('code', null, 'loopscope record'),
+          ', or the output of ',
+          h('code', null, 'perf script'),
+          '.',
+        ],
+      ],
       ['Any table', 'CSV, tabs or Markdown, with a name column and a time or coverage column.'],
       ['Run file', 'A run exported from loopscope.'],
     ]),
@@ -130,7 +157,10 @@ const whatIsRead = () =>
 /** @param {Page} page */
 export async function render(page) {
   if (!page.session.can_edit) {
-    const state = emptyState('This link can only view', 'Importing needs the edit link, which the server prints when it starts.');
+    const state = emptyState(
+      'This link can only view',
+      'Importing needs the edit link, which the server prints when it starts.',
+    );
     return { element: h('div', { class: 'page fill' }, state) };
   }
   const projects = await get('/projects', {}, page.signal);

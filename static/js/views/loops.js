@@ -84,12 +84,19 @@ function summary(run, hottest) {
 function columns(page, hottest) {
   const { run, metrics } = page;
   const figures = ['coverage', 'time_s', 'max_time_s'].map((key) => own(run, key));
-  const shown = [...withValues(hottest, ['level']), ...figures, ...ANALYSIS_METRICS, 'threads', 'gflops'];
+  const shown = [
+    ...withValues(hottest, ['level']),
+    ...figures,
+    ...ANALYSIS_METRICS,
+    'threads',
+    'gflops',
+    ...withValues(hottest, ['module']),
+  ];
   return [
     {
       key: 'number',
       label: 'Loop',
-      width: 250,
+      width: 262,
       csv: ['number', 'file', 'first_line', 'last_line'],
       cell: (row) => loopCell(run, row, page.state.q),
     },
@@ -97,13 +104,13 @@ function columns(page, hottest) {
       key: 'name',
       label: 'Function',
       help: 'The function that holds the loop in the binary. The compiler may have inlined it there.',
-      width: 190,
+      width: 170,
       cell: (row, width) => {
         const address = href('functions', { run: run.id, selected: row.key });
         return row.name && nameCell(row.name, width, { href: address, search: page.state.q });
       },
     },
-    ...rowColumns(metrics, run.metrics.loops, [...shown, ...withValues(hottest, ['module'])]),
+    ...rowColumns(metrics, run.metrics.loops, shown, hottest),
   ];
 }
 
@@ -142,7 +149,11 @@ export async function render(page) {
   const filters = filterBar(page, 'Search loops', modules, levels);
   const discarded =
     run.discarded_loops &&
-    h('p', { class: 'muted' }, `The report left out ${plural(run.discarded_loops, 'more loop')} below its coverage threshold.`);
+    h(
+      'p',
+      { class: 'muted' },
+      `The report left out ${plural(run.discarded_loops, 'more loop')} below its coverage threshold.`,
+    );
   const tools = toolbar(filters.controls, spacer(), columnPicker(grid), csvLink(grid));
   return {
     element: h('div', { class: 'page fill' }, summary(run, hottest), tools, grid.element, discarded || null),

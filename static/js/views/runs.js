@@ -41,7 +41,12 @@ function sentence({ state }, { total, latest, shortest, longest }) {
   if (!latest) return null;
   if (state.project && known(shortest?.profiled_s) && longest && longest.profiled_s !== shortest.profiled_s) {
     return answer(
-      [`Of ${plural(total, 'run')}, `, runLink(shortest), ' is the shortest, at ', strong(seconds(shortest.profiled_s))],
+      [
+        `Of ${plural(total, 'run')}, `,
+        runLink(shortest),
+        ' is the shortest, at ',
+        strong(seconds(shortest.profiled_s)),
+      ],
       [', and ', runLink(longest), ` the longest, at ${seconds(longest.profiled_s)}.`],
     );
   }
@@ -60,7 +65,11 @@ function sentence({ state }, { total, latest, shortest, longest }) {
  */
 function emptyTrash(page, total) {
   formDialog(
-    { title: 'Empty the trash?', submit: 'Delete for good', onSubmit: () => send('DELETE', '/trash').then(page.reload) },
+    {
+      title: 'Empty the trash?',
+      submit: 'Delete for good',
+      onSubmit: () => send('DELETE', '/trash').then(page.reload),
+    },
     h('p', null, `This deletes ${plural(total, 'run')} and the files kept with them. It cannot be undone.`),
   );
 }
@@ -77,7 +86,8 @@ function heading(page, total) {
     tag && button(`Tagged ${tag}`, () => page.set({ tag: '' }), { icon: 'close', title: 'Stop filtering by this tag' }),
     spacer(),
     trash
-      ? page.session.can_edit && button('Empty the trash', () => emptyTrash(page, total), { kind: 'danger', disabled: !total })
+      ? page.session.can_edit &&
+          button('Empty the trash', () => emptyTrash(page, total), { kind: 'danger', disabled: !total })
       : [
           project && total > 1 && linkButton('History', href('history', { project }), { icon: 'history' }),
           (project || tag) && total > 1 && button(`Compare all ${count(total)}`, compare, { icon: 'compare' }),
@@ -89,7 +99,11 @@ function heading(page, total) {
 /** @param {Page} page */
 function noRuns(page) {
   if (page.state.q)
-    return emptyState('No runs match', 'Try another word.', button('Clear the search', () => page.set({ q: '' })));
+    return emptyState(
+      'No runs match',
+      'Try another word.',
+      button('Clear the search', () => page.set({ q: '' })),
+    );
   if (page.state.trash) return emptyState('The trash is empty', 'Deleted runs wait here until you empty it.');
   return emptyState('No runs here', 'They may have been moved or deleted.', linkButton('See all runs', './'));
 }
@@ -119,10 +133,11 @@ async function survey(page) {
 /** @param {Page} page */
 export async function render(page) {
   const { project, tag, trash } = page.state;
-  if (page.session.can_edit) acceptDrops(page.signal, (files) => {
-    handOver(files);
-    navigate(href('import', { project }));
-  });
+  if (page.session.can_edit)
+    acceptDrops(page.signal, (files) => {
+      handOver(files);
+      navigate(href('import', { project }));
+    });
   const found = await survey(page);
   if (!found.projects.length && !trash) return { element: welcome(page.session, found.trashed) };
 

@@ -53,7 +53,10 @@ async function fromDrop(transfer) {
       for await (const child of entriesOf(/** @type {FileSystemDirectoryEntry} */ (entry))) pending.push(child);
     } else {
       const file = /** @type {FileSystemFileEntry} */ (entry);
-      candidates.push({ path: entry.fullPath.slice(1), open: () => new Promise((resolve, reject) => file.file(resolve, reject)) });
+      candidates.push({
+        path: entry.fullPath.slice(1),
+        open: () => new Promise((resolve, reject) => file.file(resolve, reject)),
+      });
     }
   }
   return keepWanted(candidates);
@@ -72,7 +75,8 @@ export function acceptDrops(signal, onDrop) {
     document.body.classList.toggle('dropping', event.type === 'dragover');
     if (event.type === 'drop') onDrop(fromDrop(event.dataTransfer));
   };
-  for (const type of /** @type {const} */ (['dragover', 'dragleave', 'drop'])) addEventListener(type, handle, { signal });
+  for (const type of /** @type {const} */ (['dragover', 'dragleave', 'drop']))
+    addEventListener(type, handle, { signal });
 }
 
 /** @type {Promise<Choice> | null} */

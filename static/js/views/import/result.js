@@ -39,7 +39,13 @@ export function importResult({ runs, warnings, failures = [] }, session) {
   return card(
     {},
     toolbar(sentence, spacer(), linkButton(label, address, { kind: 'primary', icon: 'right' })),
-    several && h('p', { class: 'imported-runs' }, links, runs.length > LISTED_RUNS && `and ${count(runs.length - LISTED_RUNS)} more`),
+    several &&
+      h(
+        'p',
+        { class: 'imported-runs' },
+        links,
+        runs.length > LISTED_RUNS && `and ${count(runs.length - LISTED_RUNS)} more`,
+      ),
     failureNotices(failures),
     warnings.map((warning) => notice(warning, 'warning')),
   );

@@ -70,7 +70,9 @@ function columns({ run, metrics }) {
       width: 260,
       cell: ({ name }) => h('a', { class: 'clip', href: functionsHref(run.id, name) }, moduleName(name)),
     },
-    ...[...metrics.values()].filter(({ key }) => key === 'coverage' || key === 'time_s').map(metricColumn),
+    ...[...metrics.values()]
+      .filter(({ key }) => key === 'coverage' || key === 'time_s')
+      .map((metric) => metricColumn(metric)),
     counted('functions', 'Functions'),
     counted('loops', 'Loops'),
   ];
@@ -83,7 +85,8 @@ export async function renderOneRun(page) {
   /** @type {{rows: Module[]}} */
   const { rows } = await get(path, { limit: CHARTED + 1 }, page.signal);
   if (!rows.some((module) => module.name && known(module.coverage))) {
-    const advice = "Modules are summed from functions. Import ONE View's Functions page, or a table with a Module column.";
+    const advice =
+      "Modules are summed from functions. Import ONE View's Functions page, or a table with a Module column.";
     return { element: h('div', { class: 'page fill' }, emptyState('This run has no times by module', advice)) };
   }
   const grid = await createGrid(page, {

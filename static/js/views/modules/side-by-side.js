@@ -34,7 +34,8 @@ const spread = (row) => Math.max(...times(row)) - Math.min(...times(row));
  */
 function sentence(runs, rows) {
   const [widest] = [...rows].sort((a, b) => spread(b) - spread(a));
-  if (!widest || !spread(widest)) return answer(`No module's time differs between these ${plural(runs.length, 'run')}.`);
+  if (!widest || !spread(widest))
+    return answer(`No module's time differs between these ${plural(runs.length, 'run')}.`);
   /** @param {number} time */
   const where = (time) => [strong(time ? seconds(time) : 'nothing'), ` in ${runs[times(widest).indexOf(time)].name}`];
   return answer(
@@ -80,7 +81,9 @@ function runColumns(run, at) {
   const shared = { group: run.name, groupId: String(at), numeric: true, sort: /** @type {const} */ (false) };
   /** @param {ModuleRow} row */
   const time = ({ name, time_s: { [at]: value } }) =>
-    known(value) ? h('a', { href: functionsHref(run.id, name), title: 'See its functions' }, fixed(value)) : missingCell();
+    known(value)
+      ? h('a', { href: functionsHref(run.id, name), title: 'See its functions' }, fixed(value))
+      : missingCell();
   /** @param {ModuleRow} row */
   const share = ({ coverage: { [at]: value } }) => barCell(numberCell(value), known(value) ? value / 100 : null);
   return [
@@ -98,7 +101,12 @@ export async function renderSideBySide(page, ids) {
   const query = { runs: ids, by: 'module', pairing: 'exact', basis: 'share' };
   const { runs, rows } = await get('/compare', { ...query, limit: MOST_MODULES }, page.signal);
   /** @type {Column<ModuleRow>} */
-  const name = { key: 'name', label: 'Module', width: 240, cell: (row) => h('span', { class: 'clip' }, moduleName(row.name)) };
+  const name = {
+    key: 'name',
+    label: 'Module',
+    width: 240,
+    cell: (row) => h('span', { class: 'clip' }, moduleName(row.name)),
+  };
   const grid = await createGrid(page, {
     label: 'Modules side by side',
     noun: 'module',

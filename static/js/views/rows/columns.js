@@ -60,8 +60,8 @@ const TEXT_COLUMNS = {
   module: {
     label: 'Module',
     help: 'The executable or library that holds this code.',
-    width: 130,
-    cell: (row) => textCell(row.module),
+    width: 140,
+    cell: (row) => !(row.depth && row.function) && textCell(row.module), // in the tree, its function says it
   },
   level: {
     label: 'Level',
@@ -101,13 +101,19 @@ const TEXT_COLUMNS = {
  * @param {Map<string, Metric>} metrics
  * @param {string[]} present the metrics that have any value
  * @param {string[]} shown
+ * @param {Row[]} hottest the largest coverage among them fills a bar
  * @returns {Column<Row>[]}
  */
-export function rowColumns(metrics, present, shown) {
-  const all = new Map([
-    ...[...metrics.values()].filter((metric) => present.includes(metric.key)).map(metricColumn),
-    ...Object.entries(TEXT_COLUMNS).map(([key, column]) => ({ key, ...column })),
-  ].map((column) => [column.key, column]));
+export function rowColumns(metrics, present, shown, hottest) {
+  const fullBar = Math.max(0, ...hottest.map((row) => row.coverage ?? row.self_coverage ?? 0)) || 100;
+  const all = new Map(
+    [
+      ...[...metrics.values()]
+        .filter((metric) => present.includes(metric.key))
+        .map((metric) => metricColumn(metric, fullBar)),
+      ...Object.entries(TEXT_COLUMNS).map(([key, column]) => ({ key, ...column })),
+    ].map((column) => [column.key, column]),
+  );
   return [...new Set([...shown, ...all.keys()])].flatMap((key) => {
     const column = all.get(key);
     return column ? { ...column, hidden: !shown.includes(key) } : [];

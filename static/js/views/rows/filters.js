@@ -31,7 +31,9 @@ function moduleSelect(page, modules) {
     .filter(({ name }) => name)
     .map(({ name, coverage }) => ({ value: name, label: `${name} (${percent(coverage)})` }));
   if (module && !options.some(({ value }) => value === module)) options.push({ value: module, label: module });
-  return select('Module', [{ value: '', label: 'All modules' }, ...options], module, (name) => page.set({ module: name }));
+  return select('Module', [{ value: '', label: 'All modules' }, ...options], module, (name) =>
+    page.set({ module: name }),
+  );
 }
 
 /** @param {RunPage<typeof ROW_PARAMS>} page */
@@ -70,5 +72,9 @@ export function filterBar(page, searchLabel, modules, more) {
  */
 export function nothingMatches(page, nouns) {
   const clear = () => page.set({ q: '', module: '', min_coverage: 0, level: '' });
-  return emptyState(`No ${nouns} match`, 'The search reads names, loop numbers and source files.', button('Clear the filters', clear));
+  return emptyState(
+    `No ${nouns} match`,
+    'The search reads names, loop numbers and source files.',
+    button('Clear the filters', clear),
+  );
 }

@@ -1,6 +1,6 @@
 /* The picture at the top of a list: its hottest rows as shares of the whole run. */
 import { shareBar } from '../../charts/bars.js';
-import { OTHER_COLOR } from '../../colors.js';
+import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { known, percent } from '../../format.js';
 
 /** @import { Bar } from '../../charts/bars.js' */
@@ -23,6 +23,9 @@ export function hottestBar(label, parts) {
     axis: { label: 'Coverage', unit: '%' },
     format: percent,
     legend: [],
-    parts: [...parts, { label: 'The rest of the run', value: rest > ROUNDING ? rest : null, color: OTHER_COLOR }],
+    parts: [
+      ...parts.map((part) => ({ ...part, color: seriesColor(0) })),
+      { label: 'The rest of the run', value: rest > ROUNDING ? rest : null, color: OTHER_COLOR },
+    ],
   });
 }

@@ -32,7 +32,12 @@ function nameColumn(page, ticks) {
       ticks.box(run),
       h('a', { class: 'clip run-name', href: runHref(run), title: run.name }, marked(run.name, page.state.q)),
       run.warnings.length > 0 && h('span', { class: 'run-warned', title: run.warnings.join('\n') }, icon('warning')),
-      h('span', { class: 'clip run-labels' }, run.tags.map(tagLink), h('span', { class: 'faint', title: run.notes }, run.notes)),
+      h(
+        'span',
+        { class: 'clip run-labels' },
+        run.tags.map(tagLink),
+        h('span', { class: 'faint', title: run.notes }, run.notes),
+      ),
     ],
   };
 }
@@ -41,7 +46,13 @@ function nameColumn(page, ticks) {
 const textColumn = (key, label, width) => ({ key, label, width, hidden: true, cell: (run) => textCell(run[key]) });
 
 /** @type {(key: 'threads' | 'processes' | 'function_count' | 'loop_count', label: string) => Column<RunSummary>} */
-const countColumn = (key, label) => ({ key, label, width: 76, numeric: true, cell: (run) => numberCell(run[key], count) });
+const countColumn = (key, label) => ({
+  key,
+  label,
+  width: 76,
+  numeric: true,
+  cell: (run) => numberCell(run[key], count),
+});
 
 /**
  * @param {Page} page
@@ -53,7 +64,8 @@ export function runColumns(page, ticks, longest) {
   const { session, reload, state } = page;
   /** @param {RunSummary} run */
   const compareReport = ({ report, report_runs: runs }) =>
-    runs > 1 && !state.trash &&
+    runs > 1 &&
+    !state.trash &&
     button(`Compare its ${count(runs)}`, () => compareAll({ report }, session), {
       kind: 'quiet',
       title: 'Compare the runs that came in one report with this one',
@@ -67,10 +79,22 @@ export function runColumns(page, ticks, longest) {
       unit: 's',
       help: "The time of the run's longest thread.",
       numeric: true,
-      width: state.project ? 200 : 120,
-      cell: ({ profiled_s: time }) => barCell(numberCell(time), known(time) && longest ? time / longest : null),
+      width: state.project ? 220 : 140,
+      cell: ({ profiled_s: time, profiled_inferred: inferred }) =>
+        barCell(
+          [inferred && h('span', { class: 'faint', title: 'Inferred from the rows' }, '≈ '), numberCell(time)],
+          known(time) && longest ? time / longest : null,
+        ),
     },
-    { key: 'wall_s', label: 'Wall time', unit: 's', numeric: true, width: 90, hidden: true, cell: (run) => numberCell(run.wall_s, fixed) },
+    {
+      key: 'wall_s',
+      label: 'Wall time',
+      unit: 's',
+      numeric: true,
+      width: 90,
+      hidden: true,
+      cell: (run) => numberCell(run.wall_s, fixed),
+    },
     countColumn('threads', 'Threads'),
     { ...countColumn('processes', 'Processes'), hidden: true },
     countColumn('function_count', 'Functions'),
@@ -79,15 +103,25 @@ export function runColumns(page, ticks, longest) {
     textColumn('compiler', 'Compiler', 200),
     textColumn('commit_id', 'Commit', 100),
     textColumn('branch', 'Branch', 100),
-    { key: 'date', label: 'Measured', width: 128, cell: (run) => textCell(run.date && dateTime(run.date)) },
-    { key: 'imported_at', label: 'Imported', width: 128, hidden: true, cell: (run) => textCell(dateTime(run.imported_at)) },
+    { key: 'date', label: 'Measured', width: 104, cell: (run) => textCell(run.date?.slice(0, 10), dateTime(run.date)) },
+    {
+      key: 'imported_at',
+      label: 'Imported',
+      width: 144,
+      hidden: true,
+      cell: (run) => textCell(dateTime(run.imported_at)),
+    },
     {
       key: 'report',
       label: 'Report',
       pickerLabel: 'Report and actions',
       sort: false,
       width: 150,
-      cell: (run) => [compareReport(run), h('span', { class: 'spacer' }), runMenu(run, session, { onChange: reload, onDelete: reload })],
+      cell: (run) => [
+        compareReport(run),
+        h('span', { class: 'spacer' }),
+        runMenu(run, session, { onChange: reload, onDelete: reload }),
+      ],
     },
   ];
 }

@@ -30,7 +30,11 @@ export function sidebar(page, { projects, trashed }) {
     { class: 'projects', 'aria-label': 'Projects' },
     entry('All runs', total, !current && !trash, runsOf('')),
     h('h2', null, 'Projects'),
-    h('div', { class: 'project-list' }, projects.map(({ name, runs }) => entry(name, runs, name === current && !trash, runsOf(name)))),
+    h(
+      'div',
+      { class: 'project-list' },
+      projects.map(({ name, runs }) => entry(name, runs, name === current && !trash, runsOf(name))),
+    ),
     entry('Trash', trashed, trash, () => href('runs', { trash: true })),
   );
 }

@@ -33,14 +33,26 @@ export class Ticks {
     const id = String(run.id);
     this.#seen.set(id, run);
     const checked = this.#page.state.ticked.includes(id);
-    return h('input', { type: 'checkbox', class: 'tick', value: id, checked, 'aria-label': `Tick ${run.name}`, onchange: () => this.toggle(run) });
+    return h('input', {
+      type: 'checkbox',
+      class: 'tick',
+      value: id,
+      checked,
+      'aria-label': `Tick ${run.name}`,
+      onchange: () => this.toggle(run),
+    });
   }
 
   /** Brings the boxes and the bar in step with the URL. */
   show() {
     const { ticked, trash } = this.#page.state;
-    for (const box of document.querySelectorAll('input')) if (box.matches('.tick')) box.checked = ticked.includes(box.value);
-    if (!ticked.length) return fill(this.bar, !trash && h('span', { class: 'faint' }, 'Tick runs to compare them. The first is the baseline.'));
+    for (const box of document.querySelectorAll('input'))
+      if (box.matches('.tick')) box.checked = ticked.includes(box.value);
+    if (!ticked.length)
+      return fill(
+        this.bar,
+        !trash && h('span', { class: 'faint' }, 'Tick runs to compare them. The first is the baseline.'),
+      );
     return fill(
       this.bar,
       !trash && this.#comparisons(ticked),
@@ -73,6 +85,8 @@ export class Ticks {
       this.#untick();
       return inTrash ? restoreRuns(ids) : deleteRuns(ids, plural(ids.length, 'run')).then(this.#page.reload);
     };
-    return inTrash ? button('Restore', apply, { icon: 'restore' }) : button('Delete', apply, { kind: 'danger', icon: 'trash' });
+    return inTrash
+      ? button('Restore', apply, { icon: 'restore' })
+      : button('Delete', apply, { kind: 'danger', icon: 'trash' });
   }
 }

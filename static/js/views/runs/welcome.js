@@ -18,7 +18,8 @@ export function welcome(session, trashed) {
           'names and times works too.',
         linkButton('Import a report', href('import'), { kind: 'primary', icon: 'upload' }),
         button('Load example runs', () => send('POST', '/examples').then(reload)),
-        trashed > 0 && linkButton(`${plural(trashed, 'run')} in the trash`, href('runs', { trash: true }), { kind: 'quiet' }),
+        trashed > 0 &&
+          linkButton(`${plural(trashed, 'run')} in the trash`, href('runs', { trash: true }), { kind: 'quiet' }),
       )
     : emptyState('No runs yet', 'This link can view runs but not add them. Ask whoever shared it to import a report.');
   state.prepend(h('img', { src: 'icon.svg', alt: '', width: 44, height: 44 }));

@@ -1,0 +1,120 @@
+// The list of runs: labels, the trash, and the way to a comparison.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
+import { SAMPLE, addSample, runFile } from './sample-run.js';
+
+async function openRuns(t, query = '') {
+  const server = await startServer(t);
+  await addSample(server, { name: 'before' });
+  await addSample(server, { name: 'after', profiled_s: 8 });
+  await addSample(server, { name: 'elsewhere' }, 'other');
+  return { server, page: await openPage(t, `${server.url}?${query}`) };
+}
+
+const click = (page, name) => page.getByRole('button', { name, exact: true }).click();
+
+async function names(page) {
+  await settled(page);
+  return page.locator('.run-name').allTextContents();
+}
+
+test('an empty dashboard offers the examples', async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server.url);
+  await screenshot(page, 'welcome');
+  await click(page, 'Load example runs');
+  await page
+    .getByRole('navigation', { name: 'Projects' })
+    .getByRole('link', { name: /CloverLeaf/ })
+    .click();
+  await settled(page);
+  assert.match(await page.textContent('.answer'), /icx_10_HBM_CACHE is the shortest, at 31\.1/);
+  await screenshot(page, 'runs');
+});
+
+test('a run is renamed, noted and tagged, and then found by its tag', async (t) => {
+  const { page } = await openRuns(t);
+  await click(page, 'Actions for after');
+  await click(page, 'Rename, notes and tags…');
+  await page.getByLabel('Name', { exact: true }).fill('unrolled');
+  await page.getByLabel('Tags').fill('O3, best');
+  await page.getByLabel('Notes', { exact: true }).fill('four times');
+  await screenshot(page, 'edit-run');
+  await click(page, 'Save');
+  await page.getByRole('link', { name: 'best' }).click();
+  assert.deepEqual(await names(page), ['unrolled']);
+  assert.match((await gridRows(page))[0][0], /four times/);
+});
+
+test('a refused edit says why and keeps what was typed', async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, `${server.url}?view=loops&run=${await addSample(server)}`, { allowErrors: /400/ });
+  await click(page, 'Actions for sample');
+  await click(page, 'Rename, notes and tags…');
+  await page.getByLabel('Date measured').fill('soon');
+  await click(page, 'Save');
+  assert.match(await page.getByRole('alert').textContent(), /soon/);
+  assert.equal(await page.getByLabel('Date measured').inputValue(), 'soon');
+});
+
+test('a delete can be undone, and the trash restored from or emptied', async (t) => {
+  const { page, server } = await openRuns(t);
+  await click(page, 'Actions for after');
+  await click(page, 'Delete');
+  await page.getByRole('link', { name: 'Trash 1' }).waitFor();
+  assert.deepEqual(await names(page), ['elsewhere', 'before']);
+  await click(page, 'Undo');
+  await page.getByRole('link', { name: 'Trash 0' }).waitFor();
+  assert.deepEqual(await names(page), ['elsewhere', 'after', 'before']);
+
+  await page.getByLabel('Tick after').check();
+  await page.getByLabel('Tick before').check();
+  await click(page, 'Delete');
+  await page.getByRole('link', { name: 'Trash 2' }).click();
+  await click(page, 'Actions for before');
+  await click(page, 'Restore');
+  await page.getByRole('link', { name: 'Trash 1' }).waitFor();
+  await click(page, 'Empty the trash');
+  await click(page, 'Delete for good');
+  await page.getByText('The trash is empty').waitFor();
+  assert.deepEqual(
+    (await server.get('/runs')).rows.map((run) => run.name),
+    ['elsewhere', 'before'],
+  );
+});
+
+test('ticks last through a search and a change of project, in the order of ticking', async (t) => {
+  const { page } = await openRuns(t, 'view=runs&project=other');
+  await page.getByLabel('Tick elsewhere').check();
+  await page.getByRole('link', { name: 'demo 2' }).click();
+  await settled(page);
+  await page.getByLabel('Search runs').fill('bef');
+  await page.waitForURL(/q=bef/);
+  assert.deepEqual(await names(page), ['before']);
+  await page.getByRole('grid').press('ArrowDown');
+  await page.keyboard.press(' ');
+  assert.match(await page.getByRole('link', { name: 'Compare 2 runs' }).getAttribute('href'), /view=compare&runs=3,1$/);
+
+  await page.getByRole('link', { name: 'Modules' }).click();
+  await settled(page);
+  assert.deepEqual(
+    (await gridRows(page)).find(([name]) => name === 'app'),
+    ['app', '8.05', '80.50', '8.05', '80.50'],
+  );
+  await screenshot(page, 'modules-side-by-side');
+});
+
+test('one click compares a report or a project, with repeats in one column', async (t) => {
+  const server = await startServer(t);
+  const repeats = (name) => runFile(...[1, 2].map((repeat) => ({ ...SAMPLE, name: `${name} ${repeat}`, repeat })));
+  for (const name of ['old', 'new']) await server.add(`${name}.json`, repeats(name), { project: 'demo' });
+  const page = await openPage(t, `${server.url}?view=runs&project=demo`);
+  await click(page, 'Compare all 4');
+  await page.waitForURL(/view=compare/);
+  assert.equal(queryOf(page).runs, '1:2,3:4');
+  await page.goBack();
+  await page.getByRole('button', { name: 'Compare its 2' }).first().click();
+  await page.waitForURL(/view=compare/);
+  assert.equal(queryOf(page).runs, '3,4');
+});
