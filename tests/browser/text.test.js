@@ -23,7 +23,7 @@ test("folding keeps the function's own name, whatever its brackets", () => {
     'operator new(unsigned long)': 'operator new(…)',
     'geo::Scalar::operator double(Tag)': '…::operator double(…)',
     '(anonymous namespace)::pack(float const (*) [3], int) [clone .cold]': '…::pack(…) [clone .cold]',
-    'std::enable_if<(3)>(2), int>::type pick<3>(int, int)': 'pick<3>(…)',
+    'std::enable_if<((3)>(2)), int>::type pick<3>(int, int)': 'pick<3>(…)',
     'gmx::settle(gmx::ArrayRef<float const>, gmx::Arr...': '…::settle(…)',
     'void each<app::scale<float>(Field&)::{lambda(int)#1}>(Range)': 'each<…scale…>(…)',
     __advection_module_MOD_advect: '…advect',
