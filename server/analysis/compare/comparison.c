@@ -41,7 +41,8 @@ void comparison_free(Comparison *comparison) {
 }
 
 gboolean comparison_needs_rows(const CompareOptions *options) {
-    return options->by == BY_LOOP || (options->by == BY_CATEGORY && options->basis != BASIS_SHARE);
+    return options->by == COMPARE_LOOPS ||
+           (options->by == COMPARE_CATEGORIES && options->basis != BASIS_SHARE);
 }
 
 void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboolean is_repeat) {
@@ -50,7 +51,7 @@ void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboole
     comparison_column(comparison, comparison->columns->len - 1)->count++;
     if (!digest)
         symbol_table_add_run(comparison->symbols, run);
-    RowKind kind = comparison->options.by == BY_LOOP ? ROW_LOOP : ROW_FUNCTION;
+    RowKind kind = comparison->options.by == COMPARE_LOOPS ? ROW_LOOP : ROW_FUNCTION;
     digest = digest ? digest_ref(digest) : digest_of_rows(run, kind);
     g_ptr_array_add(comparison->runs, run_ref(run));
     g_ptr_array_add(comparison->digests, digest);
@@ -140,17 +141,17 @@ static gboolean resolve_symbols(Comparison *comparison, Units *units, SymbolSour
 static gboolean pair_rows(Comparison *comparison, SymbolSource source, gpointer data, GError **error) {
     CompareBy by = comparison->options.by;
     PairingInput input = {comparison->runs, comparison->options.exact, comparison->joins};
-    if (by == BY_LOOP)
+    if (by == COMPARE_LOOPS)
         comparison->pairing = pair_loops(comparison->symbols, &input);
-    if (by == BY_LOOP || (by == BY_CATEGORY && pair_stated_categories(comparison)))
+    if (by == COMPARE_LOOPS || (by == COMPARE_CATEGORIES && pair_stated_categories(comparison)))
         return TRUE;
     g_autoptr(Units) units = units_collect((Digest **)comparison->digests->pdata, comparison->digests->len);
     if (!resolve_symbols(comparison, units, source, data, error))
         return FALSE;
-    comparison->guessed_categories = by == BY_CATEGORY;
-    comparison->pairing = by == BY_FUNCTION ? pair_functions(units, &input)
-                          : by == BY_MODULE ? pair_modules(units, &input)
-                                            : pair_module_kinds(units, &input);
+    comparison->guessed_categories = by == COMPARE_CATEGORIES;
+    comparison->pairing = by == COMPARE_FUNCTIONS ? pair_functions(units, &input)
+                          : by == COMPARE_MODULES ? pair_modules(units, &input)
+                                                  : pair_module_kinds(units, &input);
     return TRUE;
 }
 

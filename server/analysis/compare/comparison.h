@@ -5,10 +5,10 @@
 #include "analysis/compare/pairing.h"
 
 typedef enum {
-    BY_FUNCTION,
-    BY_LOOP,
-    BY_MODULE,
-    BY_CATEGORY,
+    COMPARE_FUNCTIONS,
+    COMPARE_LOOPS,
+    COMPARE_MODULES,
+    COMPARE_CATEGORIES,
 } CompareBy;
 
 typedef enum {
@@ -21,6 +21,7 @@ typedef enum {
 extern const char *const BY_NAMES[], *const BASIS_NAMES[], *const PAIRING_NAMES[];
 
 #define DEFAULT_MARGIN_PERCENT 2.0
+#define MOST_MARGIN_PERCENT 1000
 
 typedef struct {
     CompareBy by;

@@ -1,0 +1,173 @@
+#include <string.h>
+
+#include "analysis/compare/ranking.h"
+#include "analysis/compare/selection.h"
+#include "analysis/compare/signature.h"
+#include "analysis/compare/story.h"
+#include "analysis/insight/wording.h"
+
+enum {
+    LONGEST_LABEL = 70,
+    WEIGHED_ROWS = 20,
+    NAMED_EACH_WAY = 3,
+};
+
+/* A row is named if its change is this much of the run, and of the largest change. */
+#define LEAST_SHARE_OF_RUN 0.005
+#define LEAST_SHARE_OF_LARGEST 0.15
+
+char *comparison_row_label(const Comparison *comparison, guint row) {
+    const char *name = comparison->pairing->rows[row].name;
+    g_autofree char *stem = strpbrk(name, "(<") ? signature_stem(name) : g_strdup(name);
+    glong excess = g_utf8_strlen(stem, -1) - LONGEST_LABEL;
+    GString *label = g_string_new(excess > 0 ? "…" : "");
+    g_string_append(label, g_utf8_offset_to_pointer(stem, MAX(excess, 0)));
+    if (!label->len)
+        g_string_append(label, comparison->options.by == COMPARE_MODULES ? "(no module)" : "(unnamed)");
+    const Region *place = comparison->pairing->places ? &comparison->pairing->places[row] : NULL;
+    if (place && place->file) {
+        g_autofree char *file = g_path_get_basename(place->file);
+        g_string_append_printf(label, " at %s:%d", file, place->first_line);
+    }
+    return g_string_free(label, FALSE);
+}
+
+static Phrase delta_phrase(const Comparison *comparison, double delta) {
+    Phrase phrase;
+    if (comparison->in_seconds)
+        g_snprintf(phrase.text, sizeof phrase.text, "%s%.50s", delta < 0 ? "−" : "+",
+                   seconds_phrase(fabs(delta)).text);
+    else
+        g_snprintf(phrase.text, sizeof phrase.text, "%s%.3g points", delta < 0 ? "−" : "+", fabs(delta));
+    return phrase;
+}
+
+static void append_ratio(GString *text, double time, double reference) {
+    double ratio = ratio_of(time, reference);
+    if (!is_known(ratio))
+        g_string_append(text, "longer than");
+    else if (ratio >= 2)
+        g_string_append_printf(text, "%.*f times as long as", ratio < 10 ? 2 : 0, ratio);
+    else
+        g_string_append_printf(text, "%s %s than", percent_phrase(100 * fabs(ratio - 1)).text,
+                               ratio > 1 ? "longer" : "less");
+}
+
+static void append_extremes(GString *text, const Comparison *comparison) {
+    const Column *fastest = comparison_column(comparison, 0), *slowest = fastest;
+    for (guint i = 1; i < comparison->columns->len; i++) {
+        const Column *column = comparison_column(comparison, i);
+        fastest = column->total.mean < fastest->total.mean ? column : fastest;
+        slowest = column->total.mean > slowest->total.mean ? column : slowest;
+    }
+    if (fastest != slowest)
+        g_string_append_printf(text, "%s is fastest, at %s, and %s slowest, at %s. ", fastest->name,
+                               seconds_phrase(fastest->total.mean).text, slowest->name,
+                               seconds_phrase(slowest->total.mean).text);
+}
+
+static void append_totals(GString *text, const Comparison *comparison, const Column *baseline,
+                          const Column *focus) {
+    g_string_append_printf(text, "%s takes %s, ", focus->name, seconds_phrase(focus->total.mean).text);
+    if (focus->change.delta == 0)
+        g_string_append(text, "as long as");
+    else
+        append_ratio(text, focus->total.mean, baseline->total.mean);
+    g_string_append_printf(text, " %s (%s)", baseline->name, seconds_phrase(baseline->total.mean).text);
+    if (focus->change.delta != 0 && focus->change.verdict == VERDICT_SAME)
+        g_string_append_printf(text, ": the same, within the %g%% that matters",
+                               comparison->options.margin_percent);
+    else if (focus->change.p_value > FALSE_ALARM_RATE)
+        g_string_append(text, ", which may be noise");
+    g_string_append_c(text, '.');
+}
+
+/* Returns "a (+1 s), b (+0.5 s) and c (+0.2 s)" for the rows that changed in the direction of `sign`, or
+ * NULL. */
+static char *list_movers(const Comparison *comparison, const GArray *top, int sign) {
+    guint focus = comparison->options.focus;
+    double least =
+        LEAST_SHARE_OF_RUN * comparison_column(comparison, comparison->options.baseline)->total.mean;
+    g_autoptr(GPtrArray) movers = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < top->len && movers->len < NAMED_EACH_WAY; i++) {
+        guint row = g_array_index(top, guint, i);
+        Change change = comparison_change(comparison, row, focus);
+        if (change.within_noise)
+            continue;
+        least = MAX(least, LEAST_SHARE_OF_LARGEST * fabs(change.delta));
+        if (change.delta * sign < least)
+            continue;
+        const char *status = !is_known(comparison_value(comparison, row, comparison->options.baseline))
+                                 ? "new, "
+                             : !is_known(comparison_value(comparison, row, focus)) ? "gone, "
+                                                                                   : "";
+        g_autofree char *label = comparison_row_label(comparison, row);
+        g_ptr_array_add(
+            movers, g_strdup_printf("%s (%s%s)", label, status, delta_phrase(comparison, change.delta).text));
+    }
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < movers->len; i++)
+        g_string_append_printf(list, "%s%s",
+                               i == 0                ? ""
+                               : i + 1 < movers->len ? ", "
+                                                     : " and ",
+                               (char *)movers->pdata[i]);
+    return g_string_free(list, !movers->len);
+}
+
+static void append_movers(GString *text, const Comparison *comparison, const GArray *top) {
+    int sign = comparison_column(comparison, comparison->options.focus)->change.delta < 0 ? -1 : 1;
+    g_autofree char *along = list_movers(comparison, top, sign);
+    g_autofree char *against = list_movers(comparison, top, -sign);
+    const char *more = comparison->in_seconds ? "loses time" : "spends more";
+    const char *less = comparison->in_seconds ? "saves time" : "spends less";
+    if (along)
+        g_string_append_printf(text, " It %s in %s", sign > 0 ? more : less, along);
+    if (against)
+        g_string_append_printf(text, "%s %s in %s", along ? ", and" : " It", sign > 0 ? less : more, against);
+    if (along || against)
+        g_string_append_c(text, '.');
+    else if (comparison->pairing->row_count)
+        g_string_append_printf(text, " No %s %s.", BY_NAMES[comparison->options.by],
+                               top->len ? "stands out" : "changed");
+}
+
+static void append_other_story(GString *text, const Comparison *comparison, const GArray *top) {
+    g_autoptr(Selection) selection = selection_new(comparison, (const guint *)top->data, top->len);
+    g_autofree double *stories = selection_other_story(selection);
+    guint row = NO_INDEX;
+    double largest = 0;
+    for (guint slot = 0; slot < top->len; slot++) {
+        double delta = stories[slot * comparison->columns->len + comparison->options.focus];
+        if (fabs(delta) > fabs(largest)) {
+            largest = delta;
+            row = selection->rows[slot];
+        }
+    }
+    if (row == NO_INDEX || fabs(largest) < fabs(comparison_delta(comparison, row, comparison->options.focus)))
+        return;
+    g_autofree char *label = comparison_row_label(comparison, row);
+    g_string_append_printf(text, " But %s, %s changes by %s.",
+                           comparison->has_thread_times ? "on the longest thread"
+                                                        : "at its maximum over threads",
+                           label, delta_phrase(comparison, largest).text);
+}
+
+char *comparison_sentence(const Comparison *comparison) {
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    const Column *focus = comparison_column(comparison, comparison->options.focus);
+    if (focus == baseline)
+        return g_strdup_printf("%s has nothing to be compared with yet.", baseline->name);
+    GString *text = g_string_new(NULL);
+    if (comparison->in_seconds && comparison->columns->len > 2)
+        append_extremes(text, comparison);
+    if (comparison->in_seconds)
+        append_totals(text, comparison, baseline, focus);
+    else
+        g_string_append_printf(text, "%s is compared with %s by shares alone.", focus->name, baseline->name);
+    g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);
+    g_autoptr(GArray) top = comparison_top(comparison, sizes, WEIGHED_ROWS);
+    append_movers(text, comparison, top);
+    append_other_story(text, comparison, top);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,17 @@
+/* A comparison's answer: its sentence, its cautions and the figures of its charts. The caller frees each. */
+#pragma once
+
+#include "analysis/compare/comparison.h"
+
+char *comparison_sentence(const Comparison *comparison);
+
+/* Returns texts. */
+GPtrArray *comparison_notes(const Comparison *comparison);
+
+/* These give the shapes that docs/api/compare.md describes. */
+cJSON *comparison_waterfall(const Comparison *comparison);
+cJSON *comparison_stack(const Comparison *comparison);
+cJSON *comparison_differences(const Comparison *comparison);
+
+/* Returns a row's name without arguments and templates, and for a loop with its place. */
+char *comparison_row_label(const Comparison *comparison, guint row);

@@ -1,0 +1,32 @@
+/* Comparisons of stored runs. */
+#pragma once
+
+#include "analysis/compare/comparison.h"
+#include "http/request.h"
+
+/* Adds a stored run as a new column or as a repeat, loading no more of it than the comparison needs. */
+gboolean comparison_add_stored(Comparison *comparison, Store *store, gint64 id, gboolean is_repeat,
+                               GError **error);
+
+/* Adds the runs of a list such as "1:2:3,4:5:6". */
+gboolean comparison_add_list(Comparison *comparison, Store *store, const char *list, GError **error);
+
+/* Returns the joins (Join) of the projects of the stored runs among `runs`. The caller frees the array. */
+GPtrArray *load_joins_of_runs(Store *store, const GPtrArray *runs, GError **error);
+
+/* Loads the runs' joins, and computes. `store` may be NULL if no run is a stored one. */
+gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error);
+
+/* Returns the run at `position` with its rows. The caller unrefs it. */
+Run *comparison_load_rows(const Comparison *comparison, Store *store, guint position, GError **error);
+
+/* Sets `column` to the first one, other than `except`, that has the run whose id is `text`. `name` is the
+ * parameter's, for the message. */
+gboolean comparison_find_column(const Comparison *comparison, const char *name, const char *text,
+                                guint except, guint *column, GError **error);
+
+/* Reads by, pairing, basis and margin. */
+gboolean parse_compare_options(const Request *request, CompareOptions *options, GError **error);
+
+/* Reads runs, baseline and focus, and compares. The caller frees the result. */
+Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error);
