@@ -3,16 +3,20 @@
 /* Fits time = total x coverage by least squares, in which the large rows, whose rounding matters least,
  * weigh most. */
 static double fitted_total(const GPtrArray *rows, MetricId coverage, MetricId time) {
-    double products = 0, squares = 0;
+    double products = 0, squares = 0, shares = 0, longest = 0;
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = g_ptr_array_index(rows, i);
         double share = row_get(row, coverage) / 100, seconds = row_get(row, time);
         if (is_known(share) && is_known(seconds)) {
             products += share * seconds;
             squares += share * share;
+            shares += share;
+            longest = fmax(longest, seconds);
         }
     }
-    return products > 0 && squares > 0 ? products / squares : MISSING;
+    /* A few hundredths of a second, scaled up from a small part of the run, would be mostly rounding. */
+    gboolean is_rough = longest < 0.1 && fabs(remainder(longest, 0.01)) < 1e-9 && shares < 0.9;
+    return products > 0 && squares > 0 && !is_rough ? products / squares : MISSING;
 }
 
 /* MISSING if no function has the metric. */

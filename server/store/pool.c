@@ -1,7 +1,5 @@
 #include "store/pool.h"
 
-#include <errno.h>
-
 #include "model/error.h"
 
 enum {
@@ -13,10 +11,12 @@ static const char SETTINGS[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = E
                                "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;";
 
 gboolean fail_from_sqlite(GError **error, const Store *store, sqlite3 *db) {
-    int code = sqlite3_errcode(db), cause = sqlite3_system_errno(db);
-    gboolean no_room = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
-    if (code == SQLITE_FULL || (code == SQLITE_IOERR && no_room))
-        return fail(error, ERROR_DISK_FULL, "The disk that holds %s is full. Nothing was changed.",
+    int code = sqlite3_errcode(db), detail = sqlite3_extended_errcode(db);
+    /* SQLite reports a quota as a failure to write, and keeps no errno. */
+    if (code == SQLITE_FULL || detail == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_FSYNC ||
+        detail == SQLITE_IOERR_SHMSIZE)
+        return fail(error, ERROR_DISK_FULL,
+                    "Cannot write to %s: its disk is full or over quota. Nothing was changed.",
                     store->folder);
     if (code == SQLITE_BUSY)
         return fail(error, ERROR_BUSY, "Another program has kept %s locked. Try again.", store->path);

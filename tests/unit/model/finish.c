@@ -65,6 +65,13 @@ UNIT_TEST(the_total_comes_from_large_rows_not_from_rounded_small_ones) {
     g_assert_cmpfloat_with_epsilon(run->profiled_s, 20, 0.01);
 }
 
+UNIT_TEST(no_total_is_made_from_a_time_that_is_mostly_rounding) {
+    g_autoptr(Run) run = run_new();
+    row_set(sample_loop(run, NULL, NULL, 1, 4.4), METRIC_SELF_TIME, 0.01);
+    sample_finish(run);
+    assert_missing(run->profiled_s);
+}
+
 static Run *two_thread_run(void) {
     Run *run = run_new();
     run_add_thread(run, "node", "1", "10");
