@@ -30,6 +30,8 @@ static Row *add_unsampled(RunReading *reading, Row *function, const cJSON *node)
     row_set(loop, METRIC_SELF_COVERAGE, 0);
     row_set(loop, METRIC_SELF_TIME, 0);
     row_set(loop, METRIC_SELF_MAX_TIME, 0);
+    row_set(loop, METRIC_COVERAGE_DEVIATION, 0);
+    row_set(loop, METRIC_TIME_DEVIATION, 0);
     add_regions(reading->run, loop, node);
     g_hash_table_insert(reading->loops, loop_key(loop->module, loop->number), loop);
     return loop;

@@ -9,44 +9,34 @@ typedef struct {
     MetricId metric;
 } Figure;
 
-static const Figure PAIRED_FIGURES[] = {
-    {"inc_time_p", METRIC_COVERAGE},
-    {"inc_time_s", METRIC_TIME},
-    {"inc_time_s_max", METRIC_MAX_TIME},
-    {"inc_time_s_avg", METRIC_MEAN_TIME},
-    {"exc_time_p", METRIC_SELF_COVERAGE},
-    {"exc_time_s", METRIC_SELF_TIME},
-    {"exc_time_s_max", METRIC_SELF_MAX_TIME},
-    {"exc_time_s_avg", METRIC_SELF_MEAN_TIME},
-    {"inc_cov_deviation", METRIC_COVERAGE_DEVIATION},
-    {"inc_time_deviation", METRIC_TIME_DEVIATION},
-    {"nb_threads", METRIC_THREADS},
-    {NULL},
-};
-
-/* Before 2.20.3 these include a function's loops, but not a loop's inner loops. */
-static const Figure PLAIN_FIGURES[] = {
+/* Before 2.20.3 these include a function's loops, but not a loop's inner loops. Since then each comes as an
+ * inc_ and an exc_ column. */
+static const Figure FIGURES[] = {
     {"time_p", METRIC_COVERAGE},
     {"time_s", METRIC_TIME},
     {"time_s_max", METRIC_MAX_TIME},
     {"time_s_avg", METRIC_MEAN_TIME},
-    {"cov_deviation", METRIC_COVERAGE_DEVIATION},
-    {"time_deviation", METRIC_TIME_DEVIATION},
-    {"nb_threads", METRIC_THREADS},
-    {NULL},
 };
 
 /* `rows` are the table's, in its order. */
+static void read_column(const Table *table, int column, const GPtrArray *rows, MetricId metric) {
+    for (guint i = 0; column >= 0 && i < rows->len; i++)
+        row_set(g_ptr_array_index(rows, i), metric, cell_number(table_cell(table, i + 1, column)));
+}
+
 static void read_figures(const ProfileTable *profile, const GPtrArray *rows) {
-    for (const Figure *figure = profile->has_pairs ? PAIRED_FIGURES : PLAIN_FIGURES; figure->title;
-         figure++) {
-        int column = table_column(profile->table, figure->title);
-        MetricId metric =
-            !profile->has_pairs && profile->kind == ROW_LOOP ? metric_own(figure->metric) : figure->metric;
-        for (guint i = 0; i < rows->len; i++)
-            row_set(g_ptr_array_index(rows, i), metric,
-                    cell_number(table_cell(profile->table, i + 1, column)));
+    const Table *table = profile->table;
+    gboolean is_loop = profile->kind == ROW_LOOP;
+    for (gsize i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
+        MetricId inclusive = FIGURES[i].metric;
+        MetricId own = metric_own(inclusive);
+        g_autofree char *other = g_strconcat(is_loop ? "inc_" : "exc_", FIGURES[i].title, NULL);
+        read_column(table, profile_column(profile, FIGURES[i].title), rows, is_loop ? own : inclusive);
+        read_column(table, table_column(table, other), rows, is_loop ? inclusive : own);
     }
+    read_column(table, profile_column(profile, "cov_deviation"), rows, METRIC_COVERAGE_DEVIATION);
+    read_column(table, profile_column(profile, "time_deviation"), rows, METRIC_TIME_DEVIATION);
+    read_column(table, table_column(table, "nb_threads"), rows, METRIC_THREADS);
 }
 
 static gboolean is_header_file(const char *file) {

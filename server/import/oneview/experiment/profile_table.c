@@ -87,7 +87,7 @@ static gboolean check_rows(ProfileTable *profile, GError **error) {
     return TRUE;
 }
 
-static int figure_column(const ProfileTable *profile, const char *title) {
+int profile_column(const ProfileTable *profile, const char *title) {
     g_autofree char *paired = g_strconcat(profile->kind == ROW_LOOP ? "exc_" : "inc_", title, NULL);
     return table_column(profile->table, profile->has_pairs ? paired : title);
 }
@@ -105,8 +105,8 @@ ProfileTable *profile_table_read(const Experiment *experiment, BundleFile *file,
                               table_column(table, ID_TITLES[kind]),
                               table_column(table, "module"),
                               table_column(table, "function_name")};
-    profile->coverage = figure_column(profile, "time_p");
-    profile->time = figure_column(profile, "time_s");
+    profile->coverage = profile_column(profile, "time_p");
+    profile->time = profile_column(profile, "time_s");
     if (profile->id < 0 || profile->module < 0 || profile->name < 0 || profile->coverage < 0) {
         fail(error, ERROR_MALFORMED,
              "%s, line 1: the header lacks one of %s, module, function_name and time_p.", file->path,

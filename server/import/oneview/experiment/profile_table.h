@@ -20,6 +20,10 @@ ProfileTable *profile_table_read(const Experiment *experiment, BundleFile *file,
 void profile_table_free(ProfileTable *profile);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfileTable, profile_table_free)
 
+/* Returns the column that was titled `title` before 2.20.3: the inc_ one for functions, the exc_ one for
+ * loops. */
+int profile_column(const ProfileTable *profile, const char *title);
+
 /* Returns the id in a cell, or NO_NUMBER. */
 gint64 profile_id(const char *cell);
 
