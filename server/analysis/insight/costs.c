@@ -121,7 +121,8 @@ static void measure_threads(Costs *costs, const Thread *longest) {
             work += thread->time_s - thread_waiting(costs, thread);
         }
     }
-    costs->longest_waiting = thread_waiting(costs, longest);
+    /* A thread that sleeps while it waits is not sampled, so that time shows only in the wall time. */
+    costs->longest_waiting = thread_waiting(costs, longest) + fmax(costs->run->wall_s - longest->time_s, 0);
     costs->balanced_span = work / costs->workers / longest->time_s * costs->span;
 }
 

@@ -87,7 +87,10 @@ static int largest_saving_first(gconstpointer a, gconstpointer b) {
 }
 
 static gboolean concerns(const Finding *finding, const Row *about) {
-    return !finding->subject && (finding->row == about || finding->row->function == about);
+    if (finding->subject)
+        return FALSE;
+    return finding->row == about || finding->row->function == about ||
+           (finding->covers_loops && finding->row == about->function);
 }
 
 static void try_case(RuleCase at, const Row *about, GArray *found) {

@@ -19,6 +19,6 @@ typedef struct {
 } Finding;
 
 /* Returns the findings (Finding), largest saving first but for alternatives, a few of each rule at most. They
- * overlap, so their savings do not add up. With `about`, only those on that row or its loops. They point into
- * the run. The caller frees the array. */
+ * overlap, so their savings do not add up. With `about`, only those on that row, on its loops, or on the
+ * serial section that it is in. They point into the run. The caller frees the array. */
 GArray *findings_of_run(const Costs *costs, const Row *about);

@@ -55,7 +55,7 @@ gboolean check_imbalance(const RuleCase *at, Finding *finding) {
     finding->evidence =
         g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is about %s.%s",
                         fmin(threads, costs->workers), seconds_phrase(most).text, seconds_phrase(mean).text,
-                        at->row->kind == ROW_LOOP ? " Other loops may make up for part of it." : "");
+                        at->row->kind == ROW_LOOP ? "  Other loops may offset this." : "");
     return TRUE;
 }
 

@@ -25,10 +25,16 @@ import { extent, linearScale } from './scale.js';
  */
 
 const NARROWEST = 3;
-const WIDEST = 72;
+const WIDEST = 120;
 const CELL_HEIGHT = 20;
 const SHADES = 24;
 const HEAT = 'var(--accent)';
+
+/**
+ * Threads come in powers of two, so steps of that size give round labels.
+ * @param {number} least
+ */
+const powerOfTwoFrom = (least) => 2 ** Math.ceil(Math.log2(Math.max(least, 1)));
 
 /**
  * @param {number} count
@@ -37,7 +43,7 @@ const HEAT = 'var(--accent)';
  * @returns {Bin[]}
  */
 function binsOf(count, x, room) {
-  const size = Math.ceil(count / Math.max(1, Math.floor(room / NARROWEST)));
+  const size = powerOfTwoFrom(count / Math.max(1, Math.floor(room / NARROWEST)));
   const length = count && Math.ceil(count / size);
   const width = Math.min(room / length, WIDEST);
   return Array.from({ length }, (_, i) => ({
@@ -70,7 +76,7 @@ const inkWidth = ({ width }) => (width > 6 ? width - 1 : width);
 function columnAxis(columns, bins, top, title) {
   if (!bins.length) return [];
   const room = Math.min(widest(bins.map((bin) => columns[bin.first].label)), 120) + 8;
-  const every = Math.ceil(room / bins[0].width);
+  const every = powerOfTwoFrom(room / bins[0].width);
   const span = bins.length * bins[0].width;
   const labels = bins
     .filter((bin, index) => index % every === 0 && (index === 0 || index * bin.width + room - 8 <= span))

@@ -24,7 +24,14 @@ function samplesColumn(lines) {
   const most = lines.reduce((greatest, line) => Math.max(greatest, line.samples ?? 0), 0);
   return ({ samples }) => {
     const style = { '--share': `${(100 * (samples ?? 0)) / most}%` };
-    return most > 0 && h('span', { class: 'code-samples', style, title: 'Samples' }, samples ? count(samples) : '');
+    return (
+      most > 0 &&
+      h(
+        'span',
+        { class: classes('code-samples', samples === most && 'hottest'), style, title: 'Samples' },
+        samples ? count(samples) : '',
+      )
+    );
   };
 }
 
@@ -93,6 +100,20 @@ function reveal(line) {
     scroller.scrollTop = line.offsetTop - scroller.clientHeight / 3;
 }
 
+/**
+ * Scrolls each pane to its most sampled line, once the panel has a size.
+ * @param {HTMLElement} panel
+ */
+function revealHottest(panel) {
+  const observer = new ResizeObserver(() => {
+    if (!panel.clientHeight) return;
+    observer.disconnect();
+    for (const scroller of panel.querySelectorAll('.code-scroll'))
+      reveal(scroller.querySelector('.hottest')?.parentElement);
+  });
+  observer.observe(panel);
+}
+
 /** @param {HTMLElement} panel */
 function linkLines(panel) {
   /** @type {Element | null} */
@@ -140,5 +161,6 @@ export function codePanel({ source, assembly }) {
     pane('Assembly', assembly, assemblyLines(assembly), noAssembly),
   );
   linkLines(panel);
+  revealHottest(panel);
   return panel;
 }

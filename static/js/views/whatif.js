@@ -33,7 +33,8 @@ const LEAST_HIDDEN_SHARE = 0.02;
 function headline(potential, { key, phrase }) {
   /** @type {Total} */
   const total = potential[key];
-  if (!total.loops_to_80) return answer(`The run would be no faster ${phrase}.`);
+  const opening = isPartial(total) ? 'Counting only the loops that have the figure, the run' : 'The run';
+  if (!total.loops_to_80) return answer(`${opening} would be no faster ${phrase}.`);
   const times = known(total.time_s) && [
     ', taking ',
     strong(seconds(total.time_s)),
@@ -41,7 +42,7 @@ function headline(potential, { key, phrase }) {
   ];
   const loops = [strong(plural(total.loops_to_80, 'loop')), total.loops_to_80 === 1 ? ' gives' : ' give'];
   return answer(
-    'The run would be at best ',
+    `${opening} would be at best `,
     strong(`${ratio(total.speedup)} as fast`),
     ` ${phrase}`,
     times,

@@ -41,6 +41,17 @@ UNIT_TEST(work_beside_the_longest_thread_counts_only_while_that_waits) {
     }
 }
 
+UNIT_TEST(the_longest_thread_may_wait_asleep) {
+    g_autoptr(Run) run = made_run(2);
+    run->wall_s = 120;
+    made_thread(run, 100, 0);
+    made_thread(run, 30, 0);
+    Row *function = made_function(run, "solve", 30);
+    row_add_thread_time(function, 0, 10);
+    row_add_thread_time(function, 1, 30);
+    assert_findings(run, "imbalance 10");
+}
+
 UNIT_TEST(a_nearly_idle_thread_is_a_worker_only_if_it_runs_the_program) {
     for (int waiting = 0; waiting <= 100; waiting += 100) {
         g_autoptr(Run) run = made_run(2);

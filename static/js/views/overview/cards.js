@@ -1,7 +1,7 @@
 /* The overview's side column. */
 import { card, facts } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { count, known, plural, ratio, seconds } from '../../format.js';
+import { count, known, ratio, seconds } from '../../format.js';
 import { KINDS, isPartial, partialBadge } from '../../insight/potential.js';
 import { longText } from '../../insight/long-text.js';
 import { figureTable } from '../../insight/table.js';
@@ -37,7 +37,8 @@ export function runCard(run) {
       ['Compiler', longText(run.compiler)],
       ['Flags', longText(run.flags)],
       ['Commit', joined(run.commit_id, run.branch)],
-      ['Profiler', joined(tool, run.samples && plural(run.samples, 'sample'))],
+      ['Profiler', tool],
+      ['Samples', run.samples && count(run.samples)],
       ['Credit', run.credit],
       ['Notes', longText(run.notes)],
     ]),

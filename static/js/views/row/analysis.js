@@ -21,7 +21,7 @@ const STRIDES = [
 ];
 
 /** @type {Record<string, string>} */
-const ADVICE_KINDS = { gain: 'Sure gain', potential: 'Likely gain', hint: 'Hint', expert: 'Expert' };
+const ADVICE_KINDS = { gain: 'Gain', potential: 'Possible gain', hint: 'Hint', expert: 'Expert' };
 
 /** Metrics that this card shows, so that the list of metrics need not. */
 export const isAnalysisMetric = (/** @type {string} */ key) =>
