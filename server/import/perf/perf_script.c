@@ -39,7 +39,7 @@ static gboolean read_lines(Script *script, char *text, const char *path, GError 
         }
     }
     script_close(script);
-    if (script->placed_samples == 0)
+    if (!script->has_addresses)
         return fail(error, ERROR_MALFORMED,
                     "%s, line 1: it has no sample with a thread, a time and an address. Run `perf script` "
                     "without -F, or with `-F comm,pid,tid,time,period,event,ip,sym,dso`.",

@@ -113,28 +113,33 @@ static ProfileFunction *function_of(Profile *profile, const Place *place, guint6
     return function;
 }
 
-void profile_add(Profile *profile, const ScriptLine *line, const Place *place, guint64 offset) {
-    double weight = line->period ? (double)line->period : 1;
-    ProfileThread *thread = thread_of(profile, line);
-    ProfileFunction *function = function_of(profile, place, offset);
-    Hit wanted = {function->start == NO_OFFSET ? NO_OFFSET : offset, thread->index};
-    Hit *hit = g_hash_table_lookup(function->pending, &wanted);
-    if (!hit) {
-        hit = g_memdup2(&wanted, sizeof wanted);
-        g_hash_table_add(function->pending, hit);
+Counter profile_add(Profile *profile, const ScriptLine *line, const Place *place, guint64 offset) {
+    Counter counter = {profile, thread_of(profile, line), function_of(profile, place, offset)};
+    Hit wanted = {counter.function->start == NO_OFFSET ? NO_OFFSET : offset, counter.thread->index};
+    counter.hit = g_hash_table_lookup(counter.function->pending, &wanted);
+    if (!counter.hit) {
+        counter.hit = g_memdup2(&wanted, sizeof wanted);
+        g_hash_table_add(counter.function->pending, counter.hit);
     }
-    hit->samples++;
-    hit->weight += weight;
-    function->weight += weight;
-    thread->weight += weight;
+    counter_add(&counter, line);
+    return counter;
+}
+
+void counter_add(const Counter *counter, const ScriptLine *line) {
+    Profile *profile = counter->profile;
+    double weight = line->period ? (double)line->period : 1;
+    counter->hit->samples++;
+    counter->hit->weight += weight;
+    counter->function->weight += weight;
+    counter->thread->weight += weight;
     profile->weight += weight;
     profile->samples++;
     profile->has_periods |= line->period > 0;
 
-    double rate = (line->time_s - thread->last_time_s) / weight;
+    double rate = (line->time_s - counter->thread->last_time_s) / weight;
     if (rate > 0 && profile->rates->len < MOST_RATES)
         g_array_append_val(profile->rates, rate);
-    thread->last_time_s = line->time_s;
+    counter->thread->last_time_s = line->time_s;
 }
 
 static int compare_rates(gconstpointer a, gconstpointer b) {

@@ -46,8 +46,19 @@ typedef struct {
 Profile *profile_new(const char *event);
 void profile_free(Profile *profile);
 
-/* `offset` is where the place's address lies in its module's file, or NO_OFFSET. */
-void profile_add(Profile *profile, const ScriptLine *line, const Place *place, guint64 offset);
+/* Where the samples of one thread at one place are counted, until the profile is closed. */
+typedef struct {
+    Profile *profile;
+    ProfileThread *thread;
+    ProfileFunction *function;
+    Hit *hit;
+} Counter;
+
+/* Adds a sample. `offset` is where the place's address lies in its module's file, or NO_OFFSET. */
+Counter profile_add(Profile *profile, const ScriptLine *line, const Place *place, guint64 offset);
+
+/* Adds another sample of the same thread at the same place. */
+void counter_add(const Counter *counter, const ScriptLine *line);
 
 /* Orders what was added. Nothing may be added afterwards. */
 void profile_close(Profile *profile);

@@ -1,10 +1,22 @@
 #include "import/perf/script.h"
 
 #include <string.h>
+#include <xxhash.h>
 
 #include "model/error.h"
 #include "model/metric.h"
 #include "model/stated_limits.h"
+
+enum {
+    RECENT_PLACES = 1 << 15
+};
+
+/* Most samples repeat an earlier one, and comparing their text costs less than reading it. */
+struct RecentPlace {
+    char *text;
+    guint64 side_events; /* before it was read: a later one may have changed the mappings */
+    Counter counter;
+};
 
 Script *script_new(gboolean with_offsets) {
     Script *script = g_new0(Script, 1);
@@ -12,6 +24,7 @@ Script *script_new(gboolean with_offsets) {
     script->profile_index = g_hash_table_new(g_str_hash, g_str_equal);
     script->header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     script->mappings = with_offsets ? mappings_new() : NULL;
+    script->recent = g_new0(RecentPlace, RECENT_PLACES);
     script->started_s = script->ended_s = MISSING;
     return script;
 }
@@ -21,16 +34,22 @@ void script_free(Script *script) {
     g_ptr_array_unref(script->profiles);
     g_hash_table_unref(script->header);
     g_clear_pointer(&script->mappings, mappings_free);
+    for (guint i = 0; i < RECENT_PLACES; i++)
+        g_free(script->recent[i].text);
+    g_free(script->recent);
     g_free(script->open.inlined);
     g_free(script->executable);
     g_free(script);
 }
 
-static void place_sample(Script *script, const Place *place, guint64 offset) {
+static Counter place_sample(Script *script, const Place *place) {
     OpenSample *open = &script->open;
-    profile_add(open->profile, &open->line, place, offset);
+    guint64 offset =
+        script->mappings ? mappings_offset(script->mappings, open->line.process, place) : NO_OFFSET;
+    Counter counter = profile_add(open->profile, &open->line, place, offset);
     g_free(open->inlined);
     *open = (OpenSample){0};
+    return counter;
 }
 
 static void close_sample(Script *script) {
@@ -38,14 +57,14 @@ static void close_sample(Script *script) {
     if (!script->open.profile)
         return;
     script->moduleless_samples += inlined != NULL;
-    place_sample(script, &(Place){.symbol = inlined ? inlined : UNKNOWN_SYMBOL, .module = ""}, NO_OFFSET);
+    place_sample(script, &(Place){.symbol = inlined ? inlined : UNKNOWN_SYMBOL, .module = ""});
 }
 
 /* Inlined frames come first and share the address of the function that holds them, which gets the sample.
  * Where that function's name differs from its symbol, perf marks it too as inlined. */
 static void read_frame(Script *script, const Place *frame) {
     OpenSample *open = &script->open;
-    script->placed_samples += !open->inlined;
+    script->has_addresses = TRUE;
     if (open->inlined && frame->address != open->address) {
         close_sample(script);
     } else if (frame->is_inlined) {
@@ -53,10 +72,32 @@ static void read_frame(Script *script, const Place *frame) {
         open->inlined = g_strdup(frame->symbol);
         open->address = frame->address;
     } else {
-        Mappings *mappings = script->mappings;
-        place_sample(script, frame,
-                     mappings ? mappings_offset(mappings, open->line.process, frame) : NO_OFFSET);
+        place_sample(script, frame);
     }
+}
+
+/* Reads the place on a sample's own line, if it has one. */
+static void read_place(Script *script, const ScriptLine *line) {
+    enum {
+        ADDRESS_DIGITS = 16
+    };
+    guint64 slot = XXH3_64bits_withSeed(line->rest, strnlen(line->rest, ADDRESS_DIGITS), (guint)line->thread);
+    RecentPlace *recent = &script->recent[slot % RECENT_PLACES];
+    const Counter *counter = &recent->counter;
+    if (counter->profile == script->open.profile && recent->side_events == script->side_events &&
+        counter->thread->id == line->thread && counter->thread->process == line->process &&
+        strcmp(recent->text, line->rest) == 0) {
+        counter_add(counter, line);
+        script->open.profile = NULL;
+        return;
+    }
+    g_autofree char *text = g_strdup(line->rest);
+    Place place;
+    if (!script_place_parse(line->rest, &place))
+        return;
+    script->has_addresses = TRUE;
+    g_free(recent->text);
+    *recent = (RecentPlace){g_steal_pointer(&text), script->side_events, place_sample(script, &place)};
 }
 
 static void read_side_event(Script *script, const ScriptLine *line) {
@@ -69,6 +110,7 @@ static void read_side_event(Script *script, const ScriptLine *line) {
         script->lost_events += g_ascii_strtoull(line->rest + strlen("lost "), NULL, 10);
     else if (g_str_has_prefix(kind, "MMAP") && path && is_known(script->started_s) && !script->executable)
         script->executable = g_strdup(path + 1);
+    script->side_events++;
     if (script->mappings)
         mappings_update(script->mappings, line);
 }
@@ -86,9 +128,7 @@ static gboolean read_sample(Script *script, const ScriptLine *line, GError **err
     }
     script->open = (OpenSample){profile, *line};
     script->in_sample = TRUE;
-    Place place;
-    if (script_place_parse(line->rest, &place))
-        read_frame(script, &place);
+    read_place(script, line);
     return check_limit(script->profiles->len, LIMIT_RUNS_PER_REPORT, "runs per report", error) &&
            check_limit(profile->functions->len, LIMIT_ROWS_PER_RUN, "rows per run", error) &&
            check_limit(profile->threads->len, LIMIT_THREADS_PER_RUN, "threads per run", error);

@@ -12,6 +12,8 @@ typedef struct {
     guint64 address;
 } OpenSample;
 
+typedef struct RecentPlace RecentPlace;
+
 typedef struct {
     GPtrArray *profiles;       /* Profile: one for each event, in order of appearance */
     GHashTable *header;        /* "hostname" -> "node12", from the lines that --header adds */
@@ -19,11 +21,13 @@ typedef struct {
     double started_s, ended_s; /* the first exec and the last exit, or MISSING */
     guint64 lines;
     guint64 unread_lines, first_unread_line;
-    guint64 placed_samples;     /* those for which an address was printed */
+    gboolean has_addresses;
     guint64 moduleless_samples; /* those with nothing but inlined frames at their address */
     guint64 lost_events;
     Mappings *mappings; /* NULL unless offsets in files are wanted */
     GHashTable *profile_index;
+    RecentPlace *recent;
+    guint64 side_events;
     OpenSample open;
     gboolean in_sample;
 } Script;

@@ -111,6 +111,16 @@ UNIT_TEST(a_child_keeps_the_mappings_that_it_was_forked_with) {
     g_assert_cmphex(mappings_offset(script->mappings, 3, &place), ==, NO_OFFSET);
 }
 
+UNIT_TEST(repeated_places_stay_with_their_thread_and_symbol) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < 600; i++)
+        g_string_append_printf(text, "app %d 1.0: 1000000 cpu-clock: ffffffff81000010 %s (/app)\n", i % 2,
+                               i % 3 ? "f" : "g");
+    g_autoptr(Report) report = import_text("out", text->str);
+    assert_near(row_thread_time(function_named(report_run(report, 0), "f"), 0), 0.2);
+    assert_near(row_thread_time(function_named(report_run(report, 0), "g"), 1), 0.1);
+}
+
 UNIT_TEST(code_is_put_in_categories) {
     static const char *const CASES[][3] = {
         {"solver", "malloc", CATEGORY_APPLICATION},

@@ -1,0 +1,200 @@
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import test from 'node:test';
+
+import { BINARY, ROOT, fixture, fixturePath, loopscope, startServer, temporaryFolder } from './harness.js';
+
+const folder = temporaryFolder();
+const inFolder = (name) => path.join(folder, name);
+// perf keeps copies of sampled binaries under the home folder.
+const env = { HOME: folder };
+const perfOptions = { env: { ...process.env, ...env }, encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28 };
+const perf = (...args) => execFileSync('perf', args, perfOptions);
+const perfRecord = (file, ...args) => perf('record', '--no-bpf-event', '-e', 'cpu-clock', '-o', inFolder(file), ...args);
+
+const probe = spawnSync('perf', ['stat', '-e', 'cpu-clock', 'true'], perfOptions);
+const isForbidden = probe.status !== 0 && /perf_event_paranoid|No permission|not permitted/.test(probe.stderr);
+const needsPerf = { skip: isForbidden && 'the kernel forbids perf: see kernel.perf_event_paranoid' };
+
+function compile(name, flags, source = fixturePath('perf/busy.c')) {
+  const [compiler, ...options] = flags.split(' ');
+  execFileSync(compiler, [...options, '-pthread', '-Wl,--build-id', source, '-o', inFolder(name)]);
+  return inFolder(name);
+}
+
+const busy = compile('busy [1]', 'gcc -O1 -g');
+
+/** Whether this build and machine can find loops. If not, the test is marked as skipped. */
+function findsLoops(t, run) {
+  const reason = run.warnings?.find((warning) => /without binary analysis|x86-64 code alone/.test(warning));
+  if (reason) t.skip(reason);
+  return !reason;
+}
+
+async function recordToFile(command, options = []) {
+  const file = path.join(temporaryFolder(), 'run.json');
+  const result = await loopscope(['record', '-o', file, ...options, '--', ...command]);
+  assert.equal(result.status, 0, result.stderr);
+  return { ...result, file, run: JSON.parse(fs.readFileSync(file, 'utf8')).runs[0] };
+}
+
+async function assertRefused(args, message, options) {
+  const { status, stderr } = await loopscope(['record', ...args], options);
+  assert.notEqual(status, 0);
+  assert.match(stderr, message);
+  return stderr;
+}
+
+/** Holds a run's functions against what `perf report` says of the same recording. */
+async function assertAgreesWithPerf(server, id, file) {
+  const { rows } = await server.get(`/runs/${id}/functions?limit=1000`);
+  const options = '--stdio -q --no-children -g none -F period,dso,sym -t ;'.split(' ');
+  const lines = [...perf('report', '-i', inFolder(file), ...options).matchAll(/^ *(\d+) *;(.*?) *;\[.\] (.*?) *$/gm)];
+  const total = lines.reduce((sum, [, period]) => sum + Number(period), 0);
+  const shares = new Map();
+  const add = (module, name, share) => shares.set(`${module} ${name}`, (shares.get(`${module} ${name}`) ?? 0) + share);
+  // perf report lists code without a name by its addresses.
+  for (const [, period, module, name] of lines) {
+    add(module, /^(0x|0{16})/.test(name) ? '[unknown]' : name, (100 * Number(period)) / total);
+  }
+  assert.ok(shares.size >= 3);
+  for (const row of rows) add(row.module, row.name, -row.coverage);
+  for (const [name, difference] of shares) assert.ok(Math.abs(difference) < 0.1, `${name} differs by ${difference}`);
+}
+
+test('record follows threads and children, stores the run and prints its address', needsPerf, async (t) => {
+  const server = await startServer(t);
+  const result = await loopscope(['record', '--data', server.data, '--project', 'p', '--', busy]);
+  assert.equal(result.stdout, `${server.url}?view=overview&run=1\n`, result.stderr);
+  const run = await server.get('/runs/1');
+  assert.deepEqual([run.name, run.project, run.threads, run.processes], ['busy [1]', 'p', 3, 2]);
+  assert.ok(run.cpu && run.host && run.wall_s > 0);
+  if (!findsLoops(t, run)) return;
+  assert.match(run.flags, /-O1/);
+  const { rows } = await server.get('/runs/1/loops?level=innermost&q=in_');
+  assert.deepEqual(
+    rows.map((loop) => [loop.name, loop.threads, loop.vectorization_ratio, loop.speedup_fully_vectorized]),
+    ['in_main', 'in_thread', 'in_child'].map((name) => [name, 1, 0, null]),
+  );
+  assert.equal((await server.command('reimport', '1')).status, 0);
+  assert.deepEqual((await server.get('/runs/1/loops?level=innermost&q=in_')).rows, rows);
+});
+
+test('record -o writes a run file that can be uploaded, without what it was told to leave out', needsPerf, async (t) => {
+  const { file, run } = await recordToFile([busy], ['--no-host', '--listings', 'none']);
+  assert.doesNotMatch(fs.readFileSync(file, 'utf8'), /"(host|node|source|assembly)":/);
+  const server = await startServer(t);
+  const [id] = await server.add('run.json', fs.readFileSync(file));
+  assert.equal((await server.get(`/runs/${id}`)).samples, run.samples);
+});
+
+test('the command gets its arguments untouched, and may start another program', needsPerf, async () => {
+  const words = ['$HOME; *', '--', '--help', ''];
+  const { stdout, file, run } = await recordToFile(['sh', '-c', 'printf "<%s>" "$@"; "$0"', busy, ...words]);
+  assert.equal(stdout, `${words.map((word) => `<${word}>`).join('')}${file}\n`);
+  assert.equal(run.functions[0].name, 'in_main');
+});
+
+test('a recording and its text agree with perf report', needsPerf, async (t) => {
+  perfRecord('chains.data', '-g', '--', busy);
+  const server = await startServer(t);
+  assert.equal((await server.command('import', inFolder('chains.data'))).status, 0);
+  await assertAgreesWithPerf(server, 1, 'chains.data');
+  const [id] = await server.add('out.txt', perf('script', '-i', inFolder('chains.data')));
+  await assertAgreesWithPerf(server, id, 'chains.data');
+  const upload = await server.upload({ 'perf.data': fs.readFileSync(inFolder('chains.data')) });
+  assert.match(upload.json.error.message, /loopscope import/);
+});
+
+test('a real program agrees with perf report', needsPerf, async (t) => {
+  const table = path.join(temporaryFolder(), 'table.csv');
+  fs.writeFileSync(table, `Name,Time (s)\n${Array.from({ length: 20000 }, (_, i) => `f${i},1\n`).join('')}`);
+  perfRecord('real.data', '--', BINARY, 'import', '--data', temporaryFolder(), table);
+  const server = await startServer(t);
+  assert.equal((await server.command('import', inFolder('real.data'))).status, 0);
+  await assertAgreesWithPerf(server, 1, 'real.data');
+});
+
+test('a binary that was rebuilt since the recording gives functions only', needsPerf, async (t) => {
+  perfRecord('old.data', '--', compile('rebuilt', 'gcc -O1 -g'));
+  compile('rebuilt', 'gcc -O2 -g');
+  const server = await startServer(t);
+  await loopscope(['import', '--data', server.data, inFolder('old.data')], { env });
+  const run = await server.get('/runs/1');
+  assert.equal((await server.get('/runs/1/functions')).rows[0].name, 'in_main');
+  assert.equal((await server.get('/runs/1/loops?module=rebuilt')).total, 0);
+  if (findsLoops(t, run)) assert.match(run.warnings.join(), /rebuilt has functions only: its build id has changed/);
+});
+
+test('a stripped binary, and one without debug data, get advice', needsPerf, async (t) => {
+  const stripped = await recordToFile([compile('stripped', 'gcc -O1 -s')]);
+  if (!findsLoops(t, stripped.run)) return;
+  assert.match(stripped.stderr, /stripped is stripped.*install its debug symbols/);
+  const bare = await recordToFile([compile('bare', 'gcc -O1')]);
+  assert.match(bare.stderr, /bare has no debug data.*Compile it with -g/);
+  assert.ok(bare.run.loops.length >= 3);
+});
+
+test('a source file that was edited after the build is not shown', needsPerf, async (t) => {
+  fs.writeFileSync(inFolder('edited.c'), fixture('perf/busy.c'));
+  const program = compile('edited', 'gcc -O1 -g', inFolder('edited.c'));
+  fs.utimesSync(inFolder('edited.c'), new Date(), new Date(Date.now() + 5000));
+  const { run, stderr } = await recordToFile([program]);
+  if (!findsLoops(t, run)) return;
+  assert.match(stderr, /edited\.c is newer than edited/);
+  assert.ok(run.functions[0].source.every((line) => !line.text));
+});
+
+test('GCC and Clang recordings of the example pair', needsPerf, async (t) => {
+  const server = await startServer(t);
+  for (const compiler of ['gcc', 'clang']) {
+    const program = compile(`sensors-${compiler}`, `${compiler} -O2 -g -fopenmp`, path.join(ROOT, 'examples/sensors/sensors.c'));
+    const options = { env: { OMP_NUM_THREADS: '1' } };
+    assert.equal((await loopscope(['record', '--data', server.data, '--', program, '60'], options)).status, 0);
+  }
+  if (!findsLoops(t, await server.get('/runs/1'))) return;
+  for (const by of ['function', 'loop']) {
+    const { runs } = await server.get(`/compare?runs=1,2&by=${by}`);
+    for (const run of runs) assert.ok(run.paired_percent > 95, `${run.paired_percent}% paired by ${by}`);
+  }
+});
+
+test('a failing command makes no run, and its samples are not lost', needsPerf, async () => {
+  const stderr = await assertRefused(['--', busy, '3'], /failed with exit status 3/, { env: { TMPDIR: folder } });
+  const [, kept] = stderr.match(/`loopscope import (.*)`/);
+  assert.equal((await loopscope(['import', kept])).status, 0);
+  await assertRefused(['--', 'sh', '-c', 'kill -SEGV $$'], /failed with signal 11/, { env: { TMPDIR: folder } });
+});
+
+test('a command that ends at once has too few samples, and leaves nothing behind', needsPerf, async () => {
+  const TMPDIR = temporaryFolder();
+  await assertRefused(['-F', '10', '--', 'true'], /too few samples.*more of work/, { env: { TMPDIR } });
+  assert.deepEqual(fs.readdirSync(TMPDIR), []);
+});
+
+test('a missing or forbidden perf gets advice', async () => {
+  const PATH = temporaryFolder();
+  await assertRefused(['--', busy], /perf is not installed. Install linux-perf/, { env: { PATH } });
+  const refusal = '#!/bin/sh\necho "Consider adjusting /proc/sys/kernel/perf_event_paranoid" >&2\nexit 255\n';
+  fs.writeFileSync(path.join(PATH, 'perf'), refusal, { mode: 0o755 });
+  await assertRefused(['--', busy], /sysctl kernel.perf_event_paranoid=2/, { env: { PATH } });
+});
+
+test('mistakes are refused before anything runs', async () => {
+  await assertRefused([], /Put the command after "--"/);
+  await assertRefused(['--', 'echo hello'], /no shell is involved/);
+  await assertRefused(['--listings', 'some', '--', busy], /all, program or none/);
+  await assertRefused(['-o', inFolder('absent/run.json'), '--', busy], /cannot be written/);
+});
+
+test('the server needs no perf for an upload, and opens no path that it names', async (t) => {
+  // Opening a pipe that nobody writes to would never return.
+  execFileSync('mkfifo', [inFolder('pipe')]);
+  const server = await startServer(t, { env: { PATH: temporaryFolder() } });
+  const mapping = `app 7/7 1.0: PERF_RECORD_MMAP2 7/7: [0x1000(0x1000) @ 0x1000 fe:00 1 0]: r-xp ${inFolder('pipe')}`;
+  const [id] = await server.add('out.perf', `${mapping}\napp 7/7 1.1: 1000 cpu-clock: 1010 f+0x10 (${inFolder('pipe')})\n`);
+  const { rows } = await server.get(`/runs/${id}/functions`);
+  assert.deepEqual(rows.map((row) => [row.name, row.module, row.coverage]), [['f', 'pipe', 100]]);
+});
