@@ -1,3 +1,238 @@
-#include "cli/command.h"
+#include <stdio.h>
+#include <string.h>
 
-const Command COMPARE_COMMAND = {.name = "compare"};
+#include "cli/compare_print.h"
+#include "cli/import.h"
+#include "cli/terminal.h"
+#include "http/compare/load.h"
+#include "http/compare/page.h"
+
+enum {
+    READABLE_ROWS = 20
+};
+
+typedef enum {
+    FORMAT_TABLE,
+    FORMAT_MARKDOWN,
+    FORMAT_CSV,
+    FORMAT_JSON,
+} Format;
+
+static const char *const FORMAT_NAMES[] = {"table", "markdown", "csv", "json", NULL};
+
+/* The options as typed; NULL or 0 where absent. */
+typedef struct {
+    char *by, *pairing, *basis, *margin, *only, *metrics, *format, *fail_if_slower;
+    int baseline, limit;
+} Arguments;
+
+static void arguments_clear(Arguments *arguments) {
+    char *texts[] = {arguments->by,   arguments->pairing, arguments->basis,  arguments->margin,
+                     arguments->only, arguments->metrics, arguments->format, arguments->fail_if_slower};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
+
+typedef struct {
+    CompareOptions options;
+    Only only;
+    Format format;
+    double most_slower_percent; /* MISSING without --fail-if-slower */
+} Settings;
+
+static gboolean parse_choice(const char *option, const char *text, const char *const *choices, guint *value,
+                             GError **error) {
+    for (guint i = 0; text && choices[i]; i++)
+        if (g_ascii_strcasecmp(text, choices[i]) == 0) {
+            *value = i;
+            return TRUE;
+        }
+    g_autofree char *list = g_strjoinv(", ", (char **)choices);
+    return !text || fail(error, ERROR_INVALID, "--%s must be one of: %s.", option, list);
+}
+
+static gboolean parse_percent(const char *option, const char *text, double *value, GError **error) {
+    if (!text)
+        return TRUE;
+    char *end;
+    *value = g_ascii_strtod(text, &end);
+    end += strspn(end, " ");
+    return (end > text && (!*end || g_str_equal(end, "%")) && *value >= 0 && *value <= MOST_MARGIN_PERCENT) ||
+           fail(error, ERROR_INVALID, "--%s must be a percentage from 0 to %d, such as 5%%.", option,
+                MOST_MARGIN_PERCENT);
+}
+
+static gboolean read_settings(const Arguments *arguments, Settings *settings, GError **error) {
+    *settings = (Settings){DEFAULT_COMPARE_OPTIONS, .most_slower_percent = MISSING};
+    guint by = COMPARE_FUNCTIONS, exact = FALSE, basis = BASIS_AUTO, only = ONLY_ALL, format = FORMAT_TABLE;
+    if (!parse_choice("by", arguments->by, BY_NAMES, &by, error) ||
+        !parse_choice("pairing", arguments->pairing, PAIRING_NAMES, &exact, error) ||
+        !parse_choice("basis", arguments->basis, BASIS_NAMES, &basis, error) ||
+        !parse_choice("only", arguments->only, ONLY_NAMES, &only, error) ||
+        !parse_choice("format", arguments->format, FORMAT_NAMES, &format, error) ||
+        !parse_percent("margin", arguments->margin, &settings->options.margin_percent, error) ||
+        !parse_percent("fail-if-slower", arguments->fail_if_slower, &settings->most_slower_percent, error))
+        return FALSE;
+    settings->options.by = by;
+    settings->options.exact = exact != 0;
+    settings->options.basis = basis;
+    settings->options.baseline = (guint)arguments->baseline - 1;
+    settings->only = only;
+    settings->format = format;
+    if (arguments->metrics && format < FORMAT_CSV)
+        return fail(error, ERROR_INVALID, "--metrics needs --format csv or --format json.");
+    return arguments->limit >= -1 ||
+           fail(error, ERROR_INVALID, "--limit must be a number of rows, or 0 for all.");
+}
+
+static gboolean is_id_list(const char *argument) {
+    return *argument && !argument[strspn(argument, "0123456789:,")];
+}
+
+/* Each run of a file is a column, but for those that repeat one another. With `one_column` they all are
+ * repeats. */
+static gboolean add_file(Comparison *comparison, char *path, gboolean one_column, gboolean continues,
+                         GError **error) {
+    g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
+    bundle_add_paths(bundle, (const char *const[]){path, NULL});
+    g_autoptr(Import) import = import_bundle(bundle, NULL, error);
+    if (!import)
+        return FALSE;
+    if (import->failures->len)
+        return fail(error, ERROR_MALFORMED, "%s", ((Failure *)import->failures->pdata[0])->error->message);
+    for (guint i = 0; i < import->reports->len; i++) {
+        const GPtrArray *runs = ((const Report *)import->reports->pdata[i])->runs;
+        for (guint position = 0; position < runs->len; position++) {
+            Run *run = runs->pdata[position];
+            if (!comparison_has_room(comparison, error))
+                return FALSE;
+            comparison_add_run(comparison, run, NULL, continues || (position > 0 && run->repeat > 1));
+            continues = one_column;
+        }
+    }
+    return TRUE;
+}
+
+static gboolean add_argument(Comparison *comparison, char *argument, Store **store, GError **error) {
+    if (is_id_list(argument))
+        return (*store || (*store = command_open_store(error))) &&
+               comparison_add_list(comparison, *store, argument, error);
+    if (!strchr(argument, ':') || g_file_test(argument, G_FILE_TEST_EXISTS))
+        return add_file(comparison, argument, FALSE, FALSE, error);
+    g_auto(GStrv) paths = g_strsplit(argument, ":", -1);
+    for (char **path = paths; *path; path++)
+        if (!add_file(comparison, *path, TRUE, path > paths, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean print_result(const PageQuery *query, Format format, GError **error) {
+    if (format >= FORMAT_CSV) {
+        g_autoptr(GBytes) body = compare_page(query, error);
+        if (body)
+            printf("%.*s%s", (int)g_bytes_get_size(body), (const char *)g_bytes_get_data(body, NULL) ?: "",
+                   format == FORMAT_JSON ? "\n" : "");
+        return body != NULL;
+    }
+    guint total, located;
+    g_autoptr(GArray) rows = compare_page_rows(query, &total, &located, error);
+    if (rows)
+        print_comparison(query->comparison, rows, total, format == FORMAT_MARKDOWN);
+    return rows != NULL;
+}
+
+/* Repeats can show that a slowdown is noise. Single runs cannot, so they are taken at their word. */
+static ExitStatus check_slowdown(const Comparison *comparison, double most_percent, GError **error) {
+    if (!comparison->in_seconds) {
+        fail(error, ERROR_INVALID, "--fail-if-slower needs times, and a run has only shares.");
+        return EXIT_FAILED;
+    }
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    ExitStatus status = EXIT_DONE;
+    (void)fflush(stdout);
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        const Column *column = comparison_column(comparison, i);
+        double percent = 100 * column->change.delta / baseline->total.mean;
+        if (!(percent > most_percent + 1e-9) || (column->noise == NOISE_REPEATS && column->change.low <= 0))
+            continue;
+        g_autofree char *name = printable(column->name);
+        g_printerr("%s is %.1f%% slower than the baseline; %g%% is allowed.\n", name, percent, most_percent);
+        status = EXIT_SLOWER;
+    }
+    return status;
+}
+
+static gboolean check_columns(const Comparison *comparison, GError **error) {
+    if (comparison->columns->len < 2)
+        return fail(error, ERROR_INVALID, "Name two or more runs to compare: ids, files or folders.");
+    return comparison->options.baseline < comparison->columns->len ||
+           fail(error, ERROR_INVALID, "--baseline must be a column's number, from 1 to %u.",
+                comparison->columns->len);
+}
+
+static ExitStatus compare(char **inputs, const Arguments *arguments, const Settings *settings,
+                          GError **error) {
+    g_autoptr(Store) store = NULL;
+    g_autoptr(Comparison) comparison = comparison_new(&settings->options);
+    for (; *inputs; inputs++)
+        if (!add_argument(comparison, *inputs, &store, error))
+            return EXIT_FAILED;
+    if (!check_columns(comparison, error))
+        return EXIT_USAGE;
+    int limit = arguments->limit >= 0 ? arguments->limit : settings->format < FORMAT_CSV ? READABLE_ROWS : 0;
+    PageQuery query = {comparison,
+                       store,
+                       {.limit = (guint)(limit ? limit : G_MAXINT), .as_csv = settings->format == FORMAT_CSV},
+                       {settings->only},
+                       .metrics = arguments->metrics};
+    if (!comparison_compute_stored(comparison, store, error) ||
+        !print_result(&query, settings->format, error))
+        return EXIT_FAILED;
+    return is_known(settings->most_slower_percent)
+               ? check_slowdown(comparison, settings->most_slower_percent, error)
+               : EXIT_DONE;
+}
+
+static ExitStatus run_compare(int argc, char **argv, GError **error) {
+    g_auto(Arguments) arguments = {.baseline = 1, .limit = -1};
+    const GOptionEntry entries[] = {
+        {"by", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.by,
+         "Rows: function (default), loop, module or category", "KIND"},
+        {"pairing", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.pairing, "source (default) or exact",
+         "HOW"},
+        {"basis", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.basis,
+         "share, longest, or auto (default): longest where runs have per-thread data", "BASIS"},
+        {"baseline", 0, 0, G_OPTION_ARG_INT, &arguments.baseline,
+         "The column to compare with, from 1 (default 1)", "N"},
+        {"only", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.only,
+         "Only rows that are slower, faster or unpaired", "ROWS"},
+        {"margin", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.margin,
+         "The smallest change that matters (default 2%)", "PERCENT"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.format,
+         "table (default), markdown, csv or json", "FORMAT"},
+        {"limit", 0, 0, G_OPTION_ARG_INT, &arguments.limit,
+         "Rows to print; 0 for all (default 20; all as CSV or JSON)", "N"},
+        {"metrics", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.metrics,
+         "More figures for CSV and JSON, such as gflops,threads", "KEYS"},
+        {"fail-if-slower", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.fail_if_slower,
+         "Exit with status 3 if a run is slower than the baseline by more than this", "PERCENT"},
+        {NULL},
+    };
+    Settings settings;
+    if (!command_parse(&COMPARE_COMMAND, entries, &argc, &argv, error) ||
+        !read_settings(&arguments, &settings, error))
+        return EXIT_USAGE;
+    return compare(argv + 1, &arguments, &settings, error);
+}
+
+const Command COMPARE_COMMAND = {
+    .name = "compare",
+    .arguments = "RUN RUN...",
+    .summary = "Compare stored runs or report files, and say what changed",
+    .examples = "  loopscope compare 12 15\n"
+                "  loopscope compare --by loop gcc.tar.gz clang.tar.gz\n"
+                "  loopscope compare 1:2:3 4:5:6\n"
+                "  loopscope compare --format markdown --fail-if-slower 5% main/ branch/\n",
+    .run = run_compare,
+};

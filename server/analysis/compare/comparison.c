@@ -45,6 +45,11 @@ gboolean comparison_needs_rows(const CompareOptions *options) {
            (options->by == COMPARE_CATEGORIES && options->basis != BASIS_SHARE);
 }
 
+gboolean comparison_has_room(const Comparison *comparison, GError **error) {
+    return comparison->runs->len < LIMIT_RUNS_PER_COMPARISON ||
+           fail(error, ERROR_LIMIT, "The limit on runs per comparison is %d.", LIMIT_RUNS_PER_COMPARISON);
+}
+
 void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboolean is_repeat) {
     if (!is_repeat)
         g_array_append_vals(comparison->columns, &(Column){.first = comparison->runs->len}, 1);

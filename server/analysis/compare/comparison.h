@@ -71,8 +71,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 /* Whether the runs must come with their rows. Otherwise a summary and the digest of its functions will do. */
 gboolean comparison_needs_rows(const CompareOptions *options);
 
+/* Whether another run may be added; if not, ERROR_LIMIT. */
+gboolean comparison_has_room(const Comparison *comparison, GError **error);
+
 /* Adds a run as a new column, or as a repeat of the last. It keeps references of its own. `digest` is NULL if
- * the run has its rows. There may be LIMIT_RUNS_PER_COMPARISON runs. */
+ * the run has its rows. */
 void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboolean is_repeat);
 
 /* Adds the symbols with these ids (guint64) to the table. */

@@ -8,8 +8,8 @@
 
 gboolean comparison_add_stored(Comparison *comparison, Store *store, gint64 id, gboolean is_repeat,
                                GError **error) {
-    if (comparison->runs->len >= LIMIT_RUNS_PER_COMPARISON)
-        return fail(error, ERROR_LIMIT, "The limit on runs per comparison is %d.", LIMIT_RUNS_PER_COMPARISON);
+    if (!comparison_has_room(comparison, error))
+        return FALSE;
     gboolean needs_rows = comparison_needs_rows(&comparison->options);
     g_autoptr(Run) run = store_load_run(store, id, needs_rows ? LOAD_ROWS : LOAD_SUMMARY, error);
     if (!run)

@@ -1,0 +1,178 @@
+#include "cli/compare_print.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "analysis/compare/story.h"
+#include "cli/terminal.h"
+
+typedef struct {
+    gboolean as_markdown;
+    guint width;        /* cells in a row */
+    guint text_columns; /* those before the figures, which are aligned right */
+    GPtrArray *cells;   /* row after row, the titles first */
+} Table;
+
+static char *escaped(const char *text, gboolean as_markdown) {
+    g_autofree char *plain = printable(text);
+    GString *out = g_string_new(NULL);
+    for (const char *at = plain; *at; at++) {
+        gboolean inside_word = *at == '_' && at > plain && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        if (as_markdown && strchr("\\`*_[]<>|&~@#$", *at) && !inside_word)
+            g_string_append_c(out, '\\');
+        g_string_append_c(out, *at);
+    }
+    return g_string_free(out, FALSE);
+}
+
+static void add_cell(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+static void add_cell(Table *table, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_ptr_array_add(table->cells, escaped(text, table->as_markdown));
+}
+
+/* Two decimals, or two significant digits where those would show nothing. */
+static void add_figure(Table *table, double figure, gboolean is_signed, const char *suffix) {
+    int decimals = fabs(figure) > 0 && fabs(figure) < 0.1 ? MIN(1 - (int)floor(log10(fabs(figure))), 6) : 2;
+    if (is_known(figure))
+        add_cell(table, "%s%.*f%s", is_signed && figure > 0 ? "+" : "", decimals, figure, suffix);
+    else
+        add_cell(table, "-");
+}
+
+static Table table_new(gboolean as_markdown, guint text_columns) {
+    return (Table){as_markdown, 0, text_columns, g_ptr_array_new_with_free_func(g_free)};
+}
+
+static void print_row(const Table *table, guint start, const glong *widths) {
+    g_autoptr(GString) line = g_string_new(table->as_markdown ? "| " : "");
+    for (guint i = 0; i < table->width; i++) {
+        const char *cell = table->cells->pdata[start + i];
+        int padding = (int)(widths[i] - g_utf8_strlen(cell, -1)),
+            left = i < table->text_columns ? 0 : padding;
+        g_string_append_printf(line, "%*s%s%*s%s", left, "", cell, padding - left, "",
+                               table->as_markdown ? " | " : "  ");
+    }
+    puts(g_strchomp(line->str));
+}
+
+/* Prints the table and frees its cells. */
+static void table_print(Table *table) {
+    g_autofree glong *widths = g_new0(glong, table->width);
+    for (guint i = 0; i < table->cells->len; i++)
+        widths[i % table->width] = MAX(widths[i % table->width], g_utf8_strlen(table->cells->pdata[i], -1));
+    putchar('\n');
+    print_row(table, 0, widths);
+    for (guint i = 0; table->as_markdown && i < table->width; i++)
+        printf("|%s%s", i < table->text_columns ? " --- " : " ---: ", i + 1 == table->width ? "|\n" : "");
+    for (guint start = table->width; start < table->cells->len; start += table->width)
+        print_row(table, start, widths);
+    g_ptr_array_unref(table->cells);
+}
+
+static void print_totals(const Comparison *comparison, gboolean as_markdown) {
+    static const char *const TITLES[] = {"Run",   "Verdict", "Time (s)", "Change (s)",
+                                         "95% ±", "Speedup", "Paired",   "In no row"};
+    Table table = table_new(as_markdown, 2);
+    for (; table.width < G_N_ELEMENTS(TITLES); table.width++)
+        add_cell(&table, "%s", TITLES[table.width]);
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    double seconds = comparison->in_seconds ? 1 : MISSING;
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        const Column *column = comparison_column(comparison, i);
+        add_cell(&table, "%s", column->name);
+        add_cell(&table, "%s", column == baseline ? "baseline" : VERDICT_NAMES[column->change.verdict]);
+        add_figure(&table, column->total.mean * seconds, FALSE, "");
+        add_figure(&table, column == baseline ? MISSING : column->change.delta * seconds, TRUE, "");
+        add_figure(&table, column->change.high - column->change.delta, FALSE, "");
+        add_figure(&table, ratio_of(baseline->total.mean, column->total.mean) * seconds, FALSE, "x");
+        add_cell(&table, is_known(column->paired_percent) ? "%.1f%%" : "-", column->paired_percent);
+        add_figure(&table, comparison_adds_up(comparison) ? column->remainder : MISSING, FALSE,
+                   comparison->in_seconds ? " s" : "%");
+    }
+    table_print(&table);
+}
+
+static void add_row(Table *table, const Comparison *comparison, guint row) {
+    g_autofree char *label = comparison_row_label(comparison, row);
+    add_cell(table, "%s", label);
+    if (table->text_columns > 1)
+        add_cell(table, "%s", comparison->pairing->rows[row].module);
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        add_figure(table, comparison_value(comparison, row, i), FALSE, "");
+        Change change = comparison_change(comparison, row, i);
+        if (i != comparison->options.baseline)
+            add_figure(table, change.delta, TRUE, change.within_noise ? " ?" : "  ");
+    }
+}
+
+static void print_rows(const Comparison *comparison, const GArray *rows, gboolean as_markdown) {
+    static const char *const TITLES[] = {"Function", "Loop", "Module", "Category"};
+    Table table = table_new(as_markdown, comparison->options.by <= COMPARE_LOOPS ? 2 : 1);
+    add_cell(&table, "%s", TITLES[comparison->options.by]);
+    if (table.text_columns > 1)
+        add_cell(&table, "Module");
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        add_cell(&table, "%s", comparison_column(comparison, i)->name);
+        if (i != comparison->options.baseline)
+            add_cell(&table, "Change  ");
+    }
+    table.width = table.cells->len;
+    for (guint i = 0; i < rows->len; i++)
+        add_row(&table, comparison, g_array_index(rows, guint, i));
+    table_print(&table);
+}
+
+static void print_line(const char *prefix, const char *text, gboolean as_markdown) {
+    g_autofree char *line = escaped(text, as_markdown);
+    printf("%s%s\n", prefix, line);
+}
+
+static void append_words(GString *line, const char *before, const cJSON *words) {
+    for (const cJSON *word = words->child; word; word = word->next)
+        g_string_append_printf(line, "%s %s", word == words->child ? before : "", word->valuestring);
+}
+
+static void print_difference(const Comparison *comparison, const cJSON *difference, gboolean as_markdown) {
+    g_autoptr(GString) line = g_string_new(json_get_text(difference, "label"));
+    const cJSON *added = cJSON_GetObjectItem(difference, "added");
+    int focus = (int)comparison->options.focus;
+    gsize bare = g_string_append_c(line, ':')->len;
+    if (added) {
+        append_words(line, " added", cJSON_GetArrayItem(added, focus));
+        append_words(line, line->len > bare ? "; removed" : " removed",
+                     cJSON_GetArrayItem(cJSON_GetObjectItem(difference, "removed"), focus));
+    }
+    for (const cJSON *value = cJSON_GetObjectItem(difference, "values")->child; !added && value;
+         value = value->next)
+        g_string_append_printf(line, "%s %s", line->len > bare ? " →" : "", value->valuestring ?: "unknown");
+    if (line->len > bare)
+        print_line("- ", line->str, as_markdown);
+}
+
+static const char *basis_words(const Comparison *comparison) {
+    if (!comparison->in_seconds)
+        return "percent of the run";
+    return comparison->options.basis == BASIS_LONGEST ? "seconds on the longest thread"
+                                                      : "seconds, as shares of the run";
+}
+
+void print_comparison(const Comparison *comparison, const GArray *rows, guint total, gboolean as_markdown) {
+    g_autofree char *sentence = comparison_sentence(comparison);
+    print_line("", sentence, as_markdown);
+    print_totals(comparison, as_markdown);
+    print_rows(comparison, rows, as_markdown);
+    printf("\n%u of %u rows, in %s. A \"?\" marks a change that is within noise or too small to matter.\n",
+           rows->len, total, basis_words(comparison));
+    g_autoptr(GPtrArray) notes = comparison_notes(comparison);
+    for (guint i = 0; i < notes->len; i++)
+        print_line("", notes->pdata[i], as_markdown);
+    g_autoptr(cJSON) differences = comparison_differences(comparison);
+    if (differences->child)
+        puts(as_markdown ? "\nWhat else differs:\n" : "\nWhat else differs:");
+    for (const cJSON *difference = differences->child; difference; difference = difference->next)
+        print_difference(comparison, difference, as_markdown);
+}
