@@ -78,6 +78,11 @@ UNIT_TEST(either_table_imports_alone) {
     g_assert_cmpstr(loop_numbered(report_run(loops, 0), 4)->name, ==, "f");
 }
 
+UNIT_TEST(a_spreadsheets_decimal_commas_change_nothing) {
+    g_autoptr(Report) report = import_text("lprof_functions.csv", FUNCTIONS "1;app;f;;80,5;2,25;\r\n");
+    assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_TIME), 2.25);
+}
+
 UNIT_TEST(a_semicolon_in_a_name_shifts_no_figure) {
     g_autoptr(Report) report = import_text("lprof_functions.csv", FUNCTIONS "1;app;sum<[f64; 4]>;;80;2;\n");
     assert_near(row_get(function_named(report_run(report, 0), "sum<[f64; 4]>"), METRIC_COVERAGE), 80);

@@ -97,7 +97,7 @@ static gboolean read_tables_alone(Experiment *experiment, BundleFile *file, GErr
     g_autofree char *tables = g_strconcat(folder, "lprof_", NULL);
     Run *run = report_add_run(experiment->report, NULL);
     gboolean is_read = read_run(experiment, &profile, run, error);
-    if (!file->is_loose)
+    if (!file->is_loose || sibling(bundle, file, FUNCTIONS_FILE, "lprof_categorization.csv"))
         bundle_claim_folder(bundle, tables);
     if (!is_read)
         return FALSE;
@@ -182,7 +182,7 @@ static gboolean read_experiment(Bundle *bundle, BundleFile *file, Report *report
     return read_runs(&experiment, profiles, error);
 }
 
-/* A lone table that a spreadsheet has saved in another form is left to the reader of plain tables. */
+/* A lone table whose header was edited is left to the reader of plain tables. */
 static gboolean recognise(Bundle *bundle, BundleFile *file) {
     if (g_str_equal(base_name(file->path), FUNCTIONS_FILE) &&
         g_regex_match_simple(PROFILE_PATTERN, file->path, 0, 0))

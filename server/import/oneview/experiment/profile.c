@@ -21,7 +21,7 @@ static const Figure FIGURES[] = {
 /* `rows` are the table's, in its order. */
 static void read_column(const Table *table, int column, const GPtrArray *rows, MetricId metric) {
     for (guint i = 0; column >= 0 && i < rows->len; i++)
-        row_set(g_ptr_array_index(rows, i), metric, cell_number(table_cell(table, i + 1, column)));
+        row_set(g_ptr_array_index(rows, i), metric, profile_number(table_cell(table, i + 1, column)));
 }
 
 static void read_figures(const ProfileTable *profile, const GPtrArray *rows) {

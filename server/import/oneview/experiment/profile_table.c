@@ -7,14 +7,27 @@
 
 static const char *const ID_TITLES[] = {[ROW_FUNCTION] = "function_id", [ROW_LOOP] = "loop_id"};
 
+/* ONE View writes semicolons; a spreadsheet may have saved the table with another separator. */
+static char separator_of(const char *text) {
+    char separator = text[strcspn(text, ";,\t\n")];
+    return (char)(separator == ',' || separator == '\t' ? separator : ';');
+}
+
 gboolean profile_table_starts(const char *head, RowKind kind) {
-    return g_str_has_prefix(head, ID_TITLES[kind]) &&
-           g_str_has_prefix(head + strlen(ID_TITLES[kind]), ";module;function_name;");
+    char separator = separator_of(head);
+    g_autofree char *start =
+        g_strdup_printf("%s%cmodule%cfunction_name%c", ID_TITLES[kind], separator, separator, separator);
+    return g_str_has_prefix(head, start);
 }
 
 void profile_table_free(ProfileTable *profile) {
     table_free(profile->table);
     g_free(profile);
+}
+
+double profile_number(const char *cell) {
+    g_autofree char *with_point = strchr(cell, ',') ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
+    return cell_number(with_point ? with_point : cell);
 }
 
 gint64 profile_id(const char *cell) {
@@ -76,9 +89,8 @@ static gboolean check_rows(ProfileTable *profile, GError **error) {
         if (!check_row(profile, i))
             return fail(error, ERROR_MALFORMED, "%s, line %u: the row is cut off.", table->path, row.line);
         const char *coverage = table_cell(table, i, profile->coverage);
-        if (!is_known(cell_number(coverage)) && !strstr(coverage, "nan"))
-            return fail(error, ERROR_MALFORMED,
-                        "%s, line %u: its coverage, \"%.40s\", is not a number with a decimal point.",
+        if (!is_known(profile_number(coverage)) && !strstr(coverage, "nan"))
+            return fail(error, ERROR_MALFORMED, "%s, line %u: its coverage, \"%.40s\", is not a number.",
                         table->path, row.line, coverage);
         g_array_index(table->rows, TableRow, i) = *table_row(table, kept);
         g_array_index(table->rows, TableRow, kept++) = row;
@@ -98,7 +110,7 @@ ProfileTable *profile_table_read(const Experiment *experiment, BundleFile *file,
     if (!text)
         return NULL;
     g_autoptr(ProfileTable) profile = g_new(ProfileTable, 1);
-    Table *table = table_read_csv(file->path, text, ';');
+    Table *table = table_read_csv(file->path, text, separator_of(text));
     *profile = (ProfileTable){table,
                               kind,
                               table_column(table, "inc_time_p") >= 0,

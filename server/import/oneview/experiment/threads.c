@@ -123,9 +123,9 @@ static guint find_thread(Run *run, GHashTable *threads, const char *key) {
 /* Old versions round times to 0.01 s, which loses small rows; their share of the thread is finer. */
 static double thread_seconds(const ProfileTable *profile, guint row, const Thread *thread) {
     const double rounding = 0.0101;
-    double given = cell_number(table_cell(profile->table, row, profile->time));
+    double given = profile_number(table_cell(profile->table, row, profile->time));
     double from_share =
-        cell_number(table_cell(profile->table, row, profile->coverage)) / 100 * thread->time_s;
+        profile_number(table_cell(profile->table, row, profile->coverage)) / 100 * thread->time_s;
     return !profile->has_pairs && fabs(from_share - given) < rounding ? from_share : given;
 }
 
