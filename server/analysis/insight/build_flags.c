@@ -17,22 +17,26 @@ static Optimisation optimisation_of(const char *level) {
 }
 
 BuildFlags build_flags_read(const char *options) {
-    BuildFlags build = {OPTIMISATION_UNKNOWN, FALSE};
+    BuildFlags build = {OPTIMISATION_UNKNOWN, FALSE, FALSE};
     if (!options || g_str_has_prefix(options, "GNU AS"))
         return build;
-    gboolean has_flags = FALSE, has_target = FALSE;
+    gboolean has_flags = FALSE, has_target = FALSE, for_size = FALSE;
     g_auto(GStrv) flags = g_strsplit_set(options, " \t\n", -1);
     for (char **flag = flags; *flag; flag++) {
         has_flags |= **flag == '-' && g_ascii_isalpha((*flag)[1]);
         has_target |= starts_with_any(*flag, TARGET_PREFIXES) && !g_strv_contains(BASELINE_TARGETS, *flag);
-        if (g_str_has_prefix(*flag, "-O"))
+        if (g_str_has_prefix(*flag, "-O")) {
             build.optimisation = optimisation_of(*flag + 2);
+            for_size = (*flag)[2] == 's' || (*flag)[2] == 'z';
+        }
     }
     gboolean defaults_to_none =
         strstr(options, "GNU ") || (strstr(options, "clang") && !strstr(options, "Intel"));
     if (has_flags && defaults_to_none && build.optimisation == OPTIMISATION_UNKNOWN &&
         !strstr(options, "..."))
         build.optimisation = OPTIMISATION_LOW;
+    gboolean is_old_gcc = g_regex_match_simple("^GNU \\S+ ([0-9]|1[01])\\.", options, 0, 0);
+    build.vectorizer_off = (for_size || is_old_gcc) && !strstr(options, "-ftree-vectorize");
     /* A line that was cut short may have named a target in its lost part. */
     build.generic_target = has_flags && !has_target && !strstr(options, "...");
     return build;

@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     Optimisation optimisation;
     gboolean generic_target; /* known to be built for the architecture's baseline */
+    gboolean vectorizer_off; /* by -Os or -Oz, or by -O2 with GCC before 12 */
 } BuildFlags;
 
 /* `options` may be NULL, or a compiler's name with no flags: then nothing is known. */

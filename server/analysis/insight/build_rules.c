@@ -99,7 +99,15 @@ static gboolean check_vector_flag(const RuleCase *at, Finding *finding, BuildTes
 }
 
 gboolean check_modest_optimisation(const RuleCase *at, Finding *finding) {
-    return check_vector_flag(at, finding, is_modest, "was built without -O3");
+    if (!check_vector_flag(at, finding, is_modest, "was built without -O3"))
+        return FALSE;
+    if (!build_flags_read(options_of(at->costs->run, finding->row)).vectorizer_off) {
+        finding->saving_percent = MISSING;
+        g_free(finding->evidence);
+        finding->evidence =
+            g_strdup("Recent compilers vectorize simple loops at -O2 already, so the gain may be small.");
+    }
+    return TRUE;
 }
 
 gboolean check_generic_target(const RuleCase *at, Finding *finding) {

@@ -3,7 +3,7 @@
 #define LEAST_SAVING_PERCENT 1.0
 #define MOST_PER_RULE 5
 
-/* Of two findings with one saving, that of the earlier rule comes first: the cheaper things to try lead. */
+/* Of two findings with one saving, that of the earlier rule comes first: causes and cheap remedies lead. */
 static const Rule RULES[] = {
     /* Threshold: the least share of the run, in percent, that was built this way. */
     {"unoptimised", "Not optimised", EACH_MODULE, check_unoptimised, 5, NULL,
@@ -50,6 +50,10 @@ static const Rule RULES[] = {
      "Profile again with this library's loops included (external_libraries in ONE View's configuration). "
      "If it is not yours to change, try a build tuned for this CPU, or call it less."},
 
+    /* Threshold: the array access efficiency, in percent, under which access is poor. */
+    {"strided_access", "Strided or indirect access", EACH_LOOP, check_strided_access, 80, NULL,
+     "Make the innermost loop walk memory contiguously: interchange loops, store fields in separate "
+     "arrays, or pack indexed data first."},
     /* Threshold: the vectorization ratio, in percent, under which a loop is scalar. */
     {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL,
      "Ask the compiler what stops it (-fopt-info-vec-missed, -Rpass-analysis=loop-vectorize). If the "
@@ -62,10 +66,6 @@ static const Rule RULES[] = {
     {"scalar_integer", "Scalar integer overhead", EACH_LOOP, check_scalar_integer, 1.2, NULL,
      "Move index arithmetic and tests out of the loop, walk fewer arrays at once, and use pointer-sized "
      "indices."},
-    /* Threshold: the array access efficiency, in percent, under which access is poor. */
-    {"strided_access", "Strided or indirect access", EACH_LOOP, check_strided_access, 80, NULL,
-     "Make the innermost loop walk memory contiguously: interchange loops, store fields in separate "
-     "arrays, or pack indexed data first."},
 };
 
 gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {

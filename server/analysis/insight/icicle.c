@@ -95,7 +95,7 @@ static cJSON *node_json(const Run *run, const Node *node) {
     json_add_text(object, "name", node->name);
     json_add_number(object, "coverage", node->coverage);
     json_add_number(object, "time_s", node->coverage / 100 * run->profiled_s);
-    if (strcmp(node->kind, "module") == 0)
+    if (g_strcmp0(node->kind, "module") == 0)
         json_add_text(object, "runtime", module_runtime(node->name));
     if (node->row && node->row->kind == ROW_LOOP) {
         const Row *loop = node->row;

@@ -112,7 +112,11 @@ gboolean check_strided_access(const RuleCase *at, Finding *finding) {
     double efficiency = access_efficiency(loop);
     /* Better access cannot give more than the analyser allows for vector loads, or for no loads at all. */
     double most = fmax(vector_saving_share(loop), share_saved_by(row_get(loop, METRIC_SPEEDUP_FP_ONLY)));
-    if (!(efficiency < at->rule->threshold) || !loop_saves(at, finding, fmin(1 - efficiency / 100, most)))
+    /* Where such access is what keeps a loop scalar, mending it opens the whole gain of vectors. */
+    gboolean blocks_vectors = row_get(loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT &&
+                              row_get(loop, METRIC_STRIDE_N) + row_get(loop, METRIC_STRIDE_INDIRECT) > 0;
+    double share = fmax(fmin(1 - efficiency / 100, most), blocks_vectors ? vector_saving_share(loop) : 0);
+    if (!(efficiency < at->rule->threshold) || !loop_saves(at, finding, share))
         return FALSE;
     if (!is_known(most))
         finding->saving_percent = MISSING;

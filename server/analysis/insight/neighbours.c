@@ -58,9 +58,10 @@ GArray *nest_around(const Run *run, const Row *row, guint most) {
     g_autoptr(GHashTable) inner = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) way = g_hash_table_new(NULL, NULL);
     const Row *top = row;
-    for (const Row *around = row; around; around = enclosing(around)) {
-        g_hash_table_add(way, (gpointer)around);
-        top = around;
+    g_hash_table_add(way, (gpointer)top);
+    while (enclosing(top)) {
+        top = enclosing(top);
+        g_hash_table_add(way, (gpointer)top);
     }
     const Row *function = top->kind == ROW_FUNCTION ? top : NULL;
     for (guint i = 0; i < run->loops->len; i++) {

@@ -34,7 +34,7 @@ static void check_length(const Run *run, cJSON *cautions) {
         run->wall_s - run->profiled_s >= SHORTEST_TRUSTED_S)
         add_caution(cautions, "unprofiled_time",
                     "Only %s of the %s of wall time was profiled. The rest went to sleeping, input and "
-                    "output or start-up, and is in no row.",
+                    "output, or waiting for a core, and is in no row.",
                     seconds_phrase(run->profiled_s).text, seconds_phrase(run->wall_s).text);
 }
 

@@ -49,7 +49,7 @@ import { extent, linearScale, logScale, project } from './scale.js';
  * @property {number} [height]
  */
 
-const TOP = 26;
+const TOP = 32;
 const REACH = 40;
 const LEAST_DOT_SPACING = 7;
 

@@ -35,12 +35,19 @@ function samplesColumn(lines) {
   };
 }
 
+/** @param {CodeLine[]} source */
+function sharedIndent(source) {
+  const indents = source.map(({ text }) => text?.search(/\S/) ?? -1).filter((indent) => indent >= 0);
+  return indents.reduce((least, indent) => Math.min(least, indent), indents[0] ?? 0);
+}
+
 /**
  * @param {CodeLine[]} source
  * @param {Set<string>} compiled the places that have instructions
  */
 function sourceLines(source, compiled) {
   const samples = samplesColumn(source);
+  const indent = sharedIndent(source);
   /** @type {(line: CodeLine, index: number) => HTMLElement[]} */
   return (line, index) => {
     const before = source[index - 1];
@@ -50,7 +57,7 @@ function sourceLines(source, compiled) {
       { class: classes('code-line', compiled.has(place) && 'compiled'), 'data-place': place },
       samples(line),
       h('span', { class: 'code-number' }, line.line),
-      h('span', { class: 'code-text' }, line.text),
+      h('span', { class: 'code-text' }, line.text?.slice(indent)),
     );
     const skips = known(line.line) && known(before?.line) && line.line !== before.line + 1;
     const heading = line.file !== (before?.file ?? null) ? line.file : skips && '⋯';
@@ -61,6 +68,7 @@ function sourceLines(source, compiled) {
 /** @param {Instruction[]} assembly */
 function assemblyLines(assembly) {
   const samples = samplesColumn(assembly);
+  const inOneFile = new Set(assembly.filter(({ line }) => line).map(({ file }) => file)).size === 1;
   /** @param {Instruction} line */
   return (line) => [
     h(
@@ -69,7 +77,7 @@ function assemblyLines(assembly) {
       samples(line),
       h('span', { class: 'code-number' }, line.address),
       h('span', { class: 'code-text' }, line.text),
-      h('span', { class: 'code-place' }, placeOf(line)),
+      h('span', { class: 'code-place' }, inOneFile && line.line ? `:${line.line}` : placeOf(line)),
     ),
   ];
 }

@@ -87,7 +87,7 @@ function headline(row) {
     `This ${row.kind} takes `,
     strong(percent(coverage)),
     ' of the run',
-    known(time) && [' (', strong(seconds(time)), ')'],
+    known(time) && [' (', strong(seconds(time)), differs ? ' by coverage)' : ')'],
     inner,
     '.',
     differs && ` ${spread} ${seconds(most)}${row.threads === 1 ? '' : ' here'}.`,

@@ -112,7 +112,7 @@ function method(potential, kind) {
   const sentences =
     kind.key === 'balanced'
       ? [
-          `Each loop is costed on its busiest thread, then shared among all ${plural(potential.workers, 'thread')}.`,
+          `Each loop is costed on its busiest thread, then shared among the ${plural(potential.workers, 'thread')}.`,
           'Loops can make up for one another, so the total is held to what an even share of the work allows.',
           known(ceiling) && `With all code balanced and no waiting in MPI or OpenMP, the limit is ${ratio(ceiling)}.`,
         ]

@@ -62,6 +62,14 @@ UNIT_TEST(strided_access_fires_and_stays_quiet) {
     }
 }
 
+UNIT_TEST(a_stride_that_keeps_a_loop_scalar_comes_first) {
+    g_autoptr(Run) run = made_run(1);
+    Row *loop = add_vector_loop(run, 40, 0, 12.5, MISSING);
+    for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++)
+        row_set(loop, stride, stride == METRIC_STRIDE_N);
+    assert_findings(run, "strided_access 35 or scalar_loop 35");
+}
+
 UNIT_TEST(seconds_outrank_speedups_and_each_rule_keeps_its_best) {
     g_autoptr(Run) run = made_run(1);
     add_vector_loop(run, 1.5, 0, 6.25, 13);

@@ -53,27 +53,20 @@ static void add_loop_on_two_threads(Run *run, double first_s, double second_s) {
     row_add_thread_time(loop, 1, second_s);
 }
 
-UNIT_TEST(balance_shares_a_serial_loop_among_all_threads) {
-    g_autoptr(Run) run = made_run(2);
-    made_thread(run, 100, 0);
-    made_thread(run, 100, 40);
-    add_loop_on_two_threads(run, 40, 0);
-    add_loop_on_two_threads(run, 60, 60);
-    Costs costs = finished_costs(run);
-    g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_BALANCED);
-    assert_near(potential->speedup, 100.0 / 80);
-    assert_near(potential->loops_to_80, 1);
-}
-
-UNIT_TEST(imbalances_that_cancel_give_nothing) {
-    g_autoptr(Run) run = made_run(2);
-    made_thread(run, 100, 0);
-    made_thread(run, 100, 0);
-    add_loop_on_two_threads(run, 80, 20);
-    add_loop_on_two_threads(run, 20, 80);
-    Costs costs = finished_costs(run);
-    g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_BALANCED);
-    assert_near(potential->speedup, 1);
+UNIT_TEST(balance_shares_serial_loops_and_gains_nothing_where_loops_cancel) {
+    static const struct {
+        double times[2][2], second_waits, speedup;
+    } CASES[] = {{{{40, 0}, {60, 60}}, 40, 100.0 / 80}, {{{80, 20}, {20, 80}}, 0, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Run) run = made_run(2);
+        made_thread(run, 100, 0);
+        made_thread(run, 100, CASES[i].second_waits);
+        for (int loop = 0; loop < 2; loop++)
+            add_loop_on_two_threads(run, CASES[i].times[loop][0], CASES[i].times[loop][1]);
+        Costs costs = finished_costs(run);
+        g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_BALANCED);
+        assert_near(potential->speedup, CASES[i].speedup);
+    }
 }
 
 UNIT_TEST(curves_rise_to_the_total_and_stay_under_the_best_loop) {

@@ -53,7 +53,7 @@ export function analysisCard(run, { row, gains }) {
   const gauge = (value) => known(value) && h('span', { class: 'gauge' }, barCell(percent(value), value));
   const lacking =
     !known(row.speedup_fully_vectorized) &&
-    'No what-if speedups or strides: they come from MAQAO’s loop analyser, in a ONE View report.';
+    'No modelled speedups: they come from MAQAO’s loop analyser, in a ONE View report.';
   return card(
     { title: 'Loop analysis' },
     facts([
