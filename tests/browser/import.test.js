@@ -74,7 +74,7 @@ test('a bad file is refused by name; in a batch, the good ones import and lead t
   assert.match(await submit(page), /Nothing was imported.*cut\.loopscope\.json/s);
 
   await choose(page, 'Choose files', [file('a.csv', TABLE), file('b.csv', TABLE.replace('3', '2')), bad]);
-  assert.match(await submit(page), /Imported 2 runs\. 1 other could not be read.*cut\.loopscope\.json/s);
+  assert.match(await submit(page), /Imported 2 runs\. 1 other report could not be read.*cut\.loopscope\.json/s);
   await screenshot(page, 'imported-batch');
   await page.getByRole('link', { name: 'Compare the 2 runs' }).click();
   await settled(page);

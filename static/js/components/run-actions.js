@@ -36,7 +36,7 @@ function editRun(run, onSaved) {
       { class: 'fields' },
       field('Commit', { name: 'commit_id', value: run.commit_id }),
       field('Branch', { name: 'branch', value: run.branch }),
-      field('Date measured', { name: 'date', value: run.date, placeholder: '2026-03-01 14:05' }),
+      field('Date measured', { name: 'date', value: run.date, placeholder: 'YYYY-MM-DD' }),
     ),
     h(
       'label',

@@ -10,6 +10,7 @@ import { shortName } from '../names.js';
 
 const CHARACTER_WIDTH = 7;
 const CELL_PADDING = 20;
+const WHOLE_FROM = 10000; // decimals of larger figures would not fit
 const HEADING_CHARACTER_WIDTH = 6.4;
 const HEADING_PADDING = 16;
 
@@ -67,7 +68,8 @@ export function nameCell(name, width, { href, search } = {}) {
 export function metricFormat({ key, unit }) {
   if (key === 'threads' || key === 'samples' || key === 'paths') return count;
   if (key.startsWith('stride_')) return (value) => fixed(value, Number.isInteger(value) ? 0 : 1);
-  return (value) => fixed(value, unit === '%' && !key.includes('coverage') ? 0 : 2);
+  const digits = unit === '%' && !key.includes('coverage') ? 0 : 2;
+  return (value) => fixed(value, Math.abs(value) < WHOLE_FROM ? digits : 0);
 }
 
 /**

@@ -32,7 +32,7 @@ export const GRID_PARAMS = {
  * @typedef {object} GridSpec
  * @property {string} label for screen readers
  * @property {string} path a list route
- * @property {() => Query} query the route's parameters, but for paging and `sort`
+ * @property {() => Query} query the route's parameters, but for paging; the URL's `sort` wins over its own
  * @property {Column<R>[]} columns the first is the name, which stays in sight
  * @property {string} [noun] what the footer counts: "loop"
  * @property {string} [defaultSort] the order that the route has without `sort`
@@ -99,6 +99,11 @@ export class Grid {
     return this.pages.row(this.cursor);
   }
 
+  get #query() {
+    const query = this.spec.query();
+    return { ...query, sort: this.page.state.sort || query.sort };
+  }
+
   /** @param {any} row */
   #keyOf(row) {
     return this.spec.rowKey?.(row) ?? row.key;
@@ -109,9 +114,9 @@ export class Grid {
    * @param {Set<string>} changed
    */
   async update(changed) {
-    const { selected, sort } = this.page.state;
+    const { selected } = this.page.state;
     const jumped = changed.has('selected') && selected !== this.#selected;
-    const sameQuery = JSON.stringify({ ...this.spec.query(), sort }) === this.#queryText;
+    const sameQuery = JSON.stringify(this.#query) === this.#queryText;
     if (sameQuery && !jumped) return changed.has('columns') || changed.has('name_width') ? this.redraw() : undefined;
     const stays = [...changed].every((name) => name === 'open' || name === 'selected');
     try {
@@ -128,8 +133,8 @@ export class Grid {
     this.page.signal.throwIfAborted();
     this.#loading.abort();
     this.#loading = new AbortController();
-    const { selected, sort } = this.page.state;
-    const query = { ...this.spec.query(), sort };
+    const { selected } = this.page.state;
+    const query = this.#query;
     this.#queryText = JSON.stringify(query);
     this.#selected = selected;
     this.viewport.element.ariaBusy = 'true';

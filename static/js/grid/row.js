@@ -1,8 +1,9 @@
 /* One row of a grid. */
 import { icon } from '../components/icons.js';
-import { classes, h } from '../dom.js';
+import { classes, fill, h } from '../dom.js';
 import { cellProps } from './header.js';
 
+/** @import { Child } from '../dom.js' */
 /** @import { Slot } from './columns.js' */
 /** @import { GridSpec } from './grid.js' */
 
@@ -10,21 +11,45 @@ const INDENT = 16;
 const DEEPEST_INDENT = 10;
 const TWISTY_WIDTH = 20;
 
+/** @type {WeakMap<Slot, HTMLElement>} */
+const blankCells = new WeakMap();
+
+/**
+ * A screen holds a thousand cells, so each is cloned from a blank one, and most need no flex layout.
+ * @param {Slot} slot
+ * @param {...Child} children
+ */
+function cellElement(slot, ...children) {
+  const blank = blankCells.get(slot) ?? h('div', { ...cellProps(slot), role: 'gridcell' });
+  blankCells.set(slot, blank);
+  const element = /** @type {HTMLElement} */ (blank.cloneNode());
+  const [only] = children;
+  if (
+    children.length === 1 &&
+    (typeof only === 'string' || (only instanceof HTMLElement && only.matches('.missing, .faint')))
+  ) {
+    element.classList.add('plain');
+    element.append(only);
+  } else {
+    fill(element, ...children);
+  }
+  return element;
+}
+
 /**
  * @param {GridSpec} spec
  * @param {any} row
  * @param {Slot} slot
  */
 function cell(spec, row, slot) {
-  const props = { ...cellProps(slot), role: 'gridcell' };
-  if (slot.index || !spec.onToggle) return h('div', props, slot.column.cell(row, slot.width));
+  if (slot.index || !spec.onToggle) return cellElement(slot, slot.column.cell(row, slot.width));
   const indent = Math.min(row.depth ?? 0, DEEPEST_INDENT) * INDENT;
   const twisty = h(
     'span',
     { class: classes('twisty', row.children && 'toggles'), style: { 'margin-left': `${indent}px` } },
     Boolean(row.children) && icon(row.open ? 'down' : 'right'),
   );
-  return h('div', props, twisty, slot.column.cell(row, slot.width - indent - TWISTY_WIDTH));
+  return cellElement(slot, twisty, slot.column.cell(row, slot.width - indent - TWISTY_WIDTH));
 }
 
 /**

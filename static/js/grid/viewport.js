@@ -4,8 +4,8 @@ import { fill, h } from '../dom.js';
 /** @import { Slot } from './columns.js' */
 
 const ROW_HEIGHT = 26; // as in grid.css
-const SPARE_ROWS = 6;
-const COLUMN_STEP = 400; // the drawn columns change once in this many pixels
+const SPARE_ROWS = 4;
+const COLUMN_STEP = 300; // the drawn columns change once in this many pixels
 const TALLEST = 15e6; // browsers cap an element's height, so beyond this the scroll bar is scaled
 
 export class Viewport {

@@ -28,7 +28,7 @@ export function importResult({ runs, warnings, failures = [] }, session) {
   const again = runs.every((run) => run.already_stored);
   const sentence = answer(
     again ? [what, several ? ' were' : ' was', ' here already: no second copy was made.'] : ['Imported ', what, '.'],
-    failures.length > 0 && ` ${plural(failures.length, 'other')} could not be read.`,
+    failures.length > 0 && ` ${plural(failures.length, 'other report')} could not be read.`,
   );
   const [label, address] = !several
     ? ['Open the run', overview(runs[0])]

@@ -5,12 +5,13 @@ import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { linkButton } from '../../components/controls.js';
 import { answer, spacer, strong, toolbar } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { fixed, known, plural, seconds } from '../../format.js';
+import { fixed, known, plural, withUnit } from '../../format.js';
 import { barCell, missingCell, numberCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
 import { moduleName } from '../../names.js';
 import { href } from '../../url.js';
+import { sumOf } from '../rows/summary.js';
 import { functionsHref } from './one-run.js';
 
 /** @import { Column } from '../../grid/columns.js' */
@@ -22,54 +23,63 @@ import { functionsHref } from './one-run.js';
 const CHARTED = 8;
 const MOST_MODULES = 1000;
 
-/** @param {ModuleRow} row */
-const times = (row) => row.time_s.map((time) => time ?? 0);
-
-/** @param {ModuleRow} row */
-const spread = (row) => Math.max(...times(row)) - Math.min(...times(row));
+/** @typedef {{runs: ComparedRun[], rows: ModuleRow[], unit: 's' | '%'}} Comparison in percent if a run has no times */
 
 /**
- * @param {ComparedRun[]} runs
- * @param {ModuleRow[]} rows
+ * Each module's figure in each run, where one that a run lacks counts as 0.
+ * @param {Comparison} comparison
  */
-function sentence(runs, rows) {
-  const [widest] = [...rows].sort((a, b) => spread(b) - spread(a));
-  if (!widest || !spread(widest))
-    return answer(`No module's time differs between these ${plural(runs.length, 'run')}.`);
-  /** @param {number} time */
-  const where = (time) => [strong(time ? seconds(time) : 'nothing'), ` in ${runs[times(widest).indexOf(time)].name}`];
+function amounts({ rows, unit }) {
+  return rows.map((row) => {
+    const values = (unit === 's' ? row.time_s : row.coverage).map((value) => value ?? 0);
+    return { name: row.name, values, least: Math.min(...values), most: Math.max(...values) };
+  });
+}
+
+/** @param {Comparison} comparison */
+function sentence(comparison) {
+  const { runs, unit } = comparison;
+  const [widest] = amounts(comparison).sort((a, b) => b.most - b.least - (a.most - a.least));
+  if (!widest || widest.most === widest.least)
+    return answer(`No module differs between these ${plural(runs.length, 'run')}.`);
+  /** @param {number} value */
+  const where = (value) => [
+    strong(value ? withUnit(value, unit) : 'nothing'),
+    ` in ${runs[widest.values.indexOf(value)].name}`,
+  ];
   return answer(
     strong(moduleName(widest.name)),
     ' differs most: from ',
-    where(Math.min(...times(widest))),
+    where(widest.least),
     ' to ',
-    where(Math.max(...times(widest))),
+    where(widest.most),
     '.',
   );
 }
 
-/**
- * @param {ComparedRun[]} runs
- * @param {ModuleRow[]} rows
- */
-function picture(runs, rows) {
-  const largest = [...rows].sort((a, b) => Math.max(...times(b)) - Math.max(...times(a))).slice(0, CHARTED);
+/** @param {Comparison} comparison */
+function picture(comparison) {
+  const { runs, unit } = comparison;
+  const largest = amounts(comparison)
+    .sort((a, b) => b.most - a.most)
+    .slice(0, CHARTED);
   const bars = runs.map((run, at) => {
-    const parts = largest.map((row, index) => ({
-      label: moduleName(row.name),
-      value: row.time_s[at],
+    const parts = largest.map(({ name, values }, index) => ({
+      label: moduleName(name),
+      value: values[at],
       color: seriesColor(index),
-      href: functionsHref(run.id, row.name),
+      href: functionsHref(run.id, name),
     }));
-    const rest = (run.profiled_s ?? 0) - largest.reduce((sum, row) => sum + times(row)[at], 0);
+    const rest = (unit === 's' ? (run.profiled_s ?? 0) : 100) - sumOf(parts);
     return {
       label: run.name,
       href: href('modules', { run: run.id }),
       parts: [...parts, { label: 'The rest', value: rest, color: OTHER_COLOR }],
     };
   });
-  const title = 'Time by module';
-  return chartCard({ title }, stackedBarChart({ label: title, axis: { label: 'Time', unit: 's' }, bars }));
+  const axis = { label: unit === 's' ? 'Time' : 'Coverage', unit };
+  const title = `${axis.label} by module`;
+  return chartCard({ title }, stackedBarChart({ label: title, axis, bars }));
 }
 
 /**
@@ -78,7 +88,7 @@ function picture(runs, rows) {
  * @returns {Column<ModuleRow>[]}
  */
 function runColumns(run, at) {
-  const shared = { group: run.name, groupId: String(at), numeric: true, sort: /** @type {const} */ (false) };
+  const shared = { group: run.name, groupId: String(at), numeric: true };
   /** @param {ModuleRow} row */
   const time = ({ name, time_s: { [at]: value } }) =>
     known(value)
@@ -87,8 +97,8 @@ function runColumns(run, at) {
   /** @param {ModuleRow} row */
   const share = ({ coverage: { [at]: value } }) => barCell(numberCell(value), known(value) ? value / 100 : null);
   return [
-    { ...shared, key: 'time_s', label: 'Time', unit: 's', width: 72, cell: time },
-    { ...shared, key: 'coverage', label: 'Coverage', unit: '%', width: 96, cell: share },
+    { ...shared, key: 'time_s', sort: `time_s:${run.id}`, label: 'Time', unit: 's', width: 72, cell: time },
+    { ...shared, key: 'coverage', sort: `coverage:${run.id}`, label: 'Coverage', unit: '%', width: 96, cell: share },
   ];
 }
 
@@ -99,7 +109,8 @@ function runColumns(run, at) {
  */
 export async function renderSideBySide(page, ids) {
   const query = { runs: ids, by: 'module', pairing: 'exact', basis: 'share' };
-  const { runs, rows } = await get('/compare', { ...query, limit: MOST_MODULES }, page.signal);
+  /** @type {Comparison} */
+  const comparison = await get('/compare', { ...query, limit: MOST_MODULES }, page.signal);
   /** @type {Column<ModuleRow>} */
   const name = {
     key: 'name',
@@ -107,12 +118,15 @@ export async function renderSideBySide(page, ids) {
     width: 240,
     cell: (row) => h('span', { class: 'clip' }, moduleName(row.name)),
   };
+  const largestFirst = `-coverage:${comparison.runs[0].id}`;
   const grid = await createGrid(page, {
     label: 'Modules side by side',
     noun: 'module',
     path: '/compare',
-    query: () => query,
-    columns: [name, ...runs.flatMap(runColumns)],
+    query: () => ({ ...query, sort: largestFirst }),
+    columns: [name, ...comparison.runs.flatMap(runColumns)],
+    defaultSort: largestFirst,
+    locates: true,
   });
   const paired = linkButton('Compare', href('compare', { runs: ids, by: 'module' }), {
     icon: 'compare',
@@ -120,7 +134,7 @@ export async function renderSideBySide(page, ids) {
   });
   const head = toolbar(h('h1', null, 'Modules side by side'), spacer(), paired, csvLink(grid));
   return {
-    element: h('div', { class: 'page fill' }, head, sentence(runs, rows), picture(runs, rows), grid.element),
+    element: h('div', { class: 'page fill' }, head, sentence(comparison), picture(comparison), grid.element),
     update: grid.update.bind(grid),
   };
 }
