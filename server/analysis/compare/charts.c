@@ -57,7 +57,7 @@ static void append_other_steps(cJSON *steps, const Comparison *comparison, const
         set_step(append_rest(steps, "other_slower", "Others, slower"), slower, FALSE);
     if (faster < 0)
         set_step(append_rest(steps, "other_faster", "Others, faster"), faster, FALSE);
-    if (fabs(remainder) > 1e-6 * focus->total.mean)
+    if (fabs(remainder) > 1e-9 * focus->total.mean)
         set_step(append_rest(steps, "remainder", remainder_name(comparison)), remainder, FALSE);
 }
 

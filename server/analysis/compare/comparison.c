@@ -23,6 +23,8 @@ Comparison *comparison_new(const CompareOptions *options) {
                                .digests = g_ptr_array_new_with_free_func((GDestroyNotify)digest_unref),
                                .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
                                .symbols = symbol_table_shared(),
+                               .inlined = NO_INDEX,
+                               .inliner = NO_INDEX,
                                .in_seconds = TRUE,
                                .has_thread_times = TRUE};
     g_array_set_clear_func(comparison->columns, clear_column);
@@ -173,7 +175,7 @@ static char *column_name(const Comparison *comparison, const Column *column) {
             common--;
     while (common && first[common] && !strchr(" _-#/:.(", first[common]))
         common--;
-    g_autofree char *stem = g_strndup(first, common ? common : strlen(first));
+    g_autofree char *stem = g_strchomp(g_strndup(first, common ? common : strlen(first)));
     static const char *const COUNTERS[] = {" run", "_run", " repeat"};
     for (size_t i = 0; i < G_N_ELEMENTS(COUNTERS); i++)
         if (g_str_has_suffix(stem, COUNTERS[i]))

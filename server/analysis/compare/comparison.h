@@ -58,6 +58,7 @@ typedef struct {
     SymbolTable *symbols;
     Pairing *pairing;
     guint8 *paired;              /* by row: whether every column has it */
+    guint inlined, inliner;      /* rows, or NO_INDEX: see inlining.h */
     gboolean in_seconds;         /* FALSE if a run has no times: figures are then points of coverage */
     gboolean has_thread_times;   /* every run has */
     gboolean guessed_categories; /* they were told from modules */

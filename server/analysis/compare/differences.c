@@ -1,6 +1,7 @@
 /* What differs between the columns besides their times. */
 #include <string.h>
 
+#include "analysis/compare/pattern.h"
 #include "analysis/compare/story.h"
 
 static const char *const FIELDS[][2] = {
@@ -50,21 +51,44 @@ static gboolean takes_argument(const char *flag) {
     return g_strv_contains(FLAGS, flag);
 }
 
-static gboolean names_output(const char *flag) {
-    return g_str_equal(flag, "-o") || g_str_equal(flag, "-MF") || g_str_equal(flag, "-MT");
+/* Flags about files and logs say nothing of the code. */
+static gboolean is_bookkeeping(const char *flag) {
+    static const char *const PATTERNS[] = {"-o",
+                                           "-c",
+                                           "-I*",
+                                           "-L*",
+                                           "-J*",
+                                           "-module",
+                                           "-isystem",
+                                           "-M*",
+                                           "-W*",
+                                           "-grecord*",
+                                           "-frecord*",
+                                           "--driver-mode=*",
+                                           "--gcc-toolchain=*",
+                                           NULL};
+    return any_pattern_matches(PATTERNS, flag);
 }
 
-/* Returns the flags in order, each with its argument. Files, in and out, are left out. */
+/* GCC records -march=native as the processor's name, and then every feature that it has or lacks. */
+static gboolean describes_processor(const char *flag) {
+    return pattern_matches("--param*l#-cache*", flag, NULL) ||
+           (g_str_has_prefix(flag, "-m") && !strchr(flag, '='));
+}
+
+/* Returns the flags that matter, in order, each with its argument. */
 static GPtrArray *split_flags(const char *text) {
     GPtrArray *flags = g_ptr_array_new_with_free_func(g_free);
+    gboolean is_native = strstr(text, "l1-cache-line-size=") != NULL;
     g_auto(GStrv) words = g_strsplit_set(text, " \t\n", -1);
     for (char **word = words; *word; word++) {
         if (**word != '-')
             continue;
         const char *flag = *word;
         const char *argument = takes_argument(flag) && word[1] ? *++word : NULL;
-        if (!names_output(flag))
-            g_ptr_array_add(flags, g_strjoin(" ", flag, argument, NULL));
+        g_autofree char *whole = g_strjoin(" ", flag, argument, NULL);
+        if (!is_bookkeeping(flag) && !(is_native && describes_processor(whole)))
+            g_ptr_array_add(flags, g_steal_pointer(&whole));
     }
     return flags;
 }

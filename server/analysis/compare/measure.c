@@ -1,6 +1,8 @@
 /* The figures of a comparison's columns, and how sure their changes are. */
 #include "analysis/compare/comparison.h"
 
+#define ROUNDING 1e-5 /* reports hold shares as floats: a remainder this small is none */
+
 static double run_total(const Comparison *comparison, guint position) {
     return comparison->in_seconds ? comparison_run(comparison, position)->profiled_s : 100;
 }
@@ -103,7 +105,7 @@ static void measure_shares(Comparison *comparison) {
             all += known_or(column->values[row], 0);
             common += paired[row] ? column->values[row] : 0;
         }
-        column->remainder = fabs(column->total.mean - all) < 1e-9 * all ? 0 : column->total.mean - all;
+        column->remainder = fabs(column->total.mean - all) < ROUNDING * all ? 0 : column->total.mean - all;
         column->paired_percent = ratio_of(100 * common, all);
     }
 }

@@ -104,7 +104,8 @@ static void describe_classes(ModuleClasses *classes, Modules *modules, gboolean 
         if (!exact && runtime_name(member->kind))
             *class = (ModuleClass){hash_text(runtime_name(member->kind)), runtime_name(member->kind),
                                    class->renamed};
-        else if (class->renamed && class->is_executable && member->kind == MODULE_PROGRAM)
+        else if (class->is_executable &&
+                 member->product != modules->list[group_root(modules->groups, module)]->product)
             class->name = RENAMED_EXECUTABLE;
     }
     for (guint module = 0; module < modules->count; module++)

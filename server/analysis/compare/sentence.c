@@ -92,7 +92,7 @@ static char *list_movers(const Comparison *comparison, const GArray *top, int si
     for (guint i = 0; i < top->len && movers->len < NAMED_EACH_WAY; i++) {
         guint row = g_array_index(top, guint, i);
         Change change = comparison_change(comparison, row, focus);
-        if (change.within_noise)
+        if (change.within_noise || row == comparison->inlined || row == comparison->inliner)
             continue;
         least = MAX(least, LEAST_SHARE_OF_LARGEST * fabs(change.delta));
         if (change.delta * sign < least)
@@ -127,9 +127,25 @@ static void append_movers(GString *text, const Comparison *comparison, const GAr
         g_string_append_printf(text, "%s %s in %s", along ? ", and" : " It", sign > 0 ? less : more, against);
     if (along || against)
         g_string_append_c(text, '.');
-    else if (comparison->pairing->row_count)
+    else if (comparison->pairing->row_count && comparison->inlined == NO_INDEX)
         g_string_append_printf(text, " No %s %s.", BY_NAMES[comparison->options.by],
                                top->len ? "stands out" : "changed");
+}
+
+static void append_inlining(GString *text, const Comparison *comparison) {
+    if (comparison->inlined == NO_INDEX)
+        return;
+    guint focus = comparison->options.focus;
+    guint host = is_known(comparison_value(comparison, comparison->inlined, focus))
+                     ? comparison->options.baseline
+                     : focus;
+    g_autofree char *callee = comparison_row_label(comparison, comparison->inlined);
+    g_autofree char *caller = comparison_row_label(comparison, comparison->inliner);
+    double delta = comparison_delta(comparison, comparison->inlined, focus) +
+                   comparison_delta(comparison, comparison->inliner, focus);
+    g_string_append_printf(text, " In %s, %s seems inlined into %s; together they change by %s.",
+                           comparison_column(comparison, host)->name, callee, caller,
+                           delta_phrase(comparison, delta).text);
 }
 
 static void append_other_story(GString *text, const Comparison *comparison, const GArray *top) {
@@ -169,5 +185,6 @@ char *comparison_sentence(const Comparison *comparison) {
     g_autoptr(GArray) top = comparison_top(comparison, sizes, WEIGHED_ROWS);
     append_movers(text, comparison, top);
     append_other_story(text, comparison, top);
+    append_inlining(text, comparison);
     return g_string_free(text, FALSE);
 }

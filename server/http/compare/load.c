@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/compare/inlining.h"
 #include "http/params.h"
 #include "store/digests.h"
 #include "store/joins.h"
@@ -71,10 +72,15 @@ static gboolean load_symbols(const GArray *ids, SymbolTable *table, gpointer sto
     return store_visit_symbols(store, ids, add_symbol, table, error);
 }
 
+static Run *load_rows(const Comparison *comparison, gpointer store, guint position, GError **error) {
+    return comparison_load_rows(comparison, store, position, error);
+}
+
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
     if (store && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
-    return comparison_compute(comparison, store ? load_symbols : NULL, store, error);
+    return comparison_compute(comparison, store ? load_symbols : NULL, store, error) &&
+           comparison_find_inlining(comparison, load_rows, store, error);
 }
 
 Run *comparison_load_rows(const Comparison *comparison, Store *store, guint position, GError **error) {
