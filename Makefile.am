@@ -35,3 +35,5 @@ FORCE:
 
 include sources.mk
 include packaging/install.mk
+include tests/bench/bench.mk
+include tests/fuzz/fuzz.mk
