@@ -1,5 +1,6 @@
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/server -I$(srcdir)/tests/unit $(DEPS_CFLAGS) $(BINARY_CFLAGS)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra -Wconversion -Wshadow -Wno-missing-field-initializers $(WERROR)
+ARFLAGS = cr
 LDADD = libloopscope.a $(DEPS_LIBS) $(BINARY_LIBS)
 
 bin_PROGRAMS = loopscope

@@ -1,5 +1,5 @@
-/* One libFuzzer program for all our parsers. FUZZ_ENTRY names the entry; tests/fuzz/targets pairs entries with
- * seeds. */
+/* One libFuzzer program for all our parsers. FUZZ_ENTRY names the entry; tests/fuzz/targets pairs entries
+ * with seeds. */
 #include <locale.h>
 #include <string.h>
 
@@ -12,6 +12,7 @@
 #include "import/oneview/experiment/literal.h"
 #include "import/run_file.h"
 #include "machine_code.h"
+#include "model/error.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);
@@ -91,11 +92,8 @@ typedef struct {
 } Entry;
 
 static const Entry ENTRIES[] = {
-    {"file", fuzz_file},
-    {"report", fuzz_report},
-    {"literal", fuzz_literal, TRUE},
-    {"symbol", fuzz_symbol, TRUE},
-    {"label", fuzz_label, TRUE},
+    {"file", fuzz_file},           {"report", fuzz_report},     {"literal", fuzz_literal, TRUE},
+    {"symbol", fuzz_symbol, TRUE}, {"label", fuzz_label, TRUE},
 #ifdef HAVE_BINARY_ANALYSIS
     {"code", fuzz_machine_code},
 #endif
