@@ -139,7 +139,7 @@ static gboolean deliver(const Settings *settings, Store *store, GPtrArray *repor
             return FALSE;
     }
     for (guint i = 0; i < run->warnings->len; i++)
-        g_printerr("Warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
+        g_printerr("warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
     g_printerr("Recorded %s: %.2f s, %.0f samples, %u functions, %u loops.\n", run->name, run->profiled_s,
                run->samples, run->functions->len, run->loops->len);
     g_autofree char *place = store ? command_run_url(store, run->id) : g_strdup(settings->output);

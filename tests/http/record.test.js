@@ -137,6 +137,14 @@ test('a stripped binary, and one without debug data, get advice', needsPerf, asy
   assert.ok(bare.run.loops.length >= 3);
 });
 
+test('C++ overloads keep their arguments, and so stay apart', needsPerf, async () => {
+  const spin = 'for (volatile int i = 0; i < 30000000; i = i + 1);';
+  fs.writeFileSync(inFolder('overloads.cc'), `void f(int) { ${spin} } void f(char) { ${spin} } int main() { f(1); f('a'); }`);
+  const { run } = await recordToFile([compile('overloads', 'g++ -g', inFolder('overloads.cc'))]);
+  const names = run.functions.slice(0, 2).map((row) => `${row.name} ${row.link_name}`);
+  assert.deepEqual(names.sort(), ['f(char) _Z1fc', 'f(int) _Z1fi']);
+});
+
 test('a source file that was edited after the build is not shown', needsPerf, async (t) => {
   fs.writeFileSync(inFolder('edited.c'), fixture('perf/busy.c'));
   const program = compile('edited', 'gcc -O1 -g', inFolder('edited.c'));

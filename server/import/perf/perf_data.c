@@ -5,11 +5,13 @@
 
 #include "import/importer.h"
 #include "import/labels.h"
+#include "import/perf/demangle.h"
 #include "import/perf/perf_tool.h"
 #include "import/perf/script_runs.h"
 #include "import/run_file.h"
 #include "model/error.h"
 #include "model/finish.h"
+#include "model/stated_limits.h"
 
 #ifdef HAVE_BINARY_ANALYSIS
 #include "import/perf/binary/modules.h"
@@ -40,6 +42,18 @@ static gboolean add_loops(Report *report, const Script *script, const char *path
 }
 #endif
 
+/* perf's own demangling drops the arguments, which tell overloads apart. */
+static void demangle_functions(Run *run) {
+    for (guint i = 0; i < run_row_count(run); i++) {
+        Row *row = run_row(run, i);
+        g_autofree char *name = demangled_name(row->name);
+        if (strcmp(name, row->name) == 0 || strlen(name) > LIMIT_NAME_BYTES)
+            continue;
+        row->link_name = row->kind == ROW_FUNCTION ? row->name : NULL;
+        row->name = run_text(run, name);
+    }
+}
+
 static void warn_of_time_off_cpu(Run *run) {
     const double least_notable_s = 0.25;
     if (run->wall_s > 2 * run->profiled_s + least_notable_s)
@@ -54,6 +68,7 @@ static GPtrArray *split_and_finish(const Report *whole, GError **error) {
     g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
     for (guint i = 0; i < whole->runs->len; i++) {
         Run *run = g_ptr_array_index(whole->runs, i);
+        demangle_functions(run);
         if (!run_finish(run, error))
             return NULL;
         warn_of_time_off_cpu(run);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "import/perf/code_category.h"
-#include "import/perf/demangle.h"
 #include "model/date.h"
 
 enum {
@@ -55,15 +54,13 @@ void profile_add_thread_time(const Profile *profile, Row *row, guint thread, dou
 }
 
 static void add_function(Run *run, const Profile *profile, const ProfileFunction *function) {
-    g_autofree char *name = demangled_name(function->symbol);
-    Row *row = run_add_function(run, base_name(function->module), name);
-    if (strcmp(name, function->symbol) != 0)
-        row->link_name = run_text(run, function->symbol);
+    Row *row = run_add_function(run, base_name(function->module), function->symbol);
     const char *category = code_category(row->module, function->symbol);
     categories_add(&row->categories, category, 100);
 
     const Hit *hits = &g_array_index(function->hits, Hit, 0);
-    double samples = 0, threads = 0;
+    double samples = 0;
+    guint threads = 0;
     for (guint i = 0; i < function->hits->len; threads++) {
         const ProfileThread *thread = g_ptr_array_index(profile->threads, hits[i].thread);
         double weight = 0;

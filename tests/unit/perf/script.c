@@ -28,7 +28,7 @@ UNIT_TEST(awkward_names_are_kept_whole) {
         {SAMPLE "4005d0 F::operator()+0x1f (/bin/app)\r\n", "F::operator()", "app"},
         {SAMPLE "4005d0 call<void (int)>+0x2 (/a (b/lib c.so (deleted))", "call<void (int)>", "lib c.so"},
         {SAMPLE "4005d0 add (app (deleted))", "add", "app"},
-        {SAMPLE "4005d0 _ZN1a1bEi+0x1 (/bin/app)", "a::b(int)", "app"},
+        {SAMPLE "4005d0 _ZN1a1bEi+0x1 (/bin/app)", "_ZN1a1bEi", "app"},
         {SAMPLE "4005d0 f(int)", "f(int)", ""},
         {SAMPLE "ffffffff81000010 schedule+0x10 ([kernel.kallsyms])", "schedule", "[kernel.kallsyms]"},
         {"  Web [1] 2: x 7 [003] 1.5: 1 cpu-clock: 10 f (/bin/app)", "f", "app"},

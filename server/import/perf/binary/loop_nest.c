@@ -1,6 +1,7 @@
 #include "import/perf/binary/loop_nest.h"
 
 #include "import/perf/binary/dominators.h"
+#include "model/stated_limits.h"
 
 static void clear_loop(gpointer loop) {
     g_array_unref(((Loop *)loop)->blocks);
@@ -48,6 +49,20 @@ static void find_loop_at(LoopNest *nest, const FlowGraph *graph, const Dominator
     }
 }
 
+/* Gives the blocks of loops that are nested past the limit to the deepest loop within it. */
+static void fold_deep_loops(LoopNest *nest, guint block_count) {
+    guint count = nest->loops->len;
+    g_autofree guint *depth = g_new0(guint, count + 1), *kept = g_new0(guint, count + 1);
+    for (guint loop = count; loop-- > 0;) {
+        guint parent = loop_nest_loop(nest, loop)->parent;
+        depth[loop] = parent == NONE ? 1 : depth[parent] + 1;
+        kept[loop] = depth[loop] < LIMIT_NESTING ? loop : kept[parent];
+    }
+    for (guint block = 0; block < block_count; block++)
+        if (nest->loop_of[block] != NONE)
+            nest->loop_of[block] = kept[nest->loop_of[block]];
+}
+
 LoopNest *loop_nest_find(const FlowGraph *graph) {
     guint count = graph->blocks->len;
     LoopNest *nest = g_new(LoopNest, 1);
@@ -58,6 +73,7 @@ LoopNest *loop_nest_find(const FlowGraph *graph) {
     g_autoptr(Dominators) dominators = dominators_find(graph);
     for (guint i = 0; i < count; i++)
         find_loop_at(nest, graph, dominators, index_at(dominators_postorder(dominators), i));
+    fold_deep_loops(nest, count);
     for (guint block = 0; block < count; block++)
         for (guint loop = nest->loop_of[block]; loop != NONE; loop = loop_nest_loop(nest, loop)->parent)
             g_array_append_val(loop_nest_loop(nest, loop)->blocks, block);

@@ -1,6 +1,7 @@
 #include "import/perf/binary/loop_nest.h"
 
 #include "import/perf/binary/dominators.h"
+#include "model/stated_limits.h"
 #include "unit.h"
 
 static FlowGraph *graph_of_size(guint blocks) {
@@ -80,6 +81,17 @@ UNIT_TEST(an_exception_handler_does_not_break_the_loop_that_it_rejoins) {
     g_autoptr(LoopNest) nest = loop_nest_find(graph);
     g_assert_cmpuint(nest->loops->len, ==, 1);
     g_assert_cmpuint(loop_nest_loop(nest, 0)->blocks->len, ==, 2);
+}
+
+UNIT_TEST(loops_nested_past_the_limit_join_the_loop_around_them) {
+    const guint depth = 2 * LIMIT_NESTING, size = 2 * depth;
+    g_autoptr(FlowGraph) graph = graph_of_size(size);
+    for (guint i = 0; i + 1 < size; i++)
+        flow_graph_connect(graph, i, i + 1);
+    for (guint i = 0; i < depth; i++)
+        flow_graph_connect(graph, size - 1 - i, i);
+    g_autoptr(LoopNest) nest = loop_nest_find(graph);
+    g_assert_cmpuint(loop_nest_loop(nest, nest->loop_of[depth])->header, ==, LIMIT_NESTING - 2);
 }
 
 UNIT_TEST(a_long_function_needs_no_deep_stack) {
