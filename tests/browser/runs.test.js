@@ -68,8 +68,9 @@ test('a delete can be undone, and the trash restored from or emptied', async (t)
   await page.getByRole('link', { name: 'Trash 0' }).waitFor();
   assert.deepEqual(await names(page), ['elsewhere', 'after', 'before']);
 
-  await page.getByLabel('Tick after').check();
-  await page.getByLabel('Tick before').check();
+  await click(page, 'Tick all');
+  await page.getByRole('link', { name: 'Compare 3 runs' }).waitFor();
+  await page.getByLabel('Tick elsewhere').uncheck();
   await click(page, 'Delete');
   await page.getByRole('link', { name: 'Trash 2' }).click();
   await click(page, 'Actions for before');

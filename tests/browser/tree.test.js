@@ -37,7 +37,8 @@ test('the tree opens on the hot path, and rows expand and collapse', async (t) =
 });
 
 test('a search reaches collapsed loops, and filters leave coverage as it is', async (t) => {
-  const { page } = await openSample(t, 'view=functions&open=none');
+  const { page } = await openSample(t, 'view=functions&open=all');
+  await page.getByRole('row', { name: /relax/ }).locator('.twisty').click();
   await page.keyboard.press('/');
   await page.keyboard.type('stencil');
   await page.waitForURL(/q=stencil/);
@@ -51,7 +52,7 @@ test('a search reaches collapsed loops, and filters leave coverage as it is', as
   assert.equal((await gridRows(page))[0][1], '19.50');
   await page.getByLabel('Module', { exact: true }).selectOption('');
   await page.getByLabel('Least coverage').selectOption('1');
-  assert.deepEqual(await labels(page), ['flux', 'relax', 'exp']);
+  assert.deepEqual(await labels(page), ['flux', 'Loop 10', 'Loop 11', 'relax', 'Loop 20', 'Loop 21', 'exp']);
 });
 
 test('the keyboard walks the tree and opens a row', async (t) => {

@@ -115,7 +115,7 @@ function toggle(page, grid, row) {
   const words = new Set(page.state.open.split(','));
   const openByRule = words.has('all') || words.has('hot') || page.state.q;
   if (!words.has('all') && !page.state.q) for (const key of openForLocated(grid)) words.add(key);
-  for (const word of ['none', row.key, `-${row.key}`]) words.delete(word);
+  for (const word of [row.key, `-${row.key}`]) words.delete(word);
   if (row.open ? openByRule : !words.has('all')) words.add(row.open ? `-${row.key}` : row.key);
   page.set({ open: [...words].join(',') || 'none' });
 }
@@ -157,7 +157,9 @@ export async function render(page) {
     describe: (row) => (row.kind === 'loop' ? `${rowLabel(row)} in ${row.name ?? regionsText(row)}` : row.name),
     empty: () => nothingMatches(page, 'functions or loops'),
   });
-  const filters = filterBar(page, 'Search functions and loops', modules);
+  // A row that was closed by hand would hide its matches.
+  const withSearch = () => ({ open: page.state.open.replace(/,-\w+/g, '') });
+  const filters = filterBar(page, 'Search functions and loops', modules, { withSearch });
   const tools = toolbar(filters.controls, treeButtons(page), spacer(), columnPicker(grid), csvLink(grid));
   return {
     element: h('div', { class: 'page fill' }, summary(page, hottest), tools, grid.element),

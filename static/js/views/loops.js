@@ -146,7 +146,7 @@ export async function render(page) {
     empty: () => nothingMatches(page, 'loops'),
   });
   const levels = () => select('Level', LEVELS, page.state.level, (level) => page.set({ level }));
-  const filters = filterBar(page, 'Search loops', modules, levels);
+  const filters = filterBar(page, 'Search loops', modules, { more: levels });
   const discarded =
     run.discarded_loops &&
     h(

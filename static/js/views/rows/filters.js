@@ -51,10 +51,12 @@ function coverageSelect(page) {
  * @param {RunPage<typeof ROW_PARAMS>} page
  * @param {string} searchLabel
  * @param {Module[]} modules
- * @param {() => Child} [more] the view's own filters
+ * @param {{more?: () => Child, withSearch?: () => object}} options the view's own filters, and what else a search sets
  */
-export function filterBar(page, searchLabel, modules, more) {
-  const search = searchBox(searchLabel, page.state.q, (q) => page.set({ q }, { replace: Boolean(page.state.q) }));
+export function filterBar(page, searchLabel, modules, { more, withSearch }) {
+  const search = searchBox(searchLabel, page.state.q, (q) =>
+    page.set({ q, ...withSearch?.() }, { replace: Boolean(page.state.q) }),
+  );
   const lists = h('span', { class: 'toolbar' });
   const show = () => {
     const focused = [...lists.children].findIndex((list) => list === document.activeElement);

@@ -1,4 +1,5 @@
 /* The ticked runs, in the order of ticking, and what can be done with them. */
+import { get } from '../../api.js';
 import { compareHref } from '../../components/compare-link.js';
 import { button, linkButton } from '../../components/controls.js';
 import { deleteRuns, restoreRuns } from '../../components/run-actions.js';
@@ -51,6 +52,7 @@ export class Ticks {
     if (!ticked.length)
       return fill(
         this.bar,
+        button('Tick all', () => this.#tickAll()),
         !trash && h('span', { class: 'faint' }, 'Tick runs to compare them. The first is the baseline.'),
       );
     return fill(
@@ -59,6 +61,20 @@ export class Ticks {
       this.#page.session.can_edit && this.#edit(ticked, trash),
       button(`Untick ${count(ticked.length)}`, () => this.#untick(), { kind: 'quiet' }),
     );
+  }
+
+  /** Ticks the runs that the list holds, oldest first, up to as many as can be compared. */
+  async #tickAll() {
+    const { state, session, signal } = this.#page;
+    const { project, tag, trash, q } = state;
+    /** @type {{rows: RunSummary[]}} */
+    const { rows } = await get(
+      '/runs',
+      { project, tag, trash, q, sort: '-id', limit: session.limits.runs_per_comparison },
+      signal,
+    );
+    for (const run of rows) this.#seen.set(String(run.id), run);
+    this.#page.set({ ticked: rows.reverse().map((run) => String(run.id)) }, { replace: true });
   }
 
   #untick() {
