@@ -41,7 +41,9 @@ test('the overview, what-if and row pages', async (t) => {
   await t.test('ticked loops give a projection that survives a reload and a change of kind', async (step) => {
     const page = await open(step, 'whatif');
     assert.match(await answerOf(page), /1\.93× as fast/);
-    assert.match(await page.locator('.notice.warning').textContent(), /Loop 3.*35\.0.s.*not 12\.5.s/);
+    const [partial, understated] = await page.locator('.notice.warning').allTextContents();
+    assert.match(partial, /14% of the time in loops lack this figure/);
+    assert.match(understated, /Loop 3.*35\.0.s.*not 12\.5.s/);
     await page.getByRole('checkbox', { name: /Loop 3/ }).check();
     await page.locator('.projection', { hasText: '87.5' }).waitFor();
     assert.equal(queryOf(page).loops, keys[3]);

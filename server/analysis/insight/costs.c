@@ -102,11 +102,17 @@ double saving_if_shared(const Costs *costs, const Row *row) {
     return fmax(held - even, 0);
 }
 
-static double thread_waiting(const Costs *costs, const Thread *thread) {
+double thread_waiting(const Costs *costs, const Thread *thread) {
     double percent = categories_percent(thread->categories, CATEGORY_PTHREAD) * costs->pthread_waiting;
     for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
         percent += categories_percent(thread->categories, RUNTIMES[i]);
     return percent / 100 * thread->time_s;
+}
+
+gboolean thread_is_worker(const Thread *thread, const Thread *longest) {
+    double application = categories_percent(thread->categories, CATEGORY_APPLICATION);
+    return thread->time_s >= longest->time_s * WORKER_LEAST_SHARE ||
+           (thread->time_s > 0 && application >= WORKER_LEAST_APPLICATION_PERCENT);
 }
 
 static void measure_threads(Costs *costs, const Thread *longest) {
@@ -114,9 +120,7 @@ static void measure_threads(Costs *costs, const Thread *longest) {
     costs->workers = 0;
     for (guint i = 0; i < costs->run->thread_list->len; i++) {
         const Thread *thread = run_thread(costs->run, i);
-        if (thread->time_s >= longest->time_s * WORKER_LEAST_SHARE ||
-            (thread->time_s > 0 && categories_percent(thread->categories, CATEGORY_APPLICATION) >=
-                                       WORKER_LEAST_APPLICATION_PERCENT)) {
+        if (thread_is_worker(thread, longest)) {
             costs->workers++;
             work += thread->time_s - thread_waiting(costs, thread);
         }

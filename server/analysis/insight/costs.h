@@ -23,6 +23,12 @@ typedef struct {
 
 Costs costs_of_run(const Run *run);
 
+/* Returns the seconds in MPI, OpenMP and the like, or MISSING if the thread has no categories. */
+double thread_waiting(const Costs *costs, const Thread *thread);
+
+/* Whether the thread counts among Costs.workers. */
+gboolean thread_is_worker(const Thread *thread, const Thread *longest);
+
 /* These take a loop without its inner loops and a function with its loops. They may return MISSING. */
 double row_coverage(const Row *row);
 double cost_on_busiest_thread(const Costs *costs, const Row *row);

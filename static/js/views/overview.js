@@ -29,6 +29,8 @@ export const styles = ['css/insight.css'];
 export const params = { zoom: live(text()), all: flag() };
 
 const FIRST_FINDINGS = 6;
+/** A smaller finding is listed, but is not worth opening the page with. */
+const LEAST_LEADING_PERCENT = 3;
 
 /**
  * @param {Run} run
@@ -36,7 +38,7 @@ const FIRST_FINDINGS = 6;
  */
 function headline(run, { findings: [first], hottest_function: hotFunction, hottest_loop: hotLoop }) {
   const whole = known(run.profiled_s) ? `the ${seconds(run.profiled_s)}` : 'the run';
-  if (first && known(first.saving_percent)) {
+  if (first && (first.saving_percent ?? 0) >= LEAST_LEADING_PERCENT) {
     const amount = strong(savingText(first));
     const gain = first.whole_time
       ? ['That is ', amount, ` of ${whole}.`]
@@ -46,7 +48,13 @@ function headline(run, { findings: [first], hottest_function: hotFunction, hotte
   const hottest = hotFunction ?? hotLoop;
   if (!hottest) return answer('This run has no function or loop with any time. Profile a longer run.');
   const share = percent(hotFunction ? hottest.coverage : (hottest.self_coverage ?? hottest.coverage));
-  return answer(strong(rowWithFunction(run.id, hottest)), ' takes the most time: ', strong(share), ` of ${whole}.`);
+  return answer(
+    strong(rowWithFunction(run.id, hottest)),
+    ' takes the most time: ',
+    strong(share),
+    ` of ${whole}.`,
+    known(first?.saving_percent) && ` No finding would save more than ${savingText(first)}.`,
+  );
 }
 
 /**

@@ -16,7 +16,7 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
 
 /** @import { CodeLine, Instruction } from '../components/code-panel.js' */
 /** @import { Finding, Note } from '../insight/findings.js' */
-/** @import { Row } from '../types.js' */
+/** @import { Row, Run } from '../types.js' */
 
 /**
  * @typedef {object} RowDetails
@@ -53,10 +53,10 @@ function step(run, label, row, icon) {
 }
 
 /**
- * @param {number} run
+ * @param {Run} run
  * @param {RowDetails} details
  */
-function titleBar(run, { row, rank, count: total, previous, next }) {
+function titleBar({ id: run, project }, { row, rank, count: total, previous, next }) {
   const isLoop = row.kind === 'loop';
   const owner = row.function_key ? rowHref(run, { key: row.function_key }) : undefined;
   const copy = () => copyText(row.name ?? '', 'Copied the function’s whole name');
@@ -67,6 +67,11 @@ function titleBar(run, { row, rank, count: total, previous, next }) {
     badge(moduleName(row.module)),
     row.level && badge(row.level),
     spacer(),
+    !isLoop &&
+      linkButton('History', href('history', { project, function: `${run}:${row.key}` }), {
+        kind: 'quiet',
+        icon: 'history',
+      }),
     linkButton('Show in the tree', href('functions', { run, selected: row.key }), { kind: 'quiet' }),
     h('span', { class: 'muted' }, `${count(rank)} of ${count(total)} by heat`),
     step(run, 'Hotter', previous, 'left'),
@@ -121,7 +126,7 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page' },
-    titleBar(run, details),
+    titleBar(page.run, details),
     headline(row),
     cautionNotices(details.cautions),
     h('div', { class: 'main-and-side' }, h('div', { class: 'stack' }, main), h('div', { class: 'stack' }, side)),

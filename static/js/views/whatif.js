@@ -189,10 +189,10 @@ export async function render(page) {
   );
   const update = async () => {
     const asked = String(page.state.loops);
-    const projected = await load(kind.key, 0);
-    if (asked !== String(page.state.loops)) return;
-    loops.show(projected[kind.key].chosen);
+    // The tiles' links carry the ticked loops.
     element.querySelector('.tiles')?.replaceWith(kindTiles(page, potential, kind));
+    const projected = await load(kind.key, 0);
+    if (asked === String(page.state.loops)) loops.show(projected[kind.key].chosen);
   };
   return { element, update };
 }
