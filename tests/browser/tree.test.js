@@ -26,7 +26,10 @@ test('the tree opens on the hot path, and rows expand and collapse', async (t) =
   assert.deepEqual(await labels(page), ['flux', 'Loop 10', 'Loop 11', 'relax', 'exp', 'setup']);
   await screenshot(page, 'functions');
 
-  await page.getByRole('row', { name: /relax/ }).locator('.twisty').click();
+  await page
+    .getByRole('row', { name: /relax\(/ })
+    .locator('.twisty')
+    .click();
   assert.deepEqual(await labels(page), ['flux', 'Loop 10', 'Loop 11', 'relax', 'Loop 20', 'exp', 'setup']);
   await click(page, 'Expand all');
   assert.equal((await labels(page)).length, 8);
@@ -38,7 +41,10 @@ test('the tree opens on the hot path, and rows expand and collapse', async (t) =
 
 test('a search reaches collapsed loops, and filters leave coverage as it is', async (t) => {
   const { page } = await openSample(t, 'view=functions&open=all');
-  await page.getByRole('row', { name: /relax/ }).locator('.twisty').click();
+  await page
+    .getByRole('row', { name: /relax\(/ })
+    .locator('.twisty')
+    .click();
   await page.keyboard.press('/');
   await page.keyboard.type('stencil');
   await page.waitForURL(/q=stencil/);
@@ -138,7 +144,11 @@ test('names are shown as text, and a folded name is copied whole', async (t) => 
   assert.deepEqual(await labels(page), [markup, 'relax']);
   assert.equal(await page.textContent('h1'), '<i>run</i>');
   assert.equal(await page.locator('main img, main b, h1 i').count(), 0);
-  await page.getByRole('row', { name: /relax/ }).getByRole('gridcell').nth(1).click();
+  await page
+    .getByRole('row', { name: /relax\(/ })
+    .getByRole('gridcell')
+    .nth(1)
+    .click();
   await click(page, 'Copy name');
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), LONG_NAME);
 });

@@ -9,6 +9,7 @@
  * @property {string} label
  * @property {number} width in pixels, at least
  * @property {(row: R, width: number) => Child} cell
+ * @property {number} [widest] how far spare room may widen the first column
  * @property {string} [unit]
  * @property {string} [help] what the header's tooltip says
  * @property {string} [group] a heading over the adjacent columns that share it
@@ -58,7 +59,10 @@ const groupOf = (column) => column?.groupId ?? column?.group;
 export function layOut(columns, available, chosen) {
   const [first, ...others] = columns;
   const needed = others.reduce((sum, column) => sum + column.width, 0);
-  const fitted = Math.max(Math.min(first.width, available * 0.6), Math.min(WIDEST_NAME, available - needed));
+  const fitted = Math.max(
+    Math.min(first.width, available * 0.6),
+    Math.min(first.widest ?? WIDEST_NAME, available - needed),
+  );
   const firstWidth = chosen ? Math.max(NARROWEST_NAME, Math.min(chosen, available - NARROWEST_NAME)) : fitted;
   const stretch = Math.max(1, Math.min(MOST_STRETCH, (available - firstWidth) / needed));
   let right = 0;

@@ -34,6 +34,8 @@ export function compareMenu(run, session) {
       others.length > 0 && h('hr'),
       inReport > 1 &&
         button(`All ${count(inReport)} of its report`, () => compareAll({ report }, session), { kind: 'quiet' }),
+      inReport > 1 && linkButton('Scaling of its report', href('scaling', { report }), { kind: 'quiet' }),
+      others.length > 0 && linkButton('History of its project', href('history', { project }), { kind: 'quiet' }),
       linkButton('Choose from all runs…', href('runs', { ticked: id }), { kind: 'quiet' }),
     ];
   };

@@ -97,6 +97,7 @@ function columns(page, hottest) {
       key: 'number',
       label: 'Loop',
       width: 262,
+      widest: 320,
       csv: ['number', 'file', 'first_line', 'last_line'],
       cell: (row) => loopCell(run, row, page.state.q),
     },

@@ -1,12 +1,14 @@
 /* What came of an import. */
-import { ApiError } from '../../api.js';
+import { ApiError, get } from '../../api.js';
 import { compareHref } from '../../components/compare-link.js';
 import { linkButton } from '../../components/controls.js';
 import { answer, card, notice, spacer, strong, toolbar } from '../../components/layout.js';
 import { errorText } from '../../components/states.js';
-import { h } from '../../dom.js';
+import { fill, h } from '../../dom.js';
 import { count, plural } from '../../format.js';
 import { href } from '../../url.js';
+
+/** @import { List, RunSummary } from '../../types.js' */
 
 /** @typedef {{path: string, message: string}} Failure */
 /** @typedef {{id: number, name: string, report: number, already_stored: boolean}} ImportedRun */
@@ -16,6 +18,21 @@ const LISTED_RUNS = 24;
 /** @param {Failure[]} failures */
 const failureNotices = (failures) =>
   failures.map(({ path, message }) => notice(message.includes(path) ? message : `${path}: ${message}`, 'error'));
+
+/**
+ * Becomes a link if the runs are one report's and differ in threads.
+ * @param {ImportedRun[]} runs
+ */
+function scalingLink(runs) {
+  const [{ report }] = runs;
+  const place = h('span');
+  if (runs.length < 2 || runs.some((run) => run.report !== report)) return null;
+  get('/runs', { report }).then((/** @type {List<RunSummary>} */ { rows }) => {
+    if (new Set(rows.map((run) => run.threads)).size > 1)
+      fill(place, linkButton('Scaling', href('scaling', { report })));
+  });
+  return place;
+}
 
 /**
  * @param {{runs: ImportedRun[], warnings: string[], failures?: Failure[]}} reply
@@ -38,7 +55,7 @@ export function importResult({ runs, warnings, failures = [] }, session) {
   const links = runs.slice(0, LISTED_RUNS).map((run) => h('a', { href: overview(run) }, run.name));
   return card(
     {},
-    toolbar(sentence, spacer(), linkButton(label, address, { kind: 'primary', icon: 'right' })),
+    toolbar(sentence, spacer(), scalingLink(runs), linkButton(label, address, { kind: 'primary', icon: 'right' })),
     several &&
       h(
         'p',

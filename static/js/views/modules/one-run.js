@@ -68,6 +68,7 @@ function columns({ run, metrics }) {
       key: 'name',
       label: 'Module',
       width: 260,
+      widest: 440,
       cell: ({ name }) => h('a', { class: 'clip', href: functionsHref(run.id, name) }, moduleName(name)),
     },
     ...[...metrics.values()]

@@ -116,6 +116,7 @@ export async function renderSideBySide(page, ids) {
     key: 'name',
     label: 'Module',
     width: 240,
+    widest: 360,
     cell: (row) => h('span', { class: 'clip' }, moduleName(row.name)),
   };
   const largestFirst = `-coverage:${comparison.runs[0].id}`;
