@@ -66,7 +66,7 @@ static void add_paths(Bundle *bundle, char **paths) {
     bundle_add_paths(bundle, (const char *const *)others->pdata);
 }
 
-static Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
+Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
     gboolean is_terminal = isatty(STDERR_FILENO);
     gint64 shown_at = g_get_monotonic_time();
     g_autoptr(Bundle) bundle = import_bundle_new(is_terminal ? show_progress : NULL, &shown_at);

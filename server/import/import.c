@@ -1,6 +1,7 @@
 #include "import/import.h"
 
 #include <gio/gio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "import/bundle_private.h"
@@ -127,9 +128,15 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
     return outcome_settle(import, bundle, error) ? g_steal_pointer(&import) : NULL;
 }
 
+static int by_name(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
 Import *import_examples(GError **error) {
     g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
     g_auto(GStrv) names = g_resources_enumerate_children(EXAMPLES_FOLDER, 0, NULL);
+    if (names)
+        qsort((void *)names, g_strv_length(names), sizeof *names, by_name);
     for (char **name = names; name && *name; name++) {
         g_autofree char *path = g_strconcat(EXAMPLES_FOLDER, *name, NULL);
         g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);

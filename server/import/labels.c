@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "import/importer.h"
 #include "model/date.h"
 #include "model/error.h"
 #include "model/stated_limits.h"
@@ -14,8 +15,21 @@ char *label_from_path(const char *path) {
     return g_regex_replace_literal(extensions, name, -1, 0, "", 0, NULL);
 }
 
+/* A column title such as "1x52" or "run_0" says nothing in a list of runs. */
+static gboolean needs_file_name(const Report *report, const char *label) {
+    static const char *const NO_NAMES[] = {"pasted", "upload", "stdin", NULL};
+    const Run *run = g_ptr_array_index(report->runs, 0);
+    return report->importer == TEXT_TABLE_IMPORTER.name && report->runs->len == 1 && run->name &&
+           !g_strv_contains(NO_NAMES, label) && !strstr(label, run->name);
+}
+
 void labels_name_runs(Report *report, const char *path) {
     g_autofree char *label = label_from_path(path);
+    if (needs_file_name(report, label)) {
+        Run *run = g_ptr_array_index(report->runs, 0);
+        g_autofree char *name = g_strjoin(" ", label, run->name, NULL);
+        run->name = run_text(run, name);
+    }
     for (guint i = 0; i < report->runs->len; i++) {
         Run *run = g_ptr_array_index(report->runs, i);
         g_autofree char *name =

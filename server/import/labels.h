@@ -7,7 +7,7 @@
  * tables, pages and archives. The caller frees it. */
 char *label_from_path(const char *path);
 
-/* Names the report's unnamed runs after `path`. */
+/* Names the report's unnamed runs after `path`, which also starts the name of a table's only run. */
 void labels_name_runs(Report *report, const char *path);
 
 gboolean labels_check(const ImportOptions *options, GError **error);

@@ -44,6 +44,7 @@ static Run *first_run(const Import *import, guint report) {
     return report_run(g_ptr_array_index(import->reports, report), 0);
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): paths and tables are pieced together
 UNIT_TEST(archives_are_told_by_content) {
     static const int KINDS[][2] = {
         {ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_NONE}, {ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FILTER_GZIP},
@@ -126,3 +127,4 @@ UNIT_TEST(options_are_laid_over_the_report) {
     g_assert_null(run->branch);
     g_assert_cmpstr(run->date, ==, "2026-03-02T00:00:00");
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -8,6 +8,7 @@
 #define TWO_LOOPS LOOPS "4;app;f;1;f.c:3-4;Innermost;60;1.2;\n5;app;f;1;f.c:7-8;Single;30;0.6;\n"
 #define RUN_0 "xp/shared/lprof_run_0/"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): paths and tables are pieced together
 UNIT_TEST(each_layout_matches_its_golden_dump) {
     static const char *const LAYOUTS[] = {"2.12-serial", "2.13-serial",    "2.15-scaling", "2.16-serial",
                                           "2.18-serial", "2.20-stability", "2026-mpi"};
@@ -83,6 +84,21 @@ UNIT_TEST(a_spreadsheets_decimal_commas_change_nothing) {
     assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_TIME), 2.25);
 }
 
+UNIT_TEST(a_pair_saved_with_commas_is_still_one_run) {
+    g_autofree char *functions = g_strdelimit(g_strdup(ONE_FUNCTION), ";", ',');
+    g_autofree char *loops = g_strdelimit(g_strdup(TWO_LOOPS), ";", ',');
+    g_autoptr(Report) report =
+        import_texts((const char *[]){"my_functions.csv", functions, "my_loops.csv", loops, NULL});
+    assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_SELF_COVERAGE), 10);
+}
+
+UNIT_TEST(a_profile_folders_other_tables_make_no_run) {
+    g_autoptr(Report) report = import_texts(
+        (const char *[]){"lprof_functions.csv", ONE_FUNCTION, "lprof_modules.csv", "name;time_p;\napp;100;\n",
+                         "lprof_categorization.csv", "Node;Process;Thread;Time (s);\nn;1;1;2;\n", NULL});
+    assert_near(report_run(report, 0)->threads, 1);
+}
+
 UNIT_TEST(a_semicolon_in_a_name_shifts_no_figure) {
     g_autoptr(Report) report = import_text("lprof_functions.csv", FUNCTIONS "1;app;sum<[f64; 4]>;;80;2;\n");
     assert_near(row_get(function_named(report_run(report, 0), "sum<[f64; 4]>"), METRIC_COVERAGE), 80);
@@ -127,3 +143,4 @@ UNIT_TEST(an_experiment_that_was_not_named_is_called_by_program_and_date) {
                                       "metric;value;\ntimestamp;2024-01-01 13:00:00;\n", NULL});
     g_assert_cmpstr(report_run(report, 0)->name, ==, "app 2024-01-01 13:00");
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)

@@ -22,8 +22,8 @@ enum {
 static const char *const WANTED[] = {
     "(?:^|/)lprof_(?:(?:functions|loops)[^/]*|categorization|ranks_labels|mpi_ranks)\\.csv$",
     "/callchains/cc_(?:fcts|loops)\\.cc$",
-    "(?:^|/"
-    ")(?:global_metrics|local_vars|expert_(?:run|loops)|material_config|input_manifest)\\.(?:csv|lua|txt)$",
+    "(?:^|/)(?:global_metrics|local_vars)\\.(?:csv|lua|txt)$",
+    "/(?:expert_run|expert_loops|material_config|input_manifest)\\.csv$",
     "/run_\\d+/time\\.lua$",
     "/cqa/[^/]+_(?:cqa\\.csv|text\\.(?:json|lua))$",
     "/hierarchy/[^/]+\\.(?:json|lua)$",

@@ -43,7 +43,9 @@ static void add_statement_facts(GHashTable *facts, char *text) {
 }
 
 static void add_file_facts(RunReading *reading, GHashTable *facts, BundleFile *file) {
-    if (file && g_str_has_suffix(file->path, "global_metrics.lua")) {
+    if (!file)
+        return;
+    if (g_str_has_suffix(file->path, "global_metrics.lua")) {
         g_autoptr(cJSON) tree = optional_literal(reading, file);
         add_members(facts, cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(tree, "_report"),
                                                             "metrics"));
