@@ -85,7 +85,7 @@ static gboolean check_vector_flag(const RuleCase *at, Finding *finding, BuildTes
                                   const char *statement) {
     Built built = measure_built(at, test);
     gboolean has_bound = is_known(built.vector_saving);
-    if (built.coverage < at->rule->threshold ||
+    if (!built.hottest || built.coverage < at->rule->threshold ||
         (has_bound && !worth_saving(at, finding, built.vector_saving)))
         return FALSE;
     finding->row = built.hottest;
@@ -115,7 +115,8 @@ gboolean check_generic_target(const RuleCase *at, Finding *finding) {
 }
 
 static gboolean lacks_source(const Row *loop, gconstpointer module) {
-    return !loop->place.file && strcmp(loop->module, module) == 0 && !row_runtime(loop);
+    return !loop->place.file && strcmp(loop->module, module) == 0 && !row_runtime(loop) &&
+           !is_system_module(module);
 }
 
 gboolean check_debug_information(const RuleCase *at, Finding *finding) {

@@ -43,6 +43,11 @@ static const Rule RULES[] = {
     {"system_time", "System", WHOLE_RUN, check_overhead, 5, CATEGORY_SYSTEM,
      "Look at the hottest system functions: page faults call for reused buffers or huge pages, system "
      "calls for batching."},
+    {"string_time", "Strings", WHOLE_RUN, check_overhead, 5, CATEGORY_STRING,
+     "Parse, compare and measure each text once, and keep the result."},
+    {"system_module", "System code", EACH_MODULE, check_system_module, 5, NULL,
+     "See which of its functions are hot, and call them less: parsing, allocating and copying are the usual "
+     "causes."},
     {"math_library", "Mathematical functions", WHOLE_RUN, check_math_library, 5, NULL,
      "Move calls whose arguments do not change out of their loops, and let the compiler call vector versions "
      "(-ffast-math with glibc, -fveclib with Clang)."},

@@ -67,7 +67,9 @@ static void add_rows(Tree *tree, const GPtrArray *rows, Node *nodes, const char 
         node->row = row;
         node->coverage =
             known_or(row_get(row, METRIC_COVERAGE), known_or(row_get(row, METRIC_SELF_COVERAGE), 0));
-        attach(parent_of(tree, row), node);
+        /* Beside a list of functions, a loop that names none is counted in one of them already. */
+        if (row->kind == ROW_FUNCTION || row->function || !tree->run->functions->len)
+            attach(parent_of(tree, row), node);
     }
 }
 

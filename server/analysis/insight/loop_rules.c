@@ -17,7 +17,7 @@ double vector_saving_share(const Row *loop) {
 
 static gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
     return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) &&
-           !row_runtime(at->row);
+           !row_runtime(at->row) && !is_system_module(at->row->module);
 }
 
 /* Returns the evidence's first sentence, for the caller to go on with and free. */

@@ -143,6 +143,21 @@ gboolean check_math_library(const RuleCase *at, Finding *finding) {
     return TRUE;
 }
 
+/* Stands in for the rules on categories in a run that has none. */
+gboolean check_system_module(const RuleCase *at, Finding *finding) {
+    const ModuleCost *module = at->module;
+    double cost = module->coverage / 100 * at->costs->span;
+    if (at->costs->run->categories || !is_system_module(module->name) || row_runtime(module->hottest) ||
+        !worth_saving(at, finding, cost))
+        return FALSE;
+    finding->whole_time = TRUE;
+    finding->row = module->hottest;
+    finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(module->coverage).text);
+    finding->evidence = g_strdup_printf("%s goes to system code, not to the program's own work.",
+                                        cost_phrase(at->costs, cost).text);
+    return TRUE;
+}
+
 static gboolean lacks_module(const Row *loop, G_GNUC_UNUSED gconstpointer unused) {
     return !*loop->module;
 }

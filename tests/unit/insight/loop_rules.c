@@ -70,6 +70,12 @@ UNIT_TEST(a_stride_that_keeps_a_loop_scalar_comes_first) {
     assert_findings(run, "strided_access 35 or scalar_loop 35");
 }
 
+UNIT_TEST(loops_of_the_c_library_are_not_the_users_to_mend) {
+    g_autoptr(Run) run = made_run(1);
+    add_vector_loop(run, 40, 0, 12.5, 4)->module = run_text(run, "libc.so.6");
+    assert_findings(run, "");
+}
+
 UNIT_TEST(seconds_outrank_speedups_and_each_rule_keeps_its_best) {
     g_autoptr(Run) run = made_run(1);
     add_vector_loop(run, 1.5, 0, 6.25, 13);

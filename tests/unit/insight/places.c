@@ -35,6 +35,15 @@ UNIT_TEST(icicle_groups_a_flat_list_by_function_name) {
     assert_near(json_get_number(child_of(cJSON_GetObjectItem(zoomed, "root"), 0), "coverage"), 15);
 }
 
+UNIT_TEST(icicle_does_not_count_a_loop_without_a_function_twice) {
+    g_autoptr(Run) run = made_run(1);
+    made_function(run, "solve", 90);
+    made_loop(run, NULL, 50);
+    finished_costs(run);
+    g_autoptr(cJSON) view = icicle_of_run(run, NULL);
+    assert_near(json_get_number(child_of(cJSON_GetObjectItem(view, "root"), 0), "coverage"), 90);
+}
+
 UNIT_TEST(next_by_heat_visits_every_row_once_despite_ties) {
     static const double COVERAGES[] = {5, 30, 5, MISSING, 5, 0};
     g_autoptr(Run) run = made_run(1);

@@ -106,10 +106,15 @@ UNIT_TEST(a_flat_list_of_loops_shows_imbalance) {
 
 UNIT_TEST(each_category_fires_from_its_threshold) {
     static const char *const CASES[][2] = {
-        {CATEGORY_MPI, "mpi_time 5"},       {CATEGORY_OPENMP, "openmp_waiting 5"},
-        {CATEGORY_TBB, "tbb_waiting 5"},    {CATEGORY_PTHREAD, "pthread_waiting 5"},
-        {CATEGORY_MEMORY, "memory_time 5"}, {CATEGORY_IO, "io_time 5"},
-        {CATEGORY_SYSTEM, "system_time 5"}, {CATEGORY_MATH, ""},
+        {CATEGORY_MPI, "mpi_time 5"},
+        {CATEGORY_OPENMP, "openmp_waiting 5"},
+        {CATEGORY_TBB, "tbb_waiting 5"},
+        {CATEGORY_PTHREAD, "pthread_waiting 5"},
+        {CATEGORY_MEMORY, "memory_time 5"},
+        {CATEGORY_IO, "io_time 5"},
+        {CATEGORY_SYSTEM, "system_time 5"},
+        {CATEGORY_STRING, "string_time 5"},
+        {CATEGORY_MATH, ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         for (int percent = 4; percent <= 5; percent++) {
@@ -137,7 +142,8 @@ UNIT_TEST(module_rules_fire_and_stay_quiet) {
         {"libsolver.so", 41, TRUE, "unanalysed_module 41"},
         {"libsolver.so", 9, TRUE, ""},
         {"libsolver.so", 41, FALSE, ""},
-        {"kernel", 41, TRUE, ""},
+        {"kernel", 41, TRUE, "system_module 41"},
+        {"libc.so.6", 4, TRUE, ""},
         {"libm.so.6", 41, FALSE, "math_library 41"},
         {"libm.so.6", 4, TRUE, ""},
     };

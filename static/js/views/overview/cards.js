@@ -50,7 +50,9 @@ export function runCard(run) {
  * @param {Potential} potential
  */
 export function whatIfCard(run, potential) {
-  const rows = KINDS.filter(({ key }) => known(potential[key].speedup)).map(({ key, label }) => [
+  const rows = KINDS.filter(
+    ({ key }) => known(potential[key].speedup) && (key !== 'balanced' || potential.workers > 1),
+  ).map(({ key, label }) => [
     h(
       'span',
       null,
