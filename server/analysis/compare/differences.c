@@ -64,8 +64,8 @@ static gboolean is_bookkeeping(const char *flag) {
                                            "-W*",
                                            "-grecord*",
                                            "-frecord*",
-                                           "--driver-mode=*",
-                                           "--gcc-toolchain=*",
+                                           "--driver-mode*",
+                                           "--gcc-toolchain*",
                                            NULL};
     return any_pattern_matches(PATTERNS, flag);
 }

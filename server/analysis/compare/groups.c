@@ -2,6 +2,10 @@
 
 #include "analysis/compare/id_map.h"
 
+gboolean groups_never_meet(guint a, guint b, gpointer groups) {
+    return !groups_meet(groups, a, b);
+}
+
 static gboolean all_fit(Group *groups, const guint *bucket, guint size, FitFunc fit, gpointer data) {
     for (guint i = 1; i < size; i++)
         for (guint j = 0; j < i; j++)
@@ -12,6 +16,8 @@ static gboolean all_fit(Group *groups, const guint *bucket, guint size, FitFunc 
 }
 
 void groups_merge_buckets(Group *groups, GArray *candidates, FitFunc fit, gpointer data, guint reasons) {
+    if (!candidates->len)
+        return;
     const Candidate *list = (const Candidate *)candidates->data;
     g_auto(IdMap) keys;
     id_map_init(&keys, candidates->len);

@@ -86,6 +86,9 @@ static inline void candidates_add(GArray *candidates, guint64 key, guint index) 
 
 typedef gboolean (*FitFunc)(guint a, guint b, gpointer data);
 
+/* The FitFunc of things that fit unless one run has both. */
+gboolean groups_never_meet(guint a, guint b, gpointer groups);
+
 /* Merges each bucket of `candidates` (Candidate) in which every two groups fit, and empties the array. A
  * bucket with one misfit stays as it is, so the outcome does not depend on the order. */
 void groups_merge_buckets(Group *groups, GArray *candidates, FitFunc fit, gpointer data, guint reasons);

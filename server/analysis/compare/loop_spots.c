@@ -5,9 +5,7 @@
 #include "analysis/compare/pattern.h"
 
 enum {
-    MOST_REGIONS = 64, /* of one row, that are weighed */
-    RANK_WINDOW = 8,   /* how many places apart a loop and its moved self are looked for */
-    NEAR_LINES = 2,
+    MOST_REGIONS = 64 /* of one row, that are weighed */
 };
 
 static gboolean is_header(const char *file) {
@@ -49,7 +47,9 @@ Region row_extent(const Row *row) {
             best_weight = weight;
         }
     }
-    return best;
+    gboolean is_own_place = best.file && best.file == row->place.file &&
+                            row->place.last_line >= row->place.first_line && row->place.first_line > 0;
+    return is_own_place ? row->place : best;
 }
 
 int spot_compare_lines(const Spot *a, const Spot *b) {
@@ -86,105 +86,18 @@ GArray *slices_by_run(Slice function) {
     return slices;
 }
 
-static Region function_extent(const Spot *spot) {
+Region spot_function_extent(const Spot *spot) {
     return spot->loop->function ? row_extent(spot->loop->function) : (Region){0};
 }
 
 gboolean function_is_unchanged(const Spot *a, const Spot *b) {
-    Region left = function_extent(a), right = function_extent(b);
+    Region left = spot_function_extent(a), right = spot_function_extent(b);
     return left.file && left.first_line == right.first_line && left.last_line == right.last_line;
 }
 
 gboolean same_offset_in_function(const Spot *a, const Spot *b) {
-    Region left = function_extent(a), right = function_extent(b);
+    Region left = spot_function_extent(a), right = spot_function_extent(b);
     int shift = a->extent.first_line - b->extent.first_line;
     return !left.file || !right.file || left.first_line - right.first_line == shift ||
            left.last_line - right.last_line == shift;
-}
-
-static gboolean same_shape(const Spot *a, const Spot *b) {
-    return a->file == b->file && spot_length(a) == spot_length(b) &&
-           spot_is_innermost(a) == spot_is_innermost(b);
-}
-
-static gboolean is_version_of_previous(Slice slice, guint index) {
-    return index > 0 && spot_compare_lines(&slice.spots[index - 1], &slice.spots[index]) == 0;
-}
-
-/* Returns the part of `reference` in which the loop at `index` of a slice of `count` is looked for. */
-static Slice window_around(Slice reference, guint index, guint count) {
-    guint middle = (guint)((guint64)index * reference.count / count);
-    guint start = middle > RANK_WINDOW ? middle - RANK_WINDOW : 0;
-    return (Slice){reference.spots + start, MIN(middle + RANK_WINDOW + 1, reference.count) - start};
-}
-
-static gboolean has_match(Slice window, const Spot *spot, int shift, int tolerance) {
-    for (const Spot *other = window.spots; other < window.spots + window.count; other++)
-        if (other->file == spot->file && ABS(other->first - spot->first - shift) <= tolerance &&
-            ABS(other->last - spot->last - shift) <= tolerance)
-            return TRUE;
-    return FALSE;
-}
-
-static int by_size_then_sign(gconstpointer a, gconstpointer b) {
-    int left = *(const int *)a, right = *(const int *)b;
-    return ABS(left) != ABS(right) ? (ABS(left) < ABS(right) ? -1 : 1) : (left > right) - (left < right);
-}
-
-/* Each loop votes for the shifts that would put it on a loop of its shape. Returns the winner if it explains
- * at least two loops, and more than lie in place already; otherwise 0. */
-static int elect_shift(Slice reference, Slice moved) {
-    g_autoptr(GArray) votes = g_array_new(FALSE, FALSE, sizeof(int));
-    guint in_place = 0;
-    for (guint i = 0; i < moved.count; i++) {
-        if (is_version_of_previous(moved, i))
-            continue;
-        Slice window = window_around(reference, i, moved.count);
-        if (has_match(window, &moved.spots[i], 0, NEAR_LINES))
-            in_place++;
-        for (guint j = 0; j < window.count; j++)
-            if (same_shape(&window.spots[j], &moved.spots[i]) && !is_version_of_previous(window, j))
-                g_array_append_vals(votes, &(int){window.spots[j].first - moved.spots[i].first}, 1);
-    }
-    g_array_sort(votes, by_size_then_sign);
-    int winner = 0;
-    guint most = MAX(in_place, 1), streak = 0;
-    for (guint i = 0; i < votes->len; i++) {
-        streak = i > 0 && g_array_index(votes, int, i) == g_array_index(votes, int, i - 1) ? streak + 1 : 1;
-        if (streak > most) {
-            most = streak;
-            winner = g_array_index(votes, int, i);
-        }
-    }
-    return winner;
-}
-
-static void shift_spot(Spot *spot, int shift) {
-    spot->first += shift;
-    spot->last += shift;
-    spot->moved = shift != 0;
-}
-
-static gboolean lie_the_same_way(Slice a, Slice b) {
-    gboolean same = a.count == b.count && a.count > 1;
-    for (guint i = 0; same && i < a.count; i++)
-        same = same_shape(&a.spots[i], &b.spots[i]) &&
-               is_version_of_previous(a, i) == is_version_of_previous(b, i);
-    return same && spot_compare_lines(a.spots, a.spots + a.count - 1) != 0;
-}
-
-void undo_edit(Slice reference, Slice moved) {
-    if (function_is_unchanged(reference.spots, moved.spots))
-        return;
-    if (lie_the_same_way(reference, moved)) {
-        for (guint i = 0; i < moved.count; i++)
-            shift_spot(&moved.spots[i], reference.spots[i].first - moved.spots[i].first);
-        return;
-    }
-    int shift = elect_shift(reference, moved);
-    for (guint i = 0; shift && i < moved.count; i++) {
-        Slice window = window_around(reference, i, moved.count);
-        if (has_match(window, &moved.spots[i], shift, 0) || !has_match(window, &moved.spots[i], 0, 0))
-            shift_spot(&moved.spots[i], shift);
-    }
 }

@@ -20,9 +20,12 @@ typedef struct {
     guint count;
 } Slice;
 
-/* Returns the lines from a row's first to its last in the file that holds most of it. Headers count only if
- * it has no other file. */
+/* Returns a row's lines in the file that holds most of it: its place, unless that is in another file. Headers
+ * count only if it has no other file. */
 Region row_extent(const Row *row);
+
+/* The extent of the spot's function, without a file where that is unknown. */
+Region spot_function_extent(const Spot *spot);
 
 static inline gboolean spot_is_innermost(const Spot *spot) {
     return spot->loop->level != LEVEL_IN_BETWEEN && spot->loop->level != LEVEL_OUTERMOST;
@@ -44,7 +47,3 @@ gboolean function_is_unchanged(const Spot *a, const Spot *b);
 
 /* Whether the two loops are equally far from their functions' first or last lines, or that is unknown. */
 gboolean same_offset_in_function(const Spot *a, const Spot *b);
-
-/* Rewrites the lines of `moved`, one run's loops of a function, in those of `reference`, if they lie the same
- * way at other lines. */
-void undo_edit(Slice reference, Slice moved);

@@ -1,5 +1,6 @@
 #include "analysis/compare/loop_stages.h"
 
+#include "analysis/compare/loop_edits.h"
 #include "analysis/compare/signature.h"
 
 enum {
@@ -76,8 +77,13 @@ static gboolean are_versions(const Spot *a, const Spot *b) {
 
 static gboolean are_counterparts(const Spot *a, const Spot *b) {
     if (spot_is_innermost(a) != spot_is_innermost(b))
-        return ends_within(a, b, 1);
-    return ends_are_close(a, b) || a->first == b->first || a->last == b->last;
+        return ends_within(a, b, 0);
+    return ends_are_close(a, b) || (!a->moved && !b->moved && (a->first == b->first || a->last == b->last));
+}
+
+static void merge_spots(Stages *stages, guint a, guint b) {
+    guint reason = stages->all.spots[a].moved || stages->all.spots[b].moved ? REASON_MOVED : REASON_PLACE;
+    groups_merge(stages->groups, a, b, groups_meet(stages->groups, a, b) ? REASON_VERSIONS : reason);
 }
 
 /* A group keeps a line in common, so that a chain of near loops cannot become one. */
@@ -92,7 +98,7 @@ static void try_edge(Stages *stages, guint a, guint b) {
         return;
     if (left == right || !(together ? are_versions(first, second) : are_counterparts(first, second)))
         return;
-    groups_merge(stages->groups, left, right, together ? REASON_VERSIONS : REASON_PLACE);
+    merge_spots(stages, a, b);
     stages->cores[left] =
         (Region){NULL, MIN(core.first_line, core.last_line), MAX(core.first_line, core.last_line)};
 }
@@ -107,14 +113,11 @@ static GArray *merge_equal_positions(Stages *stages, Slice function) {
     for (guint i = 0; i < nodes->len; i++) {
         guint index = g_array_index(nodes, guint, i);
         const Spot *spot = &stages->all.spots[index];
-        if (spot->moved) {
-            stages->groups[index].reasons |= REASON_MOVED;
+        if (spot->moved)
             id_map_add(&stages->edited, spot->file);
-        }
         if (kept && spot_compare_lines(node_spot(stages, nodes, kept - 1), spot) == 0) {
-            guint leader = g_array_index(nodes, guint, kept - 1);
-            groups_merge(stages->groups, leader, index,
-                         groups_meet(stages->groups, leader, index) ? REASON_VERSIONS : REASON_PLACE);
+
+            merge_spots(stages, g_array_index(nodes, guint, kept - 1), index);
             continue;
         }
         g_array_index(nodes, guint, kept++) = index;
@@ -225,6 +228,29 @@ static void pair_by_rank(Stages *stages, Slice function) {
     }
 }
 
+static const Row *outermost_loop(const Row *loop) {
+    while (loop->parent)
+        loop = loop->parent;
+    return loop;
+}
+
+/* A nest that was rewritten is still known by the inner loops that it kept. */
+static void pair_nests(Stages *stages, Slice function) {
+    g_autoptr(GHashTable) spots = g_hash_table_new(NULL, NULL); /* from a loop */
+
+    for (guint i = 0; i < function.count; i++)
+        g_hash_table_insert(spots, (gpointer)function.spots[i].loop, &function.spots[i]);
+    g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+    for (const Spot *spot = function.spots; spot < function.spots + function.count; spot++) {
+        const Spot *top = g_hash_table_lookup(spots, outermost_loop(spot->loop));
+        if (top && top != spot && spot->loop->nesting == NESTING_KNOWN)
+            candidates_add(candidates,
+                           hash_mix(0, group_root(stages->groups, (guint)(spot - stages->all.spots))),
+                           (guint)(top - stages->all.spots));
+    }
+    groups_merge_buckets(stages->groups, candidates, groups_never_meet, stages->groups, REASON_NEST);
+}
+
 static void for_each_function(Stages *stages, void (*stage)(Stages *, Slice)) {
     Slice all = stages->all;
     for (guint start = 0, end = 0; start < all.count; start = end) {
@@ -242,5 +268,6 @@ void pair_loops_by_lines(Slice all, Group *groups, const Pairing *functions) {
     for_each_function(&stages, pair_within_function);
     pair_inlined(&stages);
     for_each_function(&stages, pair_by_rank);
+    for_each_function(&stages, pair_nests);
     id_map_clear(&stages.edited);
 }

@@ -52,10 +52,6 @@ static guint find_executable(const Modules *modules, const Run *run, guint posit
     return program_count == 1 ? program : NO_INDEX;
 }
 
-static gboolean never_together(guint a, guint b, gpointer groups) {
-    return !groups_meet(groups, a, b);
-}
-
 static gboolean always(guint a G_GNUC_UNUSED, guint b G_GNUC_UNUSED, gpointer data G_GNUC_UNUSED) {
     return TRUE;
 }
@@ -65,7 +61,7 @@ static void merge_modules(Modules *modules) {
     for (guint module = 0; module < modules->count; module++)
         if (modules->is_executable[module])
             candidates_add(candidates, 0, module);
-    groups_merge_buckets(modules->groups, candidates, never_together, modules->groups, REASON_MODULE);
+    groups_merge_buckets(modules->groups, candidates, groups_never_meet, modules->groups, REASON_MODULE);
 
     for (guint module = 0; module < modules->count; module++)
         if (runtime_name(modules->list[module]->kind))
@@ -74,11 +70,11 @@ static void merge_modules(Modules *modules) {
 
     for (guint module = 0; module < modules->count; module++)
         candidates_add(candidates, modules->list[module]->family, module);
-    groups_merge_buckets(modules->groups, candidates, never_together, modules->groups, REASON_MODULE);
+    groups_merge_buckets(modules->groups, candidates, groups_never_meet, modules->groups, REASON_MODULE);
 
     for (guint module = 0; module < modules->count; module++)
         candidates_add(candidates, modules->list[module]->product, module);
-    groups_merge_buckets(modules->groups, candidates, never_together, modules->groups, REASON_MODULE);
+    groups_merge_buckets(modules->groups, candidates, groups_never_meet, modules->groups, REASON_MODULE);
 }
 
 static gboolean is_better_name(const char *name, const char *other) {

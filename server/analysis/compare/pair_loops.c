@@ -66,7 +66,8 @@ static guint64 spot_key(const Spot *spot, const Pairing *functions, const Correc
         return split ? split : member;
     if (!spot->file)
         return hash_mix(member, functions->rows[spot->function].key);
-    return hash_mix(hash_mix(hash_mix(member, spot->file), (guint64)spot->first), (guint64)spot->last);
+    guint64 lines = hash_mix((guint64)spot->first << 32 | (guint)spot->last, spot->loop->level);
+    return hash_mix(hash_mix(member, spot->file), lines);
 }
 
 static void merge_equal_keys(Group *groups, const guint64 *keys, guint count) {
@@ -82,7 +83,7 @@ static void merge_equal_keys(Group *groups, const guint64 *keys, guint count) {
 }
 
 static int function_length(const Spot *spot) {
-    Region extent = spot->loop->function ? row_extent(spot->loop->function) : (Region){0};
+    Region extent = spot_function_extent(spot);
     return extent.file ? extent.last_line - extent.first_line : G_MAXINT - (spot->loop->name != NULL);
 }
 
@@ -145,10 +146,12 @@ Pairing *pair_loops(SymbolTable *table, const PairingInput *input) {
         groups[i].reasons =
             corrections_split_key(&corrections, row_member(all.spots[i].loop)) ? REASON_SPLIT : 0;
         run_set_add(&groups[i].runs, all.spots[i].run);
-        keys[i] = spot_key(&all.spots[i], functions, &corrections, input->exact);
+
         placed.count += all.spots[i].file != 0;
     }
     pair_loops_by_lines(placed, groups, functions);
+    for (guint i = 0; i < all.count; i++)
+        keys[i] = spot_key(&all.spots[i], functions, &corrections, input->exact);
     merge_equal_keys(groups, keys, all.count);
     for (guint i = 0; i < all.count; i++)
         corrections_locate(&corrections, groups, row_member(all.spots[i].loop), i);

@@ -22,6 +22,7 @@ const ReasonText REASON_TEXTS[REASON_COUNT] = {
     {"moved", "The function's loops lie the same way, some lines further up or down."},
     {"same order",
      "The function has as many such loops in each run, and this one has the same rank and length."},
+    {"same inner loops", "These outer loops hold the same inner loop."},
     {"module renamed", "The module has another name, version or flavour in another run."},
 };
 

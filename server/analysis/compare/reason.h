@@ -23,8 +23,9 @@ typedef enum {
     REASON_INLINED = 1 << 16,
     REASON_MOVED = 1 << 17,
     REASON_ORDER = 1 << 18,
-    REASON_MODULE = 1 << 19,
-    REASON_COUNT = 20,
+    REASON_NEST = 1 << 19,
+    REASON_MODULE = 1 << 20,
+    REASON_COUNT = 21,
 } Reason;
 
 typedef struct {
