@@ -1,5 +1,6 @@
 #include "import/perf/perf_tool.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <string.h>
@@ -90,6 +91,11 @@ gboolean perf_tool_record(char *const *command, int frequency, const char *path,
 }
 
 static gboolean read_stream(Script *script, int descriptor, GError **error) {
+    enum {
+        PIPE_BYTES = 1 << 20
+    };
+    /* With a roomy pipe, perf and we wait for each other less. */
+    (void)fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
     FILE *stream = fdopen(descriptor, "r");
     g_autofree char *line = NULL;
     size_t capacity = 0;

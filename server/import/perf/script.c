@@ -101,7 +101,7 @@ static void read_place(Script *script, const ScriptLine *line) {
 }
 
 static void read_side_event(Script *script, const ScriptLine *line) {
-    const char *kind = line->event + strlen("PERF_RECORD_"), *path = strstr(line->rest, " /");
+    const char *kind = line->event + strlen(SIDE_EVENT_PREFIX), *path = strstr(line->rest, " /");
     if (g_str_has_prefix(kind, "COMM") && g_str_has_prefix(line->rest, "exec"))
         script->started_s = known_or(script->started_s, line->time_s);
     else if (g_str_has_prefix(kind, "EXIT"))
@@ -158,11 +158,11 @@ gboolean script_read_line(Script *script, char *text, GError **error) {
     script->lines++;
     if (!*g_strchomp(text))
         return TRUE;
-    if (g_str_has_prefix(text, "# ") || strcmp(text, "#") == 0) {
+    if (text[0] == '#' && (text[1] == ' ' || !text[1])) {
         read_header(script, text + 1);
     } else if (script_line_parse(text, &line)) {
         close_sample(script);
-        if (!g_str_has_prefix(line.event, "PERF_RECORD_"))
+        if (!is_side_event(line.event))
             return read_sample(script, &line, error);
         read_side_event(script, &line);
     } else if (script->in_sample && is_part_of_sample(text)) {

@@ -67,7 +67,7 @@ static char *read_thread_and_time(char *text, ScriptLine *line) {
 
 static gboolean is_event(char *word) {
     char *end = skip_word(word);
-    return g_str_has_prefix(word, "PERF_RECORD_") || (end > word && end[-1] == ':');
+    return is_side_event(word) || (end > word && end[-1] == ':');
 }
 
 /* Without an event's name, a number is the period only if an address or nothing follows it. */

@@ -29,6 +29,12 @@ typedef struct {
     gboolean is_inlined;
 } Place;
 
+#define SIDE_EVENT_PREFIX "PERF_RECORD_"
+
+static inline gboolean is_side_event(const char *event) {
+    return *event == 'P' && g_str_has_prefix(event, SIDE_EVENT_PREFIX);
+}
+
 gboolean script_line_parse(char *text, ScriptLine *line);
 gboolean script_place_parse(char *text, Place *place);
 

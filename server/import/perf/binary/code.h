@@ -53,7 +53,7 @@ guint code_index(const Code *code, guint64 address);
 
 void code_decode(const Code *code, guint index, Decoded *decoded);
 
-/* Returns the instruction in AT&T syntax, with its callee's name. The caller frees it. */
+/* Returns the instruction in Intel syntax, with its callee's name. The caller frees it. */
 char *code_text(const Code *code, guint index);
 
 enum {

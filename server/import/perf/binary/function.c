@@ -63,6 +63,13 @@ static guint *tally_hits(Work *work) {
     return samples;
 }
 
+/* In a long recording, the listings of rows that hardly ran would be most of the run's size. */
+static gboolean is_listed(const Analysis *analysis, const Row *row) {
+    const double least_share = 1e-4;
+    return analysis->sources &&
+           row_get(row, METRIC_SAMPLES) >= least_share * (double)analysis->profile->samples;
+}
+
 static void describe_loop(const Work *work, Row *row, guint loop) {
     const Analysis *analysis = work->analysis;
     LoopBody body = {work->sampled.code, work->graph, work->nest, loop};
@@ -75,7 +82,7 @@ static void describe_loop(const Work *work, Row *row, guint loop) {
         measure_strides(row, body.code, path);
     if (work->sampled.map)
         add_loop_regions(analysis->run, row, work->sampled.map, all, controls);
-    if (analysis->sources)
+    if (is_listed(analysis, row))
         add_listings(row, &work->sampled, all, analysis->sources);
 }
 
@@ -115,7 +122,7 @@ static void describe_function(const Work *work, Row *row) {
         set_build(analysis, row, map->producer);
     if (map)
         add_function_regions(analysis->run, row, map, instructions);
-    if (analysis->sources)
+    if (is_listed(analysis, row))
         add_listings(row, &work->sampled, instructions, analysis->sources);
 }
 
