@@ -69,6 +69,7 @@ CREATE TABLE runs (
 CREATE INDEX runs_latest_first ON runs (deleted_at, report_id DESC, position);
 CREATE UNIQUE INDEX runs_of_report ON runs (report_id, position);
 CREATE INDEX runs_by_project ON runs (project, deleted_at, report_id DESC, position);
+CREATE INDEX runs_by_date ON runs (project, deleted_at, coalesce(date, imported_at), id, branch);
 
 -- Every function name, once. The id is a hash of the two texts, so it is the same in every database.
 CREATE TABLE symbols (
