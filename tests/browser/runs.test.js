@@ -115,7 +115,7 @@ test('one click compares a report or a project, with repeats in one column', asy
   await page.waitForURL(/view=compare/);
   assert.equal(queryOf(page).runs, '1:2,3:4');
   await page.goBack();
-  await page.getByRole('button', { name: 'Compare its 2' }).first().click();
+  await page.getByRole('button', { name: 'Compare its 2 runs' }).first().click();
   await page.waitForURL(/view=compare/);
   assert.equal(queryOf(page).runs, '3,4');
 });

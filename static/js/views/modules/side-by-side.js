@@ -77,9 +77,10 @@ function picture(comparison) {
       parts: [...parts, { label: 'The rest', value: rest, color: OTHER_COLOR }],
     };
   });
+  const legend = bars[0].parts.map(({ label, color }) => ({ label, color }));
   const axis = { label: unit === 's' ? 'Time' : 'Coverage', unit };
   const title = `${axis.label} by module`;
-  return chartCard({ title }, stackedBarChart({ label: title, axis, bars }));
+  return chartCard({ title }, stackedBarChart({ label: title, axis, bars, legend }));
 }
 
 /**
@@ -115,7 +116,7 @@ export async function renderSideBySide(page, ids) {
   const name = {
     key: 'name',
     label: 'Module',
-    width: 240,
+    width: 220,
     widest: 360,
     cell: (row) => h('span', { class: 'clip' }, moduleName(row.name)),
   };

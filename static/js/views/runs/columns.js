@@ -26,7 +26,7 @@ function nameColumn(page, ticks) {
   return {
     key: 'name',
     label: 'Run',
-    width: 280,
+    width: 260,
     csv: ['id', 'name', 'tags'],
     cell: (run) => [
       ticks.box(run),
@@ -66,7 +66,7 @@ export function runColumns(page, ticks, longest) {
   const compareReport = ({ report, report_runs: runs }) =>
     runs > 1 &&
     !state.trash &&
-    button(`Compare its ${count(runs)}`, () => compareAll({ report }, session), {
+    button(`Compare its ${count(runs)} runs`, () => compareAll({ report }, session), {
       kind: 'quiet',
       title: 'Compare the runs that came in one report with this one',
     });
@@ -116,7 +116,7 @@ export function runColumns(page, ticks, longest) {
       label: 'Report',
       pickerLabel: 'Report and actions',
       sort: false,
-      width: 150,
+      width: 176,
       cell: (run) => [
         compareReport(run),
         h('span', { class: 'spacer' }),
