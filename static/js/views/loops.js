@@ -84,14 +84,7 @@ function summary(run, hottest) {
 function columns(page, hottest) {
   const { run, metrics } = page;
   const figures = ['coverage', 'time_s', 'max_time_s'].map((key) => own(run, key));
-  const shown = [
-    ...withValues(hottest, ['level']),
-    ...figures,
-    ...ANALYSIS_METRICS,
-    'threads',
-    'gflops',
-    ...withValues(hottest, ['module']),
-  ];
+  const shown = [...figures, ...ANALYSIS_METRICS, 'threads', 'gflops', ...withValues(hottest, ['level', 'module'])];
   return [
     {
       key: 'number',
