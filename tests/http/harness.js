@@ -146,7 +146,9 @@ class Server {
     this.stopped = true;
     this.child.kill(signal);
     const { status, stderr } = await this.finished;
-    if (signal !== 'SIGKILL') assert.equal(status, 0, stderr);
+    if (signal === 'SIGKILL' || status === 0) return;
+    console.error(stderr); // a test that has failed already shows no second error
+    assert.fail(`the server ended with status ${status}`);
   }
 }
 

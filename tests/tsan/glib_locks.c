@@ -48,3 +48,37 @@ void __wrap_g_atomic_rc_box_release_full(gpointer box, GDestroyNotify clear) {
     clear_box = clear;
     __real_g_atomic_rc_box_release_full(box, clear_after_other_owners);
 }
+
+void __real_g_async_queue_push_front(GAsyncQueue *queue, gpointer item);
+void __wrap_g_async_queue_push_front(GAsyncQueue *queue, gpointer item) {
+    __tsan_release(item);
+    __real_g_async_queue_push_front(queue, item);
+}
+
+gpointer __real_g_async_queue_try_pop(GAsyncQueue *queue);
+gpointer __wrap_g_async_queue_try_pop(GAsyncQueue *queue) {
+    gpointer item = __real_g_async_queue_try_pop(queue);
+    if (item)
+        __tsan_acquire(item);
+    return item;
+}
+
+typedef struct {
+    GOnce *once;
+    GThreadFunc function;
+    gpointer argument;
+} OnceCall;
+
+static gpointer call_and_publish(gpointer data) {
+    const OnceCall *call = data;
+    gpointer result = call->function(call->argument);
+    __tsan_release(call->once);
+    return result;
+}
+
+gpointer __real_g_once_impl(GOnce *once, GThreadFunc function, gpointer argument);
+gpointer __wrap_g_once_impl(GOnce *once, GThreadFunc function, gpointer argument) {
+    gpointer result = __real_g_once_impl(once, call_and_publish, &(OnceCall){once, function, argument});
+    __tsan_acquire(once);
+    return result;
+}
