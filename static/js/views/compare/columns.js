@@ -1,0 +1,183 @@
+/* The figures of the table. Two runs stand under each metric; with more, the metrics stand under each run. */
+import { textWidth } from '../../charts/parts.js';
+import { icon } from '../../components/icons.js';
+import { h } from '../../dom.js';
+import { MISSING, fixed, known, ratio, signed } from '../../format.js';
+import { barCell, metricFormat, numberCell } from '../../grid/cells.js';
+import { changeTitle, deltaOf, heatProps, interval, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
+
+/** @import { Child } from '../../dom.js' */
+/** @import { Column } from '../../grid/columns.js' */
+/** @import { Metric } from '../../types.js' */
+/** @import { ComparedRow, Comparison } from './types.js' */
+
+/**
+ * A column that each run has.
+ * @typedef {Omit<Column, 'cell' | 'sort'> & {
+ *   metric: string, cell: (row: ComparedRow, at: number) => Child, sort?: string, isChange?: boolean,
+ * }} Figure `metric` is the heading of the measure that it shows, or whose change it shows
+ */
+
+const WIDEST_HEADING = 200;
+const HEADING_PADDING = 26;
+
+const absent = () => h('span', { class: 'missing', title: 'Not in this run' }, MISSING);
+
+/**
+ * @param {Comparison} comparison
+ * @returns {Figure['cell']}
+ */
+function changeCell(comparison) {
+  const { value } = measureOf(comparison);
+  const largest = Math.max(...comparison.rows.map((row) => Math.abs(deltaOf(comparison, row, comparison.focus) ?? 0)));
+  return (row, at) => {
+    if (!known(row[value][at]) && !row.status[at]) return absent();
+    const delta = deltaOf(comparison, row, at) ?? 0;
+    const story = otherStory(comparison, row, at);
+    const flag =
+      story && h('span', { class: 'other-story', role: 'img', 'aria-label': story, title: story }, icon('warning'));
+    const text = signed(delta, fixed);
+    if (comparison.runs.length > 2) return h('span', heatProps(comparison, row, at), flag, text);
+    const props = {
+      class: `change ${toneOf(comparison, row, at)}`,
+      title: changeTitle(comparison, row, at),
+      style: { '--share': largest ? delta / largest : 0 },
+    };
+    return h('span', props, h('span', { class: 'change-bar' }), h('span', { class: 'change-figure' }, flag, text));
+  };
+}
+
+/**
+ * What the rows are compared by, with its change.
+ * @param {Comparison} comparison
+ * @returns {Figure[]}
+ */
+function mainFigures(comparison) {
+  const { value, delta, label, unit } = measureOf(comparison);
+  const { basis, adds_up: addsUp, runs, rows } = comparison;
+  const few = runs.length <= 2;
+  const where = basis === 'share' ? '' : addsUp ? ' on the longest thread' : ', maximum over threads';
+  const shared = { metric: `${label}${where} (${unit})`, width: 70 };
+  const change = { ...shared, isChange: true };
+  /** @type {Figure['cell']} */
+  const valueCell = (row, at) => (known(row[value][at]) ? fixed(row[value][at]) : absent());
+  /** @type {Figure['cell']} */
+  const ratioCell = (row, at) =>
+    statusBadge(row.status[at]) || h('span', { class: toneOf(comparison, row, at) }, ratio(row.ratio[at]));
+  /** @type {Figure[]} */
+  const figures = [
+    { ...shared, key: value, label, unit, help: shared.metric, sort: 'time_s', cell: valueCell },
+    {
+      ...change,
+      key: delta,
+      label: 'Change',
+      width: few ? 210 : 74,
+      help: 'From the baseline; a row that a run lacks counts as 0. Grey is within noise or the margin. Sorts by size.',
+      sort: 'change',
+      csv: [delta, 'status', 'verdict'],
+      cell: changeCell(comparison),
+    },
+    {
+      ...change,
+      key: 'ratio',
+      label: 'Ratio',
+      help: 'Over the baseline’s. Below 1 is faster.',
+      sort: 'ratio',
+      hidden: runs.length > 4,
+      cell: ratioCell,
+    },
+    {
+      ...change,
+      key: 'low_s',
+      label: '95% interval',
+      width: 124,
+      help: 'Of the change: from the repeats if there are any, or else from sampling error alone.',
+      csv: ['low_s', 'high_s'],
+      hidden: !few || !rows.some((row) => row.low_s.some(known)),
+      cell: (row, at) => h('span', { class: 'faint' }, interval(row.low_s[at], row.high_s[at], fixed)),
+    },
+  ];
+  return figures.map((figure) => ({ ...figure, pickerLabel: figure.label }));
+}
+
+/**
+ * A metric, its change and its ratio, which are picked together.
+ * @param {Metric} metric
+ * @returns {Figure[]}
+ */
+function metricFigures(metric) {
+  const { key, label, help } = metric;
+  const unit = metric.unit === 'x' ? '×' : metric.unit;
+  const format = metricFormat(metric);
+  const shared = {
+    key,
+    help,
+    metric: unit ? `${label} (${unit})` : label,
+    pickerLabel: label,
+    hidden: true,
+    width: 72,
+  };
+  /** @type {Figure['cell']} */
+  const cell = ({ [key]: values }, at) =>
+    key === 'coverage' ? barCell(numberCell(values[at]), values[at] / 100) : numberCell(values[at], format);
+  /** @type {(name: string, suffix: string, write: (value: number) => string) => Figure} */
+  const change = (name, suffix, write) => ({
+    ...shared,
+    label: name,
+    isChange: true,
+    csv: [key + suffix],
+    cell: (row, at) => numberCell(row[key + suffix]?.[at], write),
+  });
+  return [
+    { ...shared, label, unit, width: 92, sort: key, cell },
+    change('Change', '_delta', (delta) => signed(delta, format)),
+    change('Ratio', '_ratio', ratio),
+  ];
+}
+
+/** @param {string} text */
+const headingWidth = (text) => Math.min(WIDEST_HEADING, Math.ceil(textWidth(text) * 1.08) + HEADING_PADDING);
+
+/**
+ * @param {Comparison} comparison
+ * @param {Metric[]} metrics those that can be picked
+ * @returns {Column<ComparedRow>[]}
+ */
+export function figureColumns(comparison, metrics) {
+  const { runs, baseline } = comparison;
+  const figures = [...mainFigures(comparison), ...metrics.flatMap(metricFigures)];
+  /** @type {(figure: Figure, at: number) => Column<ComparedRow>} */
+  const columnOf = (figure, at) => ({
+    ...figure,
+    numeric: true,
+    sort:
+      figure.sort === 'change' && runs.length === 2 ? 'change' : figure.sort ? `${figure.sort}:${runs[at].id}` : false,
+    cell: (row) => row[figure.key] && figure.cell(row, at),
+  });
+  /** @type {(figure: Figure, at: number) => boolean} */
+  const applies = (figure, at) => !figure.isChange || at !== baseline;
+  if (runs.length <= 2)
+    return figures.flatMap((figure) =>
+      [...new Set([baseline, comparison.focus])]
+        .filter((at) => applies(figure, at))
+        .map((at) => {
+          const named = !figure.isChange && {
+            label: runs[at].name,
+            unit: '',
+            width: Math.max(80, headingWidth(runs[at].name)),
+          };
+          return { ...columnOf(figure, at), group: figure.metric, ...named };
+        }),
+    );
+  return runs.flatMap(({ name }, at) => {
+    const own = figures.filter((figure) => applies(figure, at));
+    const group = at === baseline ? `${name} (baseline)` : name;
+    const least = headingWidth(group) / own.filter((figure) => !figure.hidden).length;
+    return own.map((figure) => ({
+      ...columnOf(figure, at),
+      group,
+      groupId: String(at),
+      width: Math.max(figure.width, least),
+    }));
+  });
+}

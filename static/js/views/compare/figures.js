@@ -1,0 +1,123 @@
+/* How a change is written and coloured, the same all over the page. */
+import { badge } from '../../components/layout.js';
+import { classes, h } from '../../dom.js';
+import { MISSING, figure, known, percent, ratio, seconds, signed, sourcePlace } from '../../format.js';
+import { moduleName, shortName } from '../../names.js';
+
+/** @import { Figure } from '../../format.js' */
+/** @import { ComparedRow, Comparison } from './types.js' */
+
+/** Runs without times are compared in points of coverage. */
+const MEASURES = {
+  time: { value: 'time_s', delta: 'delta_s', label: 'Time', unit: 's', format: seconds, formatDelta: seconds },
+  coverage: {
+    value: 'coverage',
+    delta: 'delta_coverage',
+    label: 'Coverage',
+    unit: '%',
+    format: (/** @type {Figure} */ value) => percent(value),
+    formatDelta: (/** @type {Figure} */ value) => `${figure(value)}\u00a0points`,
+  },
+};
+
+/** @param {Comparison} comparison */
+export const measureOf = ({ unit }) => (unit === 's' ? MEASURES.time : MEASURES.coverage);
+
+/**
+ * The class of a change: grey within noise.
+ * @param {Figure} delta
+ * @param {boolean} withinNoise
+ */
+export const tone = (delta, withinNoise) => (withinNoise || !delta ? 'faint' : delta > 0 ? 'slower' : 'faster');
+
+/** @type {(comparison: Comparison, row: ComparedRow, at: number) => number | null} */
+export const deltaOf = (comparison, row, at) => row[measureOf(comparison).delta][at];
+
+/** @type {(comparison: Comparison, row: ComparedRow, at: number) => string} */
+export const toneOf = (comparison, row, at) => tone(deltaOf(comparison, row, at), row.within_noise[at]);
+
+/** @type {(low: Figure, high: Figure, format?: (value: number) => string) => string} */
+export const interval = (low, high, format = figure) =>
+  known(low) && known(high) ? `${signed(low, format)} to ${signed(high, format)}` : MISSING;
+
+/**
+ * A row's change in a column, in a few lines for a tooltip.
+ * @param {Comparison} comparison
+ * @param {ComparedRow} row
+ * @param {number} at
+ */
+export function changeTitle(comparison, row, at) {
+  const { value, format } = measureOf(comparison);
+  const [before, after] = [comparison.baseline, at].map((column) => row[value][column]);
+  if (!known(before) && !known(after)) return 'In neither this run nor the baseline';
+  return [
+    `From ${known(before) ? format(before) : 'absent'} to ${known(after) ? format(after) : 'absent'}`,
+    known(row.ratio[at]) && `${ratio(row.ratio[at])} the baseline`,
+    known(row.low_s[at]) && `95% interval: ${interval(row.low_s[at], row.high_s[at], seconds)}`,
+    row.within_noise[at] && 'Within noise or the margin',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+/**
+ * The attributes of a change on a ground that deepens with its ratio, and is deepest at twice or half the time.
+ * @param {Comparison} comparison
+ * @param {ComparedRow} row
+ * @param {number} at
+ */
+export function heatProps(comparison, row, at) {
+  const factor = row.ratio[at];
+  return {
+    class: classes('heat', toneOf(comparison, row, at)),
+    style: { '--heat': known(factor) ? Math.min(1, Math.abs(Math.log2(factor))) : 1 },
+    title: changeTitle(comparison, row, at),
+  };
+}
+
+/** @type {Record<string, string>} */
+const VERDICT_HELP = {
+  same: 'The change’s whole 95% interval lies within the margin.',
+  faster: 'The change exceeds the margin, and its 95% interval excludes zero.',
+  slower: 'The change exceeds the margin, and its 95% interval excludes zero.',
+  unsure: 'These runs cannot tell the change from noise. Compare repeats to settle it.',
+};
+
+/** @param {string} verdict */
+export const verdictBadge = (verdict) =>
+  badge(verdict, verdict === 'faster' || verdict === 'slower' ? verdict : '', VERDICT_HELP[verdict]);
+
+export const baselineBadge = () => badge('baseline', 'accent', 'Changes are measured from this run.');
+
+/** @param {string | null} status */
+export const statusBadge = (status) =>
+  status &&
+  badge(status, 'warning', status === 'new' ? 'The baseline lacks this row.' : 'Only the baseline has this row.');
+
+/**
+ * A flag on a change that the longest thread does not bear out.
+ * @param {Comparison} comparison
+ * @param {ComparedRow} row
+ * @param {number} at
+ */
+export function otherStory(comparison, row, at) {
+  const delta = row.longest_delta_s[at];
+  if (!known(delta)) return null;
+  const where = comparison.has_thread_times ? 'On the longest thread' : 'At its maximum over threads';
+  return `${where}, it changes by ${signed(delta, seconds)}.`;
+}
+
+/**
+ * A row's short name; a loop's has its place.
+ * @param {string} by
+ * @param {ComparedRow} row
+ * @param {number} [room]
+ */
+export function labelOf(by, row, room) {
+  if (by === 'module') return moduleName(row.name);
+  if (by !== 'loop') return shortName(row.name, room);
+  return [sourcePlace(row) || 'Loop', row.name && shortName(row.name, room)].filter(Boolean).join(' in ');
+}
+
+/** @param {string} color */
+export const swatch = (color) => h('span', { class: 'swatch', style: { background: color } });

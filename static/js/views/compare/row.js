@@ -1,0 +1,126 @@
+/* An open row: its change, its members and why they pair, and its loops or a loop's two sides. */
+import { ApiError, get } from '../../api.js';
+import { copyText } from '../../components/clipboard.js';
+import { button, labelled, linkButton } from '../../components/controls.js';
+import { answer, card, notice, spacer, strong, toolbar } from '../../components/layout.js';
+import { emptyState } from '../../components/states.js';
+import { h } from '../../dom.js';
+import { known, ratio, signed } from '../../format.js';
+import { figureTable } from '../../insight/table.js';
+import { navigate } from '../../url.js';
+import { changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
+import { membersCard } from './members.js';
+import { basisChoice, focusSelect } from './settings.js';
+import { sideBySide } from './sides.js';
+import { NO_ROWS, comparisonQuery } from './state.js';
+
+/** @import { ComparedRow, Comparison, Page, RowDetails } from './types.js' */
+
+const LISTED_LOOPS = 15;
+
+/**
+ * @param {Comparison} comparison
+ * @param {RowDetails} row
+ */
+function rowSentence(comparison, row) {
+  const { runs, baseline, focus, basis, adds_up: addsUp } = comparison;
+  const { value, format, formatDelta } = measureOf(comparison);
+  const start = basis === 'share' ? 'It' : addsUp ? 'On the longest thread, it' : 'At its maximum over threads, it';
+  /** @param {number} at */
+  const inRun = (at) => [
+    known(row[value][at]) ? ['takes ', strong(format(row[value][at])), ' in '] : 'is absent from ',
+    runs[at].name,
+  ];
+  if (focus === baseline) return answer(`${start} `, inRun(focus), '.');
+  const change = h(
+    'strong',
+    { class: toneOf(comparison, row, focus) },
+    signed(deltaOf(comparison, row, focus), formatDelta),
+  );
+  const end = row.within_noise[focus] ? ', which is within noise or the margin.' : '.';
+  return answer(`${start} `, inRun(baseline), ' and ', inRun(focus), ': ', change, end);
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @param {RowDetails} row
+ */
+function loopsCard(page, comparison, { key, loops }) {
+  if (!loops?.length) return null;
+  const { runs, baseline, focus } = comparison;
+  const { value, format, formatDelta } = measureOf(comparison);
+  /** @param {ComparedRow} loop */
+  const line = (loop) => {
+    const tone = { class: toneOf(comparison, loop, focus), title: changeTitle(comparison, loop, focus) };
+    return [
+      h('a', { href: page.href({ key: loop.key, within: key }), title: loop.name }, labelOf('loop', loop)),
+      h('span', { class: 'muted' }, loop.reason),
+      format(loop[value][baseline]),
+      format(loop[value][focus]),
+      h('span', tone, signed(deltaOf(comparison, loop, focus), formatDelta)),
+      statusBadge(loop.status[focus]) || h('span', tone, ratio(loop.ratio[focus])),
+    ];
+  };
+  const titles = ['Loop', 'Paired by', runs[baseline].name, runs[focus].name, 'Change', 'Ratio'];
+  const all = linkButton(
+    'All its loops',
+    page.href({ ...NO_ROWS, by: 'loop', function: key, q: '', only: '', columns: [], sort: '' }),
+    { icon: 'right' },
+  );
+  return card(
+    { title: 'Its most changed loops, by own time', actions: all },
+    figureTable(titles, loops.slice(0, LISTED_LOOPS).map(line), 2),
+  );
+}
+
+/** @param {Page} page */
+function loadRow(page) {
+  return get(`/compare/rows/${encodeURIComponent(page.state.key)}`, comparisonQuery(page), page.signal).catch(
+    (error) => {
+      if (error instanceof ApiError && error.status === 404) return null;
+      throw error;
+    },
+  );
+}
+
+/** @param {Page} page */
+export async function renderRow(page) {
+  /** @type {[Comparison, RowDetails | null]} */
+  const [comparison, row] = await Promise.all([
+    get('/compare', { ...comparisonQuery(page), limit: 1 }, page.signal),
+    loadRow(page),
+  ]);
+  const { within } = page.state;
+  const up = page.href({ key: within, within: '' });
+  const back = linkButton(within ? 'Its function' : 'Comparison', up, { icon: 'left', title: 'Back (Escape)' });
+  if (!row) {
+    const state = emptyState('This comparison has no such row', 'It may have been joined or split since.', back);
+    return { element: h('div', { class: 'page fill' }, state) };
+  }
+  /** @param {KeyboardEvent} event */
+  const leave = (event) => event.key === 'Escape' && navigate(up);
+  addEventListener('keydown', leave, { signal: page.signal });
+  const title = labelOf(comparison.by, row, 70);
+  const against = focusSelect(page, comparison);
+  const story = otherStory(comparison, row, comparison.focus);
+  const element = h(
+    'div',
+    { class: 'page compare' },
+    toolbar(
+      back,
+      h('h1', { class: 'clip', title: row.name }, title),
+      row.name &&
+        button('Copy name', () => copyText(row.name, 'Name copied.'), { kind: 'quiet', icon: 'copy', iconOnly: true }),
+      spacer(),
+      against && labelled('Baseline against', against),
+      basisChoice(page, comparison),
+    ),
+    rowSentence(comparison, row),
+    story && notice(story, 'warning'),
+    membersCard(page, comparison, row),
+    loopsCard(page, comparison, row),
+    sideBySide(page, comparison, row),
+  );
+  return { element, title };
+}

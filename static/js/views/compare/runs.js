@@ -1,0 +1,162 @@
+/* The compared runs, a line each: total, speedup, verdict and paired share, and what can be done with it. */
+import { button, linkButton } from '../../components/controls.js';
+import { badge, strong } from '../../components/layout.js';
+import { popover } from '../../components/popover.js';
+import { classes, h } from '../../dom.js';
+import { fixed, known, percent, ratio, seconds, signed } from '../../format.js';
+import { href } from '../../url.js';
+import { baselineBadge, interval, tone, verdictBadge } from './figures.js';
+import { columnsOf, setColumns } from './state.js';
+
+/** @import { Child } from '../../dom.js' */
+/** @import { ComparedRun, Comparison, Page } from './types.js' */
+
+/** @typedef {{heading: Child, help?: string, class?: string, cell: (run: ComparedRun, at: number) => Child}} RunColumn */
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @param {number} at
+ */
+function runMenu(page, { runs, baseline }, at) {
+  const { id, ids, name } = runs[at];
+  const columns = runs.map((run) => run.ids);
+  /** @type {(...put: number[][]) => number[][]} */
+  const replaced = (...put) => [...columns.slice(0, at), ...put, ...columns.slice(at + 1)];
+  /** @param {number} to */
+  const move = (to) => {
+    const others = replaced();
+    setColumns(page, [...others.slice(0, to), ids, ...others.slice(to)]);
+  };
+  /** @type {(label: string, act: () => void) => HTMLElement} */
+  const item = (label, act) => button(label, act, { kind: 'quiet' });
+  const content = () => [
+    at !== baseline && item('Make it the baseline', () => setColumns(page, columns, id)),
+    at !== baseline &&
+      runs.length > 2 &&
+      item('Explain its change', () => page.set({ focus: id, picture: 'waterfall' })),
+    at > 0 && item('Move up', () => move(at - 1)),
+    at < runs.length - 1 && item('Move down', () => move(at + 1)),
+    ids.length > 1 && item('Separate the repeats', () => setColumns(page, replaced(...ids.map((each) => [each])))),
+    linkButton('Open the run', href('overview', { run: id }), { kind: 'quiet' }),
+    item('Remove from the comparison', () => setColumns(page, replaced())),
+  ];
+  return popover(`Actions for ${name}`, content, { kind: 'quiet', icon: 'more', iconOnly: true });
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @returns {RunColumn}
+ */
+function nameColumn(page, { runs, baseline }) {
+  const least = Math.min(...runs.map((run) => run.profiled_s ?? Infinity));
+  const differ = runs.length > 2 && runs.some((run) => (run.profiled_s ?? least) > least);
+  return {
+    heading: 'Run',
+    class: 'name-cell',
+    cell: (run, at) => {
+      const fastest = differ && run.profiled_s === least;
+      const radio = h('input', {
+        type: 'radio',
+        name: 'baseline',
+        checked: at === baseline,
+        title: 'Make it the baseline',
+        'aria-label': `Baseline: ${run.name}`,
+        'data-focus': `baseline:${run.id}`,
+        onchange: () => setColumns(page, columnsOf(page), run.id),
+      });
+      return h(
+        'span',
+        { class: classes('compared-name', fastest && 'fastest') },
+        radio,
+        h(
+          'a',
+          { class: 'clip', href: href('overview', { run: run.id }), title: `${run.project}: ${run.name}` },
+          run.name,
+        ),
+        run.ids.length > 1 && badge(`×${run.ids.length}`, '', `The mean of ${run.repeats_s.map(seconds).join(', ')}`),
+        fastest && badge('fastest', 'faster'),
+      );
+    },
+  };
+}
+
+/**
+ * @param {ComparedRun} run
+ * @param {number} margin
+ */
+function totalChange(
+  { change_percent: change, delta_s: delta, low_s: low, high_s: high, p_value: p, verdict },
+  margin,
+) {
+  const withinNoise = Math.abs(change ?? 0) <= margin || (known(low) && verdict === 'unsure');
+  const lines = [
+    signed(delta, seconds),
+    known(low) && `95% interval: ${interval(low, high, seconds)}`,
+    known(p) && `p: ${fixed(p, 3)}`,
+  ];
+  const text = signed(change, (size) => percent(size, size < 9.95 ? 1 : 0));
+  return h('span', { class: tone(change, withinNoise), title: lines.filter(Boolean).join('\n') }, text);
+}
+
+/**
+ * @param {Comparison} comparison
+ * @returns {RunColumn[]}
+ */
+function figureColumns({ baseline, margin, by }) {
+  /** @type {(cell: (run: ComparedRun) => Child) => RunColumn['cell']} */
+  const unlessBaseline = (cell) => (run, at) => at !== baseline && cell(run);
+  return [
+    { heading: 'Total', help: 'Profiled time', cell: (run) => strong(seconds(run.profiled_s)) },
+    { heading: 'Change', help: 'From the baseline’s total', cell: unlessBaseline((run) => totalChange(run, margin)) },
+    {
+      heading: 'Speedup',
+      help: 'The baseline’s total over this one',
+      cell: unlessBaseline((run) => ratio(run.speedup)),
+    },
+    {
+      heading: 'Verdict',
+      help: 'Whether the change in the total is real',
+      cell: (run, at) => (at === baseline ? baselineBadge() : verdictBadge(run.verdict)),
+    },
+    {
+      heading: 'Paired',
+      help: 'The share of its rows’ time that is in rows which every run has',
+      cell: (run) =>
+        h('span', { class: 'muted' }, percent(run.paired_percent && Math.floor(run.paired_percent * 10 + 1e-6) / 10)),
+    },
+    {
+      heading: by === 'loop' ? 'Outside loops' : 'In no row',
+      help: 'The remainder: the rows and this add up to the total',
+      cell: (run) => h('span', { class: 'muted' }, seconds(run.remainder_s)),
+    },
+  ].map((column) => ({ ...column, class: 'number' }));
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @param {RunColumn[]} [bars] go after the names
+ * @param {RunColumn[]} [heat] go after the figures
+ */
+export function runsTable(page, comparison, bars = [], heat = []) {
+  /** @type {RunColumn} */
+  const menus = { heading: '', class: 'menu-cell', cell: (_, at) => runMenu(page, comparison, at) };
+  const columns = [nameColumn(page, comparison), ...bars, ...figureColumns(comparison), ...heat, menus];
+  const headings = columns.map((column) => h('th', { class: column.class, title: column.help }, column.heading));
+  /** @type {(run: ComparedRun, at: number) => HTMLElement} */
+  const line = (run, at) =>
+    h(
+      'tr',
+      null,
+      columns.map((column) => h('td', { class: column.class }, column.cell(run, at))),
+    );
+  const table = h(
+    'table',
+    { class: 'table', 'aria-label': 'Compared runs' },
+    h('thead', null, h('tr', null, headings)),
+    h('tbody', null, comparison.runs.map(line)),
+  );
+  return h('div', { class: 'compared-runs' }, table);
+}

@@ -1,0 +1,116 @@
+/* The choices that change the answer, as opposed to those that only filter the table. */
+import { button, labelled, segmented, select } from '../../components/controls.js';
+import { spacer, toolbar } from '../../components/layout.js';
+import { popover } from '../../components/popover.js';
+import { h } from '../../dom.js';
+import { addRunsButton } from './add-runs.js';
+import { groupDialog } from './repeats.js';
+import { NO_ROWS, setColumns } from './state.js';
+
+/** @import { Comparison, Page } from './types.js' */
+
+const KINDS = [
+  { value: 'function', label: 'Functions' },
+  { value: 'loop', label: 'Loops' },
+  { value: 'module', label: 'Modules' },
+  { value: 'category', label: 'Categories' },
+];
+const PAIRINGS = [
+  { value: 'source', label: 'Source', title: 'Pair the same source code, whatever each compiler named it' },
+  { value: 'exact', label: 'Exact', title: 'Pair only equal names in equal modules' },
+];
+const PICTURES = [
+  { value: 'waterfall', label: 'Waterfall', title: 'From the baseline’s total to one other' },
+  { value: 'bars', label: 'Bars', title: 'A stacked bar for each run, and a heat grid of the largest changes' },
+];
+const MARGINS = [0.5, 1, 2, 5, 10];
+
+/** @param {Comparison} comparison */
+const usualPicture = ({ runs }) => (runs.length === 2 ? 'waterfall' : 'bars');
+
+/** @type {(page: Page, comparison: Comparison) => string} */
+export const pictureOf = ({ state }, comparison) =>
+  state.picture === 'auto' ? usualPicture(comparison) : state.picture;
+
+/**
+ * Chooses the run that is set against the baseline, where there is a choice.
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+export function focusSelect(page, { runs, baseline, focus }, label = 'Run to explain') {
+  if (runs.length < 3) return undefined;
+  const options = runs.filter((_, at) => at !== baseline).map(({ id, name }) => ({ value: String(id), label: name }));
+  return select(label, options, String(runs[focus].id), (id) => page.set({ focus: Number(id) }));
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+export function basisChoice(page, { basis, has_thread_times: perThread, unit }) {
+  const longest = perThread
+    ? { label: 'Longest thread', title: 'Each row’s time on the thread that the run waits for' }
+    : { label: 'Maximum', title: 'Each row’s maximum over threads. These do not add up to the run.' };
+  const options = [
+    {
+      value: 'share',
+      label: 'All threads',
+      title: 'Coverage times the total, which spreads serial work over all threads',
+    },
+    { value: 'longest', ...longest },
+  ];
+  return (
+    unit === 's' &&
+    labelled(
+      'Time',
+      segmented('Basis', options, basis, (value) => page.set({ basis: value })),
+    )
+  );
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+function moreMenu(page, { runs, margin }) {
+  const margins = [...new Set([...MARGINS, margin])].map((step) => ({ value: String(step), label: `${step}%` }));
+  const byTotal = [...runs].sort((a, b) => (a.profiled_s ?? 0) - (b.profiled_s ?? 0)).map((run) => run.ids);
+  const content = () => [
+    button('Group repeats…', () => groupDialog(page), { kind: 'quiet' }),
+    button('Order the runs, fastest first', () => setColumns(page, byTotal), { kind: 'quiet' }),
+    h('hr'),
+    h(
+      'div',
+      { class: 'margin-choice' },
+      h('span', { class: 'muted' }, 'Margin: the smallest change that matters'),
+      segmented('Margin', margins, String(margin), (step) => page.set({ margin: Number(step) })),
+    ),
+  ];
+  return popover('Repeats, order and margin', content, { icon: 'more', iconOnly: true });
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+export function settingsBar(page, comparison) {
+  const { by, pairing, runs } = comparison;
+  const anew = { ...NO_ROWS, module: '' };
+  /** @param {string} picture */
+  const setPicture = (picture) => page.set({ picture: picture === usualPicture(comparison) ? 'auto' : picture });
+  const bar = toolbar(
+    h('h1', null, 'Compare'),
+    segmented('Compare by', KINDS, by, (value) => page.set({ ...anew, by: value, columns: [], sort: '' })),
+    labelled(
+      'Pairing',
+      segmented('Pairing', PAIRINGS, pairing, (value) => page.set({ ...anew, pairing: value })),
+    ),
+    basisChoice(page, comparison),
+    spacer(),
+    runs.length > 1 && segmented('Picture', PICTURES, pictureOf(page, comparison), setPicture),
+    addRunsButton(page, runs.length > 1 ? '' : 'primary'),
+    moreMenu(page, comparison),
+  );
+  bar.classList.add('compare-settings');
+  return bar;
+}

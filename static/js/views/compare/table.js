@@ -1,0 +1,189 @@
+/* The compared rows, with their filters. */
+import { button, labelled, searchBox, segmented, select } from '../../components/controls.js';
+import { badge, spacer, toolbar } from '../../components/layout.js';
+import { emptyState } from '../../components/states.js';
+import { classes, fill, h } from '../../dom.js';
+import { sourcePlace } from '../../format.js';
+import { marked, nameCell, textCell } from '../../grid/cells.js';
+import { createGrid } from '../../grid/grid.js';
+import { columnPicker, csvLink } from '../../grid/tools.js';
+import { moduleName } from '../../names.js';
+import { figureColumns } from './columns.js';
+import { labelOf, measureOf, otherStory, statusBadge } from './figures.js';
+import { canCorrect, correctionsMenu, joinControls } from './joins.js';
+import { focusSelect } from './settings.js';
+import { comparisonQuery, openHref } from './state.js';
+
+/** @import { Column } from '../../grid/columns.js' */
+/** @import { Run } from '../../types.js' */
+/** @import { ComparedRow, Comparison, Page } from './types.js' */
+
+const ONLY = [
+  { value: '', label: 'All' },
+  { value: 'slower', label: 'Slower' },
+  { value: 'faster', label: 'Faster' },
+  { value: 'unpaired', label: 'Unpaired', title: 'Rows that some run lacks' },
+];
+const NO_FILTERS = { q: '', module: '', only: '', function: '' };
+const PLACE_WIDTH = 130;
+
+/** @param {Comparison} comparison */
+const hasModules = ({ by }) => by === 'function' || by === 'loop';
+
+/**
+ * The metrics that the baseline or the focus has. Loops are compared by their own figures, under the plain keys.
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @param {Run[]} ends
+ */
+function metricsOf(page, comparison, ends) {
+  const keys = new Set(ends.flatMap((run) => run.metrics[comparison.by === 'loop' ? 'loops' : 'functions']));
+  const offered = new Set([...keys].map((key) => key.replace(/^self_/, '')));
+  for (const shown of ['time_s', measureOf(comparison).value]) offered.delete(shown);
+  return [...page.metrics.values()].filter(
+    ({ key }) => offered.has(key) && (hasModules(comparison) || key === 'coverage'),
+  );
+}
+
+/** @type {(page: Page, row: ComparedRow) => void} */
+function tick(page, { key }) {
+  const ticked = new Set(page.state.ticked);
+  if (!ticked.delete(key)) ticked.add(key);
+  page.set({ ticked: [...ticked] }, { replace: true });
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @returns {Column<ComparedRow>}
+ */
+function nameColumn(page, comparison) {
+  const { by, runs, focus } = comparison;
+  /** @type {Column<ComparedRow>['cell']} */
+  const cell = (row, width) => {
+    const { q: search, ticked } = page.state;
+    const href = openHref(page, row.key);
+    const box = { type: 'checkbox', checked: ticked.includes(row.key), title: 'Tick rows to join them' };
+    const place = by === 'loop' && (sourcePlace(row) || 'Loop');
+    const name = by === 'module' ? moduleName(row.name) : row.name;
+    return [
+      canCorrect(page, comparison) &&
+        h('input', { ...box, 'aria-label': `Tick ${labelOf(by, row)}`, onchange: () => tick(page, row) }),
+      place && h('a', { href, title: row.file }, marked(place, search)),
+      place ? name && nameCell(name, width - PLACE_WIDTH, { search }) : nameCell(name, width, { href, search }),
+      runs.length > 2 &&
+        !row.paired &&
+        (statusBadge(row.status[focus]) || badge('unpaired', '', 'Some run lacks this row.')),
+    ];
+  };
+  const csv = by === 'loop' ? ['name', 'file', 'first_line', 'last_line'] : ['name'];
+  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 340 : 260, csv, cell };
+}
+
+/**
+ * @param {Comparison} comparison
+ * @returns {Column<ComparedRow>[]}
+ */
+function aboutColumns(comparison) {
+  /** @type {Column<ComparedRow>} */
+  const module = { key: 'module', label: 'Module', width: 120, cell: (row) => textCell(row.module) };
+  /** @type {Column<ComparedRow>} */
+  const reason = {
+    key: 'reason',
+    label: 'Paired by',
+    help: 'Why differently named code is one row. Open the row for its members.',
+    width: 160,
+    sort: false,
+    cell: (row) => textCell(row.reason),
+  };
+  return [...(hasModules(comparison) ? [module] : []), ...(comparison.pairing === 'source' ? [reason] : [])];
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+function filterControls(page, comparison) {
+  const { module, only, sort, function: owner } = page.state;
+  const modules = [...new Set(['', ...comparison.modules, module])].map((value) => ({
+    value,
+    label: value || 'All modules',
+  }));
+  const inRun = (only === 'slower' || only === 'faster') && focusSelect(page, comparison, 'Run to filter by');
+  return [
+    hasModules(comparison) && select('Module', modules, module, (name) => page.set({ module: name })),
+    comparison.runs.length > 1 && segmented('Show only', ONLY, only, (value) => page.set({ only: value })),
+    inRun && labelled('in', inRun),
+    owner &&
+      button('One function’s loops', () => page.set({ function: '' }), { icon: 'close', title: 'Show all loops' }),
+    sort && button('Largest change first', () => page.set({ sort: '' }), { kind: 'quiet' }),
+    spacer(),
+    ...(canCorrect(page, comparison) ? joinControls(page) : []),
+    correctionsMenu(page, comparison),
+  ];
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+function nothingToShow(page, { rows, by }) {
+  if (rows.length)
+    return emptyState(
+      'No rows match',
+      'Loosen the search or the filters.',
+      button('Clear the filters', () => page.set(NO_FILTERS)),
+    );
+  const advice = 'Their reports do not hold any. A compare page and a plain table list functions only.';
+  return emptyState(`There is no ${by} to compare in these runs`, advice);
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ * @param {Run[]} ends the baseline's run and the focus column's
+ */
+export async function createTable(page, comparison, ends) {
+  const { by, focus } = comparison;
+  const metrics = metricsOf(page, comparison, ends);
+  const query = () => {
+    const { q, module, only, function: owner, columns } = page.state;
+    const picked = metrics.map(({ key }) => key).filter((key) => columns.includes(key));
+    return { ...comparisonQuery(page), q, module, only, function: owner, metrics: picked };
+  };
+  const grid = await createGrid(page, {
+    label: 'Compared rows',
+    path: '/compare',
+    query,
+    columns: [nameColumn(page, comparison), ...figureColumns(comparison, metrics), ...aboutColumns(comparison)],
+    defaultSort: '-change',
+    locates: true,
+    rowHref: (row) => openHref(page, row.key) ?? null,
+    onTick: canCorrect(page, comparison) ? (row) => tick(page, row) : undefined,
+    describe: (row) =>
+      [otherStory(comparison, row, focus), by === 'loop' ? labelOf(by, row, Infinity) : row.name]
+        .filter(Boolean)
+        .join(' '),
+    empty: () => nothingToShow(page, comparison),
+  });
+  const search = searchBox('Search rows', page.state.q, (q) => page.set({ q }, { replace: Boolean(page.state.q) }));
+  const filters = h('span', { class: 'toolbar spacer' });
+  const show = () => {
+    const active = document.activeElement;
+    const focused = active instanceof HTMLElement && filters.contains(active) && active.dataset.focus;
+    search.show(page.state.q);
+    fill(filters, filterControls(page, comparison));
+    grid.element.className = classes('grid', page.state.ticked.length > 0 && 'ticking');
+    const successor = focused && filters.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
+    if (focused) (successor instanceof HTMLElement ? successor : grid.viewport.element).focus();
+  };
+  show();
+  return {
+    elements: [toolbar(search, filters, columnPicker(grid), csvLink(grid)), grid.element],
+    update(/** @type {Set<string>} */ changed) {
+      show();
+      if (changed.has('ticked')) grid.redraw();
+      return grid.update(changed);
+    },
+  };
+}

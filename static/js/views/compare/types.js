@@ -1,0 +1,60 @@
+/* The replies of /compare and /compare/rows/KEY, as docs/api/compare.md has them. Arrays have an entry per column. */
+
+/** @import { Row } from '../../types.js' */
+
+/** @typedef {import('../../view.js').Page<typeof import('./state.js').PARAMS>} Page */
+/** @typedef {(number | null)[]} Figures */
+
+/**
+ * A column: one run, or the repeats of one.
+ * @typedef {Record<'profiled_s' | 'remainder_s' | 'paired_percent' | 'speedup' | 'delta_s' | 'change_percent'
+ *   | 'low_s' | 'high_s' | 'p_value', number | null> & {
+ *   id: number, ids: number[], name: string, project: string, repeats_s: Figures, verdict: string, noise: string,
+ * }} ComparedRun
+ */
+
+/**
+ * @typedef {Record<'time_s' | 'coverage' | 'delta_s' | 'delta_coverage' | 'ratio' | 'low_s' | 'high_s'
+ *   | 'longest_delta_s', Figures> & {
+ *   key: string, name: string, module: string, paired: boolean, reason: string | null,
+ *   file?: string | null, first_line?: number | null, last_line?: number | null,
+ *   verdict: string[], status: (string | null)[], within_noise: boolean[],
+ * } & Record<string, any>} ComparedRow
+ */
+
+/** @typedef {{kind: string, key: string | null, name: string, label: string}} Part */
+/** @typedef {Part & {delta: number, within_noise: boolean}} Step */
+/** @typedef {{key: string, label: string, values: (string | null)[], added?: string[][], removed?: string[][]}} Difference */
+
+/**
+ * @typedef {object} Comparison
+ * @property {ComparedRow[]} rows
+ * @property {ComparedRun[]} runs
+ * @property {number} baseline
+ * @property {number} focus
+ * @property {string} by
+ * @property {string} pairing
+ * @property {string} basis
+ * @property {number} margin
+ * @property {string} unit
+ * @property {boolean} adds_up
+ * @property {boolean} has_thread_times
+ * @property {string} sentence
+ * @property {string[]} notes
+ * @property {Difference[]} differences
+ * @property {{from: number, to: number, steps: Step[]} | null} waterfall
+ * @property {(Part & {values: number[]})[]} stack
+ * @property {string[]} modules
+ * @property {number} join_count
+ */
+
+/** @typedef {Row & {run: number, member: string, compared_s: number | null}} Member */
+/** @typedef {Member & Parameters<typeof import('../../components/code-panel.js').codePanel>[0]} Side */
+
+/**
+ * @typedef {ComparedRow & {
+ *   reasons: string[], members: Member[][], member_counts: number[], loops?: ComparedRow[], sides?: (Side | null)[],
+ * }} RowDetails
+ */
+
+export {};
