@@ -26,7 +26,7 @@ function cellElement(slot, ...children) {
   const [only] = children;
   if (
     children.length === 1 &&
-    (typeof only === 'string' || (only instanceof HTMLElement && only.matches('.missing, .faint')))
+    (typeof only === 'string' || (only instanceof HTMLElement && /^(missing|faint)$/.test(only.className)))
   ) {
     element.classList.add('plain');
     element.append(only);
