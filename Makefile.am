@@ -20,8 +20,8 @@ EXTRA_DIST = README.md bootstrap docs examples sql static tests \
              eslint.config.js package.json package-lock.json tsconfig.json
 CLEANFILES = embedded.c embedded.xml
 
-# The front end, the migrations and the example runs are GResources under /loopscope/.
-EMBEDDED := $(shell cd $(srcdir) && find static sql examples/runs -type f 2>/dev/null | LC_ALL=C sort)
+# The front end, the migrations, the example runs and the API's description are GResources under /loopscope/.
+EMBEDDED := $(shell cd $(srcdir) && find static sql examples/runs docs/api/openapi.json -type f | LC_ALL=C sort)
 
 embedded.xml: FORCE
 	@{ echo '<gresources><gresource prefix="/loopscope">'; \

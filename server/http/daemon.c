@@ -1,5 +1,6 @@
 #include "http/daemon.h"
 
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 
@@ -16,6 +17,8 @@
 /* A client that is cut off while it sends may never read why, so this much of a refused body is read. */
 #define DRAINED_BYTES (64 << 20)
 #define STOP_GRACE_SECONDS 10
+/* Further uploads wait on disk, so that a job array cannot exhaust memory. */
+#define IMPORTS_AT_ONCE 4
 
 struct Daemon {
     const Site *site;
@@ -23,6 +26,7 @@ struct Daemon {
     char *certificate;
     char *key;
     atomic_int being_answered;
+    sem_t import_places;
 };
 
 static gboolean takes_body(const Request *request) {
@@ -39,16 +43,22 @@ static gboolean admit(Request *request, GError **error) {
            (!takes_body(request) || body_begin(request, error));
 }
 
-static gboolean run_handler(Request *request, GError **error) {
+static gboolean run_handler(Daemon *daemon, Request *request, GError **error) {
     if (takes_body(request) && !body_finish(request, error))
         return FALSE;
-    return (request->route ? request->route->handle : serve_static_file)(request, error);
+    if (!request->route)
+        return serve_static_file(request, error);
+    gboolean has_place = request->route->body == BODY_MULTIPART && sem_wait(&daemon->import_places) == 0;
+    gboolean handled = request->route->handle(request, error);
+    if (has_place)
+        sem_post(&daemon->import_places);
+    return handled;
 }
 
 static enum MHD_Result answer(Daemon *daemon, Request *request) {
     request->is_being_answered = TRUE;
     daemon->being_answered++;
-    if (!request->refusal && !(run_handler(request, &request->refusal) && request->reply) &&
+    if (!request->refusal && !(run_handler(daemon, request, &request->refusal) && request->reply) &&
         !request->refusal)
         fail(&request->refusal, ERROR_INTERNAL, "The request failed without a reason.");
     if (request->refusal)
@@ -135,6 +145,7 @@ static struct MHD_Daemon *start_server(Daemon *daemon) {
 Daemon *daemon_start(const Site *site, const char *certificate_path, const char *key_path, GError **error) {
     g_autoptr(Daemon) daemon = g_new0(Daemon, 1);
     daemon->site = site;
+    sem_init(&daemon->import_places, 0, IMPORTS_AT_ONCE);
     if (key_path && !(g_file_get_contents(certificate_path, &daemon->certificate, NULL, error) &&
                       g_file_get_contents(key_path, &daemon->key, NULL, error)))
         return NULL;
@@ -159,6 +170,7 @@ void daemon_stop(Daemon *daemon) {
             g_usleep(G_TIME_SPAN_MILLISECOND);
         MHD_stop_daemon(daemon->server);
     }
+    sem_destroy(&daemon->import_places);
     g_free(daemon->certificate);
     g_free(daemon->key);
     g_free(daemon);

@@ -62,9 +62,15 @@ static gboolean get_routes(Request *request, GError **error G_GNUC_UNUSED) {
     return reply_json(request, MHD_HTTP_OK, list);
 }
 
+static gboolean get_description(Request *request, GError **error) {
+    GBytes *description = g_resources_lookup_data("/loopscope/docs/api/openapi.json", 0, error);
+    return description && reply_bytes(request, MHD_HTTP_OK, "application/json", NULL, description);
+}
+
 const Route SERVER_ROUTES[] = {
     {"GET", "/health", ACCESS_PUBLIC, BODY_NONE, get_health},
     {"GET", "/session", ACCESS_VIEW, BODY_NONE, get_session},
     {"GET", "/routes", ACCESS_VIEW, BODY_NONE, get_routes},
+    {"GET", "/openapi.json", ACCESS_VIEW, BODY_NONE, get_description},
     {NULL},
 };

@@ -28,6 +28,15 @@ for (const signal of ['SIGINT', 'SIGTERM']) {
   });
 }
 
+test('a stop waits for the import that is under way', async (t) => {
+  const server = await startServer(t);
+  let reply;
+  const uploading = server.upload({ 'a.csv': sampleTable(1, 20000) }, { progress: 'mine' }).then((got) => (reply = got));
+  while (!reply && (await server.get('/imports/progress/mine')).phase === 'waiting');
+  await Promise.all([server.stop(), uploading]);
+  assert.equal(reply.status, 201);
+});
+
 test('a taken port is named, with what to do', async (t) => {
   const { port } = new URL((await startServer(t)).url);
   const second = await loopscope(['serve', '--listen', `127.0.0.1:${port}`]);
