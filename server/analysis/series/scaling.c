@@ -1,0 +1,170 @@
+#include "analysis/series/scaling.h"
+
+#include "analysis/compare/comparison.h"
+#include "analysis/insight/costs.h"
+#include "analysis/series/setup.h"
+
+/* Wall time is worth a note if it exceeds the profiled time by this factor. */
+#define NOTABLE_WALL_RATIO 1.15
+
+const char *const SCALING_MODE_NAMES[] = {"strong", "weak", NULL};
+
+static void clear_point(gpointer point) {
+    g_ptr_array_unref(((ScalingPoint *)point)->runs);
+}
+
+Scaling *scaling_new(ScalingMode mode) {
+    Scaling *scaling = g_new(Scaling, 1);
+    *scaling = (Scaling){.mode = mode,
+                         .points = g_array_new(FALSE, FALSE, sizeof(ScalingPoint)),
+                         .left_out = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref)};
+    g_array_set_clear_func(scaling->points, clear_point);
+    return scaling;
+}
+
+void scaling_free(Scaling *scaling) {
+    g_array_unref(scaling->points);
+    g_ptr_array_unref(scaling->left_out);
+    g_free(scaling);
+}
+
+static double count_threads(Scaling *scaling, const Run *run) {
+    if (!is_known(run->threads)) {
+        scaling->counted_processes |= is_known(run->processes);
+        return run->processes;
+    }
+    /* A report that lists only some of its threads says nothing of the others. */
+    guint listed = run->thread_list->len;
+    guint helpers = run_longest_thread(run) == NO_NUMBER ? 0 : listed - (guint)costs_of_run(run).workers;
+    if (listed != run->threads)
+        return run->threads;
+    scaling->helpers = MAX(scaling->helpers, helpers);
+    return listed - helpers;
+}
+
+/* Runs of which nothing is known are not taken for repeats: they may as well be two builds. */
+static gboolean are_repeats(const Run *a, const Run *b) {
+    if (a->report_id == b->report_id && is_known(a->repeat) && is_known(b->repeat))
+        return TRUE;
+    g_autofree char *differences =
+        setup_differences(a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_COMMIT);
+    return a->executable && b->executable && !differences;
+}
+
+void scaling_add_run(Scaling *scaling, Run *run, double threads) {
+    threads = is_known(threads) ? threads : count_threads(scaling, run);
+    if (!(threads >= 1 && run->profiled_s > 0)) {
+        g_ptr_array_add(scaling->left_out, run_ref(run));
+        return;
+    }
+    for (guint i = 0; i < scaling->points->len; i++) {
+        ScalingPoint *point = scaling_point(scaling, i);
+        if (point->threads == threads && are_repeats(point_run(point), run)) {
+            g_ptr_array_add(point->runs, run_ref(run));
+            return;
+        }
+    }
+    ScalingPoint point = {g_ptr_array_new_with_free_func((GDestroyNotify)run_unref), threads};
+    g_ptr_array_add(point.runs, run_ref(run));
+    g_array_append_val(scaling->points, point);
+}
+
+static void average_repeats(ScalingPoint *point) {
+    point->least_s = point->most_s = MISSING;
+    for (guint i = 0; i < point->runs->len; i++) {
+        const Run *run = g_ptr_array_index(point->runs, i);
+        point->time_s += run->profiled_s / point->runs->len;
+        point->wall_s += run->wall_s / point->runs->len;
+        point->least_s = fmin(point->least_s, run->profiled_s);
+        point->most_s = fmax(point->most_s, run->profiled_s);
+    }
+}
+
+static void measure(ScalingPoint *point, const ScalingPoint *base, ScalingMode mode) {
+    double growth = point->threads / base->threads, work = mode == SCALING_WEAK ? growth : 1;
+    point->ideal_speedup = growth;
+    point->ideal_s = base->time_s * work / growth;
+    point->speedup = work * base->time_s / point->time_s;
+    point->wall_speedup = ratio_of(work * base->wall_s, point->wall_s);
+    point->efficiency = 100 * point->ideal_s / point->time_s;
+    double serial = ratio_of(1 / point->speedup - 1 / growth, 1 - 1 / growth);
+    point->serial_percent = mode == SCALING_STRONG && serial >= 0 && serial <= 1 ? 100 * serial : MISSING;
+}
+
+static int by_threads(gconstpointer a, gconstpointer b) {
+    const ScalingPoint *left = a, *right = b;
+    return (left->threads > right->threads) - (left->threads < right->threads);
+}
+
+void scaling_compute(Scaling *scaling) {
+    g_array_sort(scaling->points, by_threads);
+    for (guint i = 0; i < scaling->points->len; i++) {
+        average_repeats(scaling_point(scaling, i));
+        measure(scaling_point(scaling, i), scaling_point(scaling, 0), scaling->mode);
+    }
+}
+
+guint scaling_widest_point(const Scaling *scaling) {
+    guint widest = 0;
+    for (guint i = 1; i < scaling->points->len; i++)
+        if (scaling_point(scaling, i)->threads > scaling_point(scaling, widest)->threads)
+            widest = i;
+    return widest;
+}
+
+static char *note_on_setups(const Scaling *scaling) {
+    for (guint i = 1; i < scaling->points->len; i++) {
+        const Run *base = point_run(scaling_point(scaling, 0)), *run = point_run(scaling_point(scaling, i));
+        g_autofree char *differences =
+            setup_differences(base, run, SETUP_BUILD | SETUP_MACHINE | SETUP_COMMIT);
+        if (differences)
+            return g_strdup_printf("%s differs from %s in more than threads: %s.", run->name, base->name,
+                                   differences);
+    }
+    return NULL;
+}
+
+static char *note_on_equal_counts(const Scaling *scaling) {
+    for (guint i = 1; i < scaling->points->len; i++)
+        if (scaling_point(scaling, i)->threads == scaling_point(scaling, i - 1)->threads)
+            return g_strdup("Some runs have as many threads as another, but are not known to repeat it. They "
+                            "are separate points, and the line follows the first of them.");
+    return NULL;
+}
+
+static char *note_on_wall_time(const Scaling *scaling) {
+    for (guint i = scaling->points->len; i-- > 0;) {
+        const ScalingPoint *point = scaling_point(scaling, i);
+        if (point->wall_s > NOTABLE_WALL_RATIO * point->time_s)
+            return g_strdup_printf(
+                "%s lasts %.1f s, of which only %.1f s were profiled. The rest, such as sleep or waiting "
+                "for files, is in no function, and counts only in the speedup by wall time.",
+                point_run(point)->name, point->wall_s, point->time_s);
+    }
+    return NULL;
+}
+
+static char *note_on_helpers(const Scaling *scaling) {
+    return scaling->helpers
+               ? g_strdup_printf("Nearly idle helper threads are not counted: up to %u in a run.",
+                                 scaling->helpers)
+               : NULL;
+}
+
+static char *note_on_processes(const Scaling *scaling) {
+    return scaling->counted_processes
+               ? g_strdup("Where a report gives no count of threads, each process counts as one.")
+               : NULL;
+}
+
+GPtrArray *scaling_notes(const Scaling *scaling) {
+    static char *(*const NOTES[])(const Scaling *) = {note_on_setups, note_on_equal_counts, note_on_wall_time,
+                                                      note_on_helpers, note_on_processes};
+    GPtrArray *notes = g_ptr_array_new_with_free_func(g_free);
+    for (size_t i = 0; i < G_N_ELEMENTS(NOTES); i++) {
+        char *note = NOTES[i](scaling);
+        if (note)
+            g_ptr_array_add(notes, note);
+    }
+    return notes;
+}

@@ -1,0 +1,118 @@
+/* The line of a history. Runs stand at even distances, since many may share a day or a date. */
+import { chartCard } from '../../charts/frame.js';
+import { lineChart } from '../../charts/lines.js';
+import { seriesColor } from '../../colors.js';
+import { h } from '../../dom.js';
+import { count, dateTime, known, percent, seconds, signed } from '../../format.js';
+import { shortName } from '../../names.js';
+import { href } from '../../url.js';
+import { windowControls } from './controls.js';
+
+/** @import { Point, Series } from '../../charts/lines.js' */
+/** @import { Entry, History, HistoryPage } from '../history.js' */
+
+const MOST_PLAIN_RUNS = 200;
+const MOST_DRAWN_RUNS = 600;
+const MOST_LABELLED_STEPS = 12;
+const TICKS = 8;
+
+/** @param {Entry} entry */
+export const entryHref = ({ id, previous }) =>
+  previous ? href('compare', { runs: [previous, id] }) : href('overview', { run: id });
+
+/** @param {Entry} entry */
+export const shortCommit = ({ commit_id: commit }) => commit?.replace(/^([\da-f]{8})[\da-f]{24,}$/i, '$1');
+
+/** @param {Entry} entry */
+export const changeText = ({ change_percent: change, delta_s: delta }) =>
+  known(change) ? signed(change, percent) : signed(delta, seconds);
+
+/**
+ * Keeps the steps, the runs before them, and the fastest and the slowest of each few neighbours.
+ * @param {Entry[]} entries
+ */
+function thinned(entries) {
+  if (entries.length <= MOST_DRAWN_RUNS) return entries;
+  const size = Math.ceil((2 * entries.length) / MOST_DRAWN_RUNS);
+  const kept = new Set([entries[0], entries.at(-1)]);
+  for (let first = 0; first < entries.length; first += size) {
+    const timed = entries.slice(first, first + size).filter((entry) => known(entry.time_s));
+    timed.sort((a, b) => Number(a.time_s) - Number(b.time_s));
+    kept.add(timed[0]).add(timed.at(-1));
+  }
+  return entries.filter((entry, index) => kept.has(entry) || entry.step || entries[index + 1]?.step);
+}
+
+/**
+ * @param {Entry} entry
+ * @returns {Point}
+ */
+function pointOf(entry) {
+  const lines = [
+    ['Commit', shortCommit(entry)],
+    ['Branch', entry.branch],
+    ['Change', known(entry.delta_s) && changeText(entry)],
+    ['Also differs in', entry.differs_in],
+  ];
+  return {
+    x: entry.number,
+    y: entry.time_s,
+    title: entry.name,
+    values: /** @type {[string, string][]} */ (lines.filter(([, value]) => value)),
+    href: entryHref(entry),
+    ring: entry.step ? `var(--${entry.step})` : undefined,
+  };
+}
+
+/**
+ * @param {Entry[]} entries
+ * @returns {Series[]}
+ */
+function seriesOf(entries) {
+  const drawn = thinned(entries);
+  const points = drawn.map(pointOf);
+  if (entries.length <= MOST_PLAIN_RUNS) return [{ label: 'Runs', points }];
+  const level = drawn.map((entry, index) => ({ ...points[index], y: entry.level_s }));
+  const label = drawn.length < entries.length ? 'Fastest and slowest runs' : 'Runs';
+  return [
+    { label, color: 'var(--border-strong)', points: points.map((point) => ({ ...point, ring: undefined })) },
+    { label: 'Median of neighbours', color: seriesColor(0), ideal: true, points: level },
+    { label: 'Steps', color: 'var(--text)', scatter: true, points: points.filter((point) => point.ring) },
+  ];
+}
+
+/**
+ * @param {HistoryPage} page
+ * @param {History} history
+ */
+export function timeline(page, { rows, total, function: followed }) {
+  const entries = [...rows].reverse();
+  if (!entries.some((entry) => known(entry.time_s))) return null;
+  const first = entries[0].number;
+  /** @param {number} number */
+  const dateAt = (number) => dateTime(entries[number - first].date);
+  const days = new Set(entries.map((entry) => entry.date.slice(0, 10)));
+  const places = Array.from({ length: TICKS + 1 }, (_, tick) => first + Math.round((tick * (rows.length - 1)) / TICKS));
+  const steps = entries.filter((entry) => entry.step);
+  const title = followed ? `Time in ${shortName(followed.name)}` : 'Profiled time';
+  const chart = lineChart({
+    label: title,
+    x: {
+      label: 'Runs by date',
+      ticks: [...new Set(places)],
+      tick: (number) => (days.size > TICKS ? dateAt(number).slice(0, 10) : dateAt(number)),
+      format: dateAt,
+    },
+    y: { label: 'Time', unit: 's', include: [0] },
+    series: seriesOf(entries),
+    markers: steps.length > MOST_LABELLED_STEPS ? [] : steps.map((step) => ({ x: step.number, label: changeText(step) })),
+  });
+  const caption = [
+    rows.length < total && `Runs ${count(first)} to ${count(rows[0].number)} of ${count(total)}.`,
+    steps.length > 0 && 'Rings mark steps.',
+    'Click a run to compare it with the one before.',
+    followed && 'A run in which the function was not sampled, or was inlined, shows 0.',
+  ];
+  const head = { title, actions: windowControls(page, total) };
+  return chartCard(head, chart, h('p', { class: 'muted' }, caption.filter(Boolean).join(' ')));
+}
