@@ -15,7 +15,7 @@ import { createTable } from './compare/table.js';
 /** @import { Run } from '../types.js' */
 /** @import { Comparison, Page } from './compare/types.js' */
 
-export const styles = ['css/compare.css'];
+export const styles = ['css/insight.css', 'css/compare.css'];
 export const params = PARAMS;
 
 /** @param {Page} page */
@@ -41,7 +41,7 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page fill compare' },
-    settingsBar(page, comparison),
+    settingsBar(page, comparison, ends),
     sentence(page, comparison),
     summaryCards(page, comparison, ends),
     table.elements,

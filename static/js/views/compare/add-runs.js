@@ -34,7 +34,7 @@ function choiceLine(run, ticked) {
     Boolean(run.repeat) && badge(`${count(run.report_runs)} repeats`),
     h('span', { class: 'spacer' }),
     h('span', { class: 'clip faint' }, run.project),
-    h('span', { class: 'number muted' }, seconds(run.profiled_s)),
+    h('span', { class: 'number muted' }, !run.repeat && seconds(run.profiled_s)),
   );
 }
 

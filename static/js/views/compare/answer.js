@@ -32,7 +32,11 @@ export function sentence(page, { sentence: text, runs, waterfall }) {
     if (names.includes(words)) return strong(words);
     return h('span', { class: `number ${words.startsWith('+') ? 'slower' : 'faster'}` }, words);
   };
-  return answer(text.split(pattern).map((words, index) => (index % 2 ? marked(words) : words)));
+  return answer(
+    text
+      .split(pattern)
+      .map((words, index) => (index % 2 ? marked(words) : words.replace(/(?<=\d) (?=s\b)/g, '\u00a0'))),
+  );
 }
 
 /**

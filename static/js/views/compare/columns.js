@@ -4,7 +4,17 @@ import { icon } from '../../components/icons.js';
 import { h } from '../../dom.js';
 import { MISSING, fixed, known, ratio, signed } from '../../format.js';
 import { barCell, metricFormat, numberCell } from '../../grid/cells.js';
-import { changeTitle, deltaOf, heatProps, interval, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
+import {
+  basisWords,
+  changeTitle,
+  deltaOf,
+  heatProps,
+  interval,
+  measureOf,
+  otherStory,
+  statusBadge,
+  toneOf,
+} from './figures.js';
 
 /** @import { Child } from '../../dom.js' */
 /** @import { Column } from '../../grid/columns.js' */
@@ -19,6 +29,7 @@ import { changeTitle, deltaOf, heatProps, interval, measureOf, otherStory, statu
  */
 
 const WIDEST_HEADING = 200;
+const WIDEST_RUN_LABEL = 160; // a label may wrap, and a heading over several columns may not
 const HEADING_PADDING = 26;
 
 const absent = () => h('span', { class: 'missing', title: 'Not in this run' }, MISSING);
@@ -54,13 +65,14 @@ function changeCell(comparison) {
  */
 function mainFigures(comparison) {
   const { value, delta, label, unit } = measureOf(comparison);
-  const { basis, adds_up: addsUp, runs, rows } = comparison;
+  const { runs, rows } = comparison;
   const few = runs.length <= 2;
-  const where = basis === 'share' ? '' : addsUp ? ' on the longest thread' : ', maximum over threads';
-  const shared = { metric: `${label}${where} (${unit})`, width: 70 };
+
+  const shared = { metric: [label, basisWords(comparison), `(${unit})`].filter(Boolean).join(' '), width: 70 };
   const change = { ...shared, isChange: true };
   /** @type {Figure['cell']} */
-  const valueCell = (row, at) => (known(row[value][at]) ? fixed(row[value][at]) : absent());
+  const valueCell = (row, at) =>
+    known(row[value][at]) ? fixed(row[value][at]) : (!few && statusBadge(row.status[at])) || absent();
   /** @type {Figure['cell']} */
   const ratioCell = (row, at) =>
     statusBadge(row.status[at]) || h('span', { class: toneOf(comparison, row, at) }, ratio(row.ratio[at]));
@@ -71,10 +83,10 @@ function mainFigures(comparison) {
       ...change,
       key: delta,
       label: 'Change',
-      width: few ? 210 : 74,
+      width: few ? 190 : 74,
       help: 'From the baseline; a row that a run lacks counts as 0. Grey is within noise or the margin. Sorts by size.',
       sort: 'change',
-      csv: [delta, 'status', 'verdict'],
+      csv: [delta, 'status', 'verdict', 'within_noise'],
       cell: changeCell(comparison),
     },
     {
@@ -109,6 +121,7 @@ function metricFigures(metric) {
   const { key, label, help } = metric;
   const unit = metric.unit === 'x' ? '×' : metric.unit;
   const format = metricFormat(metric);
+  const isCoverage = key === 'coverage'; // which every row has, with its change under another name
   const shared = {
     key,
     help,
@@ -119,19 +132,19 @@ function metricFigures(metric) {
   };
   /** @type {Figure['cell']} */
   const cell = ({ [key]: values }, at) =>
-    key === 'coverage' ? barCell(numberCell(values[at]), values[at] / 100) : numberCell(values[at], format);
-  /** @type {(name: string, suffix: string, write: (value: number) => string) => Figure} */
-  const change = (name, suffix, write) => ({
+    isCoverage ? barCell(numberCell(values[at]), values[at] / 100) : numberCell(values[at], format);
+  /** @type {(name: string, field: string, write: (value: number) => string) => Figure} */
+  const change = (name, field, write) => ({
     ...shared,
     label: name,
     isChange: true,
-    csv: [key + suffix],
-    cell: (row, at) => numberCell(row[key + suffix]?.[at], write),
+    csv: [field],
+    cell: (row, at) => numberCell(row[field]?.[at], write),
   });
   return [
     { ...shared, label, unit, width: 92, sort: key, cell },
-    change('Change', '_delta', (delta) => signed(delta, format)),
-    change('Ratio', '_ratio', ratio),
+    change('Change', isCoverage ? 'delta_coverage' : `${key}_delta`, (delta) => signed(delta, format)),
+    ...(isCoverage ? [] : [change('Ratio', `${key}_ratio`, ratio)]),
   ];
 }
 
@@ -164,7 +177,7 @@ export function figureColumns(comparison, metrics) {
           const named = !figure.isChange && {
             label: runs[at].name,
             unit: '',
-            width: Math.max(80, headingWidth(runs[at].name)),
+            width: Math.max(80, Math.min(WIDEST_RUN_LABEL, headingWidth(runs[at].name))),
           };
           return { ...columnOf(figure, at), group: figure.metric, ...named };
         }),

@@ -3,6 +3,7 @@ import { spacer, toolbar } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { h } from '../../dom.js';
 import { count } from '../../format.js';
+import { longText } from '../../insight/long-text.js';
 
 /** @import { Comparison, Difference } from './types.js' */
 
@@ -58,7 +59,7 @@ function valueLines({ runs, baseline }, difference) {
     const more = names.length > NAMED_RUNS && ` and ${count(names.length - NAMED_RUNS)} more`;
     return [
       h('dt', { title: names.join(', ') }, names.slice(0, NAMED_RUNS).join(', '), more),
-      h('dd', null, flagChanges(difference, ats[0]) ?? value ?? UNKNOWN),
+      h('dd', null, flagChanges(difference, ats[0]) ?? (difference.added ? longText(value) : value) ?? UNKNOWN),
     ];
   });
 }

@@ -1,6 +1,6 @@
 /* How a change is written and coloured, the same all over the page. */
 import { badge } from '../../components/layout.js';
-import { classes, h } from '../../dom.js';
+import { classes } from '../../dom.js';
 import { MISSING, figure, known, percent, ratio, seconds, signed, sourcePlace } from '../../format.js';
 import { moduleName, shortName } from '../../names.js';
 
@@ -22,6 +22,15 @@ const MEASURES = {
 
 /** @param {Comparison} comparison */
 export const measureOf = ({ unit }) => (unit === 's' ? MEASURES.time : MEASURES.coverage);
+
+/**
+ * Where the rows' times were taken, or "" if they are shares of the total.
+ * @param {Comparison} comparison
+ */
+export function basisWords({ basis, adds_up: addsUp, has_thread_times: perThread }) {
+  if (!addsUp) return 'at the maximum over threads';
+  return basis === 'longest' && perThread ? 'on the longest thread' : '';
+}
 
 /**
  * The class of a change: grey within noise.
@@ -118,6 +127,3 @@ export function labelOf(by, row, room) {
   if (by !== 'loop') return shortName(row.name, room);
   return [sourcePlace(row) || 'Loop', row.name && shortName(row.name, room)].filter(Boolean).join(' in ');
 }
-
-/** @param {string} color */
-export const swatch = (color) => h('span', { class: 'swatch', style: { background: color } });

@@ -1,8 +1,8 @@
 /* The picture for many runs, as more columns of their table: a stacked bar each, and a heat grid of the changes. */
 import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { h } from '../../dom.js';
-import { figure, known, signed } from '../../format.js';
-import { deltaOf, heatProps, labelOf, measureOf, swatch } from './figures.js';
+import { MISSING, known, signed } from '../../format.js';
+import { deltaOf, heatProps, labelOf, measureOf } from './figures.js';
 import { openHref } from './state.js';
 
 /** @import { RunColumn } from './runs.js' */
@@ -56,7 +56,7 @@ export function stackLegend(page, comparison) {
     h(
       key ? 'a' : 'span',
       { href: openHref(page, key), title: name },
-      swatch(color),
+      h('span', { class: 'swatch', style: { background: color } }),
       h('span', { class: 'clip' }, label),
     ),
   );
@@ -85,7 +85,11 @@ export function heatColumns(page, comparison) {
       cell: (_, at) =>
         at === comparison.baseline
           ? h('span', { class: 'heat muted' }, known(before) ? format(before) : 'absent')
-          : h('span', heatProps(comparison, row, at), signed(deltaOf(comparison, row, at), figure)),
+          : h(
+              'span',
+              heatProps(comparison, row, at),
+              known(before ?? row[value][at]) ? signed(deltaOf(comparison, row, at)) : MISSING,
+            ),
     };
   });
 }

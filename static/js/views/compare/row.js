@@ -8,7 +8,7 @@ import { h } from '../../dom.js';
 import { known, ratio, signed } from '../../format.js';
 import { figureTable } from '../../insight/table.js';
 import { navigate } from '../../url.js';
-import { changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
+import { basisWords, changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
 import { membersCard } from './members.js';
 import { basisChoice, focusSelect } from './settings.js';
 import { sideBySide } from './sides.js';
@@ -23,9 +23,10 @@ const LISTED_LOOPS = 15;
  * @param {RowDetails} row
  */
 function rowSentence(comparison, row) {
-  const { runs, baseline, focus, basis, adds_up: addsUp } = comparison;
+  const { runs, baseline, focus } = comparison;
   const { value, format, formatDelta } = measureOf(comparison);
-  const start = basis === 'share' ? 'It' : addsUp ? 'On the longest thread, it' : 'At its maximum over threads, it';
+  const where = basisWords(comparison);
+  const start = where ? `${where[0].toUpperCase()}${where.slice(1)}, it` : 'It';
   /** @param {number} at */
   const inRun = (at) => [
     known(row[value][at]) ? ['takes ', strong(format(row[value][at])), ' in '] : 'is absent from ',
@@ -46,7 +47,7 @@ function rowSentence(comparison, row) {
  * @param {Comparison} comparison
  * @param {RowDetails} row
  */
-function loopsCard(page, comparison, { key, loops }) {
+function loopsCard(page, comparison, { key, name, loops }) {
   if (!loops?.length) return null;
   const { runs, baseline, focus } = comparison;
   const { value, format, formatDelta } = measureOf(comparison);
@@ -54,7 +55,11 @@ function loopsCard(page, comparison, { key, loops }) {
   const line = (loop) => {
     const tone = { class: toneOf(comparison, loop, focus), title: changeTitle(comparison, loop, focus) };
     return [
-      h('a', { href: page.href({ key: loop.key, within: key }), title: loop.name }, labelOf('loop', loop)),
+      h(
+        'a',
+        { href: page.href({ key: loop.key, within: key }), title: loop.name },
+        labelOf('loop', loop.name === name ? { ...loop, name: '' } : loop),
+      ),
       h('span', { class: 'muted' }, loop.reason),
       format(loop[value][baseline]),
       format(loop[value][focus]),
@@ -114,7 +119,11 @@ export async function renderRow(page) {
         button('Copy name', () => copyText(row.name, 'Name copied.'), { kind: 'quiet', icon: 'copy', iconOnly: true }),
       spacer(),
       against && labelled('Baseline against', against),
-      basisChoice(page, comparison),
+      basisChoice(
+        page,
+        comparison,
+        row.members.flat().some((member) => known(member.max_time_s)),
+      ),
     ),
     rowSentence(comparison, row),
     story && notice(story, 'warning'),

@@ -1,6 +1,6 @@
 /* The compared runs, a line each: total, speedup, verdict and paired share, and what can be done with it. */
 import { button, linkButton } from '../../components/controls.js';
-import { badge, strong } from '../../components/layout.js';
+import { badge } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { classes, h } from '../../dom.js';
 import { fixed, known, percent, ratio, seconds, signed } from '../../format.js';
@@ -75,11 +75,23 @@ function nameColumn(page, { runs, baseline }) {
           { class: 'clip', href: href('overview', { run: run.id }), title: `${run.project}: ${run.name}` },
           run.name,
         ),
-        run.ids.length > 1 && badge(`×${run.ids.length}`, '', `The mean of ${run.repeats_s.map(seconds).join(', ')}`),
+
         fastest && badge('fastest', 'faster'),
       );
     },
   };
+}
+
+/**
+ * Only a run with nothing unpaired reads 100%.
+ * @param {ComparedRun} run
+ */
+const pairedShare = ({ paired_percent: share }) => percent(known(share) && share < 100 ? Math.min(share, 99.9) : share);
+
+/** @param {ComparedRun} run */
+function total({ profiled_s: mean, repeats_s: repeats }) {
+  const title = repeats.length > 1 && `The mean of ${repeats.map(seconds).join(', ')}`;
+  return h('strong', { title }, seconds(mean));
 }
 
 /**
@@ -107,8 +119,9 @@ function totalChange(
 function figureColumns({ baseline, margin, by }) {
   /** @type {(cell: (run: ComparedRun) => Child) => RunColumn['cell']} */
   const unlessBaseline = (cell) => (run, at) => at !== baseline && cell(run);
-  return [
-    { heading: 'Total', help: 'Profiled time', cell: (run) => strong(seconds(run.profiled_s)) },
+  /** @type {RunColumn[]} */
+  const columns = [
+    { heading: 'Total', help: 'Profiled time', cell: total },
     { heading: 'Change', help: 'From the baseline’s total', cell: unlessBaseline((run) => totalChange(run, margin)) },
     {
       heading: 'Speedup',
@@ -123,15 +136,15 @@ function figureColumns({ baseline, margin, by }) {
     {
       heading: 'Paired',
       help: 'The share of its rows’ time that is in rows which every run has',
-      cell: (run) =>
-        h('span', { class: 'muted' }, percent(run.paired_percent && Math.floor(run.paired_percent * 10 + 1e-6) / 10)),
+      cell: (run) => h('span', { class: 'muted' }, pairedShare(run)),
     },
     {
       heading: by === 'loop' ? 'Outside loops' : 'In no row',
       help: 'The remainder: the rows and this add up to the total',
       cell: (run) => h('span', { class: 'muted' }, seconds(run.remainder_s)),
     },
-  ].map((column) => ({ ...column, class: 'number' }));
+  ];
+  return columns.map((column) => ({ ...column, class: 'number' }));
 }
 
 /**

@@ -7,6 +7,7 @@ import { addRunsButton } from './add-runs.js';
 import { groupDialog } from './repeats.js';
 import { NO_ROWS, setColumns } from './state.js';
 
+/** @import { Run } from '../../types.js' */
 /** @import { Comparison, Page } from './types.js' */
 
 const KINDS = [
@@ -46,8 +47,10 @@ export function focusSelect(page, { runs, baseline, focus }, label = 'Run to exp
 /**
  * @param {Page} page
  * @param {Comparison} comparison
+ * @param {boolean} hasMaxima
  */
-export function basisChoice(page, { basis, has_thread_times: perThread, unit }) {
+export function basisChoice(page, { basis, has_thread_times: perThread, unit }, hasMaxima) {
+  if (unit !== 's' || !(perThread || hasMaxima || basis === 'longest')) return null;
   const longest = perThread
     ? { label: 'Longest thread', title: 'Each row’s time on the thread that the run waits for' }
     : { label: 'Maximum', title: 'Each row’s maximum over threads. These do not add up to the run.' };
@@ -59,12 +62,9 @@ export function basisChoice(page, { basis, has_thread_times: perThread, unit }) 
     },
     { value: 'longest', ...longest },
   ];
-  return (
-    unit === 's' &&
-    labelled(
-      'Time',
-      segmented('Basis', options, basis, (value) => page.set({ basis: value })),
-    )
+  return labelled(
+    'Time',
+    segmented('Basis', options, basis, (value) => page.set({ basis: value })),
   );
 }
 
@@ -92,8 +92,9 @@ function moreMenu(page, { runs, margin }) {
 /**
  * @param {Page} page
  * @param {Comparison} comparison
+ * @param {Run[]} ends the baseline's run and the focus column's
  */
-export function settingsBar(page, comparison) {
+export function settingsBar(page, comparison, ends) {
   const { by, pairing, runs } = comparison;
   const anew = { ...NO_ROWS, module: '' };
   /** @param {string} picture */
@@ -105,7 +106,11 @@ export function settingsBar(page, comparison) {
       'Pairing',
       segmented('Pairing', PAIRINGS, pairing, (value) => page.set({ ...anew, pairing: value })),
     ),
-    basisChoice(page, comparison),
+    basisChoice(
+      page,
+      comparison,
+      ends.some((run) => run.metrics.functions.includes('max_time_s')),
+    ),
     spacer(),
     runs.length > 1 && segmented('Picture', PICTURES, pictureOf(page, comparison), setPicture),
     addRunsButton(page, runs.length > 1 ? '' : 'primary'),

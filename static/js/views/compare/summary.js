@@ -3,6 +3,7 @@ import { chartCard } from '../../charts/frame.js';
 import { h } from '../../dom.js';
 import { waterfallPicture } from './answer.js';
 import { briefDifferences, differencesButton } from './differences.js';
+import { basisWords } from './figures.js';
 import { heatColumns, stackColumn, stackLegend } from './heat.js';
 import { repeatsOffer } from './repeats.js';
 import { runsTable } from './runs.js';
@@ -46,8 +47,8 @@ export function summaryCards(page, comparison, ends) {
     runs.length === 2 && briefDifferences(comparison),
     h('div', { class: 'runs-foot' }, notes(page, comparison, ends), runs.length > 2 && differencesButton(comparison)),
   );
-  const onThread = comparison.adds_up ? ', on the longest thread' : ', by maxima over threads';
-  const title = `What changed${comparison.basis === 'longest' ? onThread : ''}`;
+
+  const title = `What changed ${basisWords(comparison)}`.trim();
   const right = chartCard(
     { title, actions: focusSelect(page, comparison) },
     waterfallPicture(page, comparison, waterfall),

@@ -1,6 +1,6 @@
 /* The compared rows, with their filters. */
 import { button, labelled, searchBox, segmented, select } from '../../components/controls.js';
-import { badge, spacer, toolbar } from '../../components/layout.js';
+import { spacer, toolbar } from '../../components/layout.js';
 import { emptyState } from '../../components/states.js';
 import { classes, fill, h } from '../../dom.js';
 import { sourcePlace } from '../../format.js';
@@ -28,7 +28,10 @@ const NO_FILTERS = { q: '', module: '', only: '', function: '' };
 const PLACE_WIDTH = 130;
 
 /** @param {Comparison} comparison */
-const hasModules = ({ by }) => by === 'function' || by === 'loop';
+const isOfCode = ({ by }) => by === 'function' || by === 'loop';
+
+/** @param {Comparison} comparison */
+const hasModules = (comparison) => isOfCode(comparison) && comparison.modules.some(Boolean);
 
 /**
  * The metrics that the baseline or the focus has. Loops are compared by their own figures, under the plain keys.
@@ -41,7 +44,7 @@ function metricsOf(page, comparison, ends) {
   const offered = new Set([...keys].map((key) => key.replace(/^self_/, '')));
   for (const shown of ['time_s', measureOf(comparison).value]) offered.delete(shown);
   return [...page.metrics.values()].filter(
-    ({ key }) => offered.has(key) && (hasModules(comparison) || key === 'coverage'),
+    ({ key }) => offered.has(key) && (isOfCode(comparison) || key === 'coverage'),
   );
 }
 
@@ -58,7 +61,7 @@ function tick(page, { key }) {
  * @returns {Column<ComparedRow>}
  */
 function nameColumn(page, comparison) {
-  const { by, runs, focus } = comparison;
+  const { by, runs } = comparison;
   /** @type {Column<ComparedRow>['cell']} */
   const cell = (row, width) => {
     const { q: search, ticked } = page.state;
@@ -71,13 +74,11 @@ function nameColumn(page, comparison) {
         h('input', { ...box, 'aria-label': `Tick ${labelOf(by, row)}`, onchange: () => tick(page, row) }),
       place && h('a', { href, title: row.file }, marked(place, search)),
       place ? name && nameCell(name, width - PLACE_WIDTH, { search }) : nameCell(name, width, { href, search }),
-      runs.length > 2 &&
-        !row.paired &&
-        (statusBadge(row.status[focus]) || badge('unpaired', '', 'Some run lacks this row.')),
+      runs.length > 2 && row.status.includes('new') && statusBadge('new'),
     ];
   };
   const csv = by === 'loop' ? ['name', 'file', 'first_line', 'last_line'] : ['name'];
-  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 340 : 260, csv, cell };
+  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 320 : 240, csv, cell };
 }
 
 /**
@@ -86,17 +87,18 @@ function nameColumn(page, comparison) {
  */
 function aboutColumns(comparison) {
   /** @type {Column<ComparedRow>} */
-  const module = { key: 'module', label: 'Module', width: 120, cell: (row) => textCell(row.module) };
+  const module = { key: 'module', label: 'Module', width: 112, cell: (row) => textCell(row.module) };
   /** @type {Column<ComparedRow>} */
   const reason = {
     key: 'reason',
     label: 'Paired by',
     help: 'Why differently named code is one row. Open the row for its members.',
-    width: 160,
+    width: 140,
     sort: false,
     cell: (row) => textCell(row.reason),
   };
-  return [...(hasModules(comparison) ? [module] : []), ...(comparison.pairing === 'source' ? [reason] : [])];
+  const hasReasons = comparison.pairing === 'source' && comparison.by !== 'category';
+  return [...(hasModules(comparison) ? [module] : []), ...(hasReasons ? [reason] : [])];
 }
 
 /**

@@ -1,0 +1,257 @@
+// The comparison: its answer, its runs, its rows, and corrections to the pairing.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
+import { runFile } from './sample-run.js';
+
+/** A run of functions with these times. The first has a loop, which takes half of its time. */
+function runOf(name, times, vectorized = 0) {
+  const total = Object.values(times).reduce((sum, time) => sum + time);
+  const functions = Object.entries(times).map(([symbol, time], index) => ({
+    id: index + 1,
+    name: symbol,
+    module: 'app',
+    coverage: (100 * time) / total,
+  }));
+  const coverage = functions[0].coverage / 2;
+  const loop = {
+    id: 1,
+    number: 7,
+    function: 1,
+    module: 'app',
+    level: 'Single',
+    nesting: 'known',
+    file: 'flux.c',
+    first_line: 5,
+    last_line: 9,
+    coverage,
+    self_coverage: coverage,
+    vectorization_ratio: vectorized,
+  };
+  return {
+    name,
+    profiled_s: total,
+    compiler: `${name} 1.0`,
+    flags: vectorized ? '-O3 -g' : '-O2 -g',
+    functions,
+    loops: [loop],
+  };
+}
+
+const GCC = runOf('gcc', { 'flux._omp_fn.0': 4, relax: 3, pack: 2, setup: 1 });
+const ICX = runOf('icx', { 'flux.extracted': 8, relax: 1.5, gather: 1, setup: 1 }, 100);
+const ARM = runOf('arm', { flux: 2, relax: 3, pack: 2, setup: 1 });
+
+async function openComparison(t, query = 'runs=1,2', runs = [GCC, ICX, ARM]) {
+  const server = await startServer(t);
+  for (const run of runs) await server.add('run.json', runFile(run), { project: 'demo' });
+  return { server, page: await openPage(t, `${server.url}?view=compare&${query}`) };
+}
+
+async function click(page, name, role = 'button') {
+  await page.getByRole(role, { name, exact: true }).first().click();
+  await settled(page);
+}
+
+async function names(page) {
+  await settled(page);
+  return (await gridRows(page)).map(([name]) => name);
+}
+
+const cellsOf = (page, table) =>
+  page
+    .getByRole('table', { name: table })
+    .locator('tbody tr')
+    .evaluateAll((rows) =>
+      rows.map((row) => [...row.children].map((cell) => cell.textContent.replaceAll('\u00a0', ' '))),
+    );
+
+const runNames = async (page) => (await settled(page), page.locator('.compared-name a').allTextContents());
+
+test('an upload of two runs leads to their comparison, with the answer first', async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, `${server.url}?view=import`);
+  const [chooser] = await Promise.all([
+    page.waitForEvent('filechooser'),
+    page.getByRole('button', { name: 'Choose files' }).click(),
+  ]);
+  await chooser.setFiles({ name: 'runs.json', mimeType: 'text/plain', buffer: Buffer.from(runFile(GCC, ICX)) });
+  await page.locator('.drop-zone.chosen').waitFor();
+  await click(page, 'Import');
+  await click(page, 'Compare the 2 runs', 'link');
+
+  assert.match(await page.textContent('.answer'), /icx takes 11\.5\ss, 15% longer than gcc.*loses time in flux/);
+  const [, icx] = await cellsOf(page, 'Compared runs');
+  assert.deepEqual(icx.slice(0, 6), ['icx', '11.5 s', '+15%', '0.87×', 'unsure', '91.3%']);
+  assert.deepEqual(
+    (await gridRows(page)).map((cells) => cells.slice(0, 5)),
+    [
+      ['flux', '4.00', '8.00', '+4.00', '2.00×'],
+      ['pack', '2.00', '–', '−2.00', 'gone'],
+      ['relax', '3.00', '1.50', '−1.50', '0.50×'],
+      ['gather', '–', '1.00', '+1.00', 'new'],
+      ['setup', '1.00', '1.00', '0.00', '1.00×'],
+    ],
+  );
+  assert.equal(await page.locator('.change.faint').count(), 1);
+  assert.match(await page.getByRole('img', { name: 'From gcc to icx' }).textContent(), /flux\+4\.00/);
+  assert.match(await page.textContent('.brief-differences'), /gcc 1\.0→icx 1\.0.*added -O3removed -O2/);
+  assert.match(await page.textContent('.compare-notes'), /run-to-run noise is unknown/);
+  await screenshot(page, 'compare-two');
+});
+
+test('runs are added, made the baseline, moved and removed', async (t) => {
+  const { page } = await openComparison(t);
+  await click(page, 'Add runs…');
+  await page.getByRole('checkbox', { name: /^arm/ }).check();
+  await click(page, 'Add');
+  await page.locator('.stacked').first().waitFor();
+  assert.equal(await page.textContent('.fastest a'), 'arm');
+  await screenshot(page, 'compare-many');
+
+  await click(page, 'Baseline: arm', 'radio');
+  assert.deepEqual(
+    (await cellsOf(page, 'Compared runs')).map((cells) => cells[4]),
+    ['0.80×', '0.70×', ''],
+  );
+  await click(page, 'Actions for arm');
+  await click(page, 'Move up');
+  assert.deepEqual(await runNames(page), ['gcc', 'arm', 'icx']);
+  assert.deepEqual(queryOf(page), { view: 'compare', runs: '1,3,2', baseline: '3' });
+  await click(page, 'Actions for arm');
+  await click(page, 'Remove from the comparison');
+  assert.deepEqual(queryOf(page), { view: 'compare', runs: '1,2' });
+  await page.goBack();
+  assert.deepEqual(await runNames(page), ['gcc', 'arm', 'icx']);
+});
+
+test('repeats become columns, which settles the verdict', async (t) => {
+  const repeats = (name, times) =>
+    times.map((flux, at) => ({ ...runOf(`${name} #${at + 1}`, { flux }), repeat: at + 1 }));
+  const server = await startServer(t);
+  await server.add('old.json', runFile(...repeats('old', [10, 10.1, 9.9])));
+  await server.add('new.json', runFile(...repeats('new', [8, 8.1, 7.9])));
+  const page = await openPage(t, `${server.url}?view=compare&runs=1,4`);
+  await click(page, 'Use all the repeats');
+  await page.waitForURL(/runs=1:2:3,4:5:6/);
+  await settled(page);
+  assert.deepEqual((await cellsOf(page, 'Compared runs'))[1].slice(1, 5), ['8.00 s', '−20%', '1.25×', 'faster']);
+  assert.equal((await gridRows(page))[0][5], '−2.23 to −1.77');
+
+  await click(page, 'Repeats, order and margin');
+  await click(page, 'Group repeats…');
+  await page.getByLabel('Column of old #3').fill('3');
+  await click(page, 'Group');
+  assert.equal(queryOf(page).runs, '1:2,4:5:6,3');
+});
+
+test('the keyboard opens a row, then its loop side by side, and comes back', async (t) => {
+  const { page } = await openComparison(t);
+  await page.getByRole('grid').focus();
+  await page.keyboard.press('ArrowDown');
+  await page.keyboard.press('Enter');
+  await page.getByText('outlined parallel regions').waitFor();
+  assert.deepEqual(
+    (await cellsOf(page, 'Members')).map((cells) => cells.slice(0, 2)),
+    [
+      ['gcc', '4.00 s'],
+      ['flux._omp_fn.0app', '4.00 s'],
+      ['icx', '8.00 s'],
+      ['flux.extractedapp', '8.00 s'],
+    ],
+  );
+  assert.match(await page.getByRole('link', { name: 'flux.extracted' }).getAttribute('href'), /view=row&run=2&key=/);
+
+  await page.getByRole('link', { name: /^flux\.c:5-9/ }).click();
+  await page.locator('.sides').waitFor();
+  assert.deepEqual(await page.locator('.side-facts .differs').allTextContents(), [
+    'Vectorized0.0%',
+    'Vectorized100.0%',
+  ]);
+  await screenshot(page, 'compare-loop');
+  for (let level = 0; level < 2; level++) {
+    await page.keyboard.press('Escape');
+    await settled(page);
+  }
+  assert.match(await page.textContent('.grid-row[aria-selected="true"]'), /^flux/);
+});
+
+test('rows are joined and split, and both are undone', async (t) => {
+  const { page } = await openComparison(t);
+  const rowCount = (rows) => page.locator('.grid-count', { hasText: `${rows} rows` }).waitFor();
+  await click(page, 'Tick pack', 'checkbox');
+  await click(page, 'Tick gather', 'checkbox');
+  await click(page, 'Join 2 rows');
+  await rowCount(4);
+  assert.deepEqual((await gridRows(page))[2].slice(1, 4), ['2.00', '1.00', '−1.00']);
+  await page.locator('.toast').getByRole('button', { name: 'Undo' }).click();
+  await rowCount(5);
+
+  await click(page, 'flux', 'link');
+  await click(page, 'Split off');
+  await rowCount(6);
+  await click(page, 'Joins and splits (1)');
+  await page.locator('.correction').getByRole('button', { name: 'Undo' }).click();
+  await rowCount(5);
+});
+
+test('a viewer can neither join nor split', async (t) => {
+  const { page } = await openComparison(t);
+  await page.route('**/api/v1/session', async (route) => {
+    const session = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...session, can_edit: false } });
+  });
+  await page.reload();
+  assert.equal((await names(page)).length, 5);
+  assert.equal(await page.getByRole('checkbox').count(), 0);
+  await click(page, 'flux', 'link');
+  assert.equal((await cellsOf(page, 'Members')).length, 4);
+  assert.equal(await page.getByRole('button', { name: /Join|Split/ }).count(), 0);
+});
+
+test('a copied link opens the same view in a fresh browser, and the CSV has its rows', async (t) => {
+  const { page } = await openComparison(t);
+  await click(page, 'Baseline: icx', 'radio');
+  await click(page, 'Exact');
+  await click(page, 'Slower');
+  await page.getByLabel('Search rows').fill('x');
+  await page.waitForURL(/q=x/);
+  await click(page, 'Columns');
+  await click(page, 'Coverage', 'checkbox');
+  assert.deepEqual(await names(page), ['flux._omp_fn.0', 'relax']);
+  await click(page, 'Copy link');
+
+  const fresh = await openPage(t, await page.evaluate(() => navigator.clipboard.readText()));
+  assert.deepEqual(await gridRows(fresh), await gridRows(page));
+  assert.deepEqual((await gridRows(fresh))[1].slice(1, 8), [
+    '1.50',
+    '3.00',
+    '+1.50',
+    '2.00×',
+    '13.04',
+    '30.00',
+    '+16.96',
+  ]);
+  const [download] = await Promise.all([fresh.waitForEvent('download'), click(fresh, 'CSV', 'link')]);
+  const lines = fs
+    .readFileSync(await download.path(), 'utf8')
+    .trim()
+    .split(/\r?\n/);
+  assert.deepEqual(
+    lines.slice(1).map((line) => line.split(',')[0]),
+    ['flux._omp_fn.0', 'relax'],
+  );
+  assert.match(lines[0], /time_s gcc.*delta_coverage gcc/);
+});
+
+test('runs without times or without loops never show NaN, and names stay text', async (t) => {
+  const shares = { name: '<i>(shares', functions: [{ id: 1, name: '<b>*flux', module: '', coverage: 90 }] };
+  const { page } = await openComparison(t, 'runs=1,2,3', [GCC, ICX, shares]);
+  assert.ok((await names(page)).some((name) => name.startsWith('<b>*flux')));
+  for (const choice of ['Waterfall', 'Loops', 'Modules', 'Bars', 'Categories']) {
+    await click(page, choice);
+    assert.doesNotMatch(await page.innerHTML('main'), /NaN|undefined|Infinity|null/, choice);
+    assert.deepEqual(await runNames(page), ['gcc', 'icx', '<i>(shares']);
+  }
+});
