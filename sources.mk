@@ -397,6 +397,9 @@ unit_tests_SOURCES += tests/unit/model/json.c
 unit_tests_SOURCES += tests/unit/model/sample_run.c
 unit_tests_SOURCES += tests/unit/model/sample_run.h
 unit_tests_SOURCES += tests/unit/perf/script.c
+unit_tests_SOURCES += tests/unit/series/scaling.c
+unit_tests_SOURCES += tests/unit/series/steps.c
+unit_tests_SOURCES += tests/unit/series/threads.c
 unit_tests_SOURCES += tests/unit/store/store.c
 
 if BINARY_ANALYSIS

@@ -30,8 +30,13 @@ static void find_hottest(const Comparison *comparison, guint position, GArray *l
     }
 }
 
+static void add_known(double *sum, double part) {
+    if (is_known(part))
+        *sum = known_or(*sum, 0) + part;
+}
+
 /* The longest thread may be one that waits while another does the serial work, so this looks at them all. */
-static void add_serial_times(const Comparison *comparison, const Column *column, GArray *losses) {
+static void add_uneven_times(const Comparison *comparison, const Column *column, GArray *losses) {
     for (guint position = column->first; position < column->first + column->count; position++) {
         const Run *run = comparison_run(comparison, position);
         Costs costs = costs_of_run(run);
@@ -39,9 +44,11 @@ static void add_serial_times(const Comparison *comparison, const Column *column,
             const Row *row = comparison_entry_row(comparison, run, entry);
             double threads = row_get(row, METRIC_THREADS);
             double serial = threads == 1 ? cost_on_busiest_thread(&costs, row) : threads > 1 ? 0 : MISSING;
+            if (row_runtime(row))
+                continue;
             Loss *loss = loss_of_entry(comparison, position, entry, losses);
-            if (is_known(serial))
-                loss->serial_s = known_or(loss->serial_s, 0) + serial / column->count;
+            add_known(&loss->serial_s, serial / column->count);
+            add_known(&loss->imbalance_s, saving_if_shared(&costs, row) / column->count);
         }
     }
 }
@@ -57,15 +64,19 @@ GArray *scaling_losses(const Scaling *scaling, const Comparison *comparison, gui
     for (guint row = 0; row < comparison->pairing->row_count; row++) {
         double ideal = comparison_value(comparison, row, 0) * ideal_ratio;
         double time = comparison_value(comparison, row, focus);
-        Loss loss = {row, known_or(ideal, 0), known_or(time, 0) - known_or(ideal, 0),
-                     ideal > 0 ? ratio_of(100 * ideal, time) : MISSING, MISSING};
+        Loss loss = {row,
+                     known_or(ideal, 0),
+                     known_or(time, 0) - known_or(ideal, 0),
+                     ideal > 0 ? ratio_of(100 * ideal, time) : MISSING,
+                     MISSING,
+                     MISSING};
         g_array_append_val(losses, loss);
     }
     const Column *column = comparison_column(comparison, focus);
     find_hottest(comparison, column->first, losses);
     for (guint position = 0; position < comparison->runs->len; position++)
         find_hottest(comparison, position, losses);
-    add_serial_times(comparison, column, losses);
+    add_uneven_times(comparison, column, losses);
     g_array_sort(losses, largest_first);
     return losses;
 }

@@ -94,6 +94,7 @@ static void add_loss(cJSON *rows, const Comparison *comparison, const Loss *loss
     json_add_number(object, "ideal_s", loss->ideal_s);
     json_add_number(object, "efficiency", loss->efficiency);
     json_add_number(object, "serial_s", loss->serial_s);
+    json_add_number(object, "imbalance_s", loss->imbalance_s);
     cJSON *times = cJSON_AddArrayToObject(object, "times_s");
     for (guint i = 0; i < comparison->columns->len; i++)
         cJSON_AddItemToArray(times, json_number(comparison_value(comparison, loss->row, i)));

@@ -26,6 +26,7 @@ import { extent, linearScale, logScale, project } from './scale.js';
  * @property {Point[]} points
  * @property {string} [color]
  * @property {boolean} [ideal] a dashed line to compare with, which has no points to point at
+ * @property {boolean} [trend] a solid line that sums up others, and has no points either
  * @property {boolean} [scatter] points without a line
  */
 
@@ -99,7 +100,7 @@ const valueLine = (axis, value) => [
  * @param {{x: Scale, y: Scale, plot: Box}} space
  * @param {Target[]} targets gets those of the points
  */
-function drawSeries({ label, points, color, ideal, scatter }, options, space, targets) {
+function drawSeries({ label, points, color, ideal, trend, scatter }, options, space, targets) {
   const showsDots = scatter || points.length * LEAST_DOT_SPACING <= space.plot.width;
   let path = '';
   let pen = 'M';
@@ -111,7 +112,7 @@ function drawSeries({ label, points, color, ideal, scatter }, options, space, ta
     const [cx, cy] = [space.x.at(point.x), space.y.at(point.y)];
     path += `${pen}${cx.toFixed(1)} ${cy.toFixed(1)}`;
     pen = 'L';
-    if (ideal) return [];
+    if (ideal || trend) return [];
     const values = [valueLine(options.x, point.x), valueLine(options.y, point.y), ...(point.values ?? [])];
     const box = { x: cx - 6, y: cy - 6, width: 12, height: 12 };
     targets.push({ box, title: point.title ?? label, values, href: point.href });

@@ -61,7 +61,7 @@ function headline({ rows, function: followed }) {
   const step = rows.find((entry) => entry.step);
   const opening = followed
     ? [strong(functionName(followed.name)), ' takes ', strong(seconds(latest.time_s)), ` in ${latest.name}.`]
-    : [`${latest.name} takes `, strong(seconds(latest.time_s)), '.'];
+    : [`The latest run shown, ${latest.name}, takes `, strong(seconds(latest.time_s)), '.'];
   if (timed.length === 1) return answer(opening, ' Import more runs into this project to see a line.');
   return answer(opening, step ? stepSentence(step) : [' There is ', strong('no step'), ` in these ${plural(rows.length, 'run')}.`]);
 }
@@ -70,12 +70,12 @@ function headline({ rows, function: followed }) {
  * @param {History} history
  * @returns {Column<Entry>[]}
  */
-function columns({ function: followed }) {
+function columns({ function: followed, branches, rows }) {
   /** @type {(key: 'branch' | 'differs_in', label: string, width: number) => Column<Entry>} */
   const words = (key, label, width) => ({ key, label, width, sort: false, cell: (entry) => textCell(entry[key]) });
   /** @param {Entry} entry */
   const change = (entry) =>
-    entry.previous && h('a', { href: entryHref(entry), title: 'Compare with the run before' }, changeText(entry));
+    entry.previous && h('a', { class: 'onward', href: entryHref(entry), title: 'Compare with the run before' }, changeText(entry));
   return [
     {
       key: 'name',
@@ -87,12 +87,19 @@ function columns({ function: followed }) {
     {
       key: 'date',
       label: 'Date',
-      width: 136,
+      width: 144,
       help: 'When it was measured or, where faint, imported.',
       cell: (entry) => h('span', { class: entry.dated ? null : 'faint' }, dateTime(entry.date)),
     },
-    { key: 'commit_id', label: 'Commit', width: 90, sort: false, cell: (entry) => textCell(shortCommit(entry), entry.commit_id) },
-    words('branch', 'Branch', 90),
+    {
+      key: 'commit_id',
+      label: 'Commit',
+      width: 90,
+      sort: false,
+      hidden: !rows.some((entry) => entry.commit_id),
+      cell: (entry) => textCell(shortCommit(entry), entry.commit_id),
+    },
+    { ...words('branch', 'Branch', 90), hidden: !branches.length },
     figureColumn('threads', 'Threads', { sort: false, format: count, width: 70 }),
     figureColumn('profiled_s', 'Whole run', { sort: false, unit: 's', hidden: !followed }),
     figureColumn('time_s', followed ? 'Function' : 'Time', { sort: false, unit: 's' }),
@@ -105,7 +112,7 @@ function columns({ function: followed }) {
       help: 'A lasting change, well above the noise. With a question mark, too few runs have followed to be sure.',
       cell: ({ step, confirmed }) => step && badge(confirmed ? step : `${step}?`, step),
     },
-    words('differs_in', 'Also differs in', 150),
+    words('differs_in', 'Also differs in', 240),
   ];
 }
 

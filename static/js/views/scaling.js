@@ -1,7 +1,7 @@
 /* Speedup and efficiency of runs that differ in threads or ranks, and what loses the most. */
 import { get } from '../api.js';
 import { linkButton, segmented } from '../components/controls.js';
-import { answer, notice, spacer, strong, toolbar } from '../components/layout.js';
+import { answer, notice, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { count, percent, plural, ratio, seconds } from '../format.js';
@@ -9,7 +9,7 @@ import { GRID_PARAMS } from '../grid/grid.js';
 import { choice, href, list, text } from '../url.js';
 import { countsCard } from './scaling/counts.js';
 import { curveCards, pointsCard } from './scaling/curves.js';
-import { lossLink, lossesSection } from './scaling/losses.js';
+import { lossCause, lossLink, lossesSection } from './scaling/losses.js';
 
 /** @import { List, Row, RunSummary } from '../types.js' */
 
@@ -19,7 +19,7 @@ import { lossLink, lossesSection } from './scaling/losses.js';
  *   & Record<'processes' | 'serial_percent' | 'wall_s' | 'wall_speedup', number | null>} Point
  * @typedef {{
  *   key: string, name: string, module: string, lost_s: number, serial_s: number | null, efficiency: number | null,
- *   times_s: (number | null)[], run: number | null, row: Row | null,
+ *   imbalance_s: number | null, times_s: (number | null)[], run: number | null, row: Row | null,
  * }} Loss
  */
 
@@ -42,6 +42,7 @@ const MODES = [
 ];
 const NEAR_IDEAL_PERCENT = 95;
 const LEAST_GAIN = 1.05;
+const NOTABLE_SHARE = 0.05;
 
 export const styles = ['css/insight.css', 'css/series.css'];
 export const params = {
@@ -86,7 +87,23 @@ function headline(mode, { points, rows: [worst] }, point) {
     '.',
     mode === 'strong' && plateau(points),
     loses && [' ', lossLink(worst), ' loses the most: ', strong(seconds(worst.lost_s)), ' over its ideal time.'],
+    loses && lossCause(worst) && ` It is ${lossCause(worst)}.`,
   );
+}
+
+/**
+ * Where the longest thread is one that waits, the code that it waits for shows no loss of its own.
+ * @param {ScalingPage} page
+ * @param {import('../url.js').Query} query
+ * @param {Point} point
+ */
+async function hiddenImbalance(page, query, point) {
+  /** @type {Scaling} */
+  const { rows } = await get('/scaling', { ...query, sort: '-imbalance_s', limit: 1 }, page.signal);
+  const imbalance = rows[0]?.imbalance_s ?? 0;
+  if (imbalance < NOTABLE_SHARE * point.time_s || imbalance < 2 * rows[0].lost_s) return null;
+  const cost = ` is ${lossCause(rows[0])}, which costs up to ${seconds(imbalance)}.`;
+  return notice([lossLink(rows[0]), cost, ' The losses below put that time under waiting, or spread it.'], 'warning');
 }
 
 /** @param {Scaling} scaling */
@@ -129,7 +146,7 @@ export async function render(page) {
       strong('different counts of threads or ranks'),
       same ? `, and these have ${count(points[0].threads)} each.` : '.',
     );
-    const head = toolbar(sentence, spacer(), runs.length > 1 && compare, choose);
+    const head = toolbar(sentence,  runs.length > 1 && compare, choose);
     return { element: h('div', { class: 'page' }, head, cautions({ ...scaling, notes: [] }), counts) };
   }
   const losses = await lossesSection(page, query, scaling, scaling.focus);
@@ -137,8 +154,9 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page fill tall-grid' },
-    toolbar(headline(mode, scaling, points[scaling.focus]), spacer(), modes, compare, choose),
+    toolbar(headline(mode, scaling, points[scaling.focus]),  modes, compare, choose),
     cautions(scaling),
+    await hiddenImbalance(page, query, points[scaling.focus]),
     (threads || scaling.left_out.some(({ lacks }) => lacks === 'threads')) && counts,
     h('div', { class: 'columns' }, curveCards(page, points)),
     h('div', { class: 'columns' }, losses.picture, pointsCard(points, mode)),

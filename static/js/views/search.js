@@ -36,6 +36,9 @@ export const params = { ...GRID_PARAMS, q: text(), project: text(), by: choice([
 /** @param {Match} match */
 const matchHref = (match) => rowHref(match.run, match);
 
+/** @type {(label: string, address: string) => HTMLElement} */
+const onward = (label, address) => h('a', { class: 'onward', href: address }, label);
+
 /**
  * @param {SearchPage} page
  * @param {Found} found
@@ -80,15 +83,15 @@ function columns(page) {
       csv: ['source', 'name'],
       cell: (match, width) => nameCell(match.source, width, { href: matchHref(match), search: q }),
     },
-    { key: 'module', label: 'Module', width: 120, cell: (match) => textCell(match.module) },
-    { key: 'project', label: 'Project', width: 120, cell: (match) => textCell(match.project) },
+    { key: 'module', label: 'Module', width: 150, cell: (match) => textCell(match.module) },
+    { key: 'project', label: 'Project', width: 150, cell: (match) => textCell(match.project) },
     {
       key: 'run_name',
       label: perRun ? 'Run' : 'Latest run',
       width: 190,
       cell: (match) => h('a', { class: 'clip', href: href('overview', { run: match.run }) }, match.run_name),
     },
-    { key: 'date', label: 'Date', width: 130, cell: (match) => dateTime(match.date) },
+    { key: 'date', label: 'Date', width: 144, cell: (match) => dateTime(match.date) },
     figureColumn('coverage', 'Coverage', {
       unit: '%',
       help: 'Of all its matching symbols together, such as clones and OpenMP regions.',
@@ -97,7 +100,7 @@ function columns(page) {
     figureColumn('time_s', 'Time', { unit: 's', width: 70 }),
     figureColumn('runs', 'Found in', {
       hidden: perRun,
-      cell: (match) => h('a', { href: page.href({ by: 'run', function: match.function, sort: '' }) }, plural(match.runs, 'run')),
+      cell: (match) => onward(plural(match.runs, 'run'), page.href({ by: 'run', function: match.function, sort: '' })),
     }),
     {
       key: 'key',
@@ -105,7 +108,7 @@ function columns(page) {
       width: 80,
       sort: false,
       csv: ['run', 'key'],
-      cell: ({ project, run, key }) => h('a', { href: href('history', { project, function: `${run}:${key}` }) }, 'History'),
+      cell: ({ project, run, key }) => onward('History', href('history', { project, function: `${run}:${key}` })),
     },
   ];
 }

@@ -1,7 +1,7 @@
 /* How evenly threads, ranks and nodes share the work, and which of them holds the others up. */
 import { get } from '../api.js';
 import { segmented } from '../components/controls.js';
-import { answer, notice, spacer, strong, toolbar } from '../components/layout.js';
+import { answer, notice, strong, toolbar } from '../components/layout.js';
 import { h } from '../dom.js';
 import { count, known, percent, plural, ratio, seconds } from '../format.js';
 import { textCell } from '../grid/cells.js';
@@ -48,7 +48,8 @@ const GROUPINGS = [
   { value: 'rank', label: 'Ranks' },
   { value: 'node', label: 'Nodes' },
 ];
-const HEAT_ROWS = 16;
+const HEAT_ROWS = 12;
+const MOST_BESIDE = 16;
 const MOST_CHARTED = 20_000;
 const NOTABLE_WAITING_PERCENT = 5;
 const SUPPLY = 'Import the whole ONE View experiment folder, or record the program with loopscope record.';
@@ -98,7 +99,7 @@ function headline({ run, state: { by } }, balance, busiest, cause) {
     `: it works for ${seconds(busiest.working_s)}, `,
     strong(`${ratio(busiest.working_s / mean)} the mean`),
     ` of the ${plural(balance.working, by)}.`,
-    cause && [' It is furthest behind in ', rowLink(run.id, cause), `, by ${seconds(cause.excess_s)}.`],
+    cause && [' Its largest excess, ', seconds(cause.excess_s), ', is in ', rowLink(run.id, cause), '.'],
     waiting,
   );
 }
@@ -182,9 +183,9 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page fill' },
-    toolbar(headline(page, balance, busiest, heat.cause), spacer(), grouping, csvLink(grid)),
+    toolbar(headline(page, balance, busiest, heat.cause), grouping, csvLink(grid)),
     remarks(balance, by),
-    balance.total > 64
+    balance.total > MOST_BESIDE
       ? [categoriesCard(balance, by), functions]
       : h('div', { class: 'columns' }, categoriesCard(balance, by), h('div', { class: 'stack' }, functions)),
     grid.element,

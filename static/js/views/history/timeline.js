@@ -25,7 +25,7 @@ export const shortCommit = ({ commit_id: commit }) => commit?.replace(/^([\da-f]
 
 /** @param {Entry} entry */
 export const changeText = ({ change_percent: change, delta_s: delta }) =>
-  known(change) ? signed(change, percent) : signed(delta, seconds);
+  known(change) ? signed(Math.round(change * 10) / 10, percent) : signed(delta, seconds);
 
 /**
  * Keeps the steps, the runs before them, and the fastest and the slowest of each few neighbours.
@@ -76,8 +76,8 @@ function seriesOf(entries) {
   const label = drawn.length < entries.length ? 'Fastest and slowest runs' : 'Runs';
   return [
     { label, color: 'var(--border-strong)', points: points.map((point) => ({ ...point, ring: undefined })) },
-    { label: 'Median of neighbours', color: seriesColor(0), ideal: true, points: level },
-    { label: 'Steps', color: 'var(--text)', scatter: true, points: points.filter((point) => point.ring) },
+    { label: 'Median of neighbours', color: seriesColor(0), trend: true, points: level },
+    { label: 'Steps', color: 'var(--muted)', scatter: true, points: points.filter((point) => point.ring) },
   ];
 }
 

@@ -12,7 +12,7 @@ import { href } from '../../url.js';
 /** @import { Point, ScalingPage } from '../scaling.js' */
 
 const NOTABLE_WALL_GAP = 0.1;
-const HEIGHT = 230;
+const HEIGHT = 250;
 
 /** @param {Point} point */
 const timeText = ({ ids, time_s: time, least_s: least, most_s: most }) =>

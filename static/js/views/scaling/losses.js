@@ -2,9 +2,9 @@
 import { barChart } from '../../charts/bars.js';
 import { chartCard } from '../../charts/frame.js';
 import { labelled, segmented, select } from '../../components/controls.js';
-import { badge, card, spacer, toolbar } from '../../components/layout.js';
+import { card, spacer, toolbar } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { count, fixed, percent, plural, seconds, signed } from '../../format.js';
+import { count, percent, plural, seconds } from '../../format.js';
 import { numberCell, textCell } from '../../grid/cells.js';
 import { figureColumn } from '../../grid/figures.js';
 import { createGrid } from '../../grid/grid.js';
@@ -37,8 +37,14 @@ const lossHref = ({ run, row }) => (run && row ? rowHref(run, row) : undefined);
 /** @param {Loss} loss */
 export const lossLink = (loss) => h('a', { class: 'clip', href: lossHref(loss), title: loss.name }, lossLabel(loss));
 
-/** @type {(loss: Loss, focus: number) => boolean} */
-const isSerial = (loss, focus) => (loss.serial_s ?? 0) > (loss.times_s[focus] ?? 0) / 2;
+/**
+ * "serial" or "unevenly shared", where that explains most of a loss.
+ * @param {Loss} loss
+ */
+export function lossCause({ lost_s: lost, serial_s: serial, imbalance_s: imbalance }) {
+  if (!imbalance || imbalance < lost / 2) return null;
+  return (serial ?? 0) > imbalance / 2 ? 'serial' : 'unevenly shared';
+}
 
 /**
  * @param {Point[]} points
@@ -59,16 +65,12 @@ function columns(points, focus, by) {
   );
   return [
     { key: 'name', label: by === 'loop' ? 'Loop' : 'Function', width: 280, csv: ['name', 'row'], cell: lossLink },
-    { key: 'module', label: 'Module', width: 120, cell: (loss) => textCell(loss.module) },
-    figureColumn('lost_s', 'Lost', { group, unit: 's', format: (value) => signed(value, fixed), help: 'Its time beyond the ideal.' }),
+    { key: 'module', label: 'Module', width: 150, cell: (loss) => textCell(loss.module) },
+    figureColumn('lost_s', 'Lost', { group, unit: 's',  help: 'Its time beyond the ideal.' }),
     figureColumn('ideal_s', 'Ideal', { group, unit: 's', help: 'Its time, had it scaled perfectly.' }),
     figureColumn('efficiency', 'Efficiency', { group, unit: '%', format: count }),
-    figureColumn('serial_s', 'Serial', {
-      group,
-      unit: 's',
-      help: 'Its time in code that only one thread ran.',
-      cell: (loss) => (loss.serial_s && isSerial(loss, focus) ? badge(fixed(loss.serial_s), 'warning') : numberCell(loss.serial_s)),
-    }),
+    figureColumn('imbalance_s', 'Imbalance', { group, unit: 's', help: 'What an even share would save, at best.' }),
+    figureColumn('serial_s', 'Serial', { group, unit: 's', help: 'Its time in code that only one thread ran.' }),
     ...times,
   ];
 }
@@ -85,7 +87,7 @@ function picture({ rows, points, adds_up: addsUp, basis }, focus, actions) {
     .filter((loss) => loss.lost_s > LEAST_CHARTED_SHARE * point.time_s)
     .slice(0, CHARTED)
     .map((loss) => ({
-      label: lossLabel(loss) + (isSerial(loss, focus) ? ' (serial)' : ''),
+      label: [lossLabel(loss), lossCause(loss)].filter(Boolean).join(', '),
       value: loss.lost_s,
       color: 'var(--slower)',
       values: /** @type {[string, string][]} */ ([['Efficiency', percent(loss.efficiency, 0)]]),

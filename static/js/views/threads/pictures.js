@@ -39,6 +39,16 @@ const capitalised = (noun) => noun[0].toUpperCase() + noun.slice(1);
 const heading = (name) => ({ label: name.replace(/^\w+ (\w+).*/, '$1'), title: name });
 
 /**
+ * Says what the numbers that `heading` leaves are numbers of.
+ * @param {string} name
+ * @param {string} by
+ */
+function axisLabel(name, by) {
+  const [, owner, rest] = /^(rank|process) \w+(.*)/.exec(name) ?? [];
+  return rest ? `Thread, by its ${owner}` : capitalised(owner ?? by);
+}
+
+/**
  * Work comes first and waiting last, in one order for all bars, so that their lengths can be compared.
  * @param {Group[]} groups
  * @param {string} title
@@ -73,7 +83,7 @@ export function categoriesCard({ rows }, by) {
   const subtitle = picked.length < workers.length ? 'The busiest, the median and the least busy' : 'Without the helpers';
   const chart = columnChart({
     label: title,
-    columnsLabel: capitalised(by),
+    columnsLabel: axisLabel(rows[0].name, by),
     axis: { label: 'Working', unit: 's' },
     columns: inOrder.filter((group) => group.workers).map((group) => ({ ...heading(group.name), value: group.working_s })),
   });
@@ -97,7 +107,7 @@ export function heatCard(page, heat, { busiest, has_straggler: hasStraggler }) {
   const chart = heatGrid({
     label: title,
     axis: TIME,
-    columnsLabel: capitalised(by),
+    columnsLabel: axisLabel(heat.columns[0], by),
     columns: heat.columns.map(heading),
     rows: heat.rows.map((row) => ({
       label: rowLabel(row, 28),
