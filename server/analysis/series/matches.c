@@ -28,13 +28,15 @@ static const Source *source_of(Sources *sources, const Hit *hit) {
     return &g_array_index(sources->sources, Source, index);
 }
 
-static void add_hit(Match *match, const Hit *hit) {
+static void add_hit(Match *match, const Hit *hit, const char *name) {
     if (match->hottest->run != hit->run)
         return;
     match->coverage += hit->coverage;
     match->time_s += hit->time_s;
-    if (hit->coverage > match->hottest->coverage)
+    if (hit->coverage > match->hottest->coverage) {
         match->hottest = hit;
+        match->name = name;
+    }
 }
 
 static int largest_first(gconstpointer a, gconstpointer b) {
@@ -61,7 +63,7 @@ Matches *matches_new(const Hits *hits, gboolean per_run) {
         Match *match = &g_array_index(matches->list, Match, place);
         match->runs += match->oldest != hit->run;
         match->oldest = hit->run;
-        add_hit(match, hit);
+        add_hit(match, hit, source->name);
     }
     id_map_clear(&sources.symbol_ids);
     if (!per_run)

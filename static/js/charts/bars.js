@@ -34,6 +34,7 @@ const ROW_HEIGHT = 24;
 const BAR_HEIGHT = 16;
 const GAP = 8;
 const LEAST_CUT_TEXT = 40;
+const SLIVERS = 0.15;
 
 /** @type {(options: Options) => (value: number | null) => string} */
 const formatOf = (options) => (value) =>
@@ -69,17 +70,21 @@ function drawSpans(spans, at, y, height, targets) {
  * @param {Axis} axis
  * @param {number} width
  * @param {number} [most] where the axis ends at least
+ * @param {number} [least] where it starts, at the latest; bars from zero are cut there
  * @returns {Drawing}
  */
-function drawRows(rows, axis, width, most = 0) {
+function drawRows(rows, axis, width, most = 0, least = 0) {
   const labelRoom = Math.min(widest(rows.map((row) => row.label)), width * 0.4);
   const noteRoom = Math.max(widest(rows.map((row) => row.note)) + 2 * GAP, 14);
   const x = labelRoom + GAP;
   /** @type {Box} */
   const plot = { x, y: 0, width: Math.max(width - x - noteRoom, 40), height: rows.length * ROW_HEIGHT };
   const ends = rows.flatMap((row) => row.spans.flatMap((span) => [span.from, span.to]));
+  /** @type {[number, number]} */
+  const domain = least ? [least, extent(ends)[1]] : extent([0, most, ...ends]);
   /** @type {Scale} */
-  const scale = linearScale(extent([0, most, ...ends]), [plot.x, plot.x + plot.width]);
+  const scale = linearScale(domain, [plot.x, plot.x + plot.width]);
+  const at = (/** @type {number} */ value) => Math.max(plot.x, scale.at(value));
   /** @type {Target[]} */
   const targets = [];
   const shapes = rows.flatMap((row, index) => {
@@ -91,7 +96,7 @@ function drawRows(rows, axis, width, most = 0) {
     return [
       textAt(fitText(row.label, labelRoom), labelRoom, middle, 'end'),
       join !== false && rule([join, middle - ROW_HEIGHT], [join, middle], 'base'),
-      ...drawSpans(row.spans, scale.at, middle - BAR_HEIGHT / 2, BAR_HEIGHT, targets),
+      ...drawSpans(row.spans, at, middle - BAR_HEIGHT / 2, BAR_HEIGHT, targets),
       textAt(row.note, scale.at(end) + GAP - 2, middle, 'start', 'quiet'),
     ];
   });
@@ -197,5 +202,9 @@ export function waterfallChart(options) {
     return rowOf(step, { from, to: level, color }, signed(step.value, format), from);
   });
   const rows = [total(options.start), ...steps, total(options.end, level)];
-  return chart(options, (width) => drawRows(rows, options.axis, width));
+  // Steps that are small beside the totals would be slivers on an axis from zero.
+  const [low, high] = extent(rows.map((row) => row.spans[0].to));
+  const least = high > low && high - low < high * SLIVERS ? low - (high - low) : 0;
+  const axis = least ? { ...options.axis, label: `Axis cut, not from zero. ${options.axis.label}` } : options.axis;
+  return chart(options, (width) => drawRows(rows, axis, width, 0, least));
 }
