@@ -83,7 +83,7 @@ test('an upload of two runs leads to their comparison, with the answer first', a
 
   assert.match(await page.textContent('.answer'), /icx takes 11\.5\ss, 15% longer than gcc.*loses time in flux/);
   const [, icx] = await cellsOf(page, 'Compared runs');
-  assert.deepEqual(icx.slice(0, 6), ['icx', '11.5 s', '+15%', '0.87×', 'unsure', '91.3%']);
+  assert.deepEqual(icx.slice(0, 5), ['icx', '11.5 s', '+15%', '0.87×', '91.3%']);
   assert.deepEqual(
     (await gridRows(page)).map((cells) => cells.slice(0, 5)),
     [
@@ -254,4 +254,22 @@ test('runs without times or without loops never show NaN, and names stay text', 
     assert.doesNotMatch(await page.innerHTML('main'), /NaN|undefined|Infinity|null/, choice);
     assert.deepEqual(await runNames(page), ['gcc', 'icx', '<i>(shares']);
   }
+});
+
+test('a change that the maximum over threads belies is flagged, and the maxima are one click away', async (t) => {
+  const threaded = (name, times, maxima) => {
+    const run = runOf(name, times);
+    return {
+      ...run,
+      threads: 8,
+      loops: [],
+      functions: run.functions.map((row, at) => ({ ...row, max_time_s: maxima[at] })),
+    };
+  };
+  const runs = [threaded('old', { flux: 9, seed: 1 }, [9, 1]), threaded('new', { flux: 13, seed: 2 }, [9, 6])];
+  const { page } = await openComparison(t, 'runs=1,2', runs);
+  assert.deepEqual(await names(page), ['flux', 'seed']);
+  assert.equal(await page.getByRole('img', { name: /maximum over threads, it changes by \+5\.00/ }).count(), 1);
+  await click(page, 'Maximum');
+  assert.deepEqual((await gridRows(page))[0].slice(0, 4), ['seed', '1.00', '6.00', '+5.00']);
 });

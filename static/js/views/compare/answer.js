@@ -20,15 +20,17 @@ const literal = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
  * @param {Comparison} comparison
  */
 export function sentence(page, { sentence: text, runs, waterfall }) {
-  const rows = new Map((waterfall?.steps ?? []).filter((step) => step.key).map((step) => [step.label, step]));
-  const names = [...rows.keys(), ...runs.map((run) => run.name)].filter(Boolean).sort((a, b) => b.length - a.length);
+  const rows = (waterfall?.steps ?? []).filter((step) => step.key);
+  const names = [...rows.map((row) => row.label), ...runs.map((run) => run.name)]
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
   const pattern = new RegExp(
     `(?<![^\\s(])(${[...names.map(literal), SIGNED_FIGURE].join('|')})(?=[,.)]?(?:[\\s,.]|$))`,
   );
   /** @param {string} words */
   const marked = (words) => {
-    const row = rows.get(words);
-    if (row) return h('a', { href: openHref(page, row.key), title: row.name }, words);
+    const [row, namesake] = rows.filter(({ label }) => label === words);
+    if (row && !namesake) return h('a', { href: openHref(page, row.key), title: row.name }, words);
     if (names.includes(words)) return strong(words);
     return h('span', { class: `number ${words.startsWith('+') ? 'slower' : 'faster'}` }, words);
   };

@@ -184,7 +184,7 @@ export function figureColumns(comparison, metrics) {
     );
   return runs.flatMap(({ name }, at) => {
     const own = figures.filter((figure) => applies(figure, at));
-    const group = at === baseline ? `${name} (baseline)` : name;
+    const group = at === baseline ? `Baseline: ${name}` : name;
     const least = headingWidth(group) / own.filter((figure) => !figure.hidden).length;
     return own.map((figure) => ({
       ...columnOf(figure, at),

@@ -7,6 +7,8 @@ import { moduleName, shortName } from '../../names.js';
 /** @import { Figure } from '../../format.js' */
 /** @import { ComparedRow, Comparison } from './types.js' */
 
+const TELLING_CHANGE = 0.02; // of the baseline's total
+
 /** Runs without times are compared in points of coverage. */
 const MEASURES = {
   time: { value: 'time_s', delta: 'delta_s', label: 'Time', unit: 's', format: seconds, formatDelta: seconds },
@@ -71,15 +73,18 @@ export function changeTitle(comparison, row, at) {
 
 /**
  * The attributes of a change on a ground that deepens with its ratio, and is deepest at twice or half the time.
+ * A change that is slight beside the whole run stays pale, whatever its ratio.
  * @param {Comparison} comparison
  * @param {ComparedRow} row
  * @param {number} at
  */
 export function heatProps(comparison, row, at) {
   const factor = row.ratio[at];
+  const total = comparison.unit === 's' ? comparison.runs[comparison.baseline].profiled_s : 100;
+  const weight = total ? Math.abs(deltaOf(comparison, row, at) ?? 0) / (total * TELLING_CHANGE) : 1;
   return {
     class: classes('heat', toneOf(comparison, row, at)),
-    style: { '--heat': known(factor) ? Math.min(1, Math.abs(Math.log2(factor))) : 1 },
+    style: { '--heat': Math.min(1, weight, known(factor) ? Math.abs(Math.log2(factor)) : 1) },
     title: changeTitle(comparison, row, at),
   };
 }

@@ -3,7 +3,7 @@ import { button, linkButton } from '../../components/controls.js';
 import { badge } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { classes, h } from '../../dom.js';
-import { fixed, known, percent, ratio, seconds, signed } from '../../format.js';
+import { fixed, known, percent, plural, ratio, seconds, signed } from '../../format.js';
 import { href } from '../../url.js';
 import { baselineBadge, interval, tone, verdictBadge } from './figures.js';
 import { columnsOf, setColumns } from './state.js';
@@ -53,7 +53,7 @@ function nameColumn(page, { runs, baseline }) {
   const least = Math.min(...runs.map((run) => run.profiled_s ?? Infinity));
   const differ = runs.length > 2 && runs.some((run) => (run.profiled_s ?? least) > least);
   return {
-    heading: 'Run',
+    heading: plural(runs.flatMap((run) => run.ids).length, 'run'),
     class: 'name-cell',
     cell: (run, at) => {
       const fastest = differ && run.profiled_s === least;
@@ -116,23 +116,29 @@ function totalChange(
  * @param {Comparison} comparison
  * @returns {RunColumn[]}
  */
-function figureColumns({ baseline, margin, by }) {
+function figureColumns({ runs, baseline, margin, by }) {
   /** @type {(cell: (run: ComparedRun) => Child) => RunColumn['cell']} */
   const unlessBaseline = (cell) => (run, at) => at !== baseline && cell(run);
+  const verdict = {
+    heading: 'Verdict',
+    help: 'Whether the change in the total is real',
+    cell: unlessBaseline((run) => verdictBadge(run.verdict)),
+  };
   /** @type {RunColumn[]} */
   const columns = [
     { heading: 'Total', help: 'Profiled time', cell: total },
-    { heading: 'Change', help: 'From the baseline’s total', cell: unlessBaseline((run) => totalChange(run, margin)) },
+    {
+      heading: 'Change',
+      help: 'From the baseline’s total',
+      cell: (run, at) => (at === baseline ? baselineBadge() : totalChange(run, margin)),
+    },
     {
       heading: 'Speedup',
       help: 'The baseline’s total over this one',
       cell: unlessBaseline((run) => ratio(run.speedup)),
     },
-    {
-      heading: 'Verdict',
-      help: 'Whether the change in the total is real',
-      cell: (run, at) => (at === baseline ? baselineBadge() : verdictBadge(run.verdict)),
-    },
+    // Where no noise is known every verdict is "unsure", which the note under the table says better.
+    ...(runs.some((run) => known(run.low_s)) ? [verdict] : []),
     {
       heading: 'Paired',
       help: 'The share of its rows’ time that is in rows which every run has',
@@ -171,5 +177,14 @@ export function runsTable(page, comparison, bars = [], heat = []) {
     h('thead', null, h('tr', null, headings)),
     h('tbody', null, comparison.runs.map(line)),
   );
-  return h('div', { class: 'compared-runs' }, table);
+  const scroller = h('div', { class: 'compared-runs' }, table);
+  // A long list stays where it was when one of its runs is moved or made the baseline.
+  const scrolled = document.querySelector('.compared-runs')?.scrollTop ?? 0;
+  const shown = new ResizeObserver(() => {
+    if (!scroller.isConnected) return;
+    scroller.scrollTop = scrolled;
+    shown.disconnect();
+  });
+  shown.observe(scroller);
+  return scroller;
 }
