@@ -53,7 +53,12 @@ export function nightlyRuns(times, fieldsOf = () => ({})) {
     branch: 'main',
     profiled_s: time + 2,
     functions: [
-      ...(day % 2 ? [['flux_', 1], ['flux_._omp_fn.0', time - 1]] : [['__nv_flux__PARALLEL_F1L20_1', time]]),
+      ...(day % 2
+        ? [
+            ['flux_', 1],
+            ['flux_._omp_fn.0', time - 1],
+          ]
+        : [['__nv_flux__PARALLEL_F1L20_1', time]]),
       ['io', 2],
     ].map(([name, seconds]) => ({ name, module: 'app', time_s: seconds })),
     ...fieldsOf(day),

@@ -123,7 +123,11 @@ test('history and search', async (t) => {
   });
 
   await t.test('a run without a date stands at its import, and one in the trash nowhere', async () => {
-    await server.add('old.json', nightlyRuns([8], () => ({ date: '2001-01-01T00:00:00Z' })), { project: 'two' });
+    await server.add(
+      'old.json',
+      nightlyRuns([8], () => ({ date: '2001-01-01T00:00:00Z' })),
+      { project: 'two' },
+    );
     const [undated] = await server.add('plain.csv', plainTable(3), { project: 'two' });
     const [{ run, key }] = (await server.get('/search?q=flux&project=two')).rows;
     const { rows } = await server.get(`/history?project=two&function=${run}:${key}`);

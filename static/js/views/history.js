@@ -57,13 +57,20 @@ function headline({ rows, function: followed }) {
   const timed = rows.filter((entry) => known(entry.time_s));
   const [latest] = timed;
   if (!latest)
-    return answer('These runs have ', strong('no times'), '. A table needs a Time column, beside Coverage, to give one.');
+    return answer(
+      'These runs have ',
+      strong('no times'),
+      '. A table needs a Time column, beside Coverage, to give one.',
+    );
   const step = rows.find((entry) => entry.step);
   const opening = followed
     ? [strong(functionName(followed.name)), ' takes ', strong(seconds(latest.time_s)), ` in ${latest.name}.`]
     : [`The latest run shown, ${latest.name}, takes `, strong(seconds(latest.time_s)), '.'];
   if (timed.length === 1) return answer(opening, ' Import more runs into this project to see a line.');
-  return answer(opening, step ? stepSentence(step) : [' There is ', strong('no step'), ` in these ${plural(rows.length, 'run')}.`]);
+  return answer(
+    opening,
+    step ? stepSentence(step) : [' There is ', strong('no step'), ` in these ${plural(rows.length, 'run')}.`],
+  );
 }
 
 /**
@@ -75,7 +82,8 @@ function columns({ function: followed, branches, rows }) {
   const words = (key, label, width) => ({ key, label, width, sort: false, cell: (entry) => textCell(entry[key]) });
   /** @param {Entry} entry */
   const change = (entry) =>
-    entry.previous && h('a', { class: 'onward', href: entryHref(entry), title: 'Compare with the run before' }, changeText(entry));
+    entry.previous &&
+    h('a', { class: 'onward', href: entryHref(entry), title: 'Compare with the run before' }, changeText(entry));
   return [
     {
       key: 'name',
@@ -120,10 +128,16 @@ function columns({ function: followed, branches, rows }) {
 async function chooseProject({ signal }) {
   /** @type {{rows: {name: string, runs: number}[]}} */
   const { rows } = await get('/projects', {}, signal);
-  const links = rows.map(({ name, runs }) => linkButton(`${name} (${count(runs)})`, href('history', { project: name })));
+  const links = rows.map(({ name, runs }) =>
+    linkButton(`${name} (${count(runs)})`, href('history', { project: name })),
+  );
   return rows.length
     ? emptyState('Choose a project', 'A history is of one project’s runs.', ...links)
-    : emptyState('There are no runs yet', 'Import each run with a project, a commit and a branch.', linkButton('Import', href('import')));
+    : emptyState(
+        'There are no runs yet',
+        'Import each run with a project, a commit and a branch.',
+        linkButton('Import', href('import')),
+      );
 }
 
 /** @param {HistoryPage} page */
@@ -136,7 +150,12 @@ export async function render(page) {
   const title = `History of ${project}`;
   if (!history.rows.length) {
     const all = linkButton('Show the latest of all', href('history', { project }));
-    const empty = emptyState('No runs match', `Nothing in “${project}” fits.`, all, linkButton('Choose a project', href('history')));
+    const empty = emptyState(
+      'No runs match',
+      `Nothing in “${project}” fits.`,
+      all,
+      linkButton('Choose a project', href('history')),
+    );
     return { title, element: h('div', { class: 'page fill' }, await controls(page, history, null), empty) };
   }
   const grid = await createGrid(page, {

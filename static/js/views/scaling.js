@@ -87,7 +87,7 @@ function headline(mode, { points, rows: [worst] }, point) {
     '.',
     mode === 'strong' && plateau(points),
     loses && [' ', lossLink(worst), ' loses the most: ', strong(seconds(worst.lost_s)), ' over its ideal time.'],
-    loses && lossCause(worst) && ` It is ${lossCause(worst)}.`,
+    loses && lossCause(worst) && ` Its work is ${lossCause(worst)}.`,
   );
 }
 
@@ -102,7 +102,7 @@ async function hiddenImbalance(page, query, point) {
   const { rows } = await get('/scaling', { ...query, sort: '-imbalance_s', limit: 1 }, page.signal);
   const imbalance = rows[0]?.imbalance_s ?? 0;
   if (imbalance < NOTABLE_SHARE * point.time_s || imbalance < 2 * rows[0].lost_s) return null;
-  const cost = ` is ${lossCause(rows[0])}, which costs up to ${seconds(imbalance)}.`;
+  const cost = ` has ${lossCause(rows[0])} work, which costs up to ${seconds(imbalance)}.`;
   return notice([lossLink(rows[0]), cost, ' The losses below put that time under waiting, or spread it.'], 'warning');
 }
 
@@ -146,7 +146,7 @@ export async function render(page) {
       strong('different counts of threads or ranks'),
       same ? `, and these have ${count(points[0].threads)} each.` : '.',
     );
-    const head = toolbar(sentence,  runs.length > 1 && compare, choose);
+    const head = toolbar(sentence, runs.length > 1 && compare, choose);
     return { element: h('div', { class: 'page' }, head, cautions({ ...scaling, notes: [] }), counts) };
   }
   const losses = await lossesSection(page, query, scaling, scaling.focus);
@@ -154,7 +154,7 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page fill tall-grid' },
-    toolbar(headline(mode, scaling, points[scaling.focus]),  modes, compare, choose),
+    toolbar(headline(mode, scaling, points[scaling.focus]), modes, compare, choose),
     cautions(scaling),
     await hiddenImbalance(page, query, points[scaling.focus]),
     (threads || scaling.left_out.some(({ lacks }) => lacks === 'threads')) && counts,

@@ -46,7 +46,12 @@ const onward = (label, address) => h('a', { class: 'onward', href: address }, la
 function headline({ state }, { rows: [largest], total, found_in: foundIn, searched }) {
   const extent = state.function
     ? [strong(functionName(largest.source)), ' is in ', strong(plural(total, 'run')), ` of ${largest.project}. It`]
-    : [`“${state.q}” is in `, strong(plural(foundIn, 'run')), ` of ${count(searched)}. `, state.by === 'function' && 'Going by latest runs, '];
+    : [
+        `“${state.q}” is in `,
+        strong(plural(foundIn, 'run')),
+        ` of ${count(searched)}. `,
+        state.by === 'function' && 'Going by latest runs, ',
+      ];
   return answer(
     extent,
     !state.function && functionName(largest.source, { href: matchHref(largest) }),
@@ -138,7 +143,10 @@ export async function render(page) {
   ]);
   if (!found?.total) {
     const empty = found
-      ? emptyState(`No function’s name holds “${q}”`, 'Try a shorter part of it. A function that was inlined or never sampled is in no report.')
+      ? emptyState(
+          `No function’s name holds “${q}”`,
+          'Try a shorter part of it. A function that was inlined or never sampled is in no report.',
+        )
       : emptyState('Find a function in every run', 'Type any part of its name.');
     return { element: h('div', { class: 'page fill' }, toolbar(controls), empty) };
   }

@@ -52,6 +52,7 @@ const HEAT_ROWS = 12;
 const MOST_BESIDE = 16;
 const MOST_CHARTED = 20_000;
 const NOTABLE_WAITING_PERCENT = 5;
+const NEAR_SHARE_OF_EXCESS = 0.2;
 const SUPPLY = 'Import the whole ONE View experiment folder, or record the program with loopscope record.';
 
 export const styles = ['css/insight.css', 'css/series.css'];
@@ -93,6 +94,8 @@ function headline({ run, state: { by } }, balance, busiest, cause) {
     const figures = `: ${seconds(busiest.working_s)} at most, against a mean of ${seconds(mean)}.`;
     return answer(`The ${plural(balance.working, by)} `, strong(even), figures, waiting);
   }
+  const near = busiest.working_s - NEAR_SHARE_OF_EXCESS * (busiest.working_s - mean);
+  const others = balance.rows.filter((group) => group.working_s >= near).length - 1;
   return answer(
     'The straggler is ',
     strong(busiest.name),
@@ -100,6 +103,7 @@ function headline({ run, state: { by } }, balance, busiest, cause) {
     strong(`${ratio(busiest.working_s / mean)} the mean`),
     ` of the ${plural(balance.working, by)}.`,
     cause && [' Its largest excess, ', seconds(cause.excess_s), ', is in ', rowLink(run.id, cause), '.'],
+    others > 0 && ` ${plural(others, 'other works', 'others work')} nearly as long.`,
     waiting,
   );
 }
@@ -145,6 +149,9 @@ function columns({ rows, total, counts }) {
   ];
 }
 
+/** @type {(counts: Balance['counts'], by: string) => boolean} */
+const gathers = (counts, by) => counts[by] > 1 && counts[by] < counts.thread;
+
 /** @param {ThreadsPage} page */
 async function withoutThreads(page) {
   const { threads } = page.run;
@@ -175,11 +182,14 @@ export async function render(page) {
     defaultSort: 'position',
     rowKey: (group) => String(group.position),
   });
-  const offered = GROUPINGS.filter(({ value }) => value === by || value === 'thread' || counts[value] > 1);
+  const offered = GROUPINGS.filter(({ value }) => value === by || value === 'thread' || gathers(counts, value));
   const grouping = offered.length > 1 && segmented('Gather by', offered, by, (value) => page.set({ by: value }));
   const functions = page.run.has_thread_times
     ? heatCard(page, heat, balance)
-    : [notice(`The report has no function’s time on each thread, which the heat map needs. ${SUPPLY}`), await maximaCard(page)];
+    : [
+        notice(`The report has no function’s time on each thread, which the heat map needs. ${SUPPLY}`),
+        await maximaCard(page),
+      ];
   const element = h(
     'div',
     { class: 'page fill' },

@@ -18,7 +18,11 @@ export const WINDOWS = ['100', '1000', '10000'];
 const OFFERED_FUNCTIONS = 25;
 const BASES = [
   { value: 'share', label: 'Share', title: 'Coverage times the profiled time' },
-  { value: 'longest', label: 'Longest thread', title: 'Its time on the longest thread, where serial work counts in full' },
+  {
+    value: 'longest',
+    label: 'Longest thread',
+    title: 'Its time on the longest thread, where serial work counts in full',
+  },
 ];
 
 /**
@@ -38,8 +42,12 @@ async function functionChoice(page, { rows: [latest], function: followed }) {
     ...hottest,
   ];
   return [
-    h('span', { class: 'function-choice' }, select('Function', options, chosen, (value) => page.set({ function: value }))),
-    linkButton('Find a function', href('search', { project }), { kind: 'quiet', icon: 'search', iconOnly: true }),
+    h(
+      'span',
+      { class: 'function-choice' },
+      select('Function', options, chosen, (value) => page.set({ function: value })),
+    ),
+    linkButton('Other functions…', href('search', { project }), { kind: 'quiet' }),
     followed && segmented('Basis', BASES, basis, (value) => page.set({ basis: value })),
   ];
 }
@@ -51,7 +59,10 @@ async function functionChoice(page, { rows: [latest], function: followed }) {
  */
 export async function controls(page, history, grid) {
   const { project, branch, q } = page.state;
-  const branches = [{ value: '', label: 'All branches' }, ...history.branches.map((value) => ({ value, label: value }))];
+  const branches = [
+    { value: '', label: 'All branches' },
+    ...history.branches.map((value) => ({ value, label: value })),
+  ];
   return toolbar(
     h('h1', null, h('a', { href: href('runs', { project }) }, project), ' / History'),
     spacer(),
@@ -74,7 +85,10 @@ export function windowControls(page, total) {
   if (sizes.length < 2) return undefined;
   const options = sizes.map((value) => ({ value, label: Number(value) < total ? count(Number(value)) : 'All' }));
   return toolbar(
-    labelled('Runs', segmented('Runs shown', options, show, (value) => page.set({ show: value, back: 0 }))),
+    labelled(
+      'Runs',
+      segmented('Runs shown', options, show, (value) => page.set({ show: value, back: 0 })),
+    ),
     button('Older', () => page.set({ back: back + size }), { icon: 'left', disabled: back + size >= total }),
     button('Newer', () => page.set({ back: Math.max(0, back - size) }), { icon: 'right', disabled: !back }),
   );

@@ -105,7 +105,8 @@ export function timeline(page, { rows, total, function: followed }) {
     },
     y: { label: 'Time', unit: 's', include: [0] },
     series: seriesOf(entries),
-    markers: steps.length > MOST_LABELLED_STEPS ? [] : steps.map((step) => ({ x: step.number, label: changeText(step) })),
+    markers:
+      steps.length > MOST_LABELLED_STEPS ? [] : steps.map((step) => ({ x: step.number, label: changeText(step) })),
   });
   const caption = [
     rows.length < total && `Runs ${count(first)} to ${count(rows[0].number)} of ${count(total)}.`,

@@ -15,8 +15,8 @@ const NOTABLE_WALL_GAP = 0.1;
 const HEIGHT = 250;
 
 /** @param {Point} point */
-const timeText = ({ ids, time_s: time, least_s: least, most_s: most }) =>
-  ids.length > 1 ? `${seconds(time)} (${figure(least)} to ${figure(most)})` : seconds(time);
+const timeText = ({ time_s: time, least_s: least, most_s: most }) =>
+  figure(least) !== figure(most) ? `${seconds(time)} (${figure(least)} to ${figure(most)})` : seconds(time);
 
 /**
  * @param {ScalingPage} page
@@ -33,9 +33,12 @@ function curves(page, points, plot) {
       y: plot(point, point[key] ?? NaN),
       title: point.name,
       values: [key === 'wall_speedup' ? ['Wall time', seconds(point.wall_s)] : ['Time', timeText(point)]],
-      href: point.ideal_speedup > 1 ? page.href({ focus: String(point.ids[0]) }) : href('overview', { run: point.ids[0] }),
+      href:
+        point.ideal_speedup > 1 ? page.href({ focus: String(point.ids[0]) }) : href('overview', { run: point.ids[0] }),
     }));
-  const wallDiffers = leading.some((point) => Math.abs((point.wall_speedup ?? NaN) / point.speedup - 1) > NOTABLE_WALL_GAP);
+  const wallDiffers = leading.some(
+    (point) => Math.abs((point.wall_speedup ?? NaN) / point.speedup - 1) > NOTABLE_WALL_GAP,
+  );
   const others = points.filter((point) => !leading.includes(point));
   return [
     { label: 'Ideal', ideal: true, points: marks(leading, 'ideal_speedup') },
@@ -76,7 +79,7 @@ export function curveCards(page, points) {
 export function pointsCard(points, mode) {
   const isStrong = mode === 'strong';
   const rows = points.map((point) => [
-    h('a', { href: href('threads', { run: point.ids[0] }), title: 'See its threads' }, point.name),
+    h('a', { href: href('threads', { run: point.ids[0] }), title: `The threads of ${point.name}` }, point.name),
     count(point.threads) + ((point.processes ?? 0) > 1 ? ` in ${count(point.processes)} ranks` : ''),
     timeText(point),
     ratio(point.speedup),
@@ -87,5 +90,6 @@ export function pointsCard(points, mode) {
   const help = isStrong
     ? '“As if serial” is the share of serial work that would explain the speedup. If it rises with the threads, the cause is overhead or a shared resource, such as memory bandwidth.'
     : 'The work is taken to grow in step with the threads, so the ideal time stays the same.';
-  return card({ title: 'Runs' }, figureTable(titles, rows), h('p', { class: 'muted' }, help));
+  const table = h('div', { class: 'long-names' }, figureTable(titles, rows));
+  return card({ title: 'Runs' }, table, h('p', { class: 'muted' }, help));
 }

@@ -23,7 +23,11 @@ const KINDS = [
   { value: 'loop', label: 'Loops' },
 ];
 const BASES = [
-  { value: 'longest', label: 'Longest thread', title: 'Time on the thread that lasts longest: serial work counts in full' },
+  {
+    value: 'longest',
+    label: 'Longest thread',
+    title: 'Time on the thread that lasts longest: serial work counts in full',
+  },
   { value: 'share', label: 'Share', title: 'Coverage times the profiled time: serial work is spread over all threads' },
 ];
 
@@ -38,12 +42,12 @@ const lossHref = ({ run, row }) => (run && row ? rowHref(run, row) : undefined);
 export const lossLink = (loss) => h('a', { class: 'clip', href: lossHref(loss), title: loss.name }, lossLabel(loss));
 
 /**
- * "serial" or "unevenly shared", where that explains most of a loss.
+ * "serial" or "uneven", where that explains most of a loss.
  * @param {Loss} loss
  */
 export function lossCause({ lost_s: lost, serial_s: serial, imbalance_s: imbalance }) {
   if (!imbalance || imbalance < lost / 2) return null;
-  return (serial ?? 0) > imbalance / 2 ? 'serial' : 'unevenly shared';
+  return (serial ?? 0) > imbalance / 2 ? 'serial' : 'uneven';
 }
 
 /**
@@ -66,7 +70,7 @@ function columns(points, focus, by) {
   return [
     { key: 'name', label: by === 'loop' ? 'Loop' : 'Function', width: 280, csv: ['name', 'row'], cell: lossLink },
     { key: 'module', label: 'Module', width: 150, cell: (loss) => textCell(loss.module) },
-    figureColumn('lost_s', 'Lost', { group, unit: 's',  help: 'Its time beyond the ideal.' }),
+    figureColumn('lost_s', 'Lost', { group, unit: 's', help: 'Its time beyond the ideal.' }),
     figureColumn('ideal_s', 'Ideal', { group, unit: 's', help: 'Its time, had it scaled perfectly.' }),
     figureColumn('efficiency', 'Efficiency', { group, unit: '%', format: count }),
     figureColumn('imbalance_s', 'Imbalance', { group, unit: 's', help: 'What an even share would save, at best.' }),
@@ -88,17 +92,20 @@ function picture({ rows, points, adds_up: addsUp, basis }, focus, actions) {
     .slice(0, CHARTED)
     .map((loss) => ({
       label: [lossLabel(loss), lossCause(loss)].filter(Boolean).join(', '),
+      title: lossLabel(loss),
       value: loss.lost_s,
       color: 'var(--slower)',
       values: /** @type {[string, string][]} */ ([['Efficiency', percent(loss.efficiency, 0)]]),
       href: lossHref(loss),
     }));
   const whole = `The run takes ${seconds(point.time_s)}; ideally it would take ${seconds(point.ideal_s)}.`;
+  const shown = bars.reduce((sum, bar) => sum + bar.value, 0);
+  const offset = addsUp && shown > point.time_s - point.ideal_s && 'Other rows beat their ideal.';
   const method = !addsUp
     ? 'A report has no times by thread, so each row’s maximum over threads stands in, and rows do not add up.'
     : basis === 'longest' && 'Rows are timed on each run’s longest thread.';
   const none = !bars.length && (rows.length ? 'No row loses much.' : 'The reports list no such rows.');
-  const caption = h('p', { class: 'muted' }, [none, whole, method].filter(Boolean).join(' '));
+  const caption = h('p', { class: 'muted' }, [none, whole, bars.length && offset, method].filter(Boolean).join(' '));
   if (none) return card({ title, actions }, caption);
   return chartCard({ title, actions }, barChart({ label: title, axis: { label: 'Lost', unit: 's' }, bars }), caption);
 }
@@ -125,8 +132,14 @@ export async function lossesSection(page, query, scaling, focus) {
     .filter((point) => point.ideal_speedup > 1)
     .map((point) => ({ value: String(point.ids[0]), label: point.name }));
   const controls = toolbar(
-    labelled('Losses of', select('Run', wider, String(points[focus].ids[0]), (value) => page.set({ focus: value }))),
-    labelled('Timed by', segmented('Basis', BASES, basis, (value) => page.set({ basis: value }))),
+    labelled(
+      'Losses of',
+      select('Run', wider, String(points[focus].ids[0]), (value) => page.set({ focus: value })),
+    ),
+    labelled(
+      'Timed by',
+      segmented('Basis', BASES, basis, (value) => page.set({ basis: value })),
+    ),
     spacer(),
     csvLink(grid),
   );

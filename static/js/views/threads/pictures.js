@@ -77,15 +77,22 @@ export function categoriesCard({ rows }, by) {
     return chartCard({ title }, categoryBars(inOrder, title));
   }
   const workers = rows.filter((group) => group.workers);
-  const ends = [...workers.slice(0, BARS_AT_EACH_END), workers[workers.length >> 1], ...workers.slice(-BARS_AT_EACH_END)];
+  const ends = [
+    ...workers.slice(0, BARS_AT_EACH_END),
+    workers[workers.length >> 1],
+    ...workers.slice(-BARS_AT_EACH_END),
+  ];
   const picked = workers.filter((group) => workers.length <= MOST_BARS || ends.includes(group));
   const title = `Working time by ${by}`;
-  const subtitle = picked.length < workers.length ? 'The busiest, the median and the least busy' : 'Without the helpers';
+  const subtitle =
+    picked.length < workers.length ? 'The busiest, the median and the least busy' : 'Without the helpers';
   const chart = columnChart({
     label: title,
     columnsLabel: axisLabel(rows[0].name, by),
     axis: { label: 'Working', unit: 's' },
-    columns: inOrder.filter((group) => group.workers).map((group) => ({ ...heading(group.name), value: group.working_s })),
+    columns: inOrder
+      .filter((group) => group.workers)
+      .map((group) => ({ ...heading(group.name), value: group.working_s })),
   });
   return chartCard({ title }, chart, h('h3', { class: 'subhead' }, subtitle), categoryBars(picked, subtitle));
 }
@@ -136,6 +143,7 @@ export async function maximaCard({ run, signal }) {
   const rows = list.rows
     .filter((row) => known(row.max_time_s))
     .map((row) => [rowLink(run.id, row), count(row.threads), seconds(row.max_time_s), seconds(row.time_s)]);
-  const titles = ['Function', 'Threads', 'On its busiest thread', 'Spread over all'];
-  return rows.length ? card({ title: 'Functions on their busiest thread' }, figureTable(titles, rows)) : null;
+  const titles = ['Function', 'Threads', 'Busiest thread', 'Spread over all'];
+  const table = h('div', { class: 'long-names' }, figureTable(titles, rows));
+  return rows.length ? card({ title: 'Functions on their busiest thread' }, table) : null;
 }
