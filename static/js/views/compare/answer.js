@@ -25,7 +25,7 @@ export function sentence(page, { sentence: text, runs, waterfall }) {
     .filter(Boolean)
     .sort((a, b) => b.length - a.length);
   const pattern = new RegExp(
-    `(?<![^\\s(])(${[...names.map(literal), SIGNED_FIGURE].join('|')})(?=[,.)]?(?:[\\s,.]|$))`,
+    `(?<![^\\s(])(${[...names.map(literal), SIGNED_FIGURE].join('|')})(?=[,.;)]?(?:[\\s,.;]|$))`,
   );
   /** @param {string} words */
   const marked = (words) => {
