@@ -45,10 +45,23 @@ void detail_add_frame(cJSON *chain, const char *name, const char *module, const 
     add_position(frame, file, line);
 }
 
+/* Before GLib 2.84, interning a string races with its last release in another thread. */
+static GMutex shared_texts;
+
+void row_clear_details(Row *row) {
+    if (!row->details)
+        return;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shared_texts);
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
+        g_clear_pointer(&row->details[part], g_ref_string_release);
+    g_clear_pointer(&row->details, g_free);
+}
+
 void row_set_detail_text(Row *row, DetailPart part, const char *json) {
     if (!row->details)
         row->details = g_new0(char *, DETAIL_PART_COUNT);
     g_autofree char *valid = g_utf8_make_valid(json, -1);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shared_texts);
     g_clear_pointer(&row->details[part], g_ref_string_release);
     row->details[part] = g_ref_string_new_intern(valid);
 }

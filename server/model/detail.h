@@ -27,5 +27,7 @@ void detail_add_frame(cJSON *chain, const char *name, const char *module, const 
 void row_set_detail(Row *row, DetailPart part, const cJSON *list);
 void row_set_detail_text(Row *row, DetailPart part, const char *json);
 
+void row_clear_details(Row *row);
+
 /* Returns the part as JSON text, or NULL. */
 const char *row_detail(const Row *row, DetailPart part);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "model/detail.h"
+
 const char *const LEVEL_NAMES[] = {NULL, "Single", "Innermost", "InBetween", "Outermost"};
 const char *const NESTING_NAMES[] = {"unknown", "inferred", "known"};
 
@@ -35,9 +37,7 @@ void row_free(Row *row) {
     g_clear_pointer(&row->regions, g_array_unref);
     g_clear_pointer(&row->categories, g_array_unref);
     g_clear_pointer(&row->thread_times, g_array_unref);
-    for (DetailPart part = 0; row->details && part < DETAIL_PART_COUNT; part++)
-        g_clear_pointer(&row->details[part], g_ref_string_release);
-    g_free(row->details);
+    row_clear_details(row);
     g_free(row);
 }
 

@@ -6,6 +6,10 @@
 #define LIMIT_FILE_BYTES (512ULL << 20) /* one file that is read whole */
 #define LIMIT_ENTRIES 1000000
 #define LIMIT_ROWS_PER_RUN 1000000
+#define LIMIT_ROWS_PER_REPORT 4000000 /* in all its runs together */
+#define LIMIT_TABLE_COLUMNS 16384
+#define LIMIT_TABLE_CELLS 32000000
+#define LIMIT_FILE_ITEMS 10000000 /* a run file's values; a page's elements and attributes */
 #define LIMIT_THREADS_PER_RUN 1000000
 #define LIMIT_RUNS_PER_REPORT 1000
 #define LIMIT_NAME_BYTES 65536 /* a function or module */

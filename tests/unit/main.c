@@ -27,12 +27,32 @@ const char *fixture_path(const char *name) {
     return g_test_get_filename(G_TEST_DIST, "fixtures", name, NULL);
 }
 
+/* These exist under LeakSanitizer. NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+__attribute__((weak)) void __lsan_disable(void);
+__attribute__((weak)) void __lsan_enable(void);
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+
+/* GLib leaks the names of each test's folders on purpose, so only the tests' own allocations count. */
+static void count_leaks(gboolean on) {
+    if (__lsan_enable)
+        (on ? __lsan_enable : __lsan_disable)();
+}
+
+static void run_test(gconstpointer entry) {
+    count_leaks(TRUE);
+    ((const Registered *)entry)->test();
+    count_leaks(FALSE);
+}
+
 int main(int argc, char **argv) {
     (void)setlocale(LC_CTYPE, "C.UTF-8");
     g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
     for (guint i = 0; registered && i < registered->len; i++) {
         const Registered *entry = &g_array_index(registered, Registered, i);
-        g_test_add_func(entry->path, entry->test);
+        g_test_add_data_func(entry->path, entry, run_test);
     }
-    return g_test_run();
+    count_leaks(FALSE);
+    int status = g_test_run();
+    count_leaks(TRUE);
+    return status;
 }

@@ -26,7 +26,11 @@ UNIT_TEST(dates_are_read_as_people_write_them) {
 
 UNIT_TEST(unclear_dates_are_refused_with_the_cause) {
     static const char *const CASES[][2] = {
-        {"03/01/2026", "day or the month first"}, {"2026-02-30", "not a date"}, {"soon", "not a date"}, {"", "not a date"}, {"1/3/26", "not a date"},
+        {"03/01/2026", "day or the month first"},
+        {"2026-02-30", "not a date"},
+        {"soon", "not a date"},
+        {"", "not a date"},
+        {"1/3/26", "not a date"},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(GError) error = NULL;
