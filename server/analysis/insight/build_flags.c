@@ -17,7 +17,7 @@ static Optimisation optimisation_of(const char *level) {
 }
 
 BuildFlags build_flags_read(const char *options) {
-    BuildFlags build = {OPTIMISATION_UNKNOWN, FALSE, FALSE};
+    BuildFlags build = {.optimisation = OPTIMISATION_UNKNOWN};
     if (!options || g_str_has_prefix(options, "GNU AS"))
         return build;
     gboolean has_flags = FALSE, has_target = FALSE, for_size = FALSE;
@@ -36,7 +36,10 @@ BuildFlags build_flags_read(const char *options) {
         !strstr(options, "..."))
         build.optimisation = OPTIMISATION_LOW;
     gboolean is_old_gcc = g_regex_match_simple("^GNU \\S+ ([0-9]|1[01])\\.", options, 0, 0);
-    build.vectorizer_off = (for_size || is_old_gcc) && !strstr(options, "-ftree-vectorize");
+    gboolean is_asked_to = strstr(options, "-ftree-vectorize") != NULL;
+    build.vectorizer_off = (for_size || is_old_gcc) && !is_asked_to;
+    build.vectorizes_little =
+        g_str_has_prefix(options, "GNU ") && build.optimisation == OPTIMISATION_MODEST && !is_asked_to;
     /* A line that was cut short may have named a target in its lost part. */
     build.generic_target = has_flags && !has_target && !strstr(options, "...");
     return build;

@@ -12,8 +12,9 @@ typedef enum {
 
 typedef struct {
     Optimisation optimisation;
-    gboolean generic_target; /* known to be built for the architecture's baseline */
-    gboolean vectorizer_off; /* by -Os or -Oz, or by -O2 with GCC before 12 */
+    gboolean generic_target;    /* known to be built for the architecture's baseline */
+    gboolean vectorizer_off;    /* by -Os or -Oz, or by -O2 with GCC before 12 */
+    gboolean vectorizes_little; /* GCC at -O2 leaves a loop scalar unless its trip count is known */
 } BuildFlags;
 
 /* `options` may be NULL, or a compiler's name with no flags: then nothing is known. */

@@ -10,7 +10,8 @@ typedef gboolean (*BuildTest)(BuildFlags build);
 /* The part of a module that was built in one way. */
 typedef struct {
     double coverage;
-    double vector_saving; /* of its loops; MISSING if none has vector figures */
+    double vector_saving;   /* if its loops were fully vectorized; MISSING if none has vector figures */
+    double widening_saving; /* the part of that in loops that are vectorized already */
     const Row *hottest;
 } Built;
 
@@ -37,7 +38,7 @@ static gboolean was_built(const RuleCase *at, const Row *function, BuildTest tes
 static Built measure_built(const RuleCase *at, BuildTest test) {
     const Run *run = at->costs->run;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    Built built = {0, MISSING, NULL};
+    Built built = {.vector_saving = MISSING};
     for (guint i = 0; i < run->functions->len; i++) {
         const Row *function = run_function(run, i);
         if (row_coverage(function) > 0 && was_built(at, function, test, seen)) {
@@ -48,9 +49,13 @@ static Built measure_built(const RuleCase *at, BuildTest test) {
     }
     for (guint i = 0; i < run->loops->len; i++) {
         const Row *loop = run_loop(run, i);
+        /* Different threads may run different loops, so only coverage adds up. */
         double saving = row_coverage(loop) / 100 * at->costs->span * vector_saving_share(loop);
-        if (is_known(saving) && was_built(at, loop->function, test, seen))
-            built.vector_saving = known_or(built.vector_saving, 0) + saving;
+        if (!is_known(saving) || !was_built(at, loop->function, test, seen))
+            continue;
+        built.vector_saving = known_or(built.vector_saving, 0) + saving;
+        if (!(row_get(loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT))
+            built.widening_saving += saving;
     }
     return built;
 }
@@ -80,38 +85,52 @@ gboolean check_unoptimised(const RuleCase *at, Finding *finding) {
     return TRUE;
 }
 
-/* For flags whose absence costs vectorization. */
-static gboolean check_vector_flag(const RuleCase *at, Finding *finding, BuildTest test,
-                                  const char *statement) {
-    Built built = measure_built(at, test);
-    gboolean has_bound = is_known(built.vector_saving);
-    if (!built.hottest || built.coverage < at->rule->threshold ||
-        (has_bound && !worth_saving(at, finding, built.vector_saving)))
-        return FALSE;
+/* A flag whose absence costs vectorization is let be where the loops are known to have nothing to gain. */
+static gboolean vector_flag_matters(const RuleCase *at, Finding *finding, Built built) {
     finding->row = built.hottest;
-    finding->statement = g_strdup(statement);
-    finding->evidence = g_strdup_printf(
-        "Code that takes %s of the run was compiled this way. %s", percent_phrase(built.coverage).text,
-        has_bound ? "The bound is what its loops would gain if all were fully vectorized; a flag alone "
-                    "seldom gets that far."
-                  : "The run has no vector figures for its loops, so the gain is unknown.");
-    return TRUE;
+    return built.hottest && built.coverage >= at->rule->threshold &&
+           (!is_known(built.vector_saving) || worth_saving(at, finding, built.vector_saving));
 }
 
+static char *flag_evidence(Built built, const char *outlook) {
+    return g_strdup_printf("Code that takes %s of the run was compiled this way. %s",
+                           percent_phrase(built.coverage).text, outlook);
+}
+
+static const char *const GAIN_UNKNOWN =
+    "The run has no vector figures for its loops, so the gain is unknown.";
+
 gboolean check_modest_optimisation(const RuleCase *at, Finding *finding) {
-    if (!check_vector_flag(at, finding, is_modest, "was built without -O3"))
+    Built built = measure_built(at, is_modest);
+    if (!vector_flag_matters(at, finding, built))
         return FALSE;
-    if (!build_flags_read(options_of(at->costs->run, finding->row)).vectorizer_off) {
+    BuildFlags build = build_flags_read(options_of(at->costs->run, built.hottest));
+    const char *outlook = "The bound is what its loops would gain if all were fully vectorized; a flag alone "
+                          "seldom gets that far.";
+    if (!build.vectorizer_off) {
         finding->saving_percent = MISSING;
-        g_free(finding->evidence);
-        finding->evidence =
-            g_strdup("Recent compilers vectorize simple loops at -O2 already, so the gain may be small.");
+        outlook = build.vectorizes_little
+                      ? "At -O2, GCC vectorizes only the simplest loops, whose trip counts are known."
+                      : "This compiler vectorizes at -O2 already, so the gain may be small.";
     }
+    finding->statement = g_strdup("was built without -O3");
+    finding->evidence = flag_evidence(built, is_known(built.vector_saving) ? outlook : GAIN_UNKNOWN);
     return TRUE;
 }
 
 gboolean check_generic_target(const RuleCase *at, Finding *finding) {
-    return check_vector_flag(at, finding, is_generic, "was built for a generic processor");
+    Built built = measure_built(at, is_generic);
+    if (!vector_flag_matters(at, finding, built))
+        return FALSE;
+    const char *outlook = "The bound is what its vectorized loops would gain from full-width vectors.";
+    if (!worth_saving(at, finding, built.widening_saving)) {
+        finding->saving_percent = MISSING;
+        outlook =
+            "Its loops with room to gain are scalar, so wider vectors help only once they are vectorized.";
+    }
+    finding->statement = g_strdup("was built for a generic processor");
+    finding->evidence = flag_evidence(built, is_known(built.vector_saving) ? outlook : GAIN_UNKNOWN);
+    return TRUE;
 }
 
 static gboolean lacks_source(const Row *loop, gconstpointer module) {

@@ -6,6 +6,8 @@
  * a helper, such as MPI's progress thread. */
 #define WORKER_LEAST_SHARE 0.01
 #define WORKER_LEAST_APPLICATION_PERCENT 25
+/* Under this share, another process's main thread is a launcher or a shell, whatever code it runs. */
+#define PROCESS_LEAST_SHARE 0.1
 
 static const char *const RUNTIMES[] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB};
 
@@ -25,10 +27,14 @@ gboolean starts_with_any(const char *text, const char *const *prefixes) {
     return FALSE;
 }
 
-gboolean is_system_module(const char *name) {
-    static const char *const PREFIXES[] = {"[",   "libc.so", "libc-",       "libpthread",
-                                           "ld-", "Unknown", "SYSTEM CALL", NULL};
+gboolean is_kernel_module(const char *name) {
+    static const char *const PREFIXES[] = {"[kernel", "vmlinux", "SYSTEM CALL", NULL};
     return starts_with_any(name, PREFIXES) || strcmp(name, "kernel") == 0;
+}
+
+gboolean is_system_module(const char *name) {
+    static const char *const PREFIXES[] = {"[", "libc.so", "libc-", "libpthread", "ld-", "Unknown", NULL};
+    return starts_with_any(name, PREFIXES) || is_kernel_module(name);
 }
 
 const char *module_runtime(const char *name) {
@@ -99,7 +105,9 @@ double saving_if_shared(const Costs *costs, const Row *row) {
     /* The run is only held up for as long as its longest thread is in the row, or waits. */
     double held = fmin(most, row_figure(row, METRIC_LONGEST_TIME) + costs->longest_waiting);
     double even = cost_on_mean_thread(costs, row) * fmin(threads / costs->workers, 1);
-    return fmax(held - even, 0);
+    /* Threads that are busy with other work cannot take this on. */
+    double slack = fmax(costs->span, costs->run->wall_s) - costs->balanced_span;
+    return fmax(fmin(held - even, slack), 0);
 }
 
 double thread_waiting(const Costs *costs, const Thread *thread) {
@@ -110,6 +118,10 @@ double thread_waiting(const Costs *costs, const Thread *thread) {
 }
 
 gboolean thread_is_worker(const Thread *thread, const Thread *longest) {
+    gboolean leads_another_process =
+        g_strcmp0(thread->name, thread->process) == 0 && g_strcmp0(thread->process, longest->process) != 0;
+    if (leads_another_process && thread->time_s < longest->time_s * PROCESS_LEAST_SHARE)
+        return FALSE;
     double application = categories_percent(thread->categories, CATEGORY_APPLICATION);
     return thread->time_s >= longest->time_s * WORKER_LEAST_SHARE ||
            (thread->time_s > 0 && application >= WORKER_LEAST_APPLICATION_PERCENT);
@@ -140,7 +152,6 @@ Costs costs_of_run(const Run *run) {
     int longest = run_longest_thread(run);
     if (longest != NO_NUMBER)
         measure_threads(&costs, run_thread(run, (guint)longest));
-
     return costs;
 }
 

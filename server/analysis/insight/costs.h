@@ -46,6 +46,7 @@ double run_category_percent(const Costs *costs, const char *category);
 
 /* Whether the module is the kernel, the C library or unknown code, which are not the user's to work on. */
 gboolean is_system_module(const char *name);
+gboolean is_kernel_module(const char *name);
 
 /* Returns the modules (ModuleCost) that have functions, largest first. The caller frees the array. */
 GArray *module_costs(const Run *run);

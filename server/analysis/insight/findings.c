@@ -51,18 +51,22 @@ static const Rule RULES[] = {
     {"math_library", "Mathematical functions", WHOLE_RUN, check_math_library, 5, NULL,
      "Move calls whose arguments do not change out of their loops, and let the compiler call vector versions "
      "(-ffast-math with glibc, -fveclib with Clang)."},
+    {"numerical_library", "Numerical library", EACH_MODULE, check_numerical_library, 10, NULL,
+     "Check that it is a build tuned for this CPU, with as many threads as you mean it to have. Then make "
+     "fewer, larger calls."},
     {"unanalysed_module", "No loop analysis", EACH_MODULE, check_unanalysed_module, 10, NULL,
      "Profile again with this library's loops included (external_libraries in ONE View's configuration). "
      "If it is not yours to change, try a build tuned for this CPU, or call it less."},
 
-    /* Threshold: the array access efficiency, in percent, under which access is poor. */
+    /* Threshold: the efficiency of the streams that move, in percent, under which access is poor. */
     {"strided_access", "Strided or indirect access", EACH_LOOP, check_strided_access, 80, NULL,
      "Make the innermost loop walk memory contiguously: interchange loops, store fields in separate "
      "arrays, or pack indexed data first."},
     /* Threshold: the vectorization ratio, in percent, under which a loop is scalar. */
     {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL,
      "Ask the compiler what stops it (-fopt-info-vec-missed, -Rpass-analysis=loop-vectorize). If the "
-     "iterations are independent, say so with restrict or omp simd."},
+     "iterations are independent, say so with restrict or omp simd; a floating-point sum also needs "
+     "a reduction clause."},
     /* Threshold: the vector length use, in percent, under which vectors are narrow. */
     {"narrow_vectors", "Narrow vectors", EACH_LOOP, check_narrow_vectors, 75, NULL,
      "Let the compiler use the widest registers: -march=native and, for AVX-512, "

@@ -1,4 +1,5 @@
 /* Rules about the code of one loop. A loop costs what it takes on a thread that runs it. */
+#include "analysis/insight/build_flags.h"
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
 
@@ -9,10 +10,19 @@ static double share_saved_by(double speedup) {
     return speedup > 0 ? 1 - 1 / fmax(speedup, 1) : MISSING;
 }
 
+static gboolean holds_loops(const Row *loop) {
+    return loop->level == LEVEL_OUTERMOST || loop->level == LEVEL_IN_BETWEEN;
+}
+
 double vector_saving_share(const Row *loop) {
+    double modelled = share_saved_by(row_get(loop, METRIC_SPEEDUP_FULLY_VECTORIZED));
     double use = row_get(loop, METRIC_VECTOR_LENGTH_USE);
-    return known_or(share_saved_by(row_get(loop, METRIC_SPEEDUP_FULLY_VECTORIZED)),
-                    use > 0 ? 1 - use / 100 : MISSING);
+    if (is_known(modelled))
+        return modelled;
+    /* Width alone says nothing of a scalar outer loop, which may well be an interpreter or a search. */
+    if (holds_loops(loop) && row_get(loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT)
+        return 0;
+    return use > 0 ? 1 - use / 100 : MISSING;
 }
 
 static gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
@@ -34,7 +44,8 @@ static char *vector_evidence(const RuleCase *at) {
     double ratio = row_get(at->row, METRIC_VECTORIZATION_RATIO);
     double use = row_get(at->row, METRIC_VECTOR_LENGTH_USE);
     double speedup = row_get(at->row, METRIC_SPEEDUP_FULLY_VECTORIZED);
-    g_string_append_printf(text, " Its instructions are %s vectorized", percent_phrase(ratio).text);
+    double shown = ratio < SCALAR_UNDER_PERCENT ? fmin(ratio, SCALAR_UNDER_PERCENT - 1) : ratio;
+    g_string_append_printf(text, " Its instructions are %s vectorized", percent_phrase(shown).text);
     if (is_known(use))
         g_string_append_printf(text, " and fill %s of a register", percent_phrase(use).text);
     if (is_known(speedup))
@@ -47,7 +58,7 @@ static char *vector_evidence(const RuleCase *at) {
 
 static gboolean gains_from_vectors(const RuleCase *at, Finding *finding) {
     double share = vector_saving_share(at->row);
-    if (at->row->level == LEVEL_OUTERMOST || at->row->level == LEVEL_IN_BETWEEN)
+    if (holds_loops(at->row))
         finding->advice = "Compilers seldom vectorize a loop that holds others. Split its own work into a "
                           "loop of its own or, if its inner loops are short, unroll or interchange them.";
     finding->whole_time = !is_known(share);
@@ -58,6 +69,11 @@ gboolean check_scalar_loop(const RuleCase *at, Finding *finding) {
     double ratio = row_get(at->row, METRIC_VECTORIZATION_RATIO);
     if (!(ratio < at->rule->threshold) || !gains_from_vectors(at, finding))
         return FALSE;
+    const Row *function = at->row->function;
+    if (function && !holds_loops(at->row) && build_flags_read(function->compile_options).vectorizes_little)
+        finding->advice =
+            "It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask "
+            "what else stops it (-fopt-info-vec-missed).";
     finding->statement = g_strdup(ratio > 0 ? "is mostly scalar" : "is not vectorized");
     finding->evidence = vector_evidence(at);
     return TRUE;
@@ -97,26 +113,36 @@ static const struct {
     {METRIC_STRIDE_INDIRECT, 0, "indirect"},
 };
 
-static double access_efficiency(const Row *loop) {
+/* Returns the mean efficiency of the streams from STREAMS[first] on, or MISSING if there are none. */
+static double stream_efficiency(const Row *loop, size_t first) {
     double streams = 0, weighted = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(STREAMS); i++) {
+    for (size_t i = first; i < G_N_ELEMENTS(STREAMS); i++) {
         streams += row_get(loop, STREAMS[i].metric);
         weighted += row_get(loop, STREAMS[i].metric) * STREAMS[i].efficiency;
     }
-    return streams > 0 ? known_or(row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY), weighted / streams)
-                       : MISSING;
+    return streams > 0 ? weighted / streams : MISSING;
+}
+
+/* Where access is what keeps a loop scalar, mending it opens the whole gain of vectors. MAQAO's analyser
+ * calls a stride unknown whenever it loses track, so those count only in loops that it has not modelled. */
+static gboolean access_blocks_vectors(const Row *loop) {
+    double irregular = row_get(loop, METRIC_STRIDE_N) + row_get(loop, METRIC_STRIDE_INDIRECT);
+    if (!is_known(row_get(loop, METRIC_SPEEDUP_FULLY_VECTORIZED)))
+        irregular += row_get(loop, METRIC_STRIDE_UNKNOWN);
+    return irregular > 0 && row_get(loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT;
 }
 
 gboolean check_strided_access(const RuleCase *at, Finding *finding) {
     const Row *loop = at->row;
-    double efficiency = access_efficiency(loop);
+    double efficiency = known_or(row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY), stream_efficiency(loop, 0));
+    /* Constant streams, such as a sum kept in memory, would hide how the others move. */
+    if (!(stream_efficiency(loop, 1) < at->rule->threshold))
+        return FALSE;
     /* Better access cannot give more than the analyser allows for vector loads, or for no loads at all. */
     double most = fmax(vector_saving_share(loop), share_saved_by(row_get(loop, METRIC_SPEEDUP_FP_ONLY)));
-    /* Where such access is what keeps a loop scalar, mending it opens the whole gain of vectors. */
-    gboolean blocks_vectors = row_get(loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT &&
-                              row_get(loop, METRIC_STRIDE_N) + row_get(loop, METRIC_STRIDE_INDIRECT) > 0;
-    double share = fmax(fmin(1 - efficiency / 100, most), blocks_vectors ? vector_saving_share(loop) : 0);
-    if (!(efficiency < at->rule->threshold) || !loop_saves(at, finding, share))
+    double share =
+        fmax(fmin(1 - efficiency / 100, most), access_blocks_vectors(loop) ? vector_saving_share(loop) : 0);
+    if (!loop_saves(at, finding, share))
         return FALSE;
     if (!is_known(most))
         finding->saving_percent = MISSING;

@@ -44,5 +44,5 @@ double vector_saving_share(const Row *loop);
 
 RuleCheck check_scalar_loop, check_narrow_vectors, check_scalar_integer, check_strided_access;
 RuleCheck check_serial_section, check_imbalance, check_waiting, check_overhead;
-RuleCheck check_math_library, check_system_module, check_unanalysed_module;
+RuleCheck check_math_library, check_system_module, check_numerical_library, check_unanalysed_module;
 RuleCheck check_unoptimised, check_modest_optimisation, check_generic_target, check_debug_information;

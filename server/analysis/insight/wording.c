@@ -1,15 +1,22 @@
 #include "analysis/insight/wording.h"
 
-Phrase seconds_phrase(double seconds) {
+/* Rounds to `digits` significant digits but no finer than four decimals, under which %g writes an exponent.
+ */
+static Phrase figure_phrase(double value, int digits, const char *unit) {
     Phrase phrase;
-    g_snprintf(phrase.text, sizeof phrase.text, seconds >= 100 ? "%.0f s" : "%.3g s", seconds);
+    if (value >= pow(10, digits - 1))
+        g_snprintf(phrase.text, sizeof phrase.text, "%.0f%s", round(value), unit);
+    else
+        g_snprintf(phrase.text, sizeof phrase.text, "%.*g%s", digits, round(value * 1e4) / 1e4, unit);
     return phrase;
 }
 
+Phrase seconds_phrase(double seconds) {
+    return figure_phrase(seconds, 3, " s");
+}
+
 Phrase percent_phrase(double percent) {
-    Phrase phrase;
-    g_snprintf(phrase.text, sizeof phrase.text, percent >= 10 ? "%.0f%%" : "%.2g%%", percent);
-    return phrase;
+    return figure_phrase(percent, 2, "%");
 }
 
 Phrase cost_phrase(const Costs *costs, double cost) {

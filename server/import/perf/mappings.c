@@ -15,7 +15,7 @@ struct Mapping {
 struct Mappings {
     GHashTable *processes; /* process id -> path -> Mapping */
     GPtrArray *all;
-    GRegex *mmap, *fork;
+    GRegex *mmap;
 };
 
 static void free_mapping(gpointer mapping) {
@@ -30,7 +30,6 @@ Mappings *mappings_new(void) {
         g_ptr_array_new_with_free_func(free_mapping),
         g_regex_new("^(\\d+)/\\d+: \\[(\\w+)\\((\\w+)\\) @ (\\w+)[^]]*\\]: \\S+ (/[^/].*)", G_REGEX_RAW, 0,
                     NULL),
-        g_regex_new("^PERF_RECORD_FORK\\((\\d+):\\d+\\):\\((\\d+):", G_REGEX_RAW, 0, NULL),
     };
     return mappings;
 }
@@ -39,7 +38,6 @@ void mappings_free(Mappings *mappings) {
     g_hash_table_unref(mappings->processes);
     g_ptr_array_unref(mappings->all);
     g_regex_unref(mappings->mmap);
-    g_regex_unref(mappings->fork);
     g_free(mappings);
 }
 
@@ -48,11 +46,11 @@ static guint64 number_at(const GMatchInfo *match, int group) {
     return g_ascii_strtoull(text, NULL, 0);
 }
 
-static GHashTable *files_of(Mappings *mappings, guint64 process) {
-    GHashTable *files = g_hash_table_lookup(mappings->processes, GSIZE_TO_POINTER(process));
+static GHashTable *files_of(Mappings *mappings, int process) {
+    GHashTable *files = g_hash_table_lookup(mappings->processes, GINT_TO_POINTER(process));
     if (!files) {
         files = g_hash_table_new(g_str_hash, g_str_equal);
-        g_hash_table_insert(mappings->processes, GSIZE_TO_POINTER(process), files);
+        g_hash_table_insert(mappings->processes, GINT_TO_POINTER(process), files);
     }
     return files;
 }
@@ -61,7 +59,7 @@ static void add_mapping(Mappings *mappings, const char *text) {
     g_autoptr(GMatchInfo) match = NULL;
     if (!g_regex_match(mappings->mmap, text, 0, &match))
         return;
-    GHashTable *files = files_of(mappings, number_at(match, 1));
+    GHashTable *files = files_of(mappings, (int)number_at(match, 1));
     char *path = g_match_info_fetch(match, 5);
     script_trim_deleted(path);
     Mapping *mapping = g_new(Mapping, 1);
@@ -71,12 +69,8 @@ static void add_mapping(Mappings *mappings, const char *text) {
     g_hash_table_insert(files, path, mapping);
 }
 
-static void inherit_mappings(Mappings *mappings, const char *text) {
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(mappings->fork, text, 0, &match))
-        return;
-    GHashTable *child = files_of(mappings, number_at(match, 1)),
-               *parent = files_of(mappings, number_at(match, 2));
+static void inherit_mappings(Mappings *mappings, const Fork *fork) {
+    GHashTable *child = files_of(mappings, fork->process), *parent = files_of(mappings, fork->parent_process);
     GHashTableIter each;
     gpointer path, mapping;
     g_hash_table_iter_init(&each, parent);
@@ -85,10 +79,11 @@ static void inherit_mappings(Mappings *mappings, const char *text) {
 }
 
 void mappings_update(Mappings *mappings, const ScriptLine *line) {
+    Fork fork;
     if (g_str_has_prefix(line->event, "PERF_RECORD_MMAP"))
         add_mapping(mappings, line->rest);
-    else if (g_str_has_prefix(line->event, "PERF_RECORD_FORK"))
-        inherit_mappings(mappings, line->event);
+    else if (script_fork_parse(line, &fork))
+        inherit_mappings(mappings, &fork);
 }
 
 guint64 mappings_offset(const Mappings *mappings, int process, const Place *place) {

@@ -34,7 +34,7 @@ static gboolean add_loops(Report *report, const Script *script, const char *path
     g_autoptr(GHashTable) build_ids = perf_tool_build_ids(path, error);
     if (!build_ids)
         return FALSE;
-    Recording recording = {path, build_ids, script->executable, listings};
+    Recording recording = {path, build_ids, tasks_busiest_program(script->tasks), listings};
     for (guint i = 0; i < report->runs->len; i++)
         analyse_modules(g_ptr_array_index(report->runs, i), g_ptr_array_index(script->profiles, i),
                         &recording);
@@ -54,15 +54,6 @@ static void demangle_functions(Run *run) {
     }
 }
 
-static void warn_of_time_off_cpu(Run *run) {
-    const double least_notable_s = 0.25;
-    if (run->wall_s > 2 * run->profiled_s + least_notable_s)
-        run_warn(run,
-                 "The program took %.2f s, but no thread was on a CPU for more than %.2f s. Time asleep or "
-                 "waiting for a core is not sampled.",
-                 run->wall_s, run->profiled_s);
-}
-
 /* A run file holds one run, so each run needs a report of its own to be imported again. */
 static GPtrArray *split_and_finish(const Report *whole, GError **error) {
     g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
@@ -71,7 +62,6 @@ static GPtrArray *split_and_finish(const Report *whole, GError **error) {
         demangle_functions(run);
         if (!run_finish(run, error))
             return NULL;
-        warn_of_time_off_cpu(run);
         Report *report = report_new();
         g_autoptr(GBytes) content = run_file_write(run);
         report->importer = RUN_FILE_IMPORTER.name;
@@ -97,8 +87,8 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
     if (options->without_host)
         g_hash_table_remove(script->header, "hostname");
     g_autoptr(Report) report = report_new();
-    g_autofree char *name =
-        script->executable ? g_path_get_basename(script->executable) : label_from_path(path);
+    const char *program = tasks_busiest_program(script->tasks);
+    g_autofree char *name = program ? g_path_get_basename(program) : label_from_path(path);
     script_add_runs(script, name, report);
 #ifdef HAVE_BINARY_ANALYSIS
     if (!add_loops(report, script, whole_path, options->listings, error))

@@ -12,6 +12,13 @@ static gboolean is_binary_recording(const char *head) {
     return g_str_has_prefix(head, PERF_DATA_MAGIC);
 }
 
+/* Such a line is perf's even if it lacks the fields that we need, and then earns advice on -F. */
+static gboolean ends_with_place(const char *text) {
+    return g_str_has_suffix(text, ")") &&
+           g_regex_match_simple("\\s[0-9a-f]{4,16} [^\\s,;|][^\\t]{0,500} \\((/|\\[kernel)", text,
+                                G_REGEX_RAW, 0);
+}
+
 /* Looks past the header and perf's own warnings for the first sample. */
 static gboolean recognise(Bundle *bundle, BundleFile *file) {
     enum {
@@ -20,15 +27,17 @@ static gboolean recognise(Bundle *bundle, BundleFile *file) {
     const char *head = bundle_head(bundle, file);
     g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
     guint others = 0;
+    gboolean lacks_fields = FALSE;
     for (char **text = lines; *text && others < MOST_OTHER_LINES; text++) {
         ScriptLine line;
         Place place;
         if (script_line_parse(g_strchomp(*text), &line) &&
             (*line.event || script_place_parse(line.rest, &place)))
             return TRUE;
+        lacks_fields |= others < 2 && ends_with_place(*text);
         others += **text && **text != '#';
     }
-    return is_binary_recording(head) || strstr(head, "\n# perf version :");
+    return lacks_fields || is_binary_recording(head) || strstr(head, "\n# perf version :");
 }
 
 static gboolean read_lines(Script *script, char *text, const char *path, GError **error) {

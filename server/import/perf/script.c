@@ -25,7 +25,8 @@ Script *script_new(gboolean with_offsets) {
     script->header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     script->mappings = with_offsets ? mappings_new() : NULL;
     script->recent = g_new0(RecentPlace, RECENT_PLACES);
-    script->started_s = script->ended_s = MISSING;
+    script->tasks = tasks_new();
+    script->first_sample_s = script->last_sample_s = MISSING;
     return script;
 }
 
@@ -38,14 +39,13 @@ void script_free(Script *script) {
         g_free(script->recent[i].text);
     g_free(script->recent);
     g_free(script->open.inlined);
-    g_free(script->executable);
+    tasks_free(script->tasks);
     g_free(script);
 }
 
 static Counter place_sample(Script *script, const Place *place) {
     OpenSample *open = &script->open;
-    guint64 offset =
-        script->mappings ? mappings_offset(script->mappings, open->line.process, place) : NO_OFFSET;
+    guint64 offset = script->mappings ? mappings_offset(script->mappings, open->process, place) : NO_OFFSET;
     Counter counter = profile_add(open->profile, &open->line, place, offset);
     g_free(open->inlined);
     *open = (OpenSample){0};
@@ -77,23 +77,23 @@ static void read_frame(Script *script, const Place *frame) {
 }
 
 /* Reads the place on a sample's own line, if it has one. */
-static void read_place(Script *script, const ScriptLine *line) {
+static void read_place(Script *script, ScriptLine line) {
     enum {
         ADDRESS_DIGITS = 16
     };
-    guint64 slot = XXH3_64bits_withSeed(line->rest, strnlen(line->rest, ADDRESS_DIGITS), (guint)line->thread);
+    guint64 slot = XXH3_64bits_withSeed(line.rest, strnlen(line.rest, ADDRESS_DIGITS), (guint)line.thread);
     RecentPlace *recent = &script->recent[slot % RECENT_PLACES];
     const Counter *counter = &recent->counter;
     if (counter->profile == script->open.profile && recent->side_events == script->side_events &&
-        counter->thread->id == line->thread && counter->thread->process == line->process &&
-        strcmp(recent->text, line->rest) == 0) {
-        counter_add(counter, line);
+        counter->thread->id == line.thread && counter->thread->process == line.process &&
+        strcmp(recent->text, line.rest) == 0) {
+        counter_add(counter, &line);
         script->open.profile = NULL;
         return;
     }
-    g_autofree char *text = g_strdup(line->rest);
+    g_autofree char *text = g_strdup(line.rest);
     Place place;
-    if (!script_place_parse(line->rest, &place))
+    if (!script_place_parse(line.rest, &place))
         return;
     script->has_addresses = TRUE;
     g_free(recent->text);
@@ -101,15 +101,9 @@ static void read_place(Script *script, const ScriptLine *line) {
 }
 
 static void read_side_event(Script *script, const ScriptLine *line) {
-    const char *kind = line->event + strlen(SIDE_EVENT_PREFIX), *path = strstr(line->rest, " /");
-    if (g_str_has_prefix(kind, "COMM") && g_str_has_prefix(line->rest, "exec"))
-        script->started_s = known_or(script->started_s, line->time_s);
-    else if (g_str_has_prefix(kind, "EXIT"))
-        script->ended_s = line->time_s;
-    else if (g_str_has_prefix(kind, "LOST") && g_str_has_prefix(line->rest, "lost "))
+    if (g_str_has_prefix(line->event, SIDE_EVENT_PREFIX "LOST") && g_str_has_prefix(line->rest, "lost "))
         script->lost_events += g_ascii_strtoull(line->rest + strlen("lost "), NULL, 10);
-    else if (g_str_has_prefix(kind, "MMAP") && path && is_known(script->started_s) && !script->executable)
-        script->executable = g_strdup(path + 1);
+    tasks_update(script->tasks, line);
     script->side_events++;
     if (script->mappings)
         mappings_update(script->mappings, line);
@@ -126,9 +120,12 @@ static gboolean read_sample(Script *script, const ScriptLine *line, GError **err
         g_ptr_array_add(script->profiles, profile);
         g_hash_table_insert(script->profile_index, profile->event, profile);
     }
-    script->open = (OpenSample){profile, *line};
+    script->open = (OpenSample){profile, *line, line->process};
+    tasks_seat_sample(script->tasks, &script->open.line);
+    script->first_sample_s = fmin(script->first_sample_s, line->time_s);
+    script->last_sample_s = fmax(script->last_sample_s, line->time_s);
     script->in_sample = TRUE;
-    read_place(script, line);
+    read_place(script, script->open.line);
     return check_limit(script->profiles->len, LIMIT_RUNS_PER_REPORT, "runs per report", error) &&
            check_limit(profile->functions->len, LIMIT_ROWS_PER_RUN, "rows per run", error) &&
            check_limit(profile->threads->len, LIMIT_THREADS_PER_RUN, "threads per run", error);

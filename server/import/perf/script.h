@@ -3,22 +3,24 @@
 
 #include "import/perf/mappings.h"
 #include "import/perf/profile.h"
+#include "import/perf/tasks.h"
 
 /* A sample whose call chain may yet say where it was taken. */
 typedef struct {
     Profile *profile; /* NULL if there is none */
-    ScriptLine line;
-    char *inlined; /* the outermost inlined frame so far, or NULL */
+    ScriptLine line;  /* with the ids of its seat: see tasks.h */
+    int process;      /* its own */
+    char *inlined;    /* the outermost inlined frame so far, or NULL */
     guint64 address;
 } OpenSample;
 
 typedef struct RecentPlace RecentPlace;
 
 typedef struct {
-    GPtrArray *profiles;       /* Profile: one for each event, in order of appearance */
-    GHashTable *header;        /* "hostname" -> "node12", from the lines that --header adds */
-    char *executable;          /* the path of the first file that was mapped after the first exec, or NULL */
-    double started_s, ended_s; /* the first exec and the last exit, or MISSING */
+    GPtrArray *profiles; /* Profile: one for each event, in order of appearance */
+    GHashTable *header;  /* "hostname" -> "node12", from the lines that --header adds */
+    Tasks *tasks;
+    double first_sample_s, last_sample_s;
     guint64 lines;
     guint64 unread_lines, first_unread_line;
     gboolean has_addresses;

@@ -62,6 +62,8 @@ static char *read_thread_and_time(char *text, ScriptLine *line) {
     text = read_gap(text);
     if (read_character(text, '['))
         text = read_gap(read_character(read_digits(text + 1, &cpu), ']'));
+    if (text && g_ascii_isalpha(*text)) /* the letters of `-F +misc` */
+        text = read_gap(text + strspn(text, "KUHGgMESp"));
     return read_time(text, &line->time_s);
 }
 
@@ -106,6 +108,15 @@ gboolean script_line_parse(char *text, ScriptLine *line) {
     return FALSE;
 }
 
+gboolean script_fork_parse(const ScriptLine *line, Fork *fork) {
+    static const char START[] = SIDE_EVENT_PREFIX "FORK(";
+    if (!g_str_has_prefix(line->event, START))
+        return FALSE;
+    char *text = read_id((char *)line->event + strlen(START), &fork->process);
+    text = read_id(read_character(text, ':'), &fork->thread);
+    return text && g_str_has_prefix(text, "):(") && read_id(text + strlen("):("), &fork->parent_process);
+}
+
 void script_trim_deleted(char *path) {
     if (g_str_has_suffix(path, " (deleted)"))
         path[strlen(path) - strlen(" (deleted)")] = '\0';
@@ -115,7 +126,7 @@ void script_trim_deleted(char *path) {
  * no symbol holds a path. */
 static char *find_module(char *text, char *end) {
     char *path = strstr(text, "(/");
-    if (path && (path == text || path[-1] == ' '))
+    if (path && path < end && (path == text || path[-1] == ' '))
         return path;
     int depth = 0;
     for (char *at = end; at >= text; at--) {
@@ -126,7 +137,18 @@ static char *find_module(char *text, char *end) {
     return NULL;
 }
 
+/* Instruction bytes, registers and other optional fields follow the module. */
+static void cut_later_fields(char *text) {
+    char *end = strrchr(text, ')');
+    if (!end || end[1] != ' ')
+        return;
+    const char *open = find_module(text, end);
+    if (open && (open[1] == '/' || open[1] == '['))
+        end[1] = '\0';
+}
+
 static void cut_module(char *text, Place *place) {
+    cut_later_fields(text);
     size_t length = strlen(text);
     char *open = length && text[length - 1] == ')' ? find_module(text, text + length - 1) : NULL;
     if (!open)

@@ -1,6 +1,6 @@
 /* The two kinds of line that `perf script` prints for a sample:
  *
- *   COMMAND [PID/]TID [[CPU]] TIME: [PERIOD] [EVENT:] [PLACE]
+ *   COMMAND [PID/]TID [[CPU]] [MODE] TIME: [PERIOD] [EVENT:] [PLACE]
  *           PLACE                                               one for each frame of a call chain
  *
  * where PLACE is `ADDRESS SYMBOL[+0xOFFSET] (MODULE)`. The parsers cut the line into the texts that they
@@ -29,6 +29,11 @@ typedef struct {
     gboolean is_inlined;
 } Place;
 
+typedef struct {
+    int process, thread; /* equal for a new process */
+    int parent_process;
+} Fork;
+
 #define SIDE_EVENT_PREFIX "PERF_RECORD_"
 
 static inline gboolean is_side_event(const char *event) {
@@ -37,6 +42,9 @@ static inline gboolean is_side_event(const char *event) {
 
 gboolean script_line_parse(char *text, ScriptLine *line);
 gboolean script_place_parse(char *text, Place *place);
+
+/* Returns whether the line is the side event that tells of a new thread or process. */
+gboolean script_fork_parse(const ScriptLine *line, Fork *fork);
 
 /* Cuts off the " (deleted)" that the kernel adds to the path of a file that is gone. */
 void script_trim_deleted(char *path);

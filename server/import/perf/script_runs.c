@@ -24,8 +24,9 @@ static void describe_run(Run *run, const Script *script) {
     run->host = header_text(run, script, "hostname");
     run->cpu = header_text(run, script, "cpudesc");
     run->architecture = header_text(run, script, "arch");
-    run->executable = script->executable ? run_text(run, base_name(script->executable)) : NULL;
-    run->wall_s = script->ended_s > script->started_s ? script->ended_s - script->started_s : MISSING;
+    const char *program = tasks_busiest_program(script->tasks);
+    run->executable = program ? run_text(run, base_name(program)) : NULL;
+    run->wall_s = tasks_wall_time(script->tasks);
 
     const char *release = g_hash_table_lookup(script->header, "os release");
     const char *captured = g_hash_table_lookup(script->header, "captured on");
@@ -94,6 +95,26 @@ static void warn_of_event(Run *run, const Profile *profile) {
                  profile->samples);
 }
 
+static void warn_of_threads(Run *run, const Script *script) {
+    const double least_notable_share = 0.05, least_notable_s = 0.25;
+    if (tasks_reseated_share(script->tasks) >= least_notable_share)
+        run_warn(
+            run,
+            "Threads and processes that ran one after another count as one, so that their times add up.");
+    int longest = run_longest_thread(run);
+    double most = longest == NO_NUMBER ? MISSING : run_thread(run, (guint)longest)->time_s;
+    double elapsed = known_or(run->wall_s, script->last_sample_s - script->first_sample_s);
+    if (elapsed > 2 * most + least_notable_s)
+        run_warn(run,
+                 "The program took %.2f s, but no thread was on a CPU for more than %.2f s. Time asleep or "
+                 "waiting for a core is not sampled.%s",
+                 elapsed, most,
+                 is_known(run->wall_s) || run->thread_list->len == 1
+                     ? ""
+                     : " If threads ran one after another, `perf script --show-task-events` lets their times "
+                       "add up.");
+}
+
 static void warn_of_text(Run *run, const Script *script) {
     if (script->unread_lines)
         run_warn(run,
@@ -120,6 +141,7 @@ void script_add_runs(const Script *script, const char *name, Report *report) {
         run->samples = (double)profile->samples;
         run->profiled_inferred = profile->is_time_estimated;
         warn_of_event(run, profile);
+        warn_of_threads(run, script);
         warn_of_text(run, script);
     }
 }

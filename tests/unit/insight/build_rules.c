@@ -38,6 +38,16 @@ UNIT_TEST(a_vector_flag_needs_loops_that_could_gain) {
     }
 }
 
+UNIT_TEST(a_generic_target_is_not_blamed_for_scalar_loops) {
+    g_autoptr(Run) run = made_run(1);
+    Row *function = made_function(run, "solve", 80), *loop = made_loop(run, function, 40);
+    function->compile_options = run_text(run, "GNU C17 12.2.0 -march=x86-64 -O2");
+    row_set(loop, METRIC_VECTORIZATION_RATIO, 0);
+    row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 4);
+    assert_findings(run, "scalar_loop 30, generic_target ?, modest_optimisation ?");
+    assert_first_finding_says(run, "Try -O3 first");
+}
+
 UNIT_TEST(a_little_unoptimised_code_is_let_be) {
     g_autoptr(Run) run = made_run(1);
     made_function(run, "solve", 90);

@@ -1,5 +1,7 @@
 #include "expect_findings.h"
 
+#include <string.h>
+
 #include "analysis/insight/findings.h"
 
 void check_findings(Run *run, const char *wanted, const char *where) {
@@ -18,4 +20,12 @@ void check_findings(Run *run, const char *wanted, const char *where) {
     }
     if (g_strcmp0(got->str, wanted) != 0)
         g_error("%s: found \"%s\", wanted \"%s\"", where, got->str, wanted);
+}
+
+void assert_first_finding_says(const Run *run, const char *words) {
+    Costs costs = costs_of_run(run);
+    g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+    const Finding *first = &g_array_index(findings, Finding, 0);
+    if (!strstr(first->evidence, words) && !strstr(first->advice, words))
+        g_error("\"%s\" is not in: %s %s", words, first->evidence, first->advice);
 }

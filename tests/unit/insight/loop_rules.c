@@ -49,7 +49,7 @@ UNIT_TEST(strided_access_fires_and_stays_quiet) {
         {{0, 0, 0, 0, 2}, 1.25, "strided_access 8"},
         {{0, 0, 0, 0, 2}, 1.01, ""},
         {{0, 0, 0, 0, 2}, MISSING, ""}, /* its vectors are full */
-
+        {{6, 0, 0, 0, 2}, 8, "strided_access 10"},
         {{1, 6, 1, 0, 0}, 8, ""},
         {{0, 0, 0, 0, 0}, 8, ""},
     };
@@ -68,6 +68,23 @@ UNIT_TEST(a_stride_that_keeps_a_loop_scalar_comes_first) {
     for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++)
         row_set(loop, stride, stride == METRIC_STRIDE_N);
     assert_findings(run, "strided_access 35 or scalar_loop 35");
+}
+
+UNIT_TEST(a_matrix_product_across_its_rows_is_called_strided) {
+    g_autoptr(Run) run = made_run(1);
+    Row *loop = add_vector_loop(run, 40, 0, 25, MISSING);
+    for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++)
+        row_set(loop, stride, stride != METRIC_STRIDE_N && stride != METRIC_STRIDE_INDIRECT);
+    assert_findings(run, "strided_access 30 or scalar_loop 30");
+}
+
+UNIT_TEST(a_scalar_outer_loop_needs_the_analysers_word) {
+    for (int is_modelled = 0; is_modelled <= 1; is_modelled++) {
+        g_autoptr(Run) run = made_run(1);
+        Row *outer = add_vector_loop(run, 40, 0, 12.5, is_modelled ? 4 : MISSING);
+        outer->level = LEVEL_OUTERMOST;
+        assert_findings(run, is_modelled ? "scalar_loop 30" : "");
+    }
 }
 
 UNIT_TEST(loops_of_the_c_library_are_not_the_users_to_mend) {

@@ -62,6 +62,50 @@ UNIT_TEST(a_nearly_idle_thread_is_a_worker_only_if_it_runs_the_program) {
     }
 }
 
+UNIT_TEST(a_launcher_is_not_a_worker) {
+    for (int seconds = 9; seconds <= 10; seconds++) {
+        g_autoptr(Run) run = made_run(2);
+        made_thread(run, 100, 0);
+        made_thread(run, seconds, 0);
+        run_thread(run, 0)->process = "0";
+        row_add_thread_time(made_function(run, "solve", 90), 0, 100);
+        assert_findings(run, seconds == 10 ? "serial_section 45" : "");
+    }
+}
+
+UNIT_TEST(work_cannot_be_shared_with_threads_that_are_busy) {
+    g_autoptr(Run) run = made_run(2);
+    made_thread(run, 100, 0);
+    made_thread(run, 96, 0);
+    row_add_thread_time(made_function(run, "produce", 51), 0, 100);
+    row_add_thread_time(made_function(run, "consume", 49), 1, 96);
+    assert_findings(run, "serial_section 2");
+}
+
+UNIT_TEST(kernel_functions_are_reported_once_as_system_time) {
+    g_autoptr(Run) run = made_run(8);
+    Row *function = add_spread(run, "clear_page", 1, 48, 48);
+    function->module = "kernel";
+    categories_add(&function->categories, CATEGORY_SYSTEM, 100);
+    assert_findings(run, "system_time 6");
+    assert_first_finding_says(run, "6 s goes to the kernel");
+}
+
+UNIT_TEST(copying_gets_advice_on_copying) {
+    g_autoptr(Run) run = made_run(1);
+    categories_add(&sample_function(run, "libc.so.6", "__memmove_avx", 20)->categories, CATEGORY_STRING, 100);
+    assert_findings(run, "string_time 20");
+    assert_first_finding_says(run, "work in place");
+}
+
+UNIT_TEST(a_stripped_library_needs_symbols) {
+    g_autoptr(Run) run = made_run(1);
+    made_loop(run, made_function(run, "main", 50), 10);
+    sample_function(run, "libsolver.so", "[unknown]", 40);
+    assert_findings(run, "unanalysed_module 40");
+    assert_first_finding_says(run, "debug symbols");
+}
+
 UNIT_TEST(work_that_is_nearly_all_on_one_thread_is_serial) {
     g_autoptr(Run) run = made_run(10);
     add_spread(run, "read", 10, 45, 5);
@@ -142,6 +186,9 @@ UNIT_TEST(module_rules_fire_and_stay_quiet) {
         {"libsolver.so", 41, TRUE, "unanalysed_module 41"},
         {"libsolver.so", 9, TRUE, ""},
         {"libsolver.so", 41, FALSE, ""},
+        {"libopenblas.so.0", 30, FALSE, "numerical_library 30"},
+        {"libopenblas.so.0", 9, FALSE, ""},
+        {"libopenblas.so.0", 30, TRUE, "unanalysed_module 30"},
         {"kernel", 41, TRUE, "system_module 41"},
         {"libc.so.6", 4, TRUE, ""},
         {"libm.so.6", 41, FALSE, "math_library 41"},

@@ -34,6 +34,10 @@ UNIT_TEST(awkward_names_are_kept_whole) {
         {"  Web [1] 2: x 7 [003] 1.5: 1 cpu-clock: 10 f (/bin/app)", "f", "app"},
         {"#worker 1.5: 7/8 1.000000123: cpu-clock: 10 f (/bin/app)", "f", "app"},
         {":-1 -1 [000] 1.5: 1 cpu-clock: 10 f (/bin/app)", "f", "app"},
+        {"app 7/7 [001] U     1.5: 1 cpu-clock: 10 f (/bin/app)", "f", "app"},
+        {SAMPLE "4005d0 f+0x4 (/bin/app) ilen: 2 insn: 74 05", "f", "app"},
+        {SAMPLE "4005d0 f+0x4 ([vdso]) ABI:2    AX:0x1", "f", "[vdso]"},
+        {SAMPLE "4005d0 F::at (int) const", "F::at (int) const", ""},
         {"app 7 1.5: 401000 f (/bin/app)", "f", "app"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -91,6 +95,8 @@ UNIT_TEST(other_lines_are_reported) {
 UNIT_TEST(refusals_say_what_to_do) {
     assert_text_refused("out", SAMPLE "\n", ERROR_MALFORMED, "-F comm,pid,tid");
     assert_text_refused("out", "# ========\n# perf version : 6.1\n", ERROR_MALFORMED, "no sample");
+    assert_text_refused("out", "app 7   4005d0 f (/bin/app)\n", ERROR_MALFORMED, "-F comm,pid,tid");
+    assert_text_refused("out", "app 7\n\t  4005d0 f (/bin/app)\n", ERROR_MALFORMED, "-F comm,pid,tid");
     assert_text_refused("perf.data", "PERFILE2h", ERROR_MALFORMED, "loopscope import");
 }
 

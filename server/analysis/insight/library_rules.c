@@ -1,0 +1,94 @@
+/* Rules about the time in libraries. */
+#include <string.h>
+
+#include "analysis/insight/rules.h"
+#include "analysis/insight/wording.h"
+
+/* By its library or, where that is linked statically, by its name. */
+static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
+    static const char *const MODULES[] = {"libm.so", "libm-",  "libmvec", "libamath",
+                                          "libalm",  "libimf", "libsvml", NULL};
+    static const char *const NAMES[] = {"__libm_", "__svml_", "__ieee754_", NULL};
+    return starts_with_any(function->module, MODULES) || starts_with_any(function->name, NAMES);
+}
+
+gboolean check_math_library(const RuleCase *at, Finding *finding) {
+    const Run *run = at->costs->run;
+    double percent = 0;
+    for (guint i = 0; i < run->functions->len; i++)
+        if (is_math_function(run_function(run, i), NULL))
+            percent += known_or(row_coverage(run_function(run, i)), 0);
+    if (percent < at->rule->threshold || !worth_saving(at, finding, percent / 100 * at->costs->span))
+        return FALSE;
+    finding->subject = "The math library";
+    finding->whole_time = TRUE;
+    finding->row = hottest_row(run->functions, is_math_function, NULL);
+    finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
+    finding->evidence =
+        g_strdup("Time in functions such as exp, pow and sin is not counted in the loops that call them.");
+    return TRUE;
+}
+
+static gboolean report_module(const RuleCase *at, Finding *finding, const char *more_of_statement) {
+    if (!worth_saving(at, finding, at->module->coverage / 100 * at->costs->span))
+        return FALSE;
+    finding->whole_time = TRUE;
+    finding->row = at->module->hottest;
+    finding->statement = g_strdup_printf("takes %s of the run%s", percent_phrase(at->module->coverage).text,
+                                         more_of_statement);
+    return TRUE;
+}
+
+static Phrase module_cost_phrase(const RuleCase *at) {
+    return cost_phrase(at->costs, at->module->coverage / 100 * at->costs->span);
+}
+
+/* Stands in for the rules on categories in a run that has none. */
+gboolean check_system_module(const RuleCase *at, Finding *finding) {
+    if (at->costs->run->categories || !is_system_module(at->module->name) ||
+        row_runtime(at->module->hottest) || !report_module(at, finding, ""))
+        return FALSE;
+    finding->evidence = g_strdup_printf("%s goes to system code, not to the program's own work.",
+                                        module_cost_phrase(at).text);
+    return TRUE;
+}
+
+static gboolean lacks_module(const Row *loop, G_GNUC_UNUSED gconstpointer unused) {
+    return !*loop->module;
+}
+
+/* A run without loops lacks an input, and loops that name no module could be this one's. */
+static gboolean is_unanalysed(const RuleCase *at) {
+    const GPtrArray *loops = at->costs->run->loops;
+    return !at->module->loops && loops->len && !hottest_row(loops, lacks_module, NULL);
+}
+
+gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
+    const ModuleCost *module = at->module;
+    if (!is_unanalysed(at) || row_runtime(module->hottest) || !*module->name ||
+        is_system_module(module->name) || is_math_function(module->hottest, NULL) ||
+        !report_module(at, finding, " and has no loop analysis"))
+        return FALSE;
+    if (strcmp(module->hottest->name, "[unknown]") == 0)
+        finding->advice =
+            "Its code has no names. Use a build that is not stripped, or install its debug symbols, "
+            "and profile again.";
+    finding->evidence =
+        g_strdup_printf("None of the run's loops is in it, so the loop findings and the what-if "
+                        "figures leave out %s.",
+                        module_cost_phrase(at).text);
+    return TRUE;
+}
+
+gboolean check_numerical_library(const RuleCase *at, Finding *finding) {
+    static const char *const PREFIXES[] = {"libmkl",   "libopenblas", "libblas",  "libflexiblas",
+                                           "libblis",  "liblapack",   "libflame", "libscalapack",
+                                           "libarmpl", "libsci_",     "libfftw",  NULL};
+    if (!starts_with_any(at->module->name, PREFIXES) || is_unanalysed(at) || !report_module(at, finding, ""))
+        return FALSE;
+    finding->evidence =
+        g_strdup_printf("%s goes to linear algebra or transforms. How the library is built and "
+                        "called matters more than its loops.",
+                        module_cost_phrase(at).text);
+    return TRUE;
+}
