@@ -15,7 +15,7 @@ static ExitStatus run_backup(int argc, char **argv, GError **error) {
 const Command BACKUP_COMMAND = {
     "backup",
     "FILE",
-    "Copy the database to a new file, also while a server runs.",
+    "Copy the database to a new file, also while a server runs",
     "  loopscope backup runs-2026-03-01.db\n"
     "  mkdir restored && cp runs-2026-03-01.db restored/" DATABASE_FILE
     " && loopscope serve --data restored\n",

@@ -49,7 +49,7 @@ static ExitStatus run_delete(int argc, char **argv, GError **error) {
 const Command DELETE_COMMAND = {
     "delete",
     "RUN...",
-    "Move runs to the trash, bring them back, or empty it.",
+    "Move runs to the trash, bring them back, or empty it",
     "  loopscope delete 12 13\n"
     "  loopscope delete --undo 12\n"
     "  loopscope delete --empty-trash\n",

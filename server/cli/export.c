@@ -33,7 +33,7 @@ static ExitStatus run_export(int argc, char **argv, GError **error) {
 const Command EXPORT_COMMAND = {
     "export",
     "RUN",
-    "Write a stored run as a run file, which imports back whole.",
+    "Write a stored run as a run file, which imports back whole",
     "  loopscope export 12 -o baseline" RUN_FILE_SUFFIX "\n",
     run_export,
 };

@@ -69,7 +69,7 @@ static ExitStatus run_list(int argc, char **argv, GError **error) {
 const Command LIST_COMMAND = {
     "list",
     "[TEXT]",
-    "List the stored runs, or those that mention TEXT.",
+    "List the stored runs, or those that mention TEXT",
     "  loopscope list\n"
     "  loopscope list --project solver gcc\n"
     "  loopscope list --trash\n",
