@@ -373,6 +373,14 @@ libloopscope_a_SOURCES += server/store/summaries.h
 libloopscope_a_SOURCES += server/store/trash.c
 
 unit_tests_SOURCES += tests/unit/browse/tree.c
+unit_tests_SOURCES += tests/unit/compare/compared.c
+unit_tests_SOURCES += tests/unit/compare/compared.h
+unit_tests_SOURCES += tests/unit/compare/functions.c
+unit_tests_SOURCES += tests/unit/compare/loops.c
+unit_tests_SOURCES += tests/unit/compare/names.c
+unit_tests_SOURCES += tests/unit/compare/noise.c
+unit_tests_SOURCES += tests/unit/compare/properties.c
+unit_tests_SOURCES += tests/unit/compare/story.c
 unit_tests_SOURCES += tests/unit/html/layouts.c
 unit_tests_SOURCES += tests/unit/html/pages.c
 unit_tests_SOURCES += tests/unit/import/bundle.c

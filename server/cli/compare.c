@@ -94,9 +94,7 @@ static gboolean is_id_list(const char *argument) {
  * repeats. */
 static gboolean add_file(Comparison *comparison, char *path, gboolean one_column, gboolean continues,
                          GError **error) {
-    g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
-    bundle_add_paths(bundle, (const char *const[]){path, NULL});
-    g_autoptr(Import) import = import_bundle(bundle, NULL, error);
+    g_autoptr(Import) import = read_paths((char *[]){path, NULL}, NULL, error);
     if (!import)
         return FALSE;
     if (import->failures->len)

@@ -1,5 +1,6 @@
 /* What a comparison needs of a run's rows, as flat arrays: a hundred digests fit where a few runs would.
- * Entry i is the run's function or loop i. Digests are counted by reference and never change. */
+ * Loops keep their order. Functions are sorted by symbol id, so that
+ * comparing walks through memory in one direction. Digests are counted by reference and never change. */
 #pragma once
 
 #include "model/run.h"
@@ -27,7 +28,8 @@ typedef struct {
     double *amounts; /* seconds; coverage if the run has no profiled time. Loops have their own time. */
     double *longest; /* on the longest thread; else the maximum over threads; else `amounts` */
     Place *places;
-    GBytes *packed; /* holds all of the above */
+    guint32 *indexes; /* among the run's functions or loops */
+    GBytes *packed;   /* holds all of the above */
 } Digest;
 
 /* Returns a digest of `count` zeroed entries, for the caller to fill. */

@@ -63,13 +63,17 @@ int spot_compare_lines(const Spot *a, const Spot *b) {
     return outer_first || spot_is_innermost(a) ? outer_first : b->loop->level - a->loop->level;
 }
 
-static gboolean is_better_reference(Slice slice, Slice other) {
-    if (slice.count != other.count)
-        return slice.count > other.count;
-    for (guint i = 0; i < slice.count; i++)
-        if (spot_compare_lines(&slice.spots[i], &other.spots[i]))
-            return spot_compare_lines(&slice.spots[i], &other.spots[i]) < 0;
-    return FALSE;
+/* The run with the most loops comes first. The rest only breaks ties. */
+static int compare_slices(gconstpointer a, gconstpointer b) {
+    const Slice *left = a, *right = b;
+    if (left->count != right->count)
+        return left->count > right->count ? -1 : 1;
+    for (guint i = 0; i < left->count; i++)
+        if (spot_compare_lines(&left->spots[i], &right->spots[i]))
+            return spot_compare_lines(&left->spots[i], &right->spots[i]);
+    Region first = spot_function_extent(left->spots), second = spot_function_extent(right->spots);
+    return first.first_line != second.first_line ? first.first_line - second.first_line
+                                                 : first.last_line - second.last_line;
 }
 
 GArray *slices_by_run(Slice function) {
@@ -78,11 +82,9 @@ GArray *slices_by_run(Slice function) {
         while (end < function.count && function.spots[end].run == function.spots[start].run)
             end++;
         Slice slice = {function.spots + start, end - start};
-        if (slices->len && is_better_reference(slice, g_array_index(slices, Slice, 0)))
-            g_array_prepend_val(slices, slice);
-        else
-            g_array_append_val(slices, slice);
+        g_array_append_val(slices, slice);
     }
+    g_array_sort(slices, compare_slices);
     return slices;
 }
 

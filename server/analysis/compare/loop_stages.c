@@ -34,6 +34,7 @@ static int by_lines(gconstpointer a, gconstpointer b, gpointer data) {
     guint64 left_key = stages->functions->rows[left->function].key;
     guint64 right_key = stages->functions->rows[right->function].key;
     int order = spot_compare_lines(left, right);
+    order = order ? order : left->moved - right->moved;
     return order ? order : (left_key > right_key) - (left_key < right_key);
 }
 
@@ -163,19 +164,22 @@ static void pair_inlined(Stages *stages) {
     g_array_sort_with_data(nodes, by_lines, stages);
     g_autoptr(GArray) edges = find_edges(stages, nodes);
     g_autoptr(GArray) accepted = g_array_new(FALSE, FALSE, sizeof(Edge));
-    g_autofree gint64 *taken_at = g_new0(gint64, stages->all.count); /* by group: a distance plus one */
+    g_autofree gint64 *nearest =
+        g_new(gint64, stages->all.count); /* by group: how far its first partner is */
+    for (guint i = 0; i < stages->all.count; i++)
+        nearest[i] = G_MAXINT64;
     for (guint i = 0; i < edges->len; i++) {
         const Edge *edge = &g_array_index(edges, Edge, i);
         const Spot *a = node_spot(stages, nodes, edge->a), *b = node_spot(stages, nodes, edge->b);
         guint left = group_root(stages->groups, g_array_index(nodes, guint, edge->a));
         guint right = group_root(stages->groups, g_array_index(nodes, guint, edge->b));
-        gint64 mark = edge->distance + 1;
+        gint64 slack = spot_is_innermost(a) ? VERSION_LINES : 0;
         if (a->function == b->function || spot_is_innermost(a) != spot_is_innermost(b) ||
             b->first > a->last || !ends_are_close(a, b) || groups_meet(stages->groups, left, right) ||
-            (taken_at[left] && taken_at[left] < mark) || (taken_at[right] && taken_at[right] < mark) ||
-            are_instances(stages, a, b))
+            edge->distance - slack > MIN(nearest[left], nearest[right]) || are_instances(stages, a, b))
             continue;
-        taken_at[left] = taken_at[right] = mark;
+        nearest[left] = MIN(nearest[left], edge->distance);
+        nearest[right] = MIN(nearest[right], edge->distance);
         g_array_append_vals(accepted, &(Edge){0, left, right}, 1);
     }
     for (guint i = 0; i < accepted->len; i++)
@@ -243,10 +247,10 @@ static void pair_nests(Stages *stages, Slice function) {
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
     for (const Spot *spot = function.spots; spot < function.spots + function.count; spot++) {
         const Spot *top = g_hash_table_lookup(spots, outermost_loop(spot->loop));
-        if (top && top != spot && spot->loop->nesting == NESTING_KNOWN)
-            candidates_add(candidates,
-                           hash_mix(0, group_root(stages->groups, (guint)(spot - stages->all.spots))),
-                           (guint)(top - stages->all.spots));
+        guint group = group_root(stages->groups, (guint)(spot - stages->all.spots));
+        guint64 lines = (guint64)stages->all.spots[group].first << 32 | (guint)stages->all.spots[group].last;
+        if (top && top != spot && spot_is_innermost(spot) && spot->loop->nesting == NESTING_KNOWN)
+            candidates_add(candidates, hash_mix(spot->file, lines), (guint)(top - stages->all.spots));
     }
     groups_merge_buckets(stages->groups, candidates, groups_never_meet, stages->groups, REASON_NEST);
 }

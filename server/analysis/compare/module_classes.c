@@ -101,7 +101,7 @@ static void describe_classes(ModuleClasses *classes, Modules *modules, gboolean 
             *class = (ModuleClass){hash_text(runtime_name(member->kind)), runtime_name(member->kind),
                                    class->renamed};
         else if (class->is_executable &&
-                 member->product != modules->list[group_root(modules->groups, module)]->product)
+                 member->family != modules->list[group_root(modules->groups, module)]->family)
             class->name = RENAMED_EXECUTABLE;
     }
     for (guint module = 0; module < modules->count; module++)

@@ -1,6 +1,5 @@
 /* Functions pair in stages, the surest evidence first: users' splits, runtimes and equal source names; looser
  * names; source positions; users' joins. */
-#include <string.h>
 
 #include "analysis/compare/corrections.h"
 #include "analysis/compare/function_stages.h"
@@ -71,25 +70,14 @@ static void pair_by_source(Units *units, const ModuleClasses *modules, const GPt
     corrections_join(&corrections, units->groups);
 }
 
-/* Lower is better: a row takes the name that says the most with the least decoration. */
-static int name_rank(const Symbol *symbol) {
-    return !runtime_name(symbol->runtime) * 32 + symbol->nameless * 16 + symbol->cut * 8 +
-           symbol->scoped * 4 + !symbol->has_signature * 2 + g_str_has_suffix(symbol->source, "_");
-}
-
 static gboolean is_better_name(const Symbol *symbol, const Symbol *other) {
-    if (symbol->source_hash == other->source_hash && g_str_equal(symbol->source, other->source))
-        return symbol->id < other->id;
-    if (name_rank(symbol) != name_rank(other))
-        return name_rank(symbol) < name_rank(other);
-    size_t length = strlen(symbol->source), other_length = strlen(other->source);
-    return length != other_length ? length > other_length : symbol->id < other->id;
+    return symbol->name_rank != other->name_rank ? symbol->name_rank < other->name_rank
+                                                 : symbol->id < other->id;
 }
 
 static guint reasons_between(const Symbol *a, const Symbol *b) {
-    if (a->module == b->module)
-        return a == b ? 0 : a->reasons | b->reasons;
-    return REASON_MODULE | (g_str_equal(a->name, b->name) ? 0 : a->reasons | b->reasons);
+    return (a->module == b->module ? 0 : REASON_MODULE) |
+           (a->name_hash == b->name_hash ? 0 : a->reasons | b->reasons);
 }
 
 static void name_row(PairedRow *row, const Symbol *symbol, const ModuleClass *module, gboolean exact) {

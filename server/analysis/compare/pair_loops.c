@@ -88,12 +88,15 @@ static int function_length(const Spot *spot) {
 }
 
 /* A loop is named after the shortest of its functions: the one that it was written in, not inlined into. */
-static gboolean names_row_better(const Spot *spot, guint64 key, const Spot *other, guint64 other_key) {
-    if (spot->function != other->function && function_length(spot) != function_length(other))
+static gboolean names_row_better(const Spot *spot, const Spot *other, const Pairing *functions) {
+    if (function_length(spot) != function_length(other))
         return function_length(spot) < function_length(other);
-    if (spot->function == other->function && spot_length(spot) != spot_length(other))
-        return spot_length(spot) > spot_length(other);
-    return key < other_key;
+    if (spot->function != other->function)
+        return functions->rows[spot->function].key < functions->rows[other->function].key;
+    int length = spot->extent.last_line - spot->extent.first_line;
+    int other_length = other->extent.last_line - other->extent.first_line;
+    return length != other_length ? length > other_length
+                                  : spot->extent.first_line < other->extent.first_line;
 }
 
 static Pairing *rows_of_groups(Slice all, Group *groups, const guint64 *keys, const Pairing *functions,
@@ -119,7 +122,7 @@ static Pairing *rows_of_groups(Slice all, Group *groups, const guint64 *keys, co
         guint row = pairing->row_of[spot->run][spot->loop->id - 1] = row_of_root[group_root(groups, i)];
         pairing->function_of[spot->run][spot->loop->id - 1] = functions->rows[spot->function].key;
         pairing->rows[row].key = MIN(pairing->rows[row].key, keys[i]);
-        if (names_row_better(spot, keys[i], &all.spots[namer[row]], keys[namer[row]]))
+        if (i != namer[row] && names_row_better(spot, &all.spots[namer[row]], functions))
             namer[row] = i;
     }
     for (guint row = 0; row < pairing->row_count; row++) {

@@ -71,6 +71,7 @@ typedef struct {
     guint64 module;
     char *text; /* without spaces, asterisks and the dots of a cut */
     guint unit;
+    guint64 tie_break;
 } CompactName;
 
 static void clear_compact_name(gpointer name) {
@@ -81,6 +82,12 @@ static int by_module_and_text(gconstpointer a, gconstpointer b) {
     const CompactName *left = a, *right = b;
     return left->module != right->module ? (left->module < right->module ? -1 : 1)
                                          : strcmp(left->text, right->text);
+}
+
+static int in_fixed_order(gconstpointer a, gconstpointer b) {
+    const CompactName *left = a, *right = b;
+    int order = by_module_and_text(a, b);
+    return order ? order : (left->tie_break > right->tie_break) - (left->tie_break < right->tie_break);
 }
 
 static char *compact_text(const Symbol *symbol) {
@@ -101,10 +108,11 @@ static GArray *sorted_unpaired_names(const Stages *stages) {
         const Symbol *symbol = stage_symbol(stages, unit);
         if (symbol->nameless || !stage_is_unpaired(stages, unit))
             continue;
-        CompactName name = {unit_module(stages->modules, unit)->key, compact_text(symbol), unit};
+        CompactName name = {unit_module(stages->modules, unit)->key, compact_text(symbol), unit,
+                            hash_mix(symbol->source_hash, stages->units->list[unit].place.file)};
         g_array_append_val(names, name);
     }
-    g_array_sort(names, by_module_and_text);
+    g_array_sort(names, in_fixed_order);
     return names;
 }
 
@@ -161,10 +169,8 @@ static gboolean one_lacks_module(guint a, guint b, gpointer data) {
 void pair_without_modules(Stages *stages) {
     if (!g_hash_table_contains(stages->modules->names, ""))
         return;
-    for (guint i = 0; i < stages->leaders->len; i++) {
-        guint unit = g_array_index(stages->leaders, guint, i);
-        if (!stage_symbol(stages, unit)->nameless)
+    for (guint unit = 0; unit < stages->units->ids.count; unit++)
+        if (!stages->settled[unit] && !stage_symbol(stages, unit)->nameless)
             candidates_add(stages->candidates, stage_symbol(stages, unit)->source_hash, unit);
-    }
     groups_merge_buckets(stages->units->groups, stages->candidates, one_lacks_module, stages, REASON_BARE);
 }

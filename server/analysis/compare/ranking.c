@@ -1,6 +1,7 @@
 #include "analysis/compare/ranking.h"
 
-#include <string.h>
+#include <float.h>
+#include <stdlib.h>
 
 #include "analysis/browse/filter.h"
 
@@ -37,15 +38,14 @@ GArray *comparison_filter(const Comparison *comparison, const CompareFilter *fil
                              ? g_hash_table_lookup(pairing->module_names, filter->module)
                              : NULL;
     module = module ? module : filter->module;
-    guint *rows = g_new(guint, pairing->row_count), count = 0;
+    GArray *list = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint)), pairing->row_count);
+    guint *rows = (guint *)list->data, count = 0;
     for (guint row = 0; row < pairing->row_count; row++)
         if ((!in_function || in_function[row]) && passes_only(comparison, row, filter->only) &&
             (!module || g_str_equal(pairing->rows[row].module, module)) &&
             passes_search(pairing, row, filter->search))
             rows[count++] = row;
-    GArray *list = g_array_append_vals(g_array_sized_new(FALSE, FALSE, sizeof(guint), count), rows, count);
-    g_free(rows);
-    return list;
+    return g_array_set_size(list, count);
 }
 
 static inline int compare_rows(const Ranking *ranking, guint a, guint b) {
@@ -132,10 +132,18 @@ double *comparison_change_sizes(const Comparison *comparison, guint column) {
 }
 
 GArray *comparison_top(const Comparison *comparison, const double *figures, guint count) {
-    GArray *rows = comparison_filter(comparison, &(CompareFilter){ONLY_ALL});
-    ranking_sort(&(Ranking){comparison, figures, .descending = TRUE}, rows, count);
-    guint kept = 0;
-    while (kept < MIN(count, rows->len) && figures[g_array_index(rows, guint, kept)] > 0)
-        kept++;
-    return g_array_set_size(rows, kept);
+    Ranking ranking = {comparison, figures, .descending = TRUE};
+    GArray *top = g_array_sized_new(FALSE, FALSE, sizeof(guint), count + 1);
+    double least = DBL_MIN;
+    for (guint row = 0, row_count = comparison->pairing->row_count; row < row_count; row++) {
+        if (!(figures[row] >= least))
+            continue;
+        guint at = top->len;
+        while (at > 0 && compare_rows(&ranking, row, g_array_index(top, guint, at - 1)) < 0)
+            at--;
+        g_array_insert_val(top, at, row);
+        if (top->len >= count)
+            least = figures[g_array_index(g_array_set_size(top, count), guint, count - 1)];
+    }
+    return top;
 }

@@ -53,22 +53,30 @@ static void append_ratio(GString *text, double time, double reference) {
                                ratio > 1 ? "longer" : "less");
 }
 
-static void append_extremes(GString *text, const Comparison *comparison) {
-    const Column *fastest = comparison_column(comparison, 0), *slowest = fastest;
-    for (guint i = 1; i < comparison->columns->len; i++) {
+/* Names the fastest and the slowest of many, and opens the sentence about the focus, which may be one of
+ * them. */
+static void append_opening(GString *text, const Comparison *comparison, const Column *focus) {
+    const Column *extremes[] = {focus, focus};
+    static const char *const WORDS[] = {"fastest", "slowest"};
+    for (guint i = 0; comparison->columns->len > 2 && i < comparison->columns->len; i++) {
         const Column *column = comparison_column(comparison, i);
-        fastest = column->total.mean < fastest->total.mean ? column : fastest;
-        slowest = column->total.mean > slowest->total.mean ? column : slowest;
+        extremes[0] = column->total.mean < extremes[0]->total.mean ? column : extremes[0];
+        extremes[1] = column->total.mean > extremes[1]->total.mean ? column : extremes[1];
     }
-    if (fastest != slowest)
-        g_string_append_printf(text, "%s is fastest, at %s, and %s slowest, at %s. ", fastest->name,
-                               seconds_phrase(fastest->total.mean).text, slowest->name,
-                               seconds_phrase(slowest->total.mean).text);
+    for (size_t i = 0; i < G_N_ELEMENTS(extremes); i++)
+        if (extremes[i] != focus)
+            g_string_append_printf(text, "%s is %s, at %s. ", extremes[i]->name, WORDS[i],
+                                   seconds_phrase(extremes[i]->total.mean).text);
+    if ((extremes[0] == focus) != (extremes[1] == focus))
+        g_string_append_printf(text, "%s is %s: it", focus->name, WORDS[extremes[1] == focus]);
+    else
+        g_string_append(text, focus->name);
 }
 
 static void append_totals(GString *text, const Comparison *comparison, const Column *baseline,
                           const Column *focus) {
-    g_string_append_printf(text, "%s takes %s, ", focus->name, seconds_phrase(focus->total.mean).text);
+    append_opening(text, comparison, focus);
+    g_string_append_printf(text, " takes %s, ", seconds_phrase(focus->total.mean).text);
     if (focus->change.delta == 0)
         g_string_append(text, "as long as");
     else
@@ -175,8 +183,7 @@ char *comparison_sentence(const Comparison *comparison) {
     if (focus == baseline)
         return g_strdup_printf("%s has nothing to be compared with yet.", baseline->name);
     GString *text = g_string_new(NULL);
-    if (comparison->in_seconds && comparison->columns->len > 2)
-        append_extremes(text, comparison);
+
     if (comparison->in_seconds)
         append_totals(text, comparison, baseline, focus);
     else

@@ -160,6 +160,17 @@ static Symbol *symbol_at(const SymbolTable *table, guint index) {
     return (Symbol *)g_ptr_array_index(table->blocks, index / BLOCK_SYMBOLS) + index % BLOCK_SYMBOLS;
 }
 
+/* The best name says the most with the least decoration. */
+static guint32 name_rank(const Symbol *symbol) {
+    enum {
+        LENGTH_BITS = 20,
+        LONGEST = (1 << LENGTH_BITS) - 1
+    };
+    int flaws = !runtime_name(symbol->runtime) * 32 + symbol->nameless * 16 + symbol->cut * 8 +
+                symbol->scoped * 4 + !symbol->has_signature * 2 + g_str_has_suffix(symbol->source, "_");
+    return (guint32)flaws << LENGTH_BITS | (guint32)(LONGEST - MIN(strlen(symbol->source), LONGEST));
+}
+
 void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const char *name) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
     guint index = table->ids.count;
@@ -173,6 +184,8 @@ void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const 
                        .name = keep_text(table, name ? name : "")};
     g_autofree char *source = derive_symbol(symbol, symbol->module->kind, symbol->module->name, symbol->name);
     symbol->source = g_str_equal(source, symbol->name) ? symbol->name : keep_text(table, source);
+    symbol->name_hash = (guint32)hash_text(symbol->name);
+    symbol->name_rank = name_rank(symbol);
     table->bytes += sizeof *symbol;
 }
 

@@ -31,6 +31,8 @@ typedef struct {
     guint8 runtime;               /* a ModuleKind, from function_runtime */
     guint8 nameless, cut;         /* as in SourceName */
     guint8 scoped, has_signature; /* whether it has a Fortran module; parameters */
+    guint32 name_hash;
+    guint32 name_rank; /* a row takes the name of its member with the lowest */
     const char *name;
     const char *source; /* the source function, for display */
 } Symbol;

@@ -1,0 +1,65 @@
+#include "analysis/compare/story.h"
+
+#include "analysis/compare/inlining.h"
+#include "compare/compared.h"
+#include "model/sample_run.h"
+#include "unit.h"
+
+/* Four threads share 32 s of `solve`, and the first also runs `setup`. */
+static Run *threaded_run(const char *name, double setup_s) {
+    Run *run = run_new();
+    run->name = name;
+    run->profiled_s = 8 + setup_s;
+    Row *solve = sample_function(run, "app", "solve", 100 * 32 / (32 + setup_s));
+    row_add_thread_time(sample_function(run, "app", "setup", 100 * setup_s / (32 + setup_s)), 0, setup_s);
+    for (guint thread = 0; thread < 4; thread++) {
+        run_add_thread(run, NULL, NULL, "t")->time_s = thread ? 8 : run->profiled_s;
+        row_add_thread_time(solve, thread, 8);
+    }
+    sample_finish(run);
+    return run;
+}
+
+static char *sentence_on(Basis basis) {
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.basis = basis;
+    g_autoptr(Comparison) comparison =
+        compare_runs(options, NULL, threaded_run("A", 2), threaded_run("B", 8), NULL);
+    return comparison_sentence(comparison);
+}
+
+UNIT_TEST(serial_work_is_blamed_on_the_longest_thread) {
+    g_autofree char *automatic = sentence_on(BASIS_AUTO);
+    g_autofree char *share = sentence_on(BASIS_SHARE);
+    g_assert_cmpstr(automatic, ==, "B takes 16 s, 60% longer than A (10 s). It loses time in setup (+6 s).");
+    assert_contains(share, "It loses time in solve (+3.39 s)");
+    assert_contains(share, "But on the longest thread, setup changes by +6 s.");
+}
+
+static Run *own_rows(const Comparison *comparison, gpointer data G_GNUC_UNUSED, guint position,
+                     GError **error G_GNUC_UNUSED) {
+    return run_ref(comparison_run(comparison, position));
+}
+
+UNIT_TEST(an_inlined_function_is_not_blamed) {
+    Run *inlined = run_of("caller ~a.c:10-20: 6; other: 6");
+    row_add_region(run_function(inlined, 0), (Region){run_text(inlined, "a.c"), 101, 118});
+    g_autoptr(Comparison) comparison =
+        compare_runs(DEFAULT_COMPARE_OPTIONS, NULL,
+                     run_of("caller ~a.c:10-20: 1; leaf ~a.c:100-120: 5; other: 4"), inlined, NULL);
+    g_assert_true(comparison_find_inlining(comparison, own_rows, NULL, NULL));
+    g_autofree char *sentence = comparison_sentence(comparison);
+    assert_contains(sentence, "It loses time in other (+2 s). In run [2], leaf seems inlined into caller");
+}
+
+UNIT_TEST(flags_are_listed_as_added_and_removed) {
+    Run *before = run_of("f: 1"), *after = run_of("f: 1");
+    before->flags = "-O2 -g -march=znver4 -mfma -mno-xop --param=l1-cache-line-size=64 -o a.o a.c";
+    after->flags = "-g -O3 -march=znver4 -D N=2 -I ../x --driver-mode=g++ -o b.o";
+    before->host = "only known here";
+    g_autoptr(Comparison) comparison = compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, before, after, NULL);
+    g_autoptr(cJSON) differences = comparison_differences(comparison);
+    g_assert_cmpint(cJSON_GetArraySize(differences), ==, 1);
+    g_autofree char *text = cJSON_PrintUnformatted(differences);
+    assert_contains(text, "\"added\":[[],[\"-O3\",\"-D N=2\"]],\"removed\":[[],[\"-O2\"]]");
+}
