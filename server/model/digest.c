@@ -1,11 +1,10 @@
 #include "model/digest.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
-    FORMAT = 0x4c530002, /* raise it when the layout or the meaning of a field changes */
-    ENTRY_BYTES = sizeof(guint64) + 2 * sizeof(double) + sizeof(Place) + sizeof(guint32),
+    FORMAT = 0x4c530001, /* raise it when the layout or the meaning of a field changes */
+    ENTRY_BYTES = sizeof(guint64) + 2 * sizeof(double) + sizeof(Place),
 };
 
 static gsize packed_size(guint count) {
@@ -24,7 +23,6 @@ Digest *digest_unpack(GBytes *packed) {
     digest->amounts = (double *)(digest->symbol_ids + digest->count);
     digest->longest = digest->amounts + digest->count;
     digest->places = (Place *)(digest->longest + digest->count);
-    digest->indexes = (guint32 *)(digest->places + digest->count);
     digest->packed = g_bytes_ref(packed);
     return digest;
 }
@@ -91,20 +89,6 @@ static gboolean any_row_has(const GPtrArray *rows, MetricId metric) {
     return FALSE;
 }
 
-static int by_symbol(const void *a, const void *b, void *ids) {
-    guint64 left = ((guint64 *)ids)[*(const guint32 *)a], right = ((guint64 *)ids)[*(const guint32 *)b];
-    return (left > right) - (left < right);
-}
-
-static void order_entries(Digest *digest, const GPtrArray *rows, RowKind kind) {
-    for (guint i = 0; i < rows->len; i++) {
-        digest->indexes[i] = i;
-        digest->symbol_ids[i] = ((const Row *)g_ptr_array_index(rows, i))->symbol_id;
-    }
-    if (kind == ROW_FUNCTION)
-        qsort_r(digest->indexes, digest->count, sizeof *digest->indexes, by_symbol, digest->symbol_ids);
-}
-
 Digest *digest_of_rows(const Run *run, RowKind kind) {
     const GPtrArray *rows = kind == ROW_LOOP ? run->loops : run->functions;
     Digest *digest = digest_new(rows->len);
@@ -113,9 +97,8 @@ Digest *digest_of_rows(const Run *run, RowKind kind) {
     header->has_longest = header->has_thread_times || any_row_has(rows, METRIC_MAX_TIME);
     header->samples = count_samples(run);
     header->thread_sample_s = seconds_of_all_threads(run) / header->samples;
-    order_entries(digest, rows, kind);
     for (guint i = 0; i < rows->len; i++) {
-        const Row *row = g_ptr_array_index(rows, digest->indexes[i]);
+        const Row *row = g_ptr_array_index(rows, i);
         MetricId coverage = counted_metric(row, METRIC_COVERAGE);
         double amount = known_or(
             is_known(run->profiled_s) ? run_row_seconds(run, row, coverage) : row_get(row, coverage), 0);

@@ -1,6 +1,5 @@
 /* What a comparison needs of a run's rows, as flat arrays: a hundred digests fit where a few runs would.
- * Loops keep their order. Functions are sorted by symbol id, so that
- * comparing walks through memory in one direction. Digests are counted by reference and never change. */
+ * Entry i is the run's function or loop i. Digests are counted by reference and never change. */
 #pragma once
 
 #include "model/run.h"
@@ -28,8 +27,7 @@ typedef struct {
     double *amounts; /* seconds; coverage if the run has no profiled time. Loops have their own time. */
     double *longest; /* on the longest thread; else the maximum over threads; else `amounts` */
     Place *places;
-    guint32 *indexes; /* among the run's functions or loops */
-    GBytes *packed;   /* holds all of the above */
+    GBytes *packed; /* holds all of the above */
 } Digest;
 
 /* Returns a digest of `count` zeroed entries, for the caller to fill. */

@@ -1,6 +1,6 @@
 #include "store/digests.h"
 
-#define CACHE_BYTES (88U << 20)
+#define CACHE_BYTES (80U << 20)
 
 typedef struct {
     GList link; /* in `recent` */

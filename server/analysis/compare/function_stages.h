@@ -9,6 +9,7 @@ typedef struct {
     guint8 *settled;    /* by unit: a runtime's, split by a user or in no run, so no stage may touch it */
     GArray *leaders;    /* guint: one unit for each source name that is not settled */
     RunSet *bodies;     /* by leader: the runs that have the function itself, not only its outlined regions */
+    guint fewest_runs;  /* that any group is in, for pair_by_places */
     GArray *candidates; /* scratch, for groups_merge_buckets */
 } Stages;
 

@@ -34,6 +34,13 @@ static inline gboolean run_sets_meet(const RunSet *a, const RunSet *b) {
     return common != 0;
 }
 
+static inline guint run_set_count(const RunSet *set) {
+    guint count = 0;
+    for (guint i = 0; i < RUN_SET_WORDS; i++)
+        count += set->words[i] ? (guint)__builtin_popcountll(set->words[i]) : 0;
+    return count;
+}
+
 /* Whether the set has all of `run_count` runs. */
 static inline gboolean run_set_is_full(const RunSet *set, guint run_count) {
     for (guint i = 0; i < run_count / 64; i++)

@@ -1,7 +1,6 @@
 #include "analysis/compare/inlining.h"
 
 #include "analysis/compare/ranking.h"
-#include "analysis/compare/selection.h"
 
 enum {
     WEIGHED_ROWS = 6,
@@ -62,7 +61,7 @@ static gboolean try_callee(Comparison *comparison, const GArray *top, guint call
         g_autoptr(Run) run = source(comparison, data, position, error);
         if (!run)
             return FALSE;
-        if (holds_lines(comparison_entry_row(comparison, position, run, entry), place)) {
+        if (holds_lines(run_function(run, entry), place)) {
             comparison->inlined = callee;
             comparison->inliner = caller;
             break;

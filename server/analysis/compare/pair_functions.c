@@ -58,7 +58,7 @@ static void pair_by_source(Units *units, const ModuleClasses *modules, const GPt
                              g_new(guint8, count),
                              g_array_sized_new(FALSE, FALSE, sizeof(guint), count),
                              g_new(RunSet, count),
-                             g_array_sized_new(FALSE, FALSE, sizeof(Candidate), count)};
+                             .candidates = g_array_sized_new(FALSE, FALSE, sizeof(Candidate), count)};
     pair_surely(&stages, &corrections, keys);
     pair_by_aliases(&stages);
     pair_cut_names(&stages);

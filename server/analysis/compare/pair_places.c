@@ -107,8 +107,14 @@ static void pair_namesakes(Stages *stages, gboolean within_file) {
                          within_file ? never_together : one_lacks_place, stages, 0);
 }
 
-static gboolean is_unpaired_function(const Stages *stages, guint unit) {
-    return stage_is_unpaired(stages, unit) && !stage_symbol(stages, unit)->nameless;
+static guint count_runs(const Stages *stages, guint unit) {
+    return run_set_count(&group_of(stages->units->groups, unit)->runs);
+}
+
+/* Whether enough runs lack the function for another to be in those alone. */
+static gboolean leaves_room(const Stages *stages, guint unit) {
+    return count_runs(stages, unit) + stages->fewest_runs <= stages->units->run_count &&
+           !stage_symbol(stages, unit)->nameless;
 }
 
 /* The instances of a template share its lines, as do the regions of one, and are different code. */
@@ -131,6 +137,11 @@ void pair_by_places(Stages *stages) {
         pair_namesakes(stages, TRUE);
         pair_namesakes(stages, FALSE);
     }
-    collect_places(stages, is_unpaired_function, TRUE);
+    stages->fewest_runs = stages->units->run_count;
+    for (guint unit = 0; unit < stages->units->ids.count; unit++)
+        if (!stages->settled[unit] && stage_is_unpaired(stages, unit) &&
+            !stage_symbol(stages, unit)->nameless)
+            stages->fewest_runs = MIN(stages->fewest_runs, count_runs(stages, unit));
+    collect_places(stages, leaves_room, TRUE);
     groups_merge_buckets(stages->units->groups, stages->candidates, may_be_renamed, stages, REASON_PLACE);
 }

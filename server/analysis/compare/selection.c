@@ -103,11 +103,10 @@ double *selection_other_story(const Selection *selection) {
     return table;
 }
 
-const Row *comparison_entry_row(const Comparison *comparison, guint position, const Run *run, guint entry) {
+const Row *comparison_entry_row(const Comparison *comparison, const Run *run, guint entry) {
     if (comparison->options.by == COMPARE_CATEGORIES && !comparison->guessed_categories)
         return NULL;
-    guint index = comparison_digest(comparison, position)->indexes[entry];
-    return comparison->options.by == COMPARE_LOOPS ? run_loop(run, index) : run_function(run, index);
+    return comparison->options.by == COMPARE_LOOPS ? run_loop(run, entry) : run_function(run, entry);
 }
 
 /* What one run's members of a row come to. */
@@ -142,7 +141,7 @@ void selection_add_metric(const Selection *selection, guint position, const Run 
     g_autofree Tally *tallies = g_new0(Tally, selection->count);
     for (guint i = selection->starts[position]; i < selection->starts[position + 1]; i++) {
         const Member *member = &g_array_index(selection->members, Member, i);
-        const Row *row = comparison_entry_row(comparison, position, run, member->entry);
+        const Row *row = comparison_entry_row(comparison, run, member->entry);
         if (row)
             tally_add(&tallies[member->slot],
                       row_get(row, row->kind == ROW_LOOP ? metric_own(metric) : metric),

@@ -39,6 +39,5 @@ double *selection_new_table(const Selection *selection);
 void selection_add_metric(const Selection *selection, guint position, const Run *run, MetricId metric,
                           double *table);
 
-/* Returns the function or loop behind an entry of `run`, the one at `position` with its rows; NULL for a
- * category. */
-const Row *comparison_entry_row(const Comparison *comparison, guint position, const Run *run, guint entry);
+/* Returns the function or loop behind an entry of `run`, which has its rows; NULL for a category. */
+const Row *comparison_entry_row(const Comparison *comparison, const Run *run, guint entry);

@@ -28,6 +28,8 @@ char *comparison_row_label(const Comparison *comparison, guint row) {
     if (place && place->file) {
         g_autofree char *file = g_path_get_basename(place->file);
         g_string_append_printf(label, " at %s:%d", file, place->first_line);
+        if (place->last_line > place->first_line)
+            g_string_append_printf(label, "-%d", place->last_line);
     }
     return g_string_free(label, FALSE);
 }

@@ -14,11 +14,13 @@ static inline guint find_unit(Units *units, guint64 id) {
     return unit;
 }
 
-static void mark_homonyms(Units *units, guint run) {
+/* `repeated` has a flag for each unit that the run has more than once. */
+static void mark_homonyms(Units *units, guint run, const guint8 *repeated) {
     const Digest *digest = units->digests[run];
+    const guint32 *unit_of = units->unit_of[run];
     g_autofree guint32 *files = g_new0(guint32, units->ids.count);
-    for (guint i = 0; i < digest->count; i++) {
-        guint32 unit = units->unit_of[run][i], file = digest->places[i].file;
+    for (guint i = 0, count = digest->count; i < count; i++) {
+        guint32 unit = unit_of[i], file = repeated[unit] ? digest->places[i].file : 0;
         if (file && files[unit] && files[unit] != file)
             units->list[unit].homonym = TRUE;
         else if (file)
@@ -27,17 +29,22 @@ static void mark_homonyms(Units *units, guint run) {
 }
 
 static void collect_run(Units *units, guint run) {
-    const Digest *digest = units->digests[run];
-    guint32 *unit_of = units->unit_of[run] = g_new(guint32, digest->count);
-    gboolean repeats = FALSE;
-    for (guint i = 0; i < digest->count; i++) {
-        unit_of[i] = find_unit(units, digest->symbol_ids[i]);
-        RunSet *runs = &units->groups[unit_of[i]].runs;
-        repeats |= run_set_has(runs, run);
-        run_set_add(runs, run);
+    const guint64 *ids = units->digests[run]->symbol_ids;
+    guint count = units->digests[run]->count;
+    guint32 *unit_of = units->unit_of[run] = g_new(guint32, count);
+    for (guint i = 0; i < count; i++)
+        unit_of[i] = find_unit(units, ids[i]);
+    g_autofree guint8 *repeated = NULL;
+    Group *groups = units->groups;
+    for (guint i = 0; i < count; i++) {
+        if (run_set_has(&groups[unit_of[i]].runs, run)) {
+            repeated = repeated ? repeated : g_new0(guint8, units->ids.count);
+            repeated[unit_of[i]] = TRUE;
+        }
+        run_set_add(&groups[unit_of[i]].runs, run);
     }
-    if (repeats)
-        mark_homonyms(units, run);
+    if (repeated)
+        mark_homonyms(units, run, repeated);
 }
 
 Units *units_collect(Digest **digests, guint run_count) {

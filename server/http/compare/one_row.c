@@ -60,7 +60,7 @@ static GArray *column_parts(const Selection *selection, const Column *column) {
 }
 
 static cJSON *member_to_json(const Comparison *comparison, const Run *run, const Part *part) {
-    const Row *row = comparison_entry_row(comparison, part->position, run, part->entry);
+    const Row *row = comparison_entry_row(comparison, run, part->entry);
     cJSON *member = row_to_json(row);
     char key[MEMBER_KEY_SIZE];
     member_key_write(row_member(row), key);
