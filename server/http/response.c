@@ -27,7 +27,7 @@ static const struct {
     [ERROR_INTERNAL] = {"internal", 500},
 };
 
-static const char *const FIXED_HEADERS[][2] = {
+static const char *const USUAL_HEADERS[][2] = {
     {"Content-Security-Policy",
      "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
      "connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"},
@@ -131,8 +131,9 @@ enum MHD_Result response_send(Request *request) {
     if (!response)
         return MHD_NO;
     MHD_add_response_header(response, "Content-Type", request->content_type);
-    for (gsize i = 0; i < G_N_ELEMENTS(FIXED_HEADERS); i++)
-        MHD_add_response_header(response, FIXED_HEADERS[i][0], FIXED_HEADERS[i][1]);
+    for (gsize i = 0; i < G_N_ELEMENTS(USUAL_HEADERS); i++)
+        if (!g_hash_table_contains(request->reply_headers, USUAL_HEADERS[i][0]))
+            MHD_add_response_header(response, USUAL_HEADERS[i][0], USUAL_HEADERS[i][1]);
     g_hash_table_foreach(request->reply_headers, add_header, response);
     enum MHD_Result result = MHD_queue_response(request->connection, request->status, response);
     MHD_destroy_response(response);

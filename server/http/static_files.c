@@ -1,6 +1,16 @@
 #include "http/static_files.h"
 
+#include <string.h>
+
 #include "http/access.h"
+
+#define STATIC_FOLDER "/loopscope/static"
+
+/* The page names its files under a folder that changes with any of them, so browsers need never ask again. */
+typedef struct {
+    char *folder; /* "/assets/HASH/" */
+    GBytes *page;
+} Assets;
 
 static const struct {
     const char *suffix;
@@ -21,21 +31,64 @@ static const char *content_type(const char *path) {
     return "application/octet-stream";
 }
 
+/* Appends the name and digest of each file under `folder`, which ends with a slash. */
+static void list_contents(GString *listing, const char *folder) {
+    g_auto(GStrv) names = g_resources_enumerate_children(folder, 0, NULL);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_strconcat(folder, *name, NULL);
+        if (g_str_has_suffix(path, "/")) {
+            list_contents(listing, path);
+            continue;
+        }
+        g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);
+        char digest[CONTENT_DIGEST_SIZE];
+        content_digest(g_bytes_get_data(content, NULL), g_bytes_get_size(content), digest);
+        g_string_append_printf(listing, "%s %s\n", path, digest);
+    }
+}
+
+static gpointer prepare_assets(gpointer unused G_GNUC_UNUSED) {
+    static Assets assets;
+    g_autoptr(GString) listing = g_string_new(NULL);
+    char digest[CONTENT_DIGEST_SIZE];
+    list_contents(listing, STATIC_FOLDER "/");
+    content_digest(listing->str, listing->len, digest);
+    assets.folder = g_strdup_printf("/assets/%.12s/", digest);
+
+    g_autoptr(GBytes) source = g_resources_lookup_data(STATIC_FOLDER "/index.html", 0, NULL);
+    g_autoptr(GRegex) address = g_regex_new(" (?:href|src)=\"(?=[\\w/-]+\\.\\w+\")", 0, 0, NULL);
+    g_autofree char *moved = g_strconcat("\\0", assets.folder + 1, NULL);
+    char *page = g_regex_replace(address, g_bytes_get_data(source, NULL), -1, 0, moved, 0, NULL);
+    assets.page = g_bytes_new_take(page, strlen(page));
+    return &assets;
+}
+
+static gboolean serve_page(Request *request, const Assets *assets) {
+    gboolean lacks_slash = !*request->path; /* the page's relative links need it */
+    if (access_redeem_link(request) || lacks_slash) {
+        g_autofree char *page = g_strconcat(lacks_slash ? request->site->base_path : ".", "/", NULL);
+        return reply_redirect(request, page);
+    }
+    return reply_bytes(request, MHD_HTTP_OK, content_type(".html"), NULL, g_bytes_ref(assets->page));
+}
+
 gboolean serve_static_file(Request *request, GError **error) {
+    static GOnce once = G_ONCE_INIT;
+    const Assets *assets = g_once(&once, prepare_assets, NULL);
     if (!request_only_reads(request)) {
         reply_add_header(request, "Allow", g_strdup("GET"));
         return fail(error, ERROR_INVALID, "Pages take GET. Uploads go to api/v1/imports.");
     }
-    gboolean is_page = g_str_equal(request->path, "/");
-    gboolean lacks_slash = !*request->path; /* the page's relative links need it */
-    gboolean has_token = (is_page || lacks_slash) && access_redeem_link(request);
-    if (has_token || lacks_slash) {
-        g_autofree char *page = g_strconcat(lacks_slash ? request->site->base_path : ".", "/", NULL);
-        return reply_redirect(request, page);
-    }
-    g_autofree char *name = g_strconcat("/loopscope/static", is_page ? "/index.html" : request->path, NULL);
+    if (!*request->path || g_str_equal(request->path, "/"))
+        return serve_page(request, assets);
+
+    gboolean is_asset = g_str_has_prefix(request->path, assets->folder);
+    g_autofree char *name =
+        g_strconcat(STATIC_FOLDER, request->path + (is_asset ? strlen(assets->folder) - 1 : 0), NULL);
     GBytes *content = g_str_has_suffix(name, "/") ? NULL : g_resources_lookup_data(name, 0, NULL);
     if (!content)
         return fail(error, ERROR_NOT_FOUND, "There is no such page.");
+    if (is_asset)
+        reply_add_header(request, "Cache-Control", g_strdup("private, max-age=31536000, immutable"));
     return reply_bytes(request, MHD_HTTP_OK, content_type(name), NULL, content);
 }

@@ -82,7 +82,8 @@ export function loadStylesheet(path) {
   const loaded =
     stylesheets.get(path) ??
     new Promise((settle) => {
-      document.head.append(h('link', { rel: 'stylesheet', href: path, onload: settle, onerror: settle }));
+      const { href } = new URL(`../${path}`, import.meta.url);
+      document.head.append(h('link', { rel: 'stylesheet', href, onload: settle, onerror: settle }));
     });
   stylesheets.set(path, loaded);
   return loaded;

@@ -109,6 +109,18 @@ test('the page has a strict policy, and only embedded files are served', async (
   }
 });
 
+test("the page's files are cached for good, under an address that belongs to this build", async (t) => {
+  const server = await startServer(t);
+  const page = await exchange(server.url);
+  assert.match(page.headers['cache-control'], /no-cache/);
+  const [address, hash] = /assets\/(\w+)\/js\/main\.js/.exec(page.text);
+  const asset = await exchange(server.url + address);
+  assert.equal(asset.headers['cache-control'], 'private, max-age=31536000, immutable');
+  assert.equal(asset.text, (await exchange(`${server.url}js/main.js`)).text);
+  const stale = await exchange(server.url + address.replace(hash, '0'.repeat(hash.length)));
+  assert.deepEqual([stale.status, stale.headers['cache-control']], [404, 'private, no-cache']);
+});
+
 test('an ETag spares what the client has, until it changes', async (t) => {
   const server = await startServer(t);
   for (const url of [server.url, `${server.url}api/v1/runs`]) {
