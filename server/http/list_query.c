@@ -50,7 +50,7 @@ static int by_member(gconstpointer a, gconstpointer b, gpointer data) {
     int direction = query->descending ? -1 : 1;
     const char *left_text = json_get_text(left, query->sort), *right_text = json_get_text(right, query->sort);
     if (left_text && right_text)
-        return direction * strcasecmp(left_text, right_text);
+        return query->descending ? strcasecmp(right_text, left_text) : strcasecmp(left_text, right_text);
     if (left_text || right_text)
         return left_text ? -1 : 1;
     double left_number = known_or(direction * json_get_number(left, query->sort), INFINITY);

@@ -77,6 +77,9 @@ static gboolean get_run(Request *request, GError **error) {
 }
 
 static gboolean patch_run(Request *request, GError **error) {
+    /* An edit reads the labels and writes them all back, so two at once would lose one. */
+    static GMutex editing;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&editing);
     const cJSON *changes = request_json(request, error);
     g_autoptr(Run) run = changes ? load_path_run(request, LOAD_SUMMARY, error) : NULL;
     return run && run_apply_edit(run, changes, error) &&

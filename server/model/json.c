@@ -31,8 +31,10 @@ static void format_number(char out[G_ASCII_DTOSTR_BUF_SIZE], double number) {
         return;
     }
     int decimals = 0;
-    for (; size > 0 && size * scale < 1e9; scale *= 10)
+    while (size > 0 && size * scale < 1e9) {
+        scale *= 10;
         decimals++;
+    }
     format_scaled(out, number < 0, (guint64)llrint(size * scale), decimals);
 }
 

@@ -95,16 +95,17 @@ static gboolean is_sortable(const char *key) {
     return g_strv_contains(OTHERS, key);
 }
 
+#define TAGS_AS_TEXT "iif(tags = '[]', '', (SELECT group_concat(value, '\n') FROM json_each(tags)))"
+#define SEARCHED_TEXT                                                                                        \
+    "printf('%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s', name, project, notes, commit_id, branch, host, "               \
+    "compiler, " TAGS_AS_TEXT ")"
+
 /* Only the conditions in use are written, so that SQLite can choose an index. */
 static char *conditions_of(const RunFilter *filter) {
     return g_strconcat(" FROM runs WHERE deleted_at IS ", filter->in_trash ? "NOT NULL" : "NULL",
                        filter->project ? " AND project = ?1" : "",
-                       filter->tag ? " AND ?2 IN (SELECT value FROM json_each(tags))" : "",
-                       filter->search
-                           ? " AND instr(lower(printf('%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s', name, project, notes,"
-                             " (SELECT group_concat(value, '\n') FROM json_each(nullif(tags, '[]'))),"
-                             " commit_id, branch, host, compiler)), lower(?3))"
-                           : "",
+                       filter->tag ? " AND tags != '[]' AND ?2 IN (SELECT value FROM json_each(tags))" : "",
+                       filter->search ? " AND instr(lower(" SEARCHED_TEXT "), lower(?3))" : "",
                        filter->report_id ? " AND report_id = ?4" : "", NULL);
 }
 
@@ -131,7 +132,10 @@ GPtrArray *store_list_runs(Store *store, const RunFilter *filter, guint *total, 
     sqlite3_stmt *select = query_filtered(transaction, sql, filter);
     while (db_next(transaction, select))
         g_ptr_array_add(runs, read_summary(select));
-    if (total) {
+    gboolean is_last_page = runs->len < filter->limit && (runs->len > 0 || filter->offset == 0);
+    if (total && is_last_page) {
+        *total = filter->offset + runs->len;
+    } else if (total) {
         g_autofree char *count_sql = g_strconcat("SELECT count(*), ?6", conditions, NULL);
         sqlite3_stmt *count = query_filtered(transaction, count_sql, filter);
         *total = db_next(transaction, count) ? (guint)sqlite3_column_int(count, 0) : 0;

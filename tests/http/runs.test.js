@@ -70,3 +70,14 @@ test('the commands list, export and delete act on a running server', async (t) =
   assert.match((await server.command('delete', '--empty-trash')).stdout, /Removed 1 run /);
   assert.deepEqual(names(await server.get('/runs')), ['baseline']);
 });
+
+test('edits made at once are all kept', async (t) => {
+  const server = await startServer(t);
+  const [id] = await server.add('a.csv', table(3));
+  const changes = { name: 'n', notes: 'o', branch: 'b', commit_id: 'c' };
+  await Promise.all(
+    Object.entries(changes).map(([key, value]) => server.request('PATCH', `/runs/${id}`, { json: { [key]: value } })),
+  );
+  const { name, notes, branch, commit_id } = await server.get(`/runs/${id}`);
+  assert.deepEqual({ name, notes, branch, commit_id }, changes);
+});

@@ -1,7 +1,5 @@
 #include "analysis/browse/tree.h"
 
-#include <string.h>
-
 /* A row's place and state. Node 0 is the root, then come the functions, the loops and the group. */
 typedef struct {
     guint first_child; /* into Walk.children */
@@ -146,7 +144,7 @@ static gboolean is_open(const Walk *walk, const Row *row) {
     if (node->child_count == 0)
         return FALSE;
     char closed[ROW_KEY_SIZE + 1] = "-";
-    memcpy(closed + 1, row->key, ROW_KEY_SIZE);
+    g_strlcpy(closed + 1, row->key, ROW_KEY_SIZE);
     if (g_hash_table_contains(walk->listed, closed))
         return FALSE;
     gboolean is_only_heading = row == walk->tree->group && walk->run->functions->len == 0;
