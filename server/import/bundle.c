@@ -4,8 +4,9 @@
 #include "model/error.h"
 #include "model/stated_limits.h"
 
-enum {
-    HEAD_BYTES = 64 * 1024
+#define UTF8_MARK "\xEF\xBB\xBF"
+
+enum { HEAD_BYTES = 64 * 1024
 };
 
 static void member_free(gpointer data) {
@@ -60,7 +61,11 @@ void bundle_report_progress(const Bundle *bundle, const char *phase, gint64 done
 void bundle_add_failure(Bundle *bundle, const char *path, GError *error) {
     if (!strstr(error->message, path) && !strstr(error->message, ", line "))
         g_prefix_error(&error, "%s: ", path);
-    Failure failure = {g_strdup(path), error};
+    /* A quoted cell may have been cut inside a character. */
+char *valid = g_utf8_make_valid(error->message, -1);
+g_free(error->message);
+error->message = valid;
+Failure failure = {g_strdup(path), error};
     g_ptr_array_add(bundle->failures, g_memdup2(&failure, sizeof failure));
 }
 
@@ -152,7 +157,7 @@ static char *decode_text(const char *data, gsize size) {
         char *text = g_convert(data, (gssize)size, "UTF-8", "UTF-16", &read, NULL, NULL);
         return text ? text : g_strdup("");
     }
-    gsize mark = g_str_has_prefix(data, "\xEF\xBB\xBF") ? 3 : 0;
+    gsize mark = g_str_has_prefix(data, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     return g_utf8_make_valid(data + mark, (gssize)(size - mark));
 }
 
@@ -196,5 +201,12 @@ GBytes *bundle_read(Bundle *bundle, BundleFile *file, Report *report, GError **e
 
 char *bundle_read_text(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
     g_autoptr(GBytes) content = bundle_read(bundle, file, report, error);
-    return content ? decode_text(g_bytes_get_data(content, NULL), g_bytes_get_size(content)) : NULL;
+    if (!content)
+return NULL;
+gsize size;
+const char *data = g_bytes_get_data(content, &size);
+/* Nearly every file is such text already, ends with a NUL and has no other owner. */
+if (size > 0 && !g_str_has_prefix(data, UTF8_MARK) && g_utf8_validate_len(data, size, NULL))
+return g_bytes_unref_to_data(g_steal_pointer(&content), &size);
+return decode_text(data, size);
 }

@@ -8,9 +8,9 @@
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/outcome.h"
+#include "import/report_size.h"
 #include "model/error.h"
 #include "model/finish.h"
-#include "model/stated_limits.h"
 
 #define EXAMPLES_FOLDER "/loopscope/examples/runs/"
 
@@ -57,9 +57,8 @@ void import_free(Import *import) {
 static gboolean finish_report(Report *report, const char *path, GError **error) {
     if (report->runs->len == 0)
         return fail(error, ERROR_MALFORMED, "it holds no run.");
-    if (report->runs->len > LIMIT_RUNS_PER_REPORT)
-        return fail(error, ERROR_LIMIT, "it is past the limit on runs per report, %d.",
-                    LIMIT_RUNS_PER_REPORT);
+    if (!check_report_size(report->runs->len, 0, error))
+ return FALSE;
     labels_name_runs(report, path);
     for (guint i = 0; i < report->runs->len; i++)
         if (!run_finish(g_ptr_array_index(report->runs, i), error))

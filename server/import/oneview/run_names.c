@@ -23,15 +23,21 @@ static char *chosen_folder_name(const char *folder) {
     return NULL;
 }
 
+static const char *likely_program(const Run *run) {
+static const char *const NO_PROGRAMS[] = {"", "kernel", "[vdso]", "Unknown module", "SYSTEM CALL", NULL};
+for (guint i = 0; i < run_row_count(run); i++) {
+const char *module = run_row(run, i)->module;
+if (!strstr(module, ".so") && !g_strv_contains(NO_PROGRAMS, module))
+return module;
+}
+return "ONE View";
+}
+
 static char *experiment_name(const Run *run, const char *folder) {
     char *chosen = chosen_folder_name(folder);
     if (chosen)
         return chosen;
-    const char *program = run->executable ? run->executable
-                          : run->functions->len > 0 && *run_function(run, 0)->module
-                              ? run_function(run, 0)->module
-                              : "ONE View";
-    g_autofree char *name = g_path_get_basename(program);
+    g_autofree char *name = g_path_get_basename(run->executable ? run->executable : likely_program(run));
     if (!run->date)
         return g_steal_pointer(&name);
     return g_strdup_printf("%s %.10s %.5s", name, run->date, run->date + strlen("2026-03-01T"));

@@ -6,7 +6,7 @@
 typedef struct {
     gint64 number;      /* NO_NUMBER where the cell has none */
     const char *module; /* or NULL */
-    Region place;       /* `file` is NULL without debug data */
+    Region place;       /* `file` is NULL without debug data; it spans a list of regions */
 } LoopPlace;
 
 /* Reads "Loop 7 - mg.c:21-28 - exe [...]", without the tree's marks. The middle part may be empty, and
@@ -18,6 +18,10 @@ LoopPlace cell_source_location(const char *cell, Run *run);
 
 /* Reads "mg.c:21-28", "/src/mg.c: 21-28" or "mg.c:21". Other text is a file without lines. */
 Region cell_region(const char *cell, Run *run);
+
+/* Gives a row without a place the regions of "mg.c:21-28,rand.c:5-9". Its own file is taken to be the one
+ * with the most lines, and a header only if there is nothing else. */
+void cell_add_regions(const char *cell, Run *run, Row *row);
 
 /* Reads "21-28" or "21" into the region's lines. Returns FALSE, and changes nothing, for other text. */
 gboolean cell_lines(const char *cell, Region *region);

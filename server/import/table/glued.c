@@ -28,7 +28,7 @@ static gboolean read_titles(Sheet *sheet, const char *line, guint number, GError
     table_add_row(sheet->table, number);
     for (char **title = titles; *title; title++)
         table_add_cell(sheet->table, *title, -1);
-    const Header *header = sheet->header = header_new(table_row(sheet->table, 0)->cells);
+    const Header *header = sheet->header = header_of_table(sheet->table);
     if (header->run_names->len == 1 && header->by_role[COLUMN_LOCATION] == 1 &&
         header->by_role[COLUMN_NAME] == 2 && header->by_role[COLUMN_LEVEL] == TEXT_COLUMNS &&
         header_share_column(header, 0) >= 0 && header->columns->len <= TEXT_COLUMNS + 1 + MOST_GLUED_FIGURES)
@@ -49,9 +49,8 @@ static const char *level_before(const char *line, const char *end) {
     return NULL;
 }
 
-/* Adds a row of the line's text cells, and its figures, still glued, to `figures`. */
-static gboolean read_row(Table *table, const GRegex *row_start, const char *line, guint number,
-                         GPtrArray *figures) {
+/* Adds a row whose figures are blank, and those, still glued, to `figures`. */
+static gboolean read_row(Table *table, const GRegex *row_start, const char *line, guint number, GPtrArray *figures) {
     const char *digits = line + strlen(line);
     while (digits > line && strchr("0123456789.NA", digits[-1]))
         digits--;
@@ -66,28 +65,24 @@ static gboolean read_row(Table *table, const GRegex *row_start, const char *line
         table_add_cell(table, g_strstrip(cell), -1);
     }
     table_add_cell(table, level, -1);
+while (table_row(table, table->rows->len - 1)->width < table_row(table, 0)->width)
+table_add_cell(table, "", 0);
     g_ptr_array_add(figures, g_strdup(digits));
     return TRUE;
-}
-
-static char *take_line(const char **text) {
-    size_t length = strcspn(*text, "\r\n");
-    char *line = g_strstrip(g_strndup(*text, length));
-    *text += length;
-    *text += g_str_has_prefix(*text, "\r\n") ? 2 : **text != '\0';
-    return line;
 }
 
 static gboolean read_rows(Table *table, const char *text, guint number, GPtrArray *figures, GError **error) {
     g_autoptr(GRegex) row_start = g_regex_new(ROW_START, G_REGEX_OPTIMIZE, 0, NULL);
     for (; *text; number++) {
-        g_autofree char *line = take_line(&text);
+        g_autofree char *line = text_take_line(&text);
         if (g_ascii_isdigit(line[0]) && !read_row(table, row_start, line, number, figures) &&
             strstr(line, " - "))
             return fail(error, ERROR_MALFORMED,
                         "%s, line %u: this loop's row does not end with a level and figures. Is it cut off?",
                         table->path, number);
-    }
+if (!table_check_size(table, error))
+return FALSE;
+}
     return TRUE;
 }
 
@@ -95,7 +90,7 @@ gboolean glued_split(Sheet *sheet, const char *path, const char *text, SheetPlac
                      GError **error) {
     *sheet = (Sheet){table_new(path), NULL, 1, FALSE};
     text += place.offset;
-    g_autofree char *titles = take_line(&text);
+    g_autofree char *titles = text_take_line(&text);
     g_autoptr(GPtrArray) figures = g_ptr_array_new_with_free_func(g_free);
     if (!read_titles(sheet, titles, place.line, error) ||
         !read_rows(sheet->table, text, place.line + 1, figures, error))
@@ -106,9 +101,7 @@ gboolean glued_split(Sheet *sheet, const char *path, const char *text, SheetPlac
         Span spans[MOST_GLUED_FIGURES];
         figures_split(&rules, digits, spans, NULL);
         for (guint j = 0; j < rules.count; j++) {
-            g_ptr_array_add(
-                table_row(sheet->table, i + 1)->cells,
-                g_string_chunk_insert_len(sheet->table->texts, digits + spans[j].start, spans[j].length));
+            table_cells(sheet->table, i + 1)[TEXT_COLUMNS + 1 + j] = g_string_chunk_insert_len(sheet->table->texts, digits + spans[j].start, spans[j].length);
             *uncertain += spans[j].length == 0;
         }
     }

@@ -2,13 +2,11 @@
 
 #include <string.h>
 
-#include "import/table/cells.h"
-
-static const MetricId SHARE_METRICS[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE,
+const MetricId SHARE_METRICS[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE,
                                          METRIC_SELF_TIME};
 
 gboolean title_is_share(const Title *title) {
-    for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++)
+    for (gsize i = 0; i < SHARE_METRIC_COUNT; i++)
         if (title->metric == SHARE_METRICS[i])
             return TRUE;
     return FALSE;
@@ -127,15 +125,12 @@ static int run_of(Header *header, const Title *title, GHashTable *repeats, GHash
     return GPOINTER_TO_INT(g_hash_table_lookup(positions, run));
 }
 
-Header *header_new(const GPtrArray *titles) {
-    Header *header = header_new_empty();
-    for (guint i = 0; i < titles->len; i++)
-        add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
-    g_autoptr(GHashTable) names = find_run_names(header);
+static Header *assign_runs(Header *header) {
+g_autoptr(GHashTable) names = find_run_names(header);
     g_autoptr(GHashTable) repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < titles->len; i++) {
-        Column *column = &g_array_index(header->columns, Column, i);
+for (guint i = 0; i < header->columns->len; i++) {
+Column *column = &g_array_index(header->columns, Column, i);
         Title *title = &column->title;
         if (title->run_name && g_hash_table_contains(names, title->run_name)) {
             column->run = run_of(header, title, repeats, positions);
@@ -145,6 +140,27 @@ Header *header_new(const GPtrArray *titles) {
         }
     }
     return choose_columns(header);
+}
+
+Header *header_new_stacked(const GPtrArray *titles, const GPtrArray *run_names) {
+Header *header = header_new_empty();
+for (guint i = 0; i < titles->len; i++) {
+add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
+Title *title = &g_array_index(header->columns, Column, i).title;
+const char *name = run_names ? g_ptr_array_index(run_names, i) : "";
+if (*name && title->role == COLUMN_METRIC && !title->run_name)
+title->run_name = g_strdup(name);
+}
+return assign_runs(header);
+}
+
+Header *header_new(const GPtrArray *titles) {
+return header_new_stacked(titles, NULL);
+}
+
+Header *header_of_table(const Table *table) {
+g_autoptr(GPtrArray) titles = table_titles(table);
+return header_new(titles);
 }
 
 Header *header_new_grid(const GPtrArray *titles, const GPtrArray *run_names) {
@@ -166,75 +182,7 @@ Header *header_new_grid(const GPtrArray *titles, const GPtrArray *run_names) {
 
 int header_share_column(const Header *header, guint run_index) {
     guint first = G_MAXUINT;
-    for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++)
+    for (gsize i = 0; i < SHARE_METRIC_COUNT; i++)
         first = MIN(first, (guint)header_metric_column(header, run_index, SHARE_METRICS[i]));
     return (int)first;
-}
-
-Quantity record_quantity(const Record *record, int column) {
-    return quantity_parse(table_cell(record->table, record->row, column), record->header->decimal_mark);
-}
-
-static double in_base_unit(Quantity quantity, const Title *title) {
-    const Unit *unit = quantity.unit ? quantity.unit : title->unit;
-    return unit ? quantity.value * unit->seconds / unit->amount : quantity.value;
-}
-
-double record_value(const Record *record, int column) {
-    return in_base_unit(record_quantity(record, column), header_title(record->header, column));
-}
-
-gboolean record_is_present(const Record *record) {
-    for (gsize i = 0; i < G_N_ELEMENTS(SHARE_METRICS); i++) {
-        int column = header_metric_column(record->header, record->run_index, SHARE_METRICS[i]);
-        if (column >= 0 && record_quantity(record, column).kind != QUANTITY_ABSENT)
-            return TRUE;
-    }
-    return FALSE;
-}
-
-/* Returns whether the cell was a number of the column's kind, or blank. */
-static gboolean fill_metric(const Record *record, int column, Row *row) {
-    const Title *title = header_title(record->header, column);
-    Quantity quantity = record_quantity(record, column);
-    if (quantity.kind != QUANTITY_NUMBER)
-        return quantity.kind == QUANTITY_ABSENT;
-    MetricId metric = title->metric;
-    if (quantity.unit && strcmp(METRICS[metric].unit, quantity.unit->kind == UNIT_PERCENT ? "%" : "s") != 0)
-        return FALSE;
-    /* ONE View writes 0 for a speedup that it could not work out. */
-    if (METRICS[metric].unit[0] == 'x' && quantity.value == 0)
-        return TRUE;
-    if (row->kind == ROW_LOOP && !title->says_inclusive &&
-        header_metric_column(record->header, record->run_index, metric_own(metric)) < 0)
-        metric = metric_own(metric);
-    row_set(row, metric, in_base_unit(quantity, title));
-    return TRUE;
-}
-
-static void fill_texts(const Record *record, const RunColumns *columns, Run *run, Row *row) {
-    if (columns->categories >= 0)
-        cell_add_categories(table_cell(record->table, record->row, columns->categories), &row->categories);
-    if (*record_text(record, COLUMN_COMPILE_OPTIONS))
-        row->compile_options = run_text(run, record_text(record, COLUMN_COMPILE_OPTIONS));
-    if (row->kind == ROW_LOOP && *record_text(record, COLUMN_LEVEL))
-        row->level = (guint8)level_by_name(record_text(record, COLUMN_LEVEL));
-    if (*record_text(record, COLUMN_FILE) && !row->place.file) {
-        Region region = {run_text(run, record_text(record, COLUMN_FILE)), 0, 0};
-        cell_lines(record_text(record, COLUMN_LINES), &region);
-        row_add_region(row, region);
-    }
-}
-
-int record_fill(const Record *record, Run *run, Row *row) {
-    const RunColumns *columns = &g_array_index(record->header->run_columns, RunColumns, record->run_index);
-    int unread = -1;
-    for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++) {
-        int column = columns->metrics[metric];
-        if (column >= 0 && !fill_metric(record, column, row) &&
-            (unread < 0 || title_is_share(header_title(record->header, column))))
-            unread = column;
-    }
-    fill_texts(record, columns, run, row);
-    return unread;
 }

@@ -27,11 +27,19 @@ typedef struct {
     char decimal_mark;              /* for quantity_parse; '.' at first */
 } Header;
 
-/* Whether the title is that of a coverage or a time, own or inclusive. */
+/* The coverages and times, own and inclusive. */
+#define SHARE_METRIC_COUNT 4
+extern const MetricId SHARE_METRICS[SHARE_METRIC_COUNT];
 gboolean title_is_share(const Title *title);
 
 /* From one row of titles (texts), in which run names may stand: "Coverage run_0 (%)". */
 Header *header_new(const GPtrArray *titles);
+
+/* The same with a second row, as long as the first, that names the run of each column. */
+Header *header_new_stacked(const GPtrArray *titles, const GPtrArray *run_names);
+
+/* From the first row of `table`. */
+Header *header_of_table(const Table *table);
 
 /* From a compare page's two rows: `titles` has each metric once, and `run_names` each run once. The data
  * rows then go metric by metric, and within a metric run by run. Two runs may have one name. */
@@ -51,30 +59,3 @@ static inline int header_metric_column(const Header *header, guint run_index, Me
 
 /* Returns the first column that is read as a coverage or a time of the run, or -1. */
 int header_share_column(const Header *header, guint run_index);
-
-/* One data row, as one of the header's runs sees it. */
-typedef struct {
-    const Header *header;
-    const Table *table;
-    guint row;
-    guint run_index;
-} Record;
-
-/* Returns the cell with this role, or "". */
-static inline const char *record_text(const Record *record, ColumnRole role) {
-    return table_cell(record->table, record->row, record->header->by_role[role]);
-}
-
-Quantity record_quantity(const Record *record, int column);
-
-/* Returns the figure in `column`, a time in seconds, or MISSING. */
-double record_value(const Record *record, int column);
-
-/* Whether the run has a coverage or a time in this row. A row that it lacks reads NA. */
-gboolean record_is_present(const Record *record);
-
-/* Gives `row`, of `run`, the record's metrics, categories and compile options and, where the table has
- * columns for them, its level and source lines. A loop's plain Coverage or Time is its own, unless another
- * column holds that. Returns a column whose cell was neither a number nor blank, a coverage or time before
- * others, or -1. */
-int record_fill(const Record *record, Run *run, Row *row);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/stated_limits.h"
+
 /* Returns the next bar that is not escaped, or the end of the text. */
 static char *next_bar(char *text) {
     while (*text && *text != '|')
@@ -26,7 +28,7 @@ static char *name_end(char *name, guint surplus) {
         const char *word_end = at > name && at[-1] == '|' ? at - 1 : at;
         const gssize length = sizeof "operator" - 1;
         gboolean is_operator =
-            word_end - name >= length && strncmp(word_end - length, "operator", length) == 0;
+            word_end - name >= length && strncmp(word_end - length, "operator", (gsize)length) == 0;
         if (!*at || surplus == 0 || (depth <= 0 && !is_operator))
             return at;
     }
@@ -79,7 +81,7 @@ static char *without_outer_bars(char *line) {
 
 static void add_cells(Table *table, char *line, int name_column, guint width) {
     guint count = count_cells(line);
-    for (int column = 0; line; column++) {
+    for (int column = 0; line && column <= LIMIT_TABLE_COLUMNS; column++) {
         char *end = column == name_column && count > width ? name_end(line, count - width) : next_bar(line);
         char *rest = *end ? end + 1 : NULL;
         *end = '\0';
@@ -88,9 +90,9 @@ static void add_cells(Table *table, char *line, int name_column, guint width) {
     }
 }
 
-Table *table_read_markdown(const char *path, const char *text, int name_column, guint width) {
-    Table *table = table_new(path);
-    for (guint number = 1; *text; number++) {
+Table *table_read_markdown(const char *path, const char *text, int name_column, guint width, GError **error) {
+g_autoptr(Table) table = table_new(path);
+for (guint number = 1; *text && table_check_size(table, NULL); number++) {
         size_t length = strcspn(text, "\n");
         g_autofree char *line = g_strstrip(g_strndup(text, length));
         if (line[strspn(line, "|-:+= \t")] != '\0') {
@@ -99,5 +101,5 @@ Table *table_read_markdown(const char *path, const char *text, int name_column, 
         }
         text += length + (text[length] == '\n');
     }
-    return table;
+return table_check_size(table, error) ? g_steal_pointer(&table) : NULL;
 }

@@ -2,19 +2,22 @@
  * its header read. */
 #pragma once
 
-#include "import/table/header.h"
+#include "import/table/record.h"
 
 typedef enum {
     SHEET_NONE,
     SHEET_WITHOUT_NAMES, /* a header with a time or coverage, and nothing to name the rows */
     SHEET_WITHOUT_FIGURES,
+SHEET_TOO_WIDE,
     SHEET_FOUND,
 } SheetKind;
 
 #define SEPARATOR_NONE '\0' /* a loops index whose cells have run together */
 
+#define SEPARATOR_PRINTED ' ' /* see printed.h */
+
 typedef struct {
-    SheetKind kind;
+SheetKind kind;
     gsize offset; /* of the header in the text */
     guint line;
     char separator;
@@ -28,15 +31,13 @@ typedef struct {
     Header *header;
     guint first_row;         /* after the header */
     gboolean is_grid;        /* a compare page, with a second header row that names the runs */
-    gboolean has_whole_rows; /* its writer leaves out no empty cell at the end of a row */
+    gboolean has_second_header; /* also where it could not be read as a grid's */
+gboolean has_whole_rows; /* its writer leaves out no empty cell at the end of a row */
 } Sheet;
 
 /* Splits `text`, which it may change, into cells from the header at `place` on. That is SHEET_FOUND and
  * has a separator. */
-void sheet_split(Sheet *sheet, const char *path, char *text, SheetPlace place);
+gboolean sheet_split(Sheet *sheet, const char *path, char *text, SheetPlace place, GError **error);
 
 void sheet_clear(Sheet *sheet);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sheet, sheet_clear)
-
-/* Returns how many cells the row has, not counting empty ones at its end. */
-guint sheet_row_width(const Sheet *sheet, guint row);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "import/report_size.h"
 #include "model/error.h"
 #include "model/stated_limits.h"
 
@@ -21,9 +22,8 @@ gboolean sheet_fail(const Sheet *sheet, guint row, GError **error, const char *f
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *valid = g_utf8_make_valid(cause, -1);
     return fail(error, ERROR_MALFORMED, "%s, line %u: %s", sheet->table->path,
-                table_row(sheet->table, row)->line, valid);
+                table_row(sheet->table, row)->line, cause);
 }
 
 static gboolean is_named_by(const char *words, const char *cell) {
@@ -63,7 +63,7 @@ static gboolean may_be_total(const Record *record, const char *name) {
 
 static LineKind classify(const Sheet *sheet, guint row) {
     const Record record = {sheet->header, sheet->table, row, 0};
-    guint width = sheet_row_width(sheet, row);
+    guint width = table_filled_width(sheet->table, row);
     if (is_blank(&record, width))
         return LINE_BLANK;
     ColumnRole identity = sheet->header->by_role[COLUMN_LOOP_NUMBER] >= 0 ? COLUMN_LOOP_NUMBER : COLUMN_NAME;
@@ -81,13 +81,16 @@ static LineKind classify(const Sheet *sheet, guint row) {
 }
 
 static gboolean check_width(const Sheet *sheet, guint row, GError **error) {
-    guint wanted = sheet->header->columns->len, cells = table_row(sheet->table, row)->cells->len;
-    if (cells > wanted && sheet_row_width(sheet, row) > wanted)
-        return sheet_fail(
+    guint wanted = sheet->header->columns->len, cells = table_row(sheet->table, row)->width;
+    gboolean is_too_wide = cells > wanted && table_filled_width(sheet->table, row) > wanted;
+if (is_too_wide && sheet->has_second_header && !sheet->is_grid)
+return sheet_fail(sheet, 0, error, "the two rows of this header do not fit each other. The second must name the same runs under every title.");
+if (is_too_wide)
+return sheet_fail(
             sheet, row, error,
             "this row has %u cells and the header %u. Put quotes around a name or a figure that "
             "holds the separator.",
-            sheet_row_width(sheet, row), wanted);
+            table_filled_width(sheet->table, row), wanted);
     if (cells < (sheet->has_whole_rows ? wanted : sheet->header->run_names->len))
         return sheet_fail(sheet, row, error, "this row has %u cells and the header %u. Is it cut off?", cells,
                           wanted);
@@ -172,8 +175,9 @@ gboolean sheet_rows_find(const Sheet *sheet, Report *report, SheetRows *found, G
         return sheet_fail(sheet, 0, error,
                           "no row under this header has both a name and a time or coverage.");
     if (found->rows->len > LIMIT_ROWS_PER_RUN)
-        return fail(error, ERROR_LIMIT, "%s: the table passes the rows per run limit of %d.",
-                    sheet->table->path, LIMIT_ROWS_PER_RUN);
+        return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", sheet->table->path, LIMIT_ROWS_PER_RUN);
+if (!check_report_size( report->runs->len, found->rows->len, error))
+return FALSE;
     if (left_out.count > 0)
         report_warn(report, "Left out %u %s no name or no figure, or a total. The first is line %u.",
                     left_out.count, left_out.count == 1 ? "line that has" : "lines that have",

@@ -6,16 +6,18 @@
 #include "import/table/sheet_checks.h"
 #include "import/table/sheet_rows.h"
 #include "import/table/tree.h"
-#include "model/error.h"
-#include "model/stated_limits.h"
+#include "import/report_size.h"
+
+#define EXPORT_ADVICE "To move a run with its loops, export its run file."
 
 typedef struct {
-    const Sheet *sheet;
+const Sheet *sheet;
     Record record;
     Run *run;
     Tree tree;
     gboolean has_marks;
     guint unread_cells, first_unread_line;
+guint listed_loops; /* in a list that we exported */
 } Reading;
 
 static gboolean refuse_figure(const Reading *reading, int column, const char *complaint, GError **error) {
@@ -51,10 +53,12 @@ static gboolean fill(Reading *reading, Row *row, GError **error) {
     return check_range(reading, row, METRIC_COVERAGE, error) && check_range(reading, row, METRIC_TIME, error);
 }
 
-/* Undoes the escaping of bars, and the apostrophe that keeps a spreadsheet from running a name. Returns
- * NULL for a name that has neither. */
+/* Undoes the escaping of bars, the apostrophe that keeps a spreadsheet from running a name, and the "[.] " or
+ * "[k] " that perf puts before one. Returns NULL for a name that has none of them. */
 static char *unescaped_name(const char *name) {
-    gboolean is_guarded = name[0] == '\'' && name[1] && strchr("=+-@", name[1]);
+    if (name[0] == '[' && (g_str_has_prefix(name, "[.] ") || g_str_has_prefix(name, "[k] ")))
+return g_strdup(name + strlen("[.] "));
+gboolean is_guarded = name[0] == '\'' && name[1] && strchr("=+-@", name[1]);
     if (!is_guarded && !strchr(name, '\\'))
         return NULL;
     GString *plain = g_string_new(name + is_guarded);
@@ -82,10 +86,11 @@ static gboolean read_tree_row(Reading *reading, GError **error) {
     if (strchr(cell, '\n'))
         return sheet_fail(reading->sheet, reading->record.row, error,
                           "a name runs over several lines. Is a quote left open?");
-    if (strcmp(record_text(&reading->record, COLUMN_KIND), "loop") == 0)
-        return sheet_fail(reading->sheet, reading->record.row, error,
-                          "this exported list holds loops, which would be counted as functions. To move a "
-                          "run, export its run file.");
+    const char *kind = record_text(&reading->record, COLUMN_KIND);
+    if (*kind && is_one_of("loop|group", kind, strlen(kind))) {
+        reading->listed_loops++;
+        return TRUE;
+    }
     g_autofree char *unmarked = NULL;
     TreeMark mark = tree_mark(cell, &unmarked);
     reading->has_marks |= mark != MARK_NONE;
@@ -129,6 +134,10 @@ static gboolean read_rows(Reading *reading, const SheetRows *found, GError **err
             return FALSE;
     }
     tree_finish(&reading->tree, reading->run);
+if (reading->listed_loops == found->rows->len)
+return sheet_fail(sheet, 0, error, "this exported list holds only loops. " EXPORT_ADVICE);
+if (reading->listed_loops > 0)
+run_warn(reading->run, "Only the functions of this exported list were read. " EXPORT_ADVICE);
     if (reading->unread_cells > 0)
         run_warn(reading->run, "Cells that hold no number were left out of %u %s. The first is on line %u.",
                  reading->unread_cells, reading->unread_cells == 1 ? "row" : "rows",
@@ -144,10 +153,8 @@ static gboolean read_rows(Reading *reading, const SheetRows *found, GError **err
 
 static gboolean add_runs(const Sheet *sheet, Report *report, GError **error) {
     const GPtrArray *names = sheet->header->run_names;
-    if (names->len > LIMIT_RUNS_PER_REPORT)
-        return fail(error, ERROR_LIMIT,
-                    "%s: the header names more runs than the runs per report limit of %d.",
-                    sheet->table->path, LIMIT_RUNS_PER_REPORT);
+    if (!check_report_size(names->len, 0, error))
+ return FALSE;
     for (guint i = 0; i < names->len; i++) {
         const char *name = g_ptr_array_index(names, i);
         /* The file's name says more than ONE View's default. */

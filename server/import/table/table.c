@@ -3,47 +3,72 @@
 #include <csv.h>
 #include <string.h>
 
+#include "model/error.h"
 #include "model/metric.h"
+#include "model/stated_limits.h"
 
-static void clear_row(gpointer row) {
-    g_ptr_array_unref(((TableRow *)row)->cells);
-}
+enum {
+    FURNITURE_ROWS = 1000, /* headers, totals and notes, which the limit on rows does not count */
+    FED_BYTES = 4096,
+};
 
 Table *table_new(const char *path) {
     Table *table = g_new(Table, 1);
-    *table =
-        (Table){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(TableRow)), g_string_chunk_new(4096), FALSE};
-    g_array_set_clear_func(table->rows, clear_row);
+    *table = (Table){g_strdup(path), g_array_new(FALSE, FALSE, sizeof(TableRow)), g_ptr_array_new(),
+                     g_string_chunk_new(4096), FALSE};
     return table;
 }
 
 void table_free(Table *table) {
     g_free(table->path);
     g_array_unref(table->rows);
+    g_ptr_array_unref(table->cells);
     g_string_chunk_free(table->texts);
     g_free(table);
 }
 
 void table_add_row(Table *table, guint line) {
-    TableRow row = {line, g_ptr_array_new()};
+    TableRow row = {line, table->cells->len, 0};
     g_array_append_val(table->rows, row);
 }
 
 void table_add_cell(Table *table, const char *text, gssize length) {
-    g_ptr_array_add(table_row(table, table->rows->len - 1)->cells,
-                    g_string_chunk_insert_len(table->texts, text ? text : "", length));
+    g_array_index(table->rows, TableRow, table->rows->len - 1).width++;
+    g_ptr_array_add(table->cells, g_string_chunk_insert_len(table->texts, text ? text : "", length));
 }
 
-const char *table_cell(const Table *table, guint row, int column) {
-    const GPtrArray *cells = table_row(table, row)->cells;
-    return column >= 0 && (guint)column < cells->len ? g_ptr_array_index(cells, column) : "";
+guint table_filled_width(const Table *table, guint row) {
+guint width = table_row(table, row)->width;
+while (width > 0 && !*table_cells(table, row)[width - 1])
+width--;
+return width;
+}
+
+GPtrArray *table_titles(const Table *table) {
+    GPtrArray *titles = g_ptr_array_new();
+    for (guint i = 0; i < table_row(table, 0)->width; i++)
+        g_ptr_array_add(titles, table_cells(table, 0)[i]);
+    return titles;
+}
+
+gboolean table_check_size(const Table *table, GError **error) {
+    if (table->rows->len > LIMIT_ROWS_PER_RUN + FURNITURE_ROWS)
+        return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", table->path,
+                    LIMIT_ROWS_PER_RUN);
+    if (table->cells->len > LIMIT_TABLE_CELLS)
+        return fail(error, ERROR_LIMIT, "%s: it is past the limit on cells in a table, %d.", table->path,
+                    LIMIT_TABLE_CELLS);
+    const TableRow *last = table->rows->len > 0 ? table_row(table, table->rows->len - 1) : NULL;
+    return !last || last->width <= LIMIT_TABLE_COLUMNS ||
+           fail(error, ERROR_LIMIT, "%s, line %u: it is past the limit on columns in a table, %d.", table->path,
+                last->line, LIMIT_TABLE_COLUMNS);
 }
 
 int table_column(const Table *table, const char *title) {
-    guint column;
-    gboolean found = table->rows->len > 0 && g_ptr_array_find_with_equal_func(table_row(table, 0)->cells,
-                                                                              title, g_str_equal, &column);
-    return found ? (int)column : -1;
+    for (guint i = 0; table->rows->len > 0 && i < table_row(table, 0)->width; i++)
+        if (strcmp(table_cells(table, 0)[i], title) == 0)
+            return (int)i;
+    return -1;
 }
 
 typedef struct {
@@ -64,29 +89,33 @@ static void on_row_end(G_GNUC_UNUSED int terminator, void *data) {
     ((CsvReading *)data)->row_is_open = FALSE;
 }
 
-Table *table_read_csv(const char *path, const char *text, char separator) {
-    CsvReading reading = {table_new(path), 0, FALSE};
+Table *table_read_csv(const char *path, const char *text, char separator, GError **error) {
+    g_autoptr(Table) table = table_new(path);
+    CsvReading reading = {table, 0, FALSE};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);
-    /* Fed a line at a time, because libcsv does not count lines. */
-    for (guint line = 0; *text;) {
-        size_t length = (size_t)(strchrnul(text, '\n') - text);
-        length += text[length] == '\n';
-        line++;
+    /* Fed at most a line at a time, because libcsv does not count lines and cannot be stopped. */
+    const char *text_end = text + strlen(text);
+for (guint line = 1; *text && table_check_size(table, NULL);) { size_t length = MIN((size_t)(text_end - text), FED_BYTES);
+        const char *end = memchr(text, '\n', length);
+        length = end ? (size_t)(end + 1 - text) : length;
         if (!reading.row_is_open && parser.entry_pos == 0)
             reading.line = line;
+        /* Its buffer grows by this much, so that a long cell takes linear time. */
+        csv_set_blk_size(&parser, MAX(parser.entry_size, 128));
         csv_parse(&parser, text, length, on_cell, on_row_end, &reading);
         text += length;
+        line += end != NULL;
     }
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&parser, on_cell, on_row_end, &reading) != 0) {
-        reading.table->ends_in_quote = TRUE;
+        table->ends_in_quote = TRUE;
         csv_set_opts(&parser, 0);
         csv_fini(&parser, on_cell, on_row_end, &reading);
     }
     csv_free(&parser);
-    return reading.table;
+    return table_check_size(table, error) ? g_steal_pointer(&table) : NULL;
 }
 
 double cell_number(const char *cell) {
@@ -94,4 +123,12 @@ double cell_number(const char *cell) {
     double value = g_ascii_strtod(cell, &end);
     gboolean is_whole_cell = end != cell && end[strspn(end, " \t")] == '\0';
     return is_whole_cell && isfinite(value) ? value + 0.0 : MISSING;
+}
+
+char *text_take_line(const char **text) {
+    size_t length = strcspn(*text, "\r\n");
+    char *line = g_strstrip(g_strndup(*text, length));
+    *text += length;
+    *text += g_str_has_prefix(*text, "\r\n") ? 2 : **text != '\0';
+    return line;
 }

@@ -16,7 +16,7 @@ static const struct {
     TitleRank rank;
 } SPELLINGS[] = {
     {"function|functions|function name|functionname|source function|func|func name|symbol|symbol name|"
-     "function / call stack|filename:lineno(function)",
+     "function / call stack|function stack|filename:lineno(function)",
      COLUMN_NAME, METRIC_NONE, RANK_EXACT},
     {"name|routine|routine name|subroutine|procedure|method|method name|kernel name|function (full)",
      COLUMN_NAME, METRIC_NONE, RANK_USUAL},

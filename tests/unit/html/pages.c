@@ -155,3 +155,17 @@ UNIT_TEST(a_page_with_a_hole_is_read_or_refused) {
         g_assert_true(import ? import->reports->len == 1 : strlen(error->message) > 20);
     }
 }
+
+UNIT_TEST(a_list_of_regions_is_not_one_file_name) {
+    g_autoptr(Report) report = import_text("loops.html", changed("stability/loops.html", "cg.c:20-22", "vec.h:1-90,cg.c:20-20,cg.c:25-28"));
+    Region place = loop_numbered(report_run(report, 0), 5)->place;
+    g_assert_cmpstr(place.file, ==, "cg.c");
+    g_assert_cmpint(place.first_line, ==, 20);
+    g_assert_cmpint(place.last_line, ==, 28);
+}
+
+UNIT_TEST(the_next_modules_name_is_no_flag) {
+    g_autoptr(Report) report = import_texts((const char *[]){"functions.html", page("compare/functions.html"), "index.html",
+        changed("compare/index.html", "-O1</td>", "-O1 <hr><strong>libc.so.6</strong>: </td>"), NULL});
+    g_assert_cmpstr(report_run(report, 0)->flags, ==, "-O1");
+}

@@ -48,7 +48,7 @@ static double array_access_efficiency(const Table *table) {
         double streams = 0;
         double weighted = 0;
         for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++) {
-            double count = cell_number(table_cell(table, row, columns[i]));
+            double count = experiment_number(table_cell(table, row, columns[i]));
             streams += count;
             weighted += count * STRIDES[i].efficiency;
         }
@@ -63,7 +63,7 @@ static double array_access_efficiency(const Table *table) {
 /* Whole rows may lack the last two fields. Without the average, the last row is just one of the paths. */
 static gboolean is_cut_off(const Table *table) {
     guint last = table->rows->len - 1;
-    return table_row(table, last)->cells->len + 3 < table_row(table, 0)->cells->len ||
+    return table_row(table, last)->width + 3 < table_row(table, 0)->width ||
            (table_number(table, last, "nb paths") > 1 && is_known(table_number(table, last, "path ID")));
 }
 
@@ -111,7 +111,7 @@ void read_expert_loops(RunReading *reading) {
             loop_key(table_cell(table, i, module), number ? profile_id(number + 1) : NO_NUMBER);
         Row *loop = g_hash_table_lookup(reading->loops, key);
         if (loop && !is_known(row_get(loop, METRIC_PATHS)) &&
-            table_row(table, i)->cells->len == table_row(table, 0)->cells->len) {
+            table_row(table, i)->width == table_row(table, 0)->width) {
             fill_from_expert_row(loop, table, i, FIGURES);
             fill_from_expert_row(loop, table, i, SPEEDUPS);
         }

@@ -8,8 +8,8 @@
 #include "import/oneview/experiment/log.h"
 #include "import/oneview/experiment/profile_table.h"
 #include "import/oneview/facts.h"
+#include "import/report_size.h"
 #include "model/error.h"
-#include "model/stated_limits.h"
 
 #define FUNCTIONS_FILE "lprof_functions.csv"
 #define LOOPS_FILE "lprof_loops.csv"
@@ -175,9 +175,8 @@ static gboolean read_experiment(Bundle *bundle, BundleFile *file, Report *report
         return read_tables_alone(&experiment, file, error);
     claim_experiment_files(bundle, root);
     g_autoptr(GArray) profiles = find_profiles(&experiment, pattern);
-    if (profiles->len > LIMIT_RUNS_PER_REPORT)
-        return fail(error, ERROR_LIMIT, "it is past the limit on runs per report, %d.",
-                    LIMIT_RUNS_PER_REPORT);
+    if (!check_report_size(profiles->len, 0, error))
+ return FALSE;
     experiment.caller_bytes /= profiles->len;
     return read_runs(&experiment, profiles, error);
 }

@@ -29,6 +29,12 @@ BundleFile *experiment_find(const Experiment *experiment, const char *format, ..
 /* Returns the file in the run's profile folder, or NULL. */
 BundleFile *profile_find(const RunReading *reading, const char *name);
 
+/* Reads one of ONE View's CSVs, also as a spreadsheet saves it. The caller frees the table. */
+Table *experiment_table(const char *path, const char *text, GError **error);
+
+/* Returns the figure in a cell, or MISSING. A spreadsheet may have given it a decimal comma. */
+double experiment_number(const char *cell);
+
 /* These read and keep an optional file. They return NULL for a NULL file and, with a warning, for a damaged
  * one. A table must have the column `title`. The caller frees the result. */
 char *optional_text(RunReading *reading, BundleFile *file);

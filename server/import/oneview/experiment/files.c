@@ -54,14 +54,28 @@ char *optional_text(RunReading *reading, BundleFile *file) {
     return text;
 }
 
+/* The header's first separator is the table's. */
+Table *experiment_table(const char *path, const char *text, GError **error) {
+char separator = text[strcspn(text, ";,\t\n")];
+return table_read_csv(path, text, (char)(separator == ',' || separator == '\t' ? separator : ';'), error);
+}
+
+double experiment_number(const char *cell) {
+g_autofree char *with_point = strchr(cell, ',') ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
+return cell_number(with_point ? with_point : cell);
+}
+
 Table *optional_table(RunReading *reading, BundleFile *file, const char *title) {
     g_autofree char *text = optional_text(reading, file);
     if (!text || !*text)
         return NULL;
-    g_autoptr(Table) table = table_read_csv(file->path, text, ';');
-    if (table_column(table, title) < 0)
+    g_autoptr(GError) error = NULL;
+g_autoptr(Table) table = experiment_table(file->path, text, &error);
+if (!table)
+warn_damaged(reading, "%s", error->message);
+else if (table_column(table, title) < 0)
         warn_damaged(reading, "%s, line 1: there is no column \"%s\".", file->path, title);
-    else if (table_row(table, 0)->cells->len > MOST_COLUMNS)
+    else if (table_row(table, 0)->width > MOST_COLUMNS)
         warn_damaged(reading, "%s, line 1: there are over %d columns.", file->path, MOST_COLUMNS);
     else
         return g_steal_pointer(&table);
@@ -80,5 +94,5 @@ cJSON *optional_literal(RunReading *reading, BundleFile *file) {
 }
 
 double table_number(const Table *table, guint row, const char *title) {
-    return cell_number(table_cell(table, row, table_column(table, title)));
+    return experiment_number(table_cell(table, row, table_column(table, title)));
 }

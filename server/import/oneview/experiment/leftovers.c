@@ -18,7 +18,7 @@ void claim_experiment_files(Bundle *bundle, const char *root) {
         "RESULTS/",     "OTTER/",           "shared/", "static_data/", "logs/",
         "tools/",       "binaries/",        "libs/",   "dataset/",     "cqa/",
         "asm/",         "sources/",         "groups/", "lprof_npsu/",  "local_vars.txt",
-        "content.json", "last_command.txt",
+        "content.json", "content.lua", "last_command.txt",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autofree char *prefix = g_strconcat(root, PARTS[i], NULL);

@@ -21,7 +21,15 @@ static const Figure FIGURES[] = {
 /* `rows` are the table's, in its order. */
 static void read_column(const Table *table, int column, const GPtrArray *rows, MetricId metric) {
     for (guint i = 0; column >= 0 && i < rows->len; i++)
-        row_set(g_ptr_array_index(rows, i), metric, profile_number(table_cell(table, i + 1, column)));
+row_set(g_ptr_array_index(rows, i), metric, experiment_number(table_cell(table, i + 1, column)));
+}
+
+/* A loop's inclusive mean may count threads that never ran it, and then its minimum is 0. */
+static void drop_diluted_means(const Table *table, const GPtrArray *loops) {
+int least = table_column(table, "inc_time_s_min");
+for (guint i = 0; least >= 0 && i < loops->len; i++)
+if (experiment_number(table_cell(table, i + 1, least)) == 0)
+row_set(g_ptr_array_index(loops, i), METRIC_MEAN_TIME, MISSING);
 }
 
 static void read_figures(const ProfileTable *profile, const GPtrArray *rows) {
@@ -39,47 +47,6 @@ static void read_figures(const ProfileTable *profile, const GPtrArray *rows) {
     read_column(table, table_column(table, "nb_threads"), rows, METRIC_THREADS);
 }
 
-static gboolean is_header_file(const char *file) {
-    const char *dot = strrchr(file, '.');
-    return !dot || dot[1] == 'h' || dot[1] == 'H' || g_str_equal(dot, ".tcc") || g_str_equal(dot, ".inl");
-}
-
-/* Regions come in no useful order, inlined ones among them. The row's own file is taken to be the one with
- * the most lines, and a header only if there is nothing else. */
-static const char *main_file(const GArray *regions) {
-    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
-    const char *best = NULL;
-    gsize best_score = 0;
-    for (guint i = 0; i < regions->len; i++) {
-        const Region *region = &g_array_index(regions, Region, i);
-        gsize score = GPOINTER_TO_SIZE(g_hash_table_lookup(lines, region->file));
-        if (score == 0 && !is_header_file(region->file))
-            score = G_MAXINT32;
-        score += (gsize)MAX(region->last_line - region->first_line, 0) + 1;
-        g_hash_table_insert(lines, (gpointer)region->file, GSIZE_TO_POINTER(score));
-        if (score > best_score) {
-            best = region->file;
-            best_score = score;
-        }
-    }
-    return best;
-}
-
-static void read_regions(Run *run, Row *row, const char *cell) {
-    g_autoptr(GArray) regions = g_array_new(FALSE, FALSE, sizeof(Region));
-    g_auto(GStrv) parts = g_strsplit(cell, ",", -1);
-    for (char **part = parts; *part; part++) {
-        Region region = cell_region(*part, run);
-        if (region.file)
-            g_array_append_val(regions, region);
-    }
-    const char *own_file = main_file(regions);
-    for (int is_own = TRUE; is_own >= FALSE; is_own--)
-        for (guint i = 0; i < regions->len; i++)
-            if ((g_array_index(regions, Region, i).file == own_file) == is_own)
-                row_add_region(row, g_array_index(regions, Region, i));
-}
-
 /* Returns the names of the shares in a function's `cats`, in their order. */
 static GStrv category_names(RunReading *reading, const Table *functions) {
     g_autofree char *given =
@@ -87,7 +54,7 @@ static GStrv category_names(RunReading *reading, const Table *functions) {
     gboolean has_tbb = table_column(functions, "flops_vec") >= 0;
     const char *usual = has_tbb ? "Exe;MPI;OMP;TBB;Math;System;Pthread;IO;String;Memory;Others"
                                 : "Exe;MPI;OMP;Math;System;Pthread;IO;String;Memory;Others";
-    GStrv names = g_strsplit(given && strstr(given, "MPI") ? given : usual, ";", -1);
+    GStrv names = g_strsplit_set(given && strstr(given, "MPI") ? given : usual, ";,\t", -1);
     for (char **name = names; *name; name++)
         if (g_str_has_suffix(g_strstrip(*name), " (%)"))
             (*name)[strlen(*name) - strlen(" (%)")] = '\0';
@@ -125,10 +92,10 @@ static void add_functions(RunReading *reading, const ProfileTable *profile) {
         function->number = profile_id(table_cell(table, i, profile->id));
         if (!g_str_equal(table_cell(table, i, label), name))
             function->link_name = run_text(run, table_cell(table, i, label));
-        read_regions(run, function, table_cell(table, i, source));
+        cell_add_regions(table_cell(table, i, source), run, function);
         read_categories(function, table_cell(table, i, shares), names);
         index_row(reading->functions, profile, i, function);
-        has_flops |= cell_number(table_cell(table, i, flops)) > 0;
+        has_flops |= experiment_number(table_cell(table, i, flops)) > 0;
     }
     read_figures(profile, run->functions);
     if (has_flops)
@@ -166,10 +133,11 @@ static void add_loops(RunReading *reading, const ProfileTable *profile) {
             loop->name = run_text(run, name);
         loop->level = (guint8)level_by_name(table_cell(table, i, level));
         loop->nesting = loop->level == LEVEL_SINGLE ? NESTING_KNOWN : NESTING_UNKNOWN;
-        read_regions(run, loop, table_cell(table, i, source));
+        cell_add_regions(table_cell(table, i, source), run, loop);
         index_row(reading->loops, profile, i, loop);
     }
     read_figures(profile, run->loops);
+drop_diluted_means(table, run->loops);
 }
 
 gboolean read_profile(RunReading *reading, BundleFile *functions, BundleFile *loops, GError **error) {
@@ -185,9 +153,11 @@ gboolean read_profile(RunReading *reading, BundleFile *functions, BundleFile *lo
     g_autoptr(GError) damage = NULL;
     g_autoptr(ProfileTable) profile =
         profile_table_read(reading->experiment, loops, ROW_LOOP, functions ? &damage : error);
-    if (profile)
-        add_loops(reading, profile);
-    else if (functions)
+    if (profile && functions && reading->run->functions->len == 0 && profile->table->rows->len > 1)
+run_warn(reading->run, "%s has no rows, so the run has only its loops.", functions->path);
+if (profile)
+add_loops(reading, profile);
+else if (functions)
         warn_damaged(reading, "%s", damage->message);
     return profile || functions;
 }

@@ -3,31 +3,22 @@
 #include <string.h>
 
 #include "model/error.h"
-#include "model/stated_limits.h"
 
 static const char *const ID_TITLES[] = {[ROW_FUNCTION] = "function_id", [ROW_LOOP] = "loop_id"};
 
-/* ONE View writes semicolons; a spreadsheet may have saved the table with another separator. */
-static char separator_of(const char *text) {
-    char separator = text[strcspn(text, ";,\t\n")];
-    return (char)(separator == ',' || separator == '\t' ? separator : ';');
-}
-
+/* A table of loops has its functions' ids too. */
 gboolean profile_table_starts(const char *head, RowKind kind) {
-    char separator = separator_of(head);
-    g_autofree char *start =
-        g_strdup_printf("%s%cmodule%cfunction_name%c", ID_TITLES[kind], separator, separator, separator);
-    return g_str_has_prefix(head, start);
+    g_autofree char *line = g_strndup(head, strcspn(head, "\r\n"));
+    g_autoptr(Table) table = experiment_table("", line, NULL);
+    return table && table_column(table, ID_TITLES[kind]) >= 0 && table_column(table, "module") >= 0 &&
+           table_column(table, "function_name") >= 0 &&
+           (table_column(table, "time_p") >= 0 || table_column(table, "inc_time_p") >= 0) &&
+           (kind == ROW_LOOP || table_column(table, ID_TITLES[ROW_LOOP]) < 0);
 }
 
 void profile_table_free(ProfileTable *profile) {
     table_free(profile->table);
     g_free(profile);
-}
-
-double profile_number(const char *cell) {
-    g_autofree char *with_point = strchr(cell, ',') ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
-    return cell_number(with_point ? with_point : cell);
 }
 
 gint64 profile_id(const char *cell) {
@@ -51,49 +42,46 @@ char *profile_row_key(const ProfileTable *profile, guint row) {
 }
 
 /* Names are not quoted, so one with a semicolon, such as Rust's "[f64; 4]", arrives as several cells. */
-static void rejoin_name(ProfileTable *profile, GPtrArray *cells, guint surplus) {
-    guint at = (guint)profile->name;
-    g_autoptr(GString) name = g_string_new(g_ptr_array_index(cells, at));
+static void rejoin_name(ProfileTable *profile, guint row, guint surplus) {
+    Table *table = profile->table;
+    char **parts = table_cells(table, row) + profile->name;
+    g_autoptr(GString) name = g_string_new(parts[0]);
     for (guint i = 1; i <= surplus; i++)
-        g_string_append_printf(name, "; %s", (const char *)g_ptr_array_index(cells, at + i));
-    g_ptr_array_remove_range(cells, at + 1, surplus);
-    cells->pdata[at] = g_string_chunk_insert(profile->table->texts, name->str);
+        g_string_append_printf(name, "; %s", parts[i]);
+    parts[0] = g_string_chunk_insert(table->texts, name->str);
+    guint width = g_array_index(table->rows, TableRow, row).width -= surplus;
+    memmove((void *)(parts + 1), (void *)(parts + 1 + surplus), (width - (guint)profile->name - 1) * sizeof *parts);
 }
 
-static gboolean is_blank(const GPtrArray *cells) {
-    for (guint i = 0; i < cells->len; i++)
-        if (*(const char *)g_ptr_array_index(cells, i))
-            return FALSE;
-    return TRUE;
-}
-
-static gboolean check_row(ProfileTable *profile, guint index) {
+static gboolean check_row(ProfileTable *profile, guint row) {
     const Table *table = profile->table;
-    GPtrArray *cells = table_row(table, index)->cells;
-    guint titles = table_row(table, 0)->cells->len;
-    if (cells->len > titles && *table_cell(table, 0, (int)titles - 1) == '\0')
-        rejoin_name(profile, cells, cells->len - titles);
-    return cells->len + 1 >= titles;
+    guint titles = table_row(table, 0)->width, cells = table_row(table, row)->width;
+    if (cells > titles && *table_cell(table, 0, (int)titles - 1) == '\0')
+        rejoin_name(profile, row, cells - titles);
+    return cells + 1 >= titles;
+}
+
+/* ONE View gives every row a numeric id, so a row without one and without a name is a spreadsheet's. */
+static gboolean is_total(const ProfileTable *profile, guint row) {
+const char *name = table_cell(profile->table, row, profile->name);
+return table_row(profile->table, row)->width + 1 >= table_row(profile->table, 0)->width &&
+!is_known(cell_number(table_cell(profile->table, row, profile->id))) && (!*name || g_ascii_strcasecmp(name, "total") == 0);
 }
 
 static gboolean check_rows(ProfileTable *profile, GError **error) {
     const Table *table = profile->table;
-    if (table->rows->len > LIMIT_ROWS_PER_RUN + 1)
-        return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", table->path,
-                    LIMIT_ROWS_PER_RUN);
     guint kept = 1;
     for (guint i = 1; i < table->rows->len; i++) {
-        TableRow row = *table_row(table, i);
-        if (is_blank(row.cells))
-            continue;
+        guint line = table_row(table, i)->line;
+if (table_filled_width(table, i) == 0 || is_total(profile, i))
+continue;
         if (!check_row(profile, i))
-            return fail(error, ERROR_MALFORMED, "%s, line %u: the row is cut off.", table->path, row.line);
+            return fail(error, ERROR_MALFORMED, "%s, line %u: the row is cut off.", table->path, line);
         const char *coverage = table_cell(table, i, profile->coverage);
-        if (!is_known(profile_number(coverage)) && !strstr(coverage, "nan"))
+        if (!is_known(experiment_number(coverage)) && !strcasestr(coverage, "nan"))
             return fail(error, ERROR_MALFORMED, "%s, line %u: its coverage, \"%.40s\", is not a number.",
-                        table->path, row.line, coverage);
-        g_array_index(table->rows, TableRow, i) = *table_row(table, kept);
-        g_array_index(table->rows, TableRow, kept++) = row;
+                        table->path, line, coverage);
+        g_array_index(table->rows, TableRow, kept++) = *table_row(table, i);
     }
     g_array_set_size(table->rows, kept);
     return TRUE;
@@ -107,10 +95,10 @@ int profile_column(const ProfileTable *profile, const char *title) {
 ProfileTable *profile_table_read(const Experiment *experiment, BundleFile *file, RowKind kind,
                                  GError **error) {
     g_autofree char *text = bundle_read_text(experiment->bundle, file, experiment->report, error);
-    if (!text)
-        return NULL;
-    g_autoptr(ProfileTable) profile = g_new(ProfileTable, 1);
-    Table *table = table_read_csv(file->path, text, separator_of(text));
+    Table *table = text ? experiment_table(file->path, text, error) : NULL;
+if (!table)
+return NULL;
+g_autoptr(ProfileTable) profile = g_new(ProfileTable, 1);
     *profile = (ProfileTable){table,
                               kind,
                               table_column(table, "inc_time_p") >= 0,

@@ -24,9 +24,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfileTable, profile_table_free)
  * loops. */
 int profile_column(const ProfileTable *profile, const char *title);
 
-/* Returns the figure in a cell, or MISSING. A spreadsheet may have given it a decimal comma. */
-double profile_number(const char *cell);
-
 /* Returns the id in a cell, or NO_NUMBER. */
 gint64 profile_id(const char *cell);
 

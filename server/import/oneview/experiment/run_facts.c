@@ -14,12 +14,14 @@ static void add_fact(GHashTable *facts, const char *key, const char *value) {
 
 /* Either a `metric` and a `value` column, or keys in the header and one row of values. */
 static void add_csv_facts(GHashTable *facts, const char *text) {
-    g_autoptr(Table) table = table_read_csv("", text, ';');
+    g_autoptr(Table) table = experiment_table("", text, NULL);
+if (!table)
+return;
     int key = table_column(table, "metric");
     int value = table_column(table, "value");
     for (guint i = 1; key >= 0 && i < table->rows->len; i++)
         add_fact(facts, table_cell(table, i, key), table_cell(table, i, value));
-    for (int i = 0; key < 0 && table->rows->len > 1 && i < (int)table_row(table, 0)->cells->len; i++)
+    for (int i = 0; key < 0 && table->rows->len > 1 && i < (int)table_row(table, 0)->width; i++)
         add_fact(facts, table_cell(table, 0, i), table_cell(table, 1, i));
 }
 
@@ -89,7 +91,7 @@ static const char *fact(GHashTable *facts, const char *key, const char *other_ke
 
 static double positive_fact(GHashTable *facts, const char *key, const char *other_key) {
     const char *value = fact(facts, key, other_key);
-    return value && cell_number(value) > 0 ? cell_number(value) : MISSING;
+    return value && experiment_number(value) > 0 ? experiment_number(value) : MISSING;
 }
 
 /* The configured number of processes is 1 unless the user restated what the launcher does, so threads win. */

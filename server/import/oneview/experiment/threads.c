@@ -14,12 +14,12 @@ static gboolean is_category(const char *title) {
 /* From 2026 the cells are counts, with their total beside them. */
 static void read_categories(const Table *table, guint row, Categories **categories) {
     double scale = table_column(table, "#total") < 0 ? 1 : 100 / table_number(table, row, "#total");
-    for (int column = 0; column < (int)table_row(table, 0)->cells->len; column++) {
+    for (int column = 0; column < (int)table_row(table, 0)->width; column++) {
         const char *title = table_cell(table, 0, column);
         g_autofree char *name =
             g_strndup(title, strlen(title) - (g_str_has_suffix(title, " (%)") ? strlen(" (%)") : 0));
         if (is_category(title))
-            categories_add(categories, name, scale * cell_number(table_cell(table, row, column)));
+            categories_add(categories, name, scale * experiment_number(table_cell(table, row, column)));
     }
 }
 
@@ -37,7 +37,7 @@ static void read_categorization(RunReading *reading) {
     g_autoptr(Table) table = optional_table(reading, file, "Thread");
     if (!table || table->rows->len < 2)
         return;
-    if (table_row(table, table->rows->len - 1)->cells->len + 1 < table_row(table, 0)->cells->len) {
+    if (table_row(table, table->rows->len - 1)->width + 1 < table_row(table, 0)->width) {
         warn_damaged(reading, "%s, line %u: the row is cut off.", file->path,
                      table_row(table, table->rows->len - 1)->line);
         return;
@@ -123,9 +123,9 @@ static guint find_thread(Run *run, GHashTable *threads, const char *key) {
 /* Old versions round times to 0.01 s, which loses small rows; their share of the thread is finer. */
 static double thread_seconds(const ProfileTable *profile, guint row, const Thread *thread) {
     const double rounding = 0.0101;
-    double given = profile_number(table_cell(profile->table, row, profile->time));
+    double given = experiment_number(table_cell(profile->table, row, profile->time));
     double from_share =
-        profile_number(table_cell(profile->table, row, profile->coverage)) / 100 * thread->time_s;
+        experiment_number(table_cell(profile->table, row, profile->coverage)) / 100 * thread->time_s;
     return !profile->has_pairs && fabs(from_share - given) < rounding ? from_share : given;
 }
 

@@ -131,7 +131,7 @@ gboolean read_compared_functions(Reading *reading, const Page *page, GError **er
     if (!header)
         return page_fail(page, node, error, "the table's header does not name every run under every metric");
     g_autoptr(PageTable) table = page_table_read(page, node, header, error);
-    if (!table || !reading_settle_runs(reading, page, header->run_names, error))
+    if (!table || !reading_settle_runs(reading, page, header->run_names, table->nodes->len, error))
         return FALSE;
     /* A name that two functions of a run share leads to NULL. */
     g_autoptr(GHashTable) by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -210,7 +210,7 @@ gboolean read_compared_loops(Reading *reading, const Page *page, GError **error)
         if (g_str_has_prefix(name, "Run "))
             memmove(name, name + strlen("Run "), strlen(name) - strlen("Run ") + 1);
     }
-    if (!reading_settle_runs(reading, page, names, error))
+    if (!reading_settle_runs(reading, page, names, 0, error))
         return FALSE;
     g_autoptr(GHashTable) modules = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     ModuleNotes notes = {NULL, modules};

@@ -113,7 +113,7 @@ static gboolean is_tree_control(const xmlNode *node) {
 static void append_text(GString *out, const xmlNode *node) {
     if (node->type == XML_TEXT_NODE)
         g_string_append(out, (const char *)node->content);
-    else if (dom_is(node, "br"))
+    else if (dom_is(node, "br") || dom_is(node, "hr"))
         g_string_append_c(out, '\n');
     else if (node->type == XML_ELEMENT_NODE && !is_tree_control(node))
         for (const xmlNode *child = node->children; child; child = child->next)

@@ -104,7 +104,7 @@ gboolean read_loops_page(Reading *reading, const Page *page, GError **error) {
         return reading_run_count(reading) > 0 ||
                page_fail(page, NULL, error, "the page has no table of loops");
     g_autoptr(PageTable) table = page_table_read(page, node, NULL, error);
-    if (!table || !reading_settle_runs(reading, page, table->header->run_names, error) ||
+    if (!table || !reading_settle_runs(reading, page, table->header->run_names, table->nodes->len, error) ||
         !check_rows(reading, page, table, error))
         return FALSE;
     for (guint i = 0; i < table->nodes->len; i++)

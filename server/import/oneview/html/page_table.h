@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/oneview/html/page.h"
-#include "import/table/header.h"
+#include "import/table/record.h"
 
 typedef struct {
     Header *header;

@@ -4,8 +4,7 @@
 
 #include "import/oneview/facts.h"
 #include "import/table/cells.h"
-#include "model/error.h"
-#include "model/stated_limits.h"
+#include "import/report_size.h"
 
 static int by_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     return strcmp(a, b);
@@ -37,14 +36,13 @@ gboolean reading_check_run_count(const Reading *reading, const Page *page, guint
            page_fail(page, NULL, error, "it has another number of runs than the report's other pages");
 }
 
-gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, GError **error) {
+gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, guint rows, GError **error) {
     if (reading_run_count(reading) > 0)
         return reading_check_run_count(reading, page, names->len, error);
     if (names->len == 0)
         return page_fail(page, NULL, error, "its table names no run");
-    if (names->len > LIMIT_RUNS_PER_REPORT)
-        return fail(error, ERROR_LIMIT, "%s: it is past the limit on runs per report, %d.", page->path,
-                    LIMIT_RUNS_PER_REPORT);
+    if (!check_report_size(names->len, rows, error))
+ return FALSE;
     for (guint i = 0; i < names->len; i++) {
         Run *run = report_add_run(reading->report, names->pdata[i]);
         run->tool = run_text(run, ONEVIEW_TOOL);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "import/oneview/html/reading.h"
-#include "model/stated_limits.h"
+#include "import/report_size.h"
 
 /* Returns the numbers (double) that follow each `mark` in the first script array `variable` after `place`. */
 static GArray *charted(const Page *page, const char *place, const char *variable, const char *mark) {
@@ -96,7 +96,7 @@ void stability_add_repeats(Reading *reading, gboolean has_function_pages) {
     guint own = (guint)reading->median_repeat,
           count = reading->repeat_wall_s ? reading->repeat_wall_s->len : 0;
     set_repeat(reading, median, own);
-    if (!has_function_pages || own >= count || count > LIMIT_RUNS_PER_REPORT) {
+    if (!has_function_pages || own >= count || !check_report_size(count, run_row_count(median), NULL)) {
         run_warn(median,
                  "This run is a stability report's median repeat. The other repeats need the report's "
                  "index.html and functions/ folder, or the whole experiment.");

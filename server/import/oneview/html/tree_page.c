@@ -118,7 +118,7 @@ gboolean read_tree_page(Reading *reading, const Page *page, GError **error) {
     if (!node)
         return page_fail(page, NULL, error, "the page has no table of functions");
     g_autoptr(PageTable) table = page_table_read(page, node, NULL, error);
-    if (!table || !reading_settle_runs(reading, page, table->header->run_names, error))
+    if (!table || !reading_settle_runs(reading, page, table->header->run_names, table->nodes->len, error))
         return FALSE;
     g_autoptr(GPtrArray) ancestors = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     Tree tree = {reading, page, table, ancestors};

@@ -141,3 +141,19 @@ UNIT_TEST(a_figure_taken_from_glued_cells_is_the_true_one) {
     }
     g_assert_cmpuint(recovered, >, cells / 3);
 }
+
+UNIT_TEST(a_grid_may_be_edited) {
+    static const char *const FORMS[] = {
+        "Name\tModule\tCoverage (%)\tTime (s)\n\nMarch\nName\tModule\ta\tb\ta\tb\nf\tm\t100\t100\t4\t3\n",
+        "Time (s),,Note,Name,Coverage (%),\na,b,,,a,b\n4,3,hot,f,100,100\n",
+        "Name,Time (s),Coverage (%),Time (s),Coverage (%),Owner\nName,a,a,b,b,Owner\nf,4,100,3,100,me\n",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(FORMS); i++) {
+        g_autoptr(Report) report = import_text("grid.txt", FORMS[i]);
+        g_assert_cmpuint(report->runs->len, ==, 2);
+        g_assert_cmpstr(report_run(report, 1)->name, ==, "b");
+        assert_near(report_run(report, 0)->profiled_s, 4);
+        assert_near(report_run(report, 1)->profiled_s, 3);
+    }
+    assert_text_refused("grid.txt", "Name,Coverage (%),Time (s)\nName,a,b,a,b,Note\nf,100,100,4,3,hot\n", ERROR_MALFORMED, "two rows of this header do not fit");
+}

@@ -1,10 +1,10 @@
 #include "import/table/cells.h"
-#include "import/table/header.h"
+#include "import/table/record.h"
 #include "unit.h"
 
 static Header *header_of(const char *titles) {
-    g_autoptr(Table) table = table_read_csv("", titles, ';');
-    return header_new(table_row(table, 0)->cells);
+    g_autoptr(Table) table = table_read_csv("", titles, ';', NULL);
+    return header_of_table(table);
 }
 
 UNIT_TEST(titles_give_metric_run_and_unit) {
@@ -62,7 +62,7 @@ UNIT_TEST(other_kinds_of_time_are_not_runs) {
 
 UNIT_TEST(a_loops_plain_coverage_is_its_own_unless_another_column_is) {
     g_autoptr(Run) run = run_new();
-    g_autoptr(Table) table = table_read_csv("", "30;10", ';');
+    g_autoptr(Table) table = table_read_csv("", "30;10", ';', NULL);
     g_autoptr(Header) early = header_of("Coverage r (%);Unknown");
     g_autoptr(Header) late = header_of("Coverage r (%);Coverage Excluding Loops r (%)");
     Row *first = run_add_loop(run, NULL, "m", 1), *second = run_add_loop(run, NULL, "m", 2);

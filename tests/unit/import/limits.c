@@ -1,0 +1,36 @@
+/* Small files of tiny items, which would take many times their size once parsed. */
+#include "import/importing.h"
+#include "model/stated_limits.h"
+
+static void assert_past_limit(const char *start, const char *item, guint count, const char *limit) {
+    g_autoptr(GString) text = g_string_new(start);
+    for (guint i = 0; i < count; i++)
+        g_string_append(text, item);
+    assert_text_refused("big", text->str, ERROR_LIMIT, limit);
+}
+
+UNIT_TEST(tables_stop_at_their_limits) {
+    const guint rows = LIMIT_ROWS_PER_RUN + 2000;
+    assert_past_limit("Name,Time (s)\n", "a,1\n", rows, "rows per run");
+    assert_past_limit("|Name|Time (s)|\n", "|a|1|\n", rows, "rows per run");
+    assert_past_limit("function_id;module;function_name;time_p\n", ";\n", rows, "rows per run");
+    assert_past_limit("Name,Time (s)\na,1", ",", LIMIT_TABLE_COLUMNS, "line 2: it is past the limit on columns");
+    assert_past_limit("|Name|Time (s)|\n|a|1", "|1", LIMIT_TABLE_COLUMNS, "columns");
+    assert_past_limit("Name,Time (s)", ",x", LIMIT_TABLE_COLUMNS, "columns");
+}
+
+UNIT_TEST(many_runs_of_many_rows_are_refused) {
+    g_autoptr(GString) header = g_string_new("Name");
+    g_autoptr(GString) row = g_string_new("f");
+    for (guint i = 0; i < LIMIT_RUNS_PER_REPORT; i++) {
+        g_string_append_printf(header, ",Time r%u (s)", i);
+        g_string_append(row, ",1");
+    }
+    assert_past_limit(g_string_append_c(header, '\n')->str, g_string_append_c(row, '\n')->str,
+                      LIMIT_ROWS_PER_REPORT / LIMIT_RUNS_PER_REPORT + 1, "rows per report");
+}
+
+UNIT_TEST(trees_are_counted_before_they_are_parsed) {
+    assert_past_limit("{\"format\":\"loopscope-run\",\"runs\":[", "0,0,0,0,", LIMIT_FILE_ITEMS / 4, "items in one file");
+    assert_past_limit("<html><title>OV - a - Loops</title>", "<p><p>", LIMIT_FILE_ITEMS / 4, "items in one file");
+}
