@@ -5,6 +5,7 @@
 #include "store/columns.h"
 #include "store/contents.h"
 #include "store/rows.h"
+#include "store/summaries.h"
 
 typedef struct {
     Transaction *transaction;
@@ -62,16 +63,19 @@ static void read_row(Loading *loading, sqlite3_stmt *select, Row *row) {
     row->bottlenecks = run_text(run, db_text(select, COLUMN_BOTTLENECKS));
 }
 
+static char *select_rows_sql(const char *table, const char *columns, RowKind kind, const char *condition) {
+    return g_strdup_printf("SELECT %s%s, module, name FROM %s CROSS JOIN"
+                           " (SELECT id AS symbol, module, name FROM symbols) ON symbol = symbol_id"
+                           " WHERE run_id = ?%s",
+                           columns, metric_columns(kind), table, condition);
+}
+
 static void load_table(Loading *loading, const char *table, const char *columns, RowKind kind,
                        GPtrArray *rows, guint count) {
     /* Made beforehand, since the table is in another order and a loop may come before its parent. */
     for (guint id = 1; id <= count; id++)
         g_ptr_array_add(rows, row_new(kind, id));
-    g_autofree char *sql =
-        g_strdup_printf("SELECT %s%s, module, name FROM %s CROSS JOIN"
-                        " (SELECT id AS symbol, module, name FROM symbols) ON symbol = symbol_id"
-                        " WHERE run_id = ?",
-                        columns, metric_columns(kind), table);
+    g_autofree char *sql = select_rows_sql(table, columns, kind, "");
     sqlite3_stmt *select = db_query(loading->transaction, sql, "i", loading->run->id);
     guint loaded = 0;
     while (db_next(loading->transaction, select)) {
@@ -135,19 +139,56 @@ static void load_long_parts(Transaction *transaction, const Run *run, LoadDepth 
         load_details(transaction, run, rows_by_key);
 }
 
-void load_rows(Transaction *transaction, Run *run, LoadDepth depth) {
-    g_autoptr(GPtrArray) options = g_ptr_array_new();
-    g_autoptr(GHashTable) categories =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+static Loading loading_begin(Transaction *transaction, Run *run) {
+    Loading loading = {transaction, run, g_ptr_array_new(),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref)};
     sqlite3_stmt *select = db_query(
         transaction, "SELECT options FROM compile_options WHERE run_id = ? ORDER BY id", "i", run->id);
     while (db_next(transaction, select))
-        g_ptr_array_add(options, (gpointer)run_text(run, db_text(select, 0)));
+        g_ptr_array_add(loading.options, (gpointer)run_text(run, db_text(select, 0)));
+    return loading;
+}
 
-    Loading loading = {transaction, run, options, categories};
+static void loading_clear(Loading *loading) {
+    g_ptr_array_unref(loading->options);
+    g_hash_table_unref(loading->categories);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loading, loading_clear)
+
+void load_rows(Transaction *transaction, Run *run, LoadDepth depth) {
+    g_auto(Loading) loading = loading_begin(transaction, run);
     load_table(&loading, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, run->functions, run->function_count);
     load_table(&loading, "loops", LOOP_COLUMNS, ROW_LOOP, run->loops, run->loop_count);
     load_threads(transaction, run);
     if (depth >= LOAD_THREAD_TIMES)
         load_long_parts(transaction, run, depth);
+}
+
+static void free_row_if_any(gpointer row) {
+    if (row)
+        row_free(row);
+}
+
+static void load_functions_of_symbols(Transaction *transaction, Run *run, const GArray *symbol_ids) {
+    g_auto(Loading) loading = loading_begin(transaction, run);
+    g_ptr_array_set_free_func(run->functions, free_row_if_any);
+    g_ptr_array_set_size(run->functions, (int)run->function_count);
+    g_autofree char *sql = select_rows_sql("functions", FUNCTION_COLUMNS, ROW_FUNCTION, " AND symbol_id = ?");
+    for (guint i = 0; i < symbol_ids->len; i++) {
+        sqlite3_stmt *select =
+            db_query(transaction, sql, "ii", run->id, g_array_index(symbol_ids, gint64, i));
+        while (db_next(transaction, select)) {
+            gint64 id = sqlite3_column_int64(select, COLUMN_ID);
+            if (id >= 1 && id <= run->function_count && !run->functions->pdata[id - 1])
+                read_row(&loading, select, run->functions->pdata[id - 1] = row_new(ROW_FUNCTION, (guint)id));
+        }
+    }
+}
+
+Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(Run) run = load_summary(transaction, id);
+    if (run)
+        load_functions_of_symbols(transaction, run, symbol_ids);
+    return transaction_commit(transaction, error) ? g_steal_pointer(&run) : NULL;
 }

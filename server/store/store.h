@@ -39,6 +39,10 @@ typedef enum {
  * cache. A run in the trash is ERROR_NOT_FOUND, except as a summary. */
 Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error);
 
+/* Returns a run with only the functions of these symbols (guint64): the others are NULL in `functions`, and
+ * it has no loops or threads. The caller unrefs it. */
+Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids, GError **error);
+
 /* Fills `parts` with a JSON text or NULL for each DetailPart of one row. The caller frees the texts. */
 gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *parts[DETAIL_PART_COUNT],
                             GError **error);

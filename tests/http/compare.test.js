@@ -91,6 +91,17 @@ test('repeats give intervals and verdicts, and grey for noise', async (t) => {
   assert.equal((await server.command('compare', '--fail-if-slower', '5%', after, before)).status, 0);
 });
 
+test('members and metrics of a few rows are read from a large run', async (t) => {
+  const server = await startServer(t);
+  const filler = Array.from({ length: 100 }, (_, i) => `f${i},app,0.1,1`);
+  const [a] = await server.add('a.csv', table(...filler, 'hot,app,2,3', 'hot,app,1,3'));
+  const [b] = await server.add('b.csv', table('hot,app,9,5', ...filler));
+  const { rows } = await server.get(`/compare?runs=${a},${b}&limit=1&metrics=threads`);
+  assert.deepEqual([rows[0].threads, rows[0].threads_delta], [[3, 5], [0, 2]]);
+  const { members, loops } = await server.get(`/compare/rows/${rows[0].key}?runs=${a},${b}`);
+  assert.deepEqual([members.map((list) => list.map((member) => member.time_s)), loops], [[[2, 1], [9]], []]);
+});
+
 test('runs without times are compared by share, and never as seconds', async (t) => {
   const { server, a } = await startWithPair(t);
   const [shares] = await server.add('s.csv', 'Name,Module,Coverage (%)\nsolve,app,50\nload,app,50\n');

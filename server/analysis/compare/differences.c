@@ -76,10 +76,11 @@ static gboolean describes_processor(const char *flag) {
            (g_str_has_prefix(flag, "-m") && !strchr(flag, '='));
 }
 
-/* Returns the flags that matter, in order, each with its argument. */
-static GPtrArray *split_flags(const char *text) {
+/* Returns the flags that matter, in order, each with its argument. `fold` leaves out what -march stands for.
+ */
+static GPtrArray *split_flags(const char *text, gboolean fold) {
     GPtrArray *flags = g_ptr_array_new_with_free_func(g_free);
-    gboolean is_native = strstr(text, "l1-cache-line-size=") != NULL;
+    gboolean is_native = fold && strstr(text, "l1-cache-line-size=") != NULL;
     g_auto(GStrv) words = g_strsplit_set(text, " \t\n", -1);
     for (char **word = words; *word; word++) {
         if (**word != '-')
@@ -98,7 +99,7 @@ static cJSON *flags_missing_from(const char *text, const char *other) {
     cJSON *list = cJSON_CreateArray();
     if (!text || !other)
         return list;
-    g_autoptr(GPtrArray) flags = split_flags(text), others = split_flags(other);
+    g_autoptr(GPtrArray) flags = split_flags(text, TRUE), others = split_flags(other, FALSE);
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < others->len; i++)
         g_hash_table_add(known, others->pdata[i]);

@@ -58,10 +58,11 @@ static gboolean try_callee(Comparison *comparison, const GArray *top, guint call
                           : NO_INDEX;
         if (member_place(comparison, position, entry).file != place.file)
             continue;
-        g_autoptr(Run) run = source(comparison, data, position, error);
+        g_autoptr(Selection) selection = selection_new(comparison, &caller, 1);
+        g_autoptr(Run) run = source(selection, data, position, error);
         if (!run)
             return FALSE;
-        if (holds_lines(run_function(run, entry), place)) {
+        if (run_function(run, entry) && holds_lines(run_function(run, entry), place)) {
             comparison->inlined = callee;
             comparison->inliner = caller;
             break;

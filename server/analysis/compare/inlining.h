@@ -2,10 +2,11 @@
  * stay two rows, but the sentence must not blame them. */
 #pragma once
 
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/selection.h"
 
-/* Returns the run at `position` with its rows, for the caller to unref; or NULL, with `error` set. */
-typedef Run *(*RowSource)(const Comparison *comparison, gpointer data, guint position, GError **error);
+/* Returns the run at `position` with the selection's members, for the caller to unref; or NULL, with `error`
+ * set. */
+typedef Run *(*RowSource)(const Selection *selection, gpointer data, guint position, GError **error);
 
 /* Looks among the largest changes of a computed comparison, and sets its `inlined` and `inliner`. Rows are
  * asked for only where a function that one side lacks shares a source file with one that changed the other

@@ -93,8 +93,8 @@ static Pairing *rows_of_groups(Units *units, const ModuleClasses *modules, const
                                gboolean exact) {
     guint count = units->ids.count;
     Pairing *pairing = pairing_new(units->run_count, count);
-    g_autofree guint *row_of_unit = g_new(guint, count);
-    g_autofree guint *namer = g_new(guint, count); /* by row: the unit whose name it takes */
+    g_autofree guint *row_of_unit = g_new0(guint, count);
+    g_autofree guint *namer = g_new0(guint, count); /* by row: the unit whose name it takes */
     for (guint unit = 0; unit < count; unit++)
         if (units->groups[unit].parent == unit && unit_occurs(units, unit)) {
             guint row = row_of_unit[unit] = pairing->row_count++;

@@ -109,8 +109,8 @@ static Pairing *rows_of_groups(Slice all, Group *groups, const guint64 *keys, co
         pairing->row_of[run] = g_new(guint32, loop_count);
         pairing->function_of[run] = g_new(guint64, loop_count);
     }
-    g_autofree guint *row_of_root = g_new(guint, all.count);
-    g_autofree guint *namer = g_new(guint, all.count);
+    g_autofree guint *row_of_root = g_new0(guint, all.count);
+    g_autofree guint *namer = g_new0(guint, all.count);
     for (guint i = 0; i < all.count; i++)
         if (groups[i].parent == i) {
             guint row = row_of_root[i] = pairing->row_count++;

@@ -40,7 +40,7 @@ gboolean pattern_matches(const char *pattern, const char *text, Span *captures) 
             if (!*stop)
                 return FALSE;
         }
-        if (captured)
+        if (captured && captures)
             *captures++ = (Span){text, (gsize)(stop - text)};
         pattern = rest;
         text = end;

@@ -10,7 +10,7 @@ typedef struct {
 } Span;
 
 /* Whether the whole of `text` matches. "*" and "=" take as little as they can. `captures` has room for each
- * "=", and may be NULL if there is none. */
+ * "=", or is NULL. */
 gboolean pattern_matches(const char *pattern, const char *text, Span *captures);
 
 /* Whether `text` matches one of `patterns`, which end with NULL and capture nothing. */

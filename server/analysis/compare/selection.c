@@ -30,7 +30,7 @@ void selection_free(Selection *selection) {
 
 double *selection_new_table(const Selection *selection) {
     gsize size = (gsize)selection->count * selection->comparison->columns->len;
-    double *table = g_new(double, size);
+    double *table = g_new0(double, size);
     for (gsize i = 0; i < size; i++)
         table[i] = MISSING;
     return table;

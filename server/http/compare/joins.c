@@ -97,7 +97,7 @@ static gboolean choose_members(Join *join, const IdMap *members, const cJSON *ch
         return fail(error, ERROR_INVALID, "This row is the same in every run, so there is nothing to split.");
     if (!chosen)
         g_array_append_vals(join->members, members->ids, members->count);
-    for (const cJSON *key = cJSON_IsArray(chosen) ? chosen->child : NULL; key; key = key->next) {
+    for (const cJSON *key = chosen && cJSON_IsArray(chosen) ? chosen->child : NULL; key; key = key->next) {
         guint64 member;
         if (!member_key_read(cJSON_GetStringValue(key), &member) || id_map_find(members, member) == NO_INDEX)
             return fail(error, ERROR_INVALID, "members must list the `member` keys of that row's members.");

@@ -72,22 +72,37 @@ static gboolean load_symbols(const GArray *ids, SymbolTable *table, gpointer sto
     return store_visit_symbols(store, ids, add_symbol, table, error);
 }
 
-static Run *load_rows(const Comparison *comparison, gpointer store, guint position, GError **error) {
-    return comparison_load_rows(comparison, store, position, error);
+static Run *load_members(const Selection *selection, gpointer store, guint position, GError **error) {
+    return selection_load_run(selection, store, position, error);
 }
 
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
     if (store && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
     return comparison_compute(comparison, store ? load_symbols : NULL, store, error) &&
-           comparison_find_inlining(comparison, load_rows, store, error);
+           comparison_find_inlining(comparison, load_members, store, error);
 }
 
-Run *comparison_load_rows(const Comparison *comparison, Store *store, guint position, GError **error) {
-    Run *compared = comparison_run(comparison, position);
-    if (!compared->id || comparison_needs_rows(&comparison->options))
+/* Looking rows up one by one pays while they are few. */
+static Run *load_stored_members(const Selection *selection, Store *store, guint position, GError **error) {
+    enum {
+        FEW_IN = 8
+    };
+    const Digest *digest = comparison_digest(selection->comparison, position);
+    gint64 id = comparison_run(selection->comparison, position)->id;
+    if (selection->starts[position + 1] - selection->starts[position] > digest->count / FEW_IN)
+        return store_load_run(store, id, LOAD_ROWS, error);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    for (guint i = selection->starts[position]; i < selection->starts[position + 1]; i++)
+        g_array_append_val(ids, digest->symbol_ids[g_array_index(selection->members, Member, i).entry]);
+    return store_load_some_functions(store, id, ids, error);
+}
+
+Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error) {
+    Run *compared = comparison_run(selection->comparison, position);
+    if (!compared->id || comparison_needs_rows(&selection->comparison->options))
         return run_ref(compared);
-    g_autoptr(Run) run = store_load_run(store, compared->id, LOAD_ROWS, error);
+    g_autoptr(Run) run = load_stored_members(selection, store, position, error);
     if (run && run->revision != compared->revision) {
         fail(error, ERROR_BUSY, "Run %" G_GINT64_FORMAT " changed while it was being compared. Try again.",
              run->id);

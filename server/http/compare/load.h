@@ -1,7 +1,7 @@
 /* Comparisons of stored runs. */
 #pragma once
 
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/selection.h"
 #include "http/request.h"
 
 /* Adds a stored run as a new column or as a repeat, loading no more of it than the comparison needs. */
@@ -17,8 +17,9 @@ GPtrArray *load_joins_of_runs(Store *store, const GPtrArray *runs, GError **erro
 /* Loads the runs' joins, and computes. `store` may be NULL if no run is a stored one. */
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error);
 
-/* Returns the run at `position` with its rows. The caller unrefs it. */
-Run *comparison_load_rows(const Comparison *comparison, Store *store, guint position, GError **error);
+/* Returns the run at `position`, with at least the rows that are members of the selection. The caller unrefs
+ * it. */
+Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error);
 
 /* Sets `column` to the first one, other than `except`, that has the run whose id is `text`. `name` is the
  * parameter's, for the message. */

@@ -28,7 +28,7 @@ GPtrArray *load_metric_tables(const Selection *selection, Store *store, const GA
     guint first = column == NO_INDEX ? 0 : comparison_column(comparison, column)->first;
     guint count = column == NO_INDEX ? comparison->runs->len : comparison_column(comparison, column)->count;
     for (guint position = first; metrics->len && position < first + count; position++) {
-        g_autoptr(Run) run = comparison_load_rows(comparison, store, position, error);
+        g_autoptr(Run) run = selection_load_run(selection, store, position, error);
         if (!run)
             return NULL;
         for (guint i = 0; i < metrics->len; i++)

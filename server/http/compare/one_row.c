@@ -71,17 +71,17 @@ static cJSON *member_to_json(const Comparison *comparison, const Run *run, const
 }
 
 /* Appends the column's largest members to `list`, loading each of its runs once. */
-static gboolean append_members(cJSON *list, const PageQuery *query, const Column *column, const GArray *parts,
-                               GError **error) {
+static gboolean append_members(cJSON *list, const Selection *selection, Store *store, const Column *column,
+                               const GArray *parts, GError **error) {
     cJSON *members[MOST_MEMBERS] = {NULL};
     guint count = MIN(parts->len, MOST_MEMBERS);
     gboolean loaded = TRUE;
     for (guint position = column->first; loaded && position < column->first + column->count; position++) {
-        g_autoptr(Run) run = comparison_load_rows(query->comparison, query->store, position, error);
+        g_autoptr(Run) run = selection_load_run(selection, store, position, error);
         loaded = run != NULL;
         for (guint i = 0; loaded && i < count; i++)
             if (g_array_index(parts, Part, i).position == position)
-                members[i] = member_to_json(query->comparison, run, &g_array_index(parts, Part, i));
+                members[i] = member_to_json(selection->comparison, run, &g_array_index(parts, Part, i));
     }
     for (guint i = 0; i < count; i++)
         cJSON_AddItemToArray(list, members[i]);
@@ -116,7 +116,7 @@ static gboolean add_members(cJSON *object, const PageQuery *query, guint row, GE
         cJSON *list = cJSON_CreateArray();
         cJSON_AddItemToArray(members, list);
         cJSON_AddItemToArray(counts, json_number(parts->len));
-        if (!append_members(list, query, comparison_column(comparison, i), parts, error) ||
+        if (!append_members(list, selection, query->store, comparison_column(comparison, i), parts, error) ||
             (sides && !append_side(sides, query->store, list->child, error)))
             return FALSE;
     }
@@ -125,6 +125,11 @@ static gboolean add_members(cJSON *object, const PageQuery *query, guint row, GE
 
 static gboolean add_loops(cJSON *object, const Request *request, const Comparison *functions,
                           GError **error) {
+    guint loop_count = 0;
+    for (guint run = 0; run < functions->runs->len; run++)
+        loop_count += comparison_run(functions, run)->loop_count;
+    if (!loop_count)
+        return cJSON_AddArrayToObject(object, "loops") != NULL;
     CompareOptions options = functions->options;
     options.by = COMPARE_LOOPS;
     g_autoptr(Comparison) comparison = load_comparison(request, &options, error);

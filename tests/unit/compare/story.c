@@ -36,9 +36,9 @@ UNIT_TEST(serial_work_is_blamed_on_the_longest_thread) {
     assert_contains(share, "But on the longest thread, setup changes by +6 s.");
 }
 
-static Run *own_rows(const Comparison *comparison, gpointer data G_GNUC_UNUSED, guint position,
+static Run *own_rows(const Selection *selection, gpointer data G_GNUC_UNUSED, guint position,
                      GError **error G_GNUC_UNUSED) {
-    return run_ref(comparison_run(comparison, position));
+    return run_ref(comparison_run(selection->comparison, position));
 }
 
 UNIT_TEST(an_inlined_function_is_not_blamed) {
@@ -55,7 +55,7 @@ UNIT_TEST(an_inlined_function_is_not_blamed) {
 UNIT_TEST(flags_are_listed_as_added_and_removed) {
     Run *before = run_of("f: 1"), *after = run_of("f: 1");
     before->flags = "-O2 -g -march=znver4 -mfma -mno-xop --param=l1-cache-line-size=64 -o a.o a.c";
-    after->flags = "-g -O3 -march=znver4 -D N=2 -I ../x --driver-mode=g++ -o b.o";
+    after->flags = "-g -O3 -mfma -march=znver4 -D N=2 -I ../x --driver-mode=g++ -o b.o";
     before->host = "only known here";
     g_autoptr(Comparison) comparison = compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, before, after, NULL);
     g_autoptr(cJSON) differences = comparison_differences(comparison);
