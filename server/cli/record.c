@@ -155,9 +155,10 @@ static gboolean record(const Settings *settings, Store *store, const char *path,
         return FALSE;
     g_autoptr(GError) unread = NULL;
     g_autoptr(GPtrArray) reports = perf_data_import(path, &settings->perf, &unread);
-    *worth_keeping = reports ? only_run(reports)->samples >= FEWEST_SAMPLES : unread->code != ERROR_INVALID;
+    *worth_keeping = reports && only_run(reports)->samples >= FEWEST_SAMPLES;
     if (!check_succeeded(settings->command[0], status, error))
         return FALSE;
+    *worth_keeping |= !reports && unread->code != ERROR_INVALID;
     if (!*worth_keeping)
         return fail(error, ERROR_INVALID,
                     "%s gave too few samples to say anything. Give it a second or more of work, or raise "
@@ -202,7 +203,7 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
 const Command RECORD_COMMAND = {
     .name = "record",
     .arguments = "-- COMMAND...",
-    .summary = "Run a command under perf and store its functions and loops.",
+    .summary = "Run a command under perf and store its functions and loops",
     .examples = "  loopscope record -- ./solver input.dat\n"
                 "  loopscope record --project solver --name 'after the fix' -- ./solver input.dat\n"
                 "  loopscope record -o solver.loopscope.json -- mpirun -n 4 ./solver\n",

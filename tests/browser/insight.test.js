@@ -42,7 +42,7 @@ test('the overview, what-if and row pages', async (t) => {
     const page = await open(step, 'whatif');
     assert.match(await answerOf(page), /1\.93× as fast/);
     const [partial, understated] = await page.locator('.notice.warning').allTextContents();
-    assert.match(partial, /14% of the time in loops lack this figure/);
+    assert.match(partial, /missing for 14% of the time in loops/);
     assert.match(understated, /Loop 3.*35\.0.s.*not 12\.5.s/);
     await page.getByRole('checkbox', { name: /Loop 3/ }).check();
     await page.locator('.projection', { hasText: '87.5' }).waitFor();
@@ -67,11 +67,24 @@ test('the overview, what-if and row pages', async (t) => {
     await page.getByText('2 of 3 by heat').waitFor();
   });
 
+  await t.test('a row says why its time in the lists is not what its threads spent', async (step) => {
+    const page = await open(step, 'row', `&key=${keys[2]}`);
+    assert.match(await answerOf(page), /71\.4% of all threads’ time, and 50\.0 s of the run’s 100 s on its busiest/);
+    assert.ok(await page.getByText(/Lists give it 71\.4.s.*more than any thread/).isVisible());
+  });
+
+  await t.test('a long instruction does not push its line number out of sight', async (step) => {
+    const page = await open(step, 'row', `&key=${keys[2]}`);
+    const pane = page.getByRole('group', { name: 'Assembly' });
+    assert.ok(await pane.evaluate((element) => element.scrollWidth <= element.clientWidth));
+  });
+
   await t.test('a run of functions alone says which input would add more', async (step) => {
     const [plain] = await server.add('plain.csv', FUNCTIONS_ONLY);
     const page = await openPage(step, `${server.url}?run=${plain}`);
     assert.match(await answerOf(page), /flux takes the most time: 75.0%/);
     assert.match(await page.locator('.notice.warning').textContent(), /too short to trust/);
+    assert.deepEqual(await page.locator('.hottest-rows a').allTextContents(), ['flux', 'limit']);
     await page.getByRole('link', { name: 'What if' }).click();
     assert.match(await page.locator('.state', { hasText: 'Nothing to project' }).textContent(), /No loops\. Import/);
   });

@@ -17,7 +17,7 @@ const innerLoop = {
     { file: 'src/solve.c', line: 12, text: '  a[i] /= b[i];', samples: 90 },
   ],
   assembly: [
-    { address: '0x10', file: 'solve.c', line: 12, text: 'vdivpd', samples: 90 },
+    { address: '0x10', file: 'solve.c', line: 12, text: `vdivpd ${'zmm0, '.repeat(30)}`, samples: 90 },
     { address: '0x14', file: 'solve.c', line: 11, text: 'jne 0x10', samples: 10 },
   ],
   advice: [{ kind: 'gain', title: 'Division', text: 'Multiply by the inverse.' }],

@@ -57,7 +57,7 @@ test('the insight routes', async (t) => {
       page.threads.map((thread) => thread.time_s),
       [50, 50, 50, 50],
     );
-    assert.equal(page.assembly[0].text, 'vdivpd');
+    assert.match(page.assembly[0].text, /^vdivpd zmm0/);
     assert.equal(page.gains.fully_vectorized.thread_saving_s, 25);
     const owner = await server.get(`/runs/${id}/rows/${page.nest[0].key}`);
     assert.deepEqual([owner.findings.map((finding) => finding.rule), owner.source], [['narrow_vectors'], []]);

@@ -176,6 +176,20 @@ test('a failing command makes no run, and its samples are not lost', needsPerf, 
   await assertRefused(['--', 'sh', '-c', 'kill -SEGV $$'], /failed with signal 11/, { env: { TMPDIR: folder } });
 });
 
+test('a script that cannot start leaves no recording', needsPerf, async () => {
+  const TMPDIR = temporaryFolder();
+  fs.writeFileSync(inFolder('orphan'), '#!/no/such/interpreter\n', { mode: 0o755 });
+  assert.doesNotMatch(await assertRefused(['--', inFolder('orphan')], /failed with/, { env: { TMPDIR } }), /are kept/);
+  assert.deepEqual(fs.readdirSync(TMPDIR), []);
+});
+
+test('the commands of a script add up, in a run named after the busiest', needsPerf, async () => {
+  const { run } = await recordToFile(['sh', '-c', '"$0"; "$0"; "$0"; true', busy]);
+  assert.equal(run.name, 'busy [1]');
+  const mainSeconds = run.functions[0].thread_times.map(([, seconds]) => seconds);
+  assert.deepEqual([run.functions[0].name, mainSeconds.length], ['in_main', 1]);
+});
+
 test('a command that ends at once has too few samples, and leaves nothing behind', needsPerf, async () => {
   const TMPDIR = temporaryFolder();
   await assertRefused(['-F', '10', '--', 'true'], /too few samples.*more of work/, { env: { TMPDIR } });

@@ -18,7 +18,7 @@ LoopGain loop_gain(const Costs *costs, const Row *loop, PotentialKind kind) {
         gain.speedup = most > saving ? most / (most - saving) : MISSING;
     } else if (row_get(loop, SPEEDUPS[kind]) > 0) {
         gain.speedup = row_get(loop, SPEEDUPS[kind]);
-        double saved = 1 - 1 / fmax(gain.speedup, 1);
+        double saved = 1 - 1 / gain.speedup;
         gain.share = row_coverage(loop) / 100 * saved;
         gain.thread_share = cost_on_mean_thread(costs, loop) / costs->span * saved;
     }
@@ -51,7 +51,9 @@ static int largest_gain_first(gconstpointer a, gconstpointer b) {
     return (left->share < right->share) - (left->share > right->share);
 }
 
-static void accumulate(Potential *potential) {
+/* `losses` is the share, 0 or less, of loops that the change would slow down. ONE View's total counts them.
+ */
+static void accumulate(Potential *potential, double losses) {
     GArray *gains = potential->gains;
     double share = 0;
     g_array_sort(gains, largest_gain_first);
@@ -59,7 +61,7 @@ static void accumulate(Potential *potential) {
         share += g_array_index(gains, LoopGain, i).share;
         g_array_index(gains, LoopGain, i).run_speedup = speedup_after_saving(potential, share);
     }
-    potential->speedup = speedup_after_saving(potential, share);
+    potential->speedup = speedup_after_saving(potential, share + losses);
     guint needed = 0;
     for (double reached = 1; reached - 1 < 0.8 * (potential->speedup - 1); needed++)
         reached = g_array_index(gains, LoopGain, needed).run_speedup;
@@ -72,19 +74,20 @@ Potential *potential_new(const Costs *costs, PotentialKind kind) {
     *potential =
         (Potential){MISSING, MISSING, MISSING, most_share, g_array_new(FALSE, FALSE, sizeof(LoopGain))};
     gboolean any_known = FALSE;
-    double all_time = 0, known_time = 0;
+    double all_time = 0, known_time = 0, losses = 0;
     for (guint i = 0; i < costs->run->loops->len; i++) {
         LoopGain gain = loop_gain(costs, run_loop(costs->run, i), kind);
         double coverage = row_runtime(gain.loop) ? 0 : known_or(row_coverage(gain.loop), 0);
         any_known |= is_known(gain.share);
         all_time += coverage;
         known_time += is_known(gain.share) ? coverage : 0;
+        losses += fmin(gain.share, 0);
         if (gain.share > 0)
             g_array_append_val(potential->gains, gain);
     }
     potential->known_percent = 100 * known_time / all_time;
     if (any_known)
-        accumulate(potential);
+        accumulate(potential, losses);
     return potential;
 }
 

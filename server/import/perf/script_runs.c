@@ -6,7 +6,8 @@
 #include "model/date.h"
 
 enum {
-    FEW_SAMPLES = 100
+    FEW_SAMPLES = 100,
+    FEW_TASKS = 50,
 };
 
 static const char *header_text(Run *run, const Script *script, const char *key) {
@@ -101,6 +102,13 @@ static void warn_of_threads(Run *run, const Script *script) {
         run_warn(
             run,
             "Threads and processes that ran one after another count as one, so that their times add up.");
+    /* Each hides less than one sample's worth of time. */
+    if ((double)tasks_unsampled(script->tasks) >= least_notable_share * run->samples + FEW_TASKS)
+        run_warn(run,
+                 "%" G_GUINT64_FORMAT
+                 " threads or processes ended before their first sample, so their work is "
+                 "missing. Sample more often (-F).",
+                 tasks_unsampled(script->tasks));
     int longest = run_longest_thread(run);
     double most = longest == NO_NUMBER ? MISSING : run_thread(run, (guint)longest)->time_s;
     double elapsed = known_or(run->wall_s, script->last_sample_s - script->first_sample_s);

@@ -14,7 +14,7 @@ struct Seat {
 
 typedef struct {
     Seat *seat;
-    gboolean has_ended;
+    gboolean has_ended, was_sampled;
     gboolean awaits_program; /* the first file to be mapped after an exec is the executable */
     guint64 *program_samples;
 } Task;
@@ -24,6 +24,7 @@ struct Tasks {
     GHashTable *programs; /* path -> samples */
     GPtrArray *seats;
     guint64 samples, reseated_samples;
+    guint64 ended_unsampled;
     double started_s, ended_s;
 };
 
@@ -87,10 +88,11 @@ static void start_task(Tasks *tasks, const Fork *fork) {
     add_task(tasks, fork->thread, (Task){.seat = seat, .program_samples = parent->program_samples});
 }
 
-static void end_task(Task *task) {
+static void end_task(Tasks *tasks, Task *task) {
     if (!task || task->has_ended || !task->seat->origin)
         return;
     task->has_ended = TRUE;
+    tasks->ended_unsampled += !task->was_sampled;
     *task->seat->origin = g_slist_prepend(*task->seat->origin, task->seat);
 }
 
@@ -113,7 +115,7 @@ void tasks_update(Tasks *tasks, const ScriptLine *line) {
         start_task(tasks, &fork);
     } else if (g_str_has_prefix(kind, "EXIT")) {
         tasks->ended_s = line->time_s;
-        end_task(find_task(tasks, line->thread));
+        end_task(tasks, find_task(tasks, line->thread));
     } else if (g_str_has_prefix(kind, "COMM") && g_str_has_prefix(line->rest, "exec")) {
         tasks->started_s = known_or(tasks->started_s, line->time_s);
         main_task(tasks, line->thread)->awaits_program = TRUE;
@@ -124,9 +126,10 @@ void tasks_update(Tasks *tasks, const ScriptLine *line) {
 
 void tasks_seat_sample(Tasks *tasks, ScriptLine *sample) {
     tasks->samples++;
-    const Task *task = find_task(tasks, sample->thread);
+    Task *task = find_task(tasks, sample->thread);
     if (!task)
         return;
+    task->was_sampled = TRUE;
     if (task->program_samples)
         ++*task->program_samples;
     Seat *seat = task->seat;
@@ -141,6 +144,10 @@ void tasks_seat_sample(Tasks *tasks, ScriptLine *sample) {
 
 double tasks_reseated_share(const Tasks *tasks) {
     return (double)tasks->reseated_samples / (double)MAX(tasks->samples, 1);
+}
+
+guint64 tasks_unsampled(const Tasks *tasks) {
+    return tasks->ended_unsampled;
 }
 
 const char *tasks_busiest_program(const Tasks *tasks) {

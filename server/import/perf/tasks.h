@@ -21,6 +21,9 @@ void tasks_seat_sample(Tasks *tasks, ScriptLine *sample);
 /* Returns the share, from 0 to 1, of the samples that were given the ids of an earlier thread. */
 double tasks_reseated_share(const Tasks *tasks);
 
+/* Returns how many threads and processes ended without a sample. */
+guint64 tasks_unsampled(const Tasks *tasks);
+
 /* Returns the path of the executable whose processes have the most samples, or NULL. It belongs to `tasks`.
  */
 const char *tasks_busiest_program(const Tasks *tasks);

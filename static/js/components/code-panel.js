@@ -73,11 +73,11 @@ function assemblyLines(assembly) {
   return (line) => [
     h(
       'div',
-      { class: 'code-line', 'data-place': placeOf(line) },
+      { class: 'code-line instruction', 'data-place': placeOf(line) },
       samples(line),
       h('span', { class: 'code-number' }, line.address),
-      h('span', { class: 'code-text' }, line.text),
-      h('span', { class: 'code-place' }, inOneFile && line.line ? `:${line.line}` : placeOf(line)),
+      h('span', { class: 'code-text clip', title: line.text }, line.text),
+      h('span', { class: 'code-place clip' }, inOneFile && line.line ? `:${line.line}` : placeOf(line)),
     ),
   ];
 }
@@ -160,8 +160,8 @@ function linkLines(panel) {
  */
 export function codePanel({ source, assembly }) {
   const compiled = new Set(assembly.map(placeOf).filter(Boolean));
-  const noSource = 'No source. Build with -g, profile where the source files are, and import the whole report.';
-  const noAssembly = 'No assembly. The whole ONE View report holds it for the code that was analysed.';
+  const noSource = 'No source. Build with -g, profile where the source files are and, with ONE View, import the whole report.';
+  const noAssembly = 'No assembly. A whole ONE View report or loopscope record has it for the code that they analyse.';
   const panel = h(
     'div',
     { class: 'code-panel' },

@@ -38,6 +38,15 @@ export function findingSubject(run, { subject, module, row }) {
 /** @param {{saving_s: number | null, saving_percent: number | null}} gain */
 export const savingText = (gain) => (known(gain.saving_s) ? seconds(gain.saving_s) : percent(gain.saving_percent));
 
+/**
+ * Sets the compiler flags in a sentence as code, which also keeps a line from breaking after their hyphen.
+ * @param {string} sentence
+ */
+export const withFlags = (sentence) =>
+  sentence
+    .split(/(?<=[ (])(-[a-zA-Z][\w=-]*)/)
+    .map((part, index) => (index % 2 ? h('code', { class: 'flag' }, part) : part));
+
 /** @param {Finding} finding */
 function saving(finding) {
   if (!known(finding.saving_percent)) return h('div', { class: 'finding-saving faint' }, 'No estimate');
@@ -60,7 +69,7 @@ function saving(finding) {
  */
 const explanation = (run, { subject, row, evidence, advice }) => [
   h('p', { class: 'muted' }, evidence, subject !== null && row && [' Hottest: ', rowLink(run, row), '.']),
-  h('p', null, h('span', { class: 'finding-try' }, 'Try: '), advice),
+  h('p', null, h('span', { class: 'finding-try' }, 'Try: '), withFlags(advice)),
 ];
 
 /**

@@ -6,7 +6,7 @@ import { known, percent, plural, seconds } from '../format.js';
 import { cautionNotices, findingList, findingSubject, groupFindings, savingText } from '../insight/findings.js';
 import { rowWithFunction } from '../insight/rows.js';
 import { flag, live, text } from '../url.js';
-import { missingCard, runCard, whatIfCard } from './overview/cards.js';
+import { hottestCard, missingCard, runCard, whatIfCard } from './overview/cards.js';
 import { timeCard } from './overview/time.js';
 
 /** @import { Finding, Note } from '../insight/findings.js' */
@@ -32,13 +32,16 @@ const FIRST_FINDINGS = 6;
 /** A smaller finding is listed, but is not worth opening the page with. */
 const LEAST_LEADING_PERCENT = 3;
 
+/** @param {Finding | undefined} finding */
+const canLead = (finding) => (finding?.saving_percent ?? 0) >= LEAST_LEADING_PERCENT;
+
 /**
  * @param {Run} run
  * @param {Overview} overview
  */
 function headline(run, { findings: [first], hottest_function: hotFunction, hottest_loop: hotLoop }) {
   const whole = known(run.profiled_s) ? `the ${seconds(run.profiled_s)}` : 'the run';
-  if (first && (first.saving_percent ?? 0) >= LEAST_LEADING_PERCENT) {
+  if (canLead(first)) {
     const amount = strong(savingText(first));
     const gain = first.whole_time
       ? ['That is ', amount, ` of ${whole}.`]
@@ -53,7 +56,7 @@ function headline(run, { findings: [first], hottest_function: hotFunction, hotte
     ' takes the most time: ',
     strong(share),
     ` of ${whole}.`,
-    known(first?.saving_percent) && ` No finding would save more than ${savingText(first)}.`,
+    known(first?.saving_percent) && ` No finding with an estimate would save more than ${savingText(first)}.`,
   );
 }
 
@@ -64,7 +67,9 @@ function headline(run, { findings: [first], hottest_function: hotFunction, hotte
 function findingsCard(page, { findings, missing }) {
   const title = 'What to fix first';
   if (!findings.length) {
-    const limit = missing.length ? ' Some checks could not be made: see “Not in this run”.' : '';
+    const limit = missing.length
+      ? ' Some checks could not be made: see “Not in this run”.'
+      : ' None of them sees cache misses, memory bandwidth or the choice of algorithm, so look there next.';
     return card({ title }, h('p', { class: 'muted' }, `No check found anything worth 1% of the run.${limit}`));
   }
   const { all } = page.state;
@@ -84,6 +89,7 @@ export async function render(page) {
   /** @type {Promise<Overview>} */
   const loading = get(`/runs/${run.id}/overview`, {}, page.signal);
   const [overview, time] = await Promise.all([loading, timeCard(page)]);
+  const main = [findingsCard(page, overview), !canLead(overview.findings[0]) && (await hottestCard(run, page.signal))];
   const side = [runCard(run), whatIfCard(run, overview.potential), missingCard(overview.missing)];
   const element = h(
     'div',
@@ -91,7 +97,7 @@ export async function render(page) {
     headline(run, overview),
     cautionNotices(overview.cautions),
     time.element,
-    h('div', { class: 'main-and-side' }, findingsCard(page, overview), h('div', { class: 'stack' }, side)),
+    h('div', { class: 'main-and-side' }, h('div', { class: 'stack' }, main), h('div', { class: 'stack' }, side)),
   );
   return { element, update: time.update };
 }

@@ -79,24 +79,38 @@ function titleBar({ id: run, project }, { row, rank, count: total, previous, nex
   );
 }
 
-/** @param {Row} row */
-function headline(row) {
+/**
+ * Time by coverage is what the lists show, and may be far from what any thread spent.
+ * @param {number} time
+ * @param {number} most
+ */
+function coverageNote(time, most) {
+  const reason =
+    time > most
+      ? 'That is more than any thread spent here, because some threads ran for less than the whole run.'
+      : 'That is less, because it averages the work over all threads.';
+  const isApart = time > most * 1.05 || most > time * 1.25;
+  return isApart && h('p', { class: 'muted' }, `Lists give it ${seconds(time)}, its share of the run’s time. ${reason}`);
+}
+
+/**
+ * @param {Run} run
+ * @param {Row} row
+ */
+function headline(run, row) {
   const own = row.kind === 'loop' && known(row.self_coverage);
   const [coverage, time, most] = ['coverage', 'time_s', 'max_time_s'].map((key) => row[own ? `self_${key}` : key]);
   if (!known(coverage)) return answer(`The report gives no share of the run for this ${row.kind}.`);
-  const inner =
-    own && row.coverage - coverage >= 0.05 && ` by itself, and ${percent(row.coverage)} with its inner loops`;
-  const spread = row.threads === 1 ? 'It runs on one thread, for' : 'Its busiest thread spends';
-  const differs = known(most) && most > 0 && (row.threads > 1 || most > time * 1.1);
-  return answer(
-    `This ${row.kind} takes `,
-    strong(percent(coverage)),
-    ' of the run',
-    known(time) && [' (', strong(seconds(time)), differs ? ' by coverage)' : ')'],
-    inner,
-    '.',
-    differs && ` ${spread} ${seconds(most)}${row.threads === 1 ? '' : ' here'}.`,
-  );
+  const opening = [`This ${row.kind} takes `, strong(percent(coverage))];
+  const inner = own && row.coverage - coverage >= 0.05 && ` With its inner loops, it takes ${percent(row.coverage)}.`;
+  if (!(most > 0 && (run.threads ?? row.threads) > 1))
+    return answer(opening, ' of the run', known(time) && [' (', strong(seconds(time)), ')'], '.', inner);
+  const whole = known(run.profiled_s) && ` of the run’s ${seconds(run.profiled_s)}`;
+  const where = row.threads === 1 ? ' on the one thread that runs it.' : ' on its busiest thread.';
+  return [
+    answer(opening, ' of all threads’ time, and ', strong(seconds(most)), whole, where, inner),
+    coverageNote(time, most),
+  ];
 }
 
 /** @param {RowPage} page */
@@ -127,7 +141,7 @@ export async function render(page) {
     'div',
     { class: 'page' },
     titleBar(page.run, details),
-    headline(row),
+    headline(page.run, row),
     cautionNotices(details.cautions),
     h('div', { class: 'main-and-side' }, h('div', { class: 'stack' }, main), h('div', { class: 'stack' }, side)),
   );

@@ -114,7 +114,9 @@ function method(potential, kind) {
       ? [
           `Each loop is costed on its busiest thread, then shared among the ${plural(potential.workers, 'thread')}.`,
           'Loops can make up for one another, so the total is held to what an even share of the work allows.',
-          known(ceiling) && `With all code balanced and no waiting in MPI or OpenMP, the limit is ${ratio(ceiling)}.`,
+          known(ceiling)
+            ? `With all code balanced and no waiting in MPI or OpenMP, the limit is ${ratio(ceiling)}.`
+            : 'This run has no time per thread, so each loop is taken to hold up all threads, and the bound is loose.',
         ]
       : [
           'Each loop is costed by its own coverage, and sped up as the analyser models it, with all data in the L1 cache.',
@@ -130,7 +132,7 @@ function method(potential, kind) {
 /** @param {Total} total */
 function partial(total) {
   const lacking = percent(100 - (total.known_percent ?? 0), 0);
-  const message = `Loops with ${lacking} of the time in loops lack this figure and are left out, so the true bound may be higher. A ONE View experiment folder has the most figures.`;
+  const message = `This figure is missing for ${lacking} of the time in loops, so the true bound may be higher. A ONE View experiment folder has the most figures.`;
   return isPartial(total) && notice(message, 'warning');
 }
 

@@ -88,3 +88,13 @@ UNIT_TEST(curves_rise_to_the_total_and_stay_under_the_best_loop) {
         g_assert_cmpfloat(reached, <=, 16);
     }
 }
+
+UNIT_TEST(a_loop_that_would_slow_down_counts_in_the_total_alone) {
+    g_autoptr(Run) run = made_run(1);
+    row_set(made_loop(run, NULL, 60), METRIC_SPEEDUP_FP_VECTORIZED, 2);
+    row_set(made_loop(run, NULL, 40), METRIC_SPEEDUP_FP_VECTORIZED, 0.8);
+    Costs costs = finished_costs(run);
+    g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_FP_VECTORIZED);
+    assert_near(potential->speedup, 1.25);
+    g_assert_cmpuint(potential->gains->len, ==, 1);
+}

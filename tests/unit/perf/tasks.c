@@ -2,7 +2,7 @@
 
 #define FORK(parent, process, thread)                                                                        \
     "app " #parent "/" #parent " 1.0: PERF_RECORD_FORK(" #process ":" #thread "):(" #parent ":" #parent ")"  \
-                                                                                                        "\n"
+    "\n"
 #define EXIT(process, thread) "app " #process "/" #thread " 1.0: PERF_RECORD_EXIT(0:0):(0:0)\n"
 #define SECOND(process, thread) "app " #process "/" #thread " 1.0: 1000000000 cpu-clock: 10 f (/app)\n"
 #define WHOLE_LIFE(parent, process, thread)                                                                  \
@@ -50,4 +50,12 @@ UNIT_TEST(text_without_forks_says_when_its_threads_are_short) {
     g_autoptr(Report) report =
         import_text("out", SECOND(1, 2) "app 1/3 9.0: 1000000000 cpu-clock: 10 f (/app)\n");
     assert_warned(report_run(report, 0), "--show-task-events");
+}
+
+UNIT_TEST(threads_too_brief_to_be_sampled_are_reported) {
+    g_autoptr(GString) text = g_string_new(SECOND(1, 1));
+    for (int i = 0; i < 60; i++)
+        g_string_append(text, FORK(1, 1, 2) EXIT(1, 2));
+    g_autoptr(Report) report = import_text("out", text->str);
+    assert_warned(report_run(report, 0), "60 threads or processes ended before");
 }

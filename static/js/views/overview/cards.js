@@ -1,15 +1,21 @@
 /* The overview's side column. */
+import { get } from '../../api.js';
 import { card, facts } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { count, known, ratio, seconds } from '../../format.js';
+import { count, known, percent, ratio, seconds } from '../../format.js';
+import { withFlags } from '../../insight/findings.js';
 import { KINDS, isPartial, partialBadge } from '../../insight/potential.js';
 import { longText } from '../../insight/long-text.js';
-import { figureTable } from '../../insight/table.js';
+import { rowLink } from '../../insight/rows.js';
+import { barCell, figureTable } from '../../insight/table.js';
 import { href } from '../../url.js';
 
 /** @import { Note } from '../../insight/findings.js' */
 /** @import { Potential } from '../../insight/potential.js' */
-/** @import { Run } from '../../types.js' */
+/** @import { Row, Run } from '../../types.js' */
+
+const HOTTEST_ROWS = 8;
+const NAME_ROOM = 64;
 
 /** @param {...unknown} parts */
 const joined = (...parts) => parts.filter(Boolean).join(', ');
@@ -65,9 +71,29 @@ export function whatIfCard(run, potential) {
   return rows.length ? card({ title: 'What if' }, figureTable(['At best', 'Speedup', 'Run time'], rows)) : null;
 }
 
+/**
+ * Where no finding is large, the time itself says where to look.
+ * @param {Run} run
+ * @param {AbortSignal} signal
+ */
+export async function hottestCard(run, signal) {
+  const [list, key] = run.function_count ? ['functions', 'coverage'] : ['loops', 'self_coverage'];
+  /** @type {{rows: Row[]}} */
+  const { rows } = await get(`/runs/${run.id}/${list}`, { limit: HOTTEST_ROWS }, signal);
+  const lines = rows
+    .filter((row) => row[key] > 0)
+    .map((row) => [
+      h('div', { class: 'clip' }, rowLink(run.id, row, NAME_ROOM), h('span', { class: 'muted' }, ` ${row.module ?? ''}`)),
+      barCell(percent(row[key]), (100 * row[key]) / rows[0][key]),
+    ]);
+  const actions = h('a', { href: href(list, { run: run.id }) }, `All ${list}`);
+  const table = h('div', { class: 'hottest-rows' }, figureTable(['Name', 'Coverage'], lines));
+  return lines.length > 1 && card({ title: `Hottest ${list}`, actions }, table);
+}
+
 /** @param {Note[]} missing */
 export function missingCard(missing) {
   if (!missing.length) return null;
-  const items = missing.map(({ text }) => h('li', null, text));
+  const items = missing.map(({ text }) => h('li', null, withFlags(text)));
   return card({ title: 'Not in this run' }, h('ul', { class: 'notes muted' }, items));
 }

@@ -47,7 +47,7 @@ export function analysisCard(run, { row, gains }) {
   ).map(({ key, label }) => [
     h('a', { href: href('whatif', { run, kind: key, loops: row.key }) }, label),
     ratio(gains[key].speedup),
-    savingText({ ...gains[key], saving_s: gains[key].thread_saving_s }),
+    (gains[key].speedup ?? 0) < 1 ? 'nothing' : savingText({ ...gains[key], saving_s: gains[key].thread_saving_s }),
   ]);
   /** @param {number | null} value */
   const gauge = (value) => known(value) && h('span', { class: 'gauge' }, barCell(percent(value), value));

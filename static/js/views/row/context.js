@@ -15,15 +15,16 @@ import { isAnalysisMetric } from './analysis.js';
 /** @import { RowDetails, RowPage } from '../row.js' */
 
 const MOST_CHAINS = 20;
+const ACROSS_THREADS = /(max|mean|longest)_time_s$|_deviation$|^threads$/;
 
 /** @type {Record<string, string>} */
 const NESTING_NOTES = {
   inferred: 'The nesting is inferred from source lines. The report’s HTML or experiment folder has the true one.',
-  unknown: 'The source does not say which loops hold which. The whole ONE View report does.',
+  unknown: 'What was imported does not say which loops hold which. The whole ONE View report does.',
 };
 
 /**
- * A loop in the same file as the top of its nest is named by its line alone.
+ * A loop in the same file as `top`, the first of its nest to have one, is named by its line alone.
  * @param {number} run
  * @param {Row} entry
  * @param {Row} top
@@ -41,12 +42,13 @@ function nestLink(run, entry, top) {
  * @param {RowDetails} details
  */
 export function nestCard(run, { row, nest }) {
+  const top = nest.find(({ file }) => file) ?? nest[0];
   const rows = nest.map((entry) => {
     const isThis = entry.key === row.key;
     const place = { class: 'clip', style: { 'padding-left': `${entry.depth * 12}px` }, 'aria-current': isThis };
     const share = (100 * entry.coverage) / nest[0].coverage;
     return [
-      h('div', place, nestLink(run, entry, nest[0])),
+      h('div', place, nestLink(run, entry, top)),
       barCell(percent(entry.coverage), share),
       percent(entry.self_coverage),
     ];
@@ -64,9 +66,11 @@ export function nestCard(run, { row, nest }) {
  * @param {RowPage} page
  * @param {Row} row
  */
-export function metricsCard({ metrics }, row) {
+export function metricsCard({ metrics, run }, row) {
+  const isSerial = run.threads === 1 && known(row.time_s ?? row.self_time_s);
   /** @param {string} key */
-  const repeats = (key) => key.startsWith('self_') && row[key] === row[key.slice('self_'.length)];
+  const repeats = (key) =>
+    (key.startsWith('self_') && row[key] === row[key.slice('self_'.length)]) || (isSerial && ACROSS_THREADS.test(key));
   const rows = [...metrics.values()]
     .filter(({ key }) => known(row[key]) && !isAnalysisMetric(key) && !repeats(key))
     .map(({ key, label, unit, help }) => [h('span', { title: help }, label), withUnit(row[key], unit)]);
