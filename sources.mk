@@ -58,6 +58,7 @@ libloopscope_a_SOURCES += server/analysis/compare/source_name.h
 libloopscope_a_SOURCES += server/analysis/compare/story.h
 libloopscope_a_SOURCES += server/analysis/compare/symbol.c
 libloopscope_a_SOURCES += server/analysis/compare/symbol.h
+libloopscope_a_SOURCES += server/analysis/compare/symbol_rules.h
 libloopscope_a_SOURCES += server/analysis/compare/units.c
 libloopscope_a_SOURCES += server/analysis/compare/units.h
 libloopscope_a_SOURCES += server/analysis/insight/build_flags.c

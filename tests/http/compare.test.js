@@ -41,6 +41,7 @@ test('rows are filtered, sorted, paged, located and exported', async (t) => {
   assert.deepEqual(await list('only=unpaired&sort=-name'), ['read', 'load']);
   assert.deepEqual(await list('module=libomp.so'), ['OpenMP runtime']);
   assert.deepEqual(await list('q=SOL'), ['solve']);
+  assert.deepEqual(await list('q=solve._omp_fn.1'), ['solve']);
   assert.deepEqual(await list('sort=time_s&offset=1&limit=3'), ['OpenMP runtime', 'solve', 'load']);
   assert.deepEqual(await list(`sort=-threads:${a}&limit=2`), ['OpenMP runtime', 'load']);
   assert.deepEqual(await list('offset=9'), []);

@@ -26,8 +26,10 @@ static gboolean passes_only(const Comparison *comparison, guint row, Only only) 
     return only == ONLY_SLOWER ? delta > 0 : delta < 0;
 }
 
-static gboolean passes_search(const Pairing *pairing, guint row, const char *search) {
+/* `source` is the function that the search names if it is a symbol, as pasted from a run's page. */
+static gboolean passes_search(const Pairing *pairing, guint row, const char *search, const char *source) {
     return !search || text_matches(pairing->rows[row].name, search) ||
+           text_matches(pairing->rows[row].name, source) ||
            (pairing->places && text_matches(pairing->places[row].file, search));
 }
 
@@ -38,12 +40,13 @@ GArray *comparison_filter(const Comparison *comparison, const CompareFilter *fil
                              ? g_hash_table_lookup(pairing->module_names, filter->module)
                              : NULL;
     module = module ? module : filter->module;
+    g_autofree char *source = filter->search ? symbol_source_name(filter->search) : NULL;
     GArray *list = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint)), pairing->row_count);
     guint *rows = (guint *)list->data, count = 0;
     for (guint row = 0; row < pairing->row_count; row++)
         if ((!in_function || in_function[row]) && passes_only(comparison, row, filter->only) &&
             (!module || g_str_equal(pairing->rows[row].module, module)) &&
-            passes_search(pairing, row, filter->search))
+            passes_search(pairing, row, filter->search, source))
             rows[count++] = row;
     return g_array_set_size(list, count);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/compare/pattern.h"
+#include "analysis/compare/symbol_rules.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): libstdc++ has no C header
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
@@ -11,123 +12,8 @@ char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *sta
 enum {
     LONGEST_SUFFIXES = 300, /* how far from its end a symbol is searched for suffixes */
     LONGEST_PLAIN_NAME = 4096,
+    MOST_BACK_REFERENCES = 32,
 };
-
-typedef struct {
-    const char *pattern;
-    guint reason;
-} Rule;
-
-/* Suffixes, which may be stacked and numbered. A bare number is none: "init.2" is another static "init". */
-static const Rule SUFFIXES[] = {
-    /* GCC */
-    {"._omp_fn", REASON_OUTLINED},
-    {"._omp_cpyfn", REASON_OUTLINED},
-    {"._loopfn", REASON_OUTLINED},
-    {".isra", REASON_CLONE},
-    {".constprop", REASON_CLONE},
-    {".clone.#", REASON_CLONE},
-    {".simdclone", REASON_CLONE},
-    {".localalias", REASON_CLONE},
-    {".part.#", REASON_PART},
-    {".cold", REASON_PART},
-    {".hot", REASON_PART},
-    {".lto_priv", REASON_HASH},
-    /* Clang, AOCC, Arm and flang */
-    {".omp_outlined_debug__", REASON_OUTLINED},
-    {".omp_outlined", REASON_OUTLINED},
-    {".omp.reduction.reduction_func", REASON_OUTLINED},
-    {"..omp_par", REASON_OUTLINED},
-    {".#.extracted", REASON_PART},
-    {".extracted", REASON_PART},
-    {".__part.#", REASON_PART},
-    {".specialized", REASON_CLONE},
-    {".argprom", REASON_CLONE},
-    {".argelim", REASON_CLONE},
-    {".retelim", REASON_CLONE},
-    {".cfi_jt", REASON_CLONE},
-    {".cfi", REASON_CLONE},
-    {".llvm.%", REASON_HASH},
-    {".__uniq.#", REASON_HASH},
-    /* Intel */
-    {".DIR.OMP.*", REASON_OUTLINED},
-    {"..#", REASON_CLONE},
-    {".A", REASON_DISPATCH},
-    {".L", REASON_DISPATCH},
-    {".R", REASON_DISPATCH},
-    {".V", REASON_DISPATCH},
-    {".X", REASON_DISPATCH},
-    {".Z", REASON_DISPATCH},
-    {".a", REASON_DISPATCH},
-    {".h", REASON_DISPATCH},
-    /* Cray and IBM */
-    {"$ck_L#_#", REASON_OUTLINED},
-    {"$$OL$$#", REASON_OUTLINED},
-    {"$OL$#", REASON_OUTLINED},
-    /* target_clones and multiversioning */
-    {".default", REASON_DISPATCH},
-    {".resolver", REASON_DISPATCH},
-    {".ifunc", REASON_DISPATCH},
-    {".arch_*", REASON_DISPATCH},
-    {".avx*", REASON_DISPATCH},
-    {".sse#*", REASON_DISPATCH},
-    {".ssse3", REASON_DISPATCH},
-    {".fma", REASON_DISPATCH},
-    {"._M*", REASON_DISPATCH},
-};
-
-/* Names built around a function's, which is the first capture. */
-static const Rule WRAPPERS[] = {
-    {"L_=_#__par_*", REASON_OUTLINED}, /* classic Intel */
-    {"L_=_#__tree_reduce*", REASON_OUTLINED},
-    {"=_tree_reduce_#", REASON_OUTLINED},        /* LLVM Intel */
-    {"__nv_=_PARALLEL_F#L#_*", REASON_OUTLINED}, /* AOCC, Arm and classic flang */
-    {"__nv_=_TASK_F#L#_*", REASON_OUTLINED},
-    {"__nv_=_F#L#_*", REASON_OUTLINED},             /* NVHPC */
-    {"=__cray$mt$p#", REASON_OUTLINED},             /* Cray */
-    {"__omp_offloading_%_%_=_l#", REASON_OUTLINED}, /* Clang's target regions */
-    {"=@@*", REASON_HASH},                          /* symbol versions */
-    {"=@GLIBC*", REASON_HASH},
-};
-
-/* A Fortran module and its routine. */
-static const struct {
-    const char *pattern;
-    guint module_capture;
-} FORTRAN_MODULES[] = {
-    {"__=_MOD_=", 0},  /* gfortran */
-    {"=_mp_=_", 0},    /* Intel */
-    {"_QM=P=", 0},     /* flang */
-    {"__=_NMOD_=", 0}, /* IBM */
-    {"=$=_", 1},       /* Cray */
-};
-
-static const char *const MAIN_PROGRAMS[] = {"MAIN__", "MAIN_", "_QQmain", NULL};
-
-/* Symbols that say nothing of their function, or only by a number that changes with the build. */
-static const char *const NAMELESS[] = {".omp*",
-                                       "omp_outlined*",
-                                       "__omp_outlined*",
-                                       "outlined*.#",
-                                       "OUTLINED_FUNCTION_#",
-                                       "__cxx_global_*",
-                                       "__static_initialization_and_destruction*",
-                                       "_GLOBAL__*",
-                                       "__sti__*",
-                                       "unknown_function",
-                                       "unknown_kernel_region",
-                                       "[unknown]",
-                                       "0x%",
-                                       "",
-                                       NULL};
-
-/* What follows a function's name in the names of glibc's versions of it. */
-static const char *const C_LIBRARY_VARIANTS[] = {"__=_sse#*", "__=_ssse3*",  "__=_avx*",    "__=_evex*",
-                                                 "__=_erms",  "__=_fma*",    "__=_sve*",    "__=_a64fx",
-                                                 "__=_simd",  "__=_asimd",   "__=_neon",    "__=_mops",
-                                                 "__=_zva64", "__=_generic", "__=_power#*", NULL};
-static const char *const C_LIBRARY_ALIASES[] = {
-    "__GI___libc_=", "__GI___=", "__GI_=", "__libc_=", "__=", NULL};
 
 static void keep_span(GString *name, Span span) {
     g_string_erase(name, 0, span.start - name->str);
@@ -160,6 +46,9 @@ static guint strip_suffixes(GString *name) {
             g_string_truncate(name, (gsize)(at - name->str));
             return reasons;
         }
+        /* Other dots belong to a language whose names have them, as in "json.Encoder.default". */
+        if (*at == '.' && !g_ascii_isdigit(at[1]) && !g_str_has_prefix(name->str, "_Z"))
+            break;
     }
     return 0;
 }
@@ -181,6 +70,11 @@ static guint strip_clone_notes(GString *name) {
 }
 
 static guint unwrap(GString *name) {
+    /* LLVM Intel's reductions keep the underscore that ends a Fortran name. */
+    if (pattern_matches("=__tree_reduce_#", name->str, NULL)) {
+        g_string_truncate(name, (gsize)(g_strrstr(name->str, "_tree_reduce_") - name->str));
+        return REASON_OUTLINED;
+    }
     for (const Rule *rule = WRAPPERS; rule < WRAPPERS + G_N_ELEMENTS(WRAPPERS); rule++) {
         Span inner;
         if (pattern_matches(rule->pattern, name->str, &inner)) {
@@ -191,9 +85,21 @@ static guint unwrap(GString *name) {
     return 0;
 }
 
+/* Each back-reference can double the demangled text, so a short name with many could fill the memory. */
+static gboolean is_safe_to_demangle(const char *name) {
+    guint references = 0;
+    for (const char *at = name; (at = strpbrk(at, "ST")); at++)
+        if (at[1] == '_' || (at[1] && at[2] == '_') ||
+            (at[1] && at[2] && at[3] == '_' && !g_ascii_islower(at[1])))
+            references++;
+    return references <= MOST_BACK_REFERENCES;
+}
+
 static guint demangle(GString *name) {
     int status = 0;
-    char *plain = g_str_has_prefix(name->str, "_Z") ? __cxa_demangle(name->str, NULL, NULL, &status) : NULL;
+    char *plain = g_str_has_prefix(name->str, "_Z") && is_safe_to_demangle(name->str)
+                      ? __cxa_demangle(name->str, NULL, NULL, &status)
+                      : NULL;
     if (!plain)
         return 0;
     g_string_assign(name, plain);

@@ -95,6 +95,10 @@ guint64 symbol_pairing_key(const char *module, const char *name) {
     return hash_mix(function, kind == MODULE_PROGRAM ? 0 : hash_text(product));
 }
 
+char *symbol_source_name(const char *name) {
+    return derive_symbol(&(Symbol){0}, MODULE_PROGRAM, "", name);
+}
+
 SymbolTable *symbol_table_new(void) {
     SymbolTable *table = g_atomic_rc_box_new0(SymbolTable);
     g_mutex_init(&table->lock);

@@ -41,6 +41,9 @@ typedef struct {
  * goes further, by looking at the runs. */
 guint64 symbol_pairing_key(const char *module, const char *name);
 
+/* Returns the name that a row of this symbol shows: "flux" for "flux._omp_fn.0". The caller frees it. */
+char *symbol_source_name(const char *name);
+
 /* Symbols by id. Threads may share a table, which only grows, and is counted by reference. */
 typedef struct SymbolTable SymbolTable;
 

@@ -62,7 +62,7 @@ static void add_times(const Output *output, guint row) {
     const Comparison *comparison = output->comparison;
     double before = comparison_value(comparison, row, comparison->options.baseline);
     double times[COLUMNS], deltas[COLUMNS], ratios[COLUMNS], lows[COLUMNS], highs[COLUMNS];
-    const char *verdicts[COLUMNS], *statuses[COLUMNS], *greys[COLUMNS];
+    const char *verdicts[COLUMNS] = {NULL}, *statuses[COLUMNS] = {NULL}, *greys[COLUMNS] = {NULL};
     for (guint i = 0; i < output->count; i++) {
         Change change = comparison_change(comparison, row, i);
         times[i] = comparison_value(comparison, row, i);

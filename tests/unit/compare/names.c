@@ -59,7 +59,7 @@ UNIT_TEST(each_compiler_s_suffixes_come_off) {
                                            ".arch_skylake_avx512",
                                            "._Msve2",
                                            "__cray$mt$p0001",
-                                           "_tree_reduce_23",
+
                                            "@@GLIBC_2.2.5",
                                            "@GLIBC_2.14"};
     for (size_t i = 0; i < G_N_ELEMENTS(SUFFIXES); i++) {
@@ -78,6 +78,8 @@ UNIT_TEST(decorated_names_give_their_function) {
         {"__nv_flux__TASK_F1L5_2", "flux_"},
         {"__nv_flux_F216L31_4", "flux"},
         {"__omp_offloading_fd02_4a1b_flux_l12", "flux"},
+        {"grid_mp_halo__tree_reduce_23", "grid::halo"},
+        {"init.2.cold", "init.2"},
         {"__grid_MOD_halo", "grid::halo"},
         {"grid_mp_halo_.DIR.OMP.PARALLEL.2", "grid::halo"},
         {"_QMgridPhalo..omp_par", "grid::halo"},
@@ -105,6 +107,9 @@ UNIT_TEST(names_that_only_look_decorated_stay_whole) {
                                         "init.2",
                                         "runtime.clone",
                                         "pkg.coldstart",
+                                        "json.Encoder.default",
+                                        "pkg._Model",
+                                        "sum_tree_reduce_2",
                                         "a.part",
                                         "memcpy@plt",
                                         "_Zebra",
@@ -118,6 +123,13 @@ UNIT_TEST(names_that_only_look_decorated_stay_whole) {
                                         "x[abi:"};
     for (size_t i = 0; i < G_N_ELEMENTS(NAMES); i++)
         assert_source(NAMES[i], FALSE, NAMES[i]);
+}
+
+UNIT_TEST(a_name_that_would_demangle_to_terabytes_stays_mangled) {
+    g_autoptr(GString) name = g_string_new("_Z1f1AIiE");
+    for (const char *id = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXY"; *id; id++)
+        g_string_append_printf(name, "S_IS%c_S%c_E", *id, *id);
+    assert_source(name->str, FALSE, name->str);
 }
 
 UNIT_TEST(the_c_library_has_aliases_and_variants) {
