@@ -179,6 +179,15 @@ static void append_other_story(GString *text, const Comparison *comparison, cons
                            label, delta_phrase(comparison, largest).text);
 }
 
+/* Every row is new or gone beside a report that lists none, and none of them is a cause. */
+static gboolean append_missing_rows(GString *text, const Comparison *comparison, const Column *column) {
+    if (comparison_digest(comparison, column->first)->count)
+        return FALSE;
+    g_string_append_printf(text, " %s lists no %s to compare.", column->name,
+                           comparison->options.by == COMPARE_LOOPS ? "loops" : "functions");
+    return TRUE;
+}
+
 char *comparison_sentence(const Comparison *comparison) {
     const Column *baseline = comparison_column(comparison, comparison->options.baseline);
     const Column *focus = comparison_column(comparison, comparison->options.focus);
@@ -190,6 +199,8 @@ char *comparison_sentence(const Comparison *comparison) {
         append_totals(text, comparison, baseline, focus);
     else
         g_string_append_printf(text, "%s is compared with %s by shares alone.", focus->name, baseline->name);
+    if (append_missing_rows(text, comparison, baseline) || append_missing_rows(text, comparison, focus))
+        return g_string_free(text, FALSE);
     g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);
     g_autoptr(GArray) top = comparison_top(comparison, sizes, WEIGHED_ROWS);
     append_movers(text, comparison, top);

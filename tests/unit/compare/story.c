@@ -52,6 +52,16 @@ UNIT_TEST(an_inlined_function_is_not_blamed) {
     assert_contains(sentence, "It loses time in other (+2 s). In run [2], leaf seems inlined into caller");
 }
 
+UNIT_TEST(nothing_is_blamed_beside_a_run_without_such_rows) {
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.by = COMPARE_LOOPS;
+    Run *with_loops = sample_run();
+    sample_finish(with_loops);
+    g_autoptr(Comparison) comparison = compare_runs(options, NULL, run_of("f: 20"), with_loops, NULL);
+    g_autofree char *sentence = comparison_sentence(comparison);
+    g_assert_true(g_str_has_suffix(sentence, "(20 s). run lists no loops to compare."));
+}
+
 UNIT_TEST(flags_are_listed_as_added_and_removed) {
     Run *before = run_of("f: 1"), *after = run_of("f: 1");
     before->flags = "-O2 -g -march=znver4 -mfma -mno-xop --param=l1-cache-line-size=64 -o a.o a.c";
