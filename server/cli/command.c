@@ -26,6 +26,8 @@ gboolean command_parse(const Command *command, const GOptionEntry *entries, int 
     g_option_context_add_main_entries(context, common, NULL);
     if (!g_option_context_parse(context, argc, argv, error))
         return FALSE;
+    if (data_option && !*data_option) /* an unset shell variable must not lead to the usual folder */
+        return fail(error, ERROR_INVALID, "--data is empty");
     if (!help)
         return TRUE;
     g_autofree char *text = g_option_context_get_help(context, TRUE, NULL);

@@ -59,6 +59,19 @@ test('too many rows', async (t) => {
   await assertRefused(server, server.upload({ 'a.csv': sampleTable(1, rows) }), /rows/);
 });
 
+test('a file of millions of tiny items is refused before they are all in memory', async (t) => {
+  const server = await startCapped(t);
+  const cases = [
+    ['Name,Time (s)\n', 'a,1\n', /rows/],
+    ['| Name | Time (s) |\n|---|---|\n', '|a|1|\n', /rows/],
+    ['Name,Time (s)\na,1', ',2', /columns/],
+    ['{"format":"loopscope-run","version":1,"functions":[', '0,', /items/],
+  ];
+  for (const [start, item, name] of cases) {
+    await assertRefused(server, server.upload({ input: start + item.repeat(12_000_000) }), name);
+  }
+});
+
 test('too long a name', async (t) => {
   const server = await startCapped(t);
   const name = 'f'.repeat((await server.get('/session')).limits.name_bytes + 1);

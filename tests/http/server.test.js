@@ -52,6 +52,7 @@ test('a bad option is refused with its cause', async () => {
     [['--public-url', 'example.org'], /https:\/\//],
     [['--tls-cert', 'a.pem'], /go together/],
     [['--colour'], /--colour/],
+    [['--data', ''], /--data is empty/],
     [['stray'], /stray/],
   ];
   for (const [args, cause] of cases) {
