@@ -6,7 +6,8 @@
 
 #define UTF8_MARK "\xEF\xBB\xBF"
 
-enum { HEAD_BYTES = 64 * 1024
+enum {
+    HEAD_BYTES = 64 * 1024
 };
 
 static void member_free(gpointer data) {
@@ -58,14 +59,20 @@ void bundle_report_progress(const Bundle *bundle, const char *phase, gint64 done
         bundle->progress(phase, MIN(done, total), total, bundle->progress_data);
 }
 
+/* A reader's message starts with a path, which may be that of another of the report's files. */
+static gboolean starts_with_path(const char *message, const char *path) {
+    const char *found = strstr(message, path);
+    return (found && strchr(":,/", found[strlen(path)])) || strstr(message, ", line ");
+}
+
 void bundle_add_failure(Bundle *bundle, const char *path, GError *error) {
-    if (!strstr(error->message, path) && !strstr(error->message, ", line "))
+    if (!starts_with_path(error->message, path))
         g_prefix_error(&error, "%s: ", path);
     /* A quoted cell may have been cut inside a character. */
-char *valid = g_utf8_make_valid(error->message, -1);
-g_free(error->message);
-error->message = valid;
-Failure failure = {g_strdup(path), error};
+    char *valid = g_utf8_make_valid(error->message, -1);
+    g_free(error->message);
+    error->message = valid;
+    Failure failure = {g_strdup(path), error};
     g_ptr_array_add(bundle->failures, g_memdup2(&failure, sizeof failure));
 }
 
@@ -202,11 +209,11 @@ GBytes *bundle_read(Bundle *bundle, BundleFile *file, Report *report, GError **e
 char *bundle_read_text(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
     g_autoptr(GBytes) content = bundle_read(bundle, file, report, error);
     if (!content)
-return NULL;
-gsize size;
-const char *data = g_bytes_get_data(content, &size);
-/* Nearly every file is such text already, ends with a NUL and has no other owner. */
-if (size > 0 && !g_str_has_prefix(data, UTF8_MARK) && g_utf8_validate_len(data, size, NULL))
-return g_bytes_unref_to_data(g_steal_pointer(&content), &size);
-return decode_text(data, size);
+        return NULL;
+    gsize size;
+    const char *data = g_bytes_get_data(content, &size);
+    /* Nearly every file is such text already, ends with a NUL and has no other owner. */
+    if (size > 0 && !g_str_has_prefix(data, UTF8_MARK) && g_utf8_validate_len(data, size, NULL))
+        return g_bytes_unref_to_data(g_steal_pointer(&content), &size);
+    return decode_text(data, size);
 }

@@ -157,7 +157,8 @@ UNIT_TEST(a_page_with_a_hole_is_read_or_refused) {
 }
 
 UNIT_TEST(a_list_of_regions_is_not_one_file_name) {
-    g_autoptr(Report) report = import_text("loops.html", changed("stability/loops.html", "cg.c:20-22", "vec.h:1-90,cg.c:20-20,cg.c:25-28"));
+    g_autoptr(Report) report = import_text(
+        "loops.html", changed("stability/loops.html", "cg.c:20-22", "vec.h:1-90,cg.c:20-20,cg.c:25-28"));
     Region place = loop_numbered(report_run(report, 0), 5)->place;
     g_assert_cmpstr(place.file, ==, "cg.c");
     g_assert_cmpint(place.first_line, ==, 20);
@@ -165,7 +166,26 @@ UNIT_TEST(a_list_of_regions_is_not_one_file_name) {
 }
 
 UNIT_TEST(the_next_modules_name_is_no_flag) {
-    g_autoptr(Report) report = import_texts((const char *[]){"functions.html", page("compare/functions.html"), "index.html",
+    g_autoptr(Report) report = import_texts((const char *[]){
+        "functions.html", page("compare/functions.html"), "index.html",
         changed("compare/index.html", "-O1</td>", "-O1 <hr><strong>libc.so.6</strong>: </td>"), NULL});
     g_assert_cmpstr(report_run(report, 0)->flags, ==, "-O1");
+}
+
+UNIT_TEST(pages_that_a_browser_saved_are_read) {
+    g_autoptr(Report) old =
+        import_text("ONEVIEW.htm", changed("2019/fcts_and_loops.html", "href=\"", "href=\"file:///a/"));
+    g_assert_cmpuint(report_run(old, 0)->functions->len, ==, 2);
+    g_autoptr(Report) report =
+        import_text("saved/OV - Compare Functions.htm", page("compare/functions.html"));
+    g_assert_cmpuint(report->runs->len, ==, 2);
+}
+
+UNIT_TEST(an_index_of_another_run_is_left_out) {
+    g_autoptr(Report) alone = import_text("functions.html", page("compare/functions.html"));
+    g_autoptr(Report) report = import_texts(
+        (const char *[]){"functions.html", page("compare/functions.html"), "index.html",
+                         changed("compare/index.html", "(s)</td><td>10", "(s)</td><td>20"), NULL});
+    assert_warned(report_run(report, 0), "of another run");
+    assert_near(report_run(report, 0)->profiled_s, report_run(alone, 0)->profiled_s);
 }

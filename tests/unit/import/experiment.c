@@ -93,34 +93,49 @@ UNIT_TEST(a_pair_saved_with_commas_is_still_one_run) {
 }
 
 UNIT_TEST(quotes_moved_columns_and_a_total_change_nothing) {
-g_autoptr(Report) report = import_texts((const char *[]){"a.csv", "note,\"time_p\",\"function_name\",module,function_id\n,100,f,app,1\nTotal,100,,,\n",
-"b.csv", "level;function_id;loop_id;module;function_name;time_p\nSingle;1;4;app;f;60\n", NULL});
-g_assert_cmpuint(report_run(report, 0)->functions->len, ==, 1);
-assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_SELF_COVERAGE), 40);
+    g_autoptr(Report) report = import_texts((const char *[]){
+        "a.csv", "note,\"time_p\",\"function_name\",module,function_id\n,100,f,app,1\nTotal,100,,,\n",
+        "b.csv", "level;function_id;loop_id;module;function_name;time_p\nSingle;1;4;app;f;60\n", NULL});
+    g_assert_cmpuint(report_run(report, 0)->functions->len, ==, 1);
+    assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_SELF_COVERAGE), 40);
 }
 
 UNIT_TEST(a_spreadsheet_may_have_saved_the_optional_tables) {
-static const char *const FORMS[] = {"Node,Process,Thread,Time (s)\nn,1,1,2.5\n", "Node;Process;Thread;Time (s)\nn;1;1;2,5\n"};
-for (gsize i = 0; i < G_N_ELEMENTS(FORMS); i++) {
-g_autoptr(Report) report = import_texts((const char *[]){RUN_0 "lprof_functions.csv", ONE_FUNCTION, RUN_0 "lprof_categorization.csv", FORMS[i], NULL});
-assert_near(run_thread(report_run(report, 0), 0)->time_s, 2.5);
-}
+    static const char *const FORMS[] = {"Node,Process,Thread,Time (s)\nn,1,1,2.5\n",
+                                        "Node;Process;Thread;Time (s)\nn;1;1;2,5\n"};
+    for (gsize i = 0; i < G_N_ELEMENTS(FORMS); i++) {
+        g_autoptr(Report) report = import_texts((const char *[]){
+            RUN_0 "lprof_functions.csv", ONE_FUNCTION, RUN_0 "lprof_categorization.csv", FORMS[i], NULL});
+        assert_near(run_thread(report_run(report, 0), 0)->time_s, 2.5);
+    }
 }
 
 UNIT_TEST(loops_without_functions_are_said_to_be_so) {
-g_autoptr(Report) report = import_texts((const char *[]){RUN_0 "lprof_functions.csv", FUNCTIONS, RUN_0 "lprof_loops.csv", TWO_LOOPS, NULL});
-assert_warned(report_run(report, 0), "only its loops");
+    g_autoptr(Report) report = import_texts(
+        (const char *[]){RUN_0 "lprof_functions.csv", FUNCTIONS, RUN_0 "lprof_loops.csv", TWO_LOOPS, NULL});
+    assert_warned(report_run(report, 0), "only its loops");
 }
 
 UNIT_TEST(a_run_is_not_named_after_a_library) {
-g_autoptr(Report) report = import_text("lprof_functions.csv", FUNCTIONS "1;libgomp.so.1;wait;;60;3;\n2;app;f;;40;2;\n");
-g_assert_cmpstr(report_run(report, 0)->name, ==, "app");
+    g_autoptr(Report) report =
+        import_text("lprof_functions.csv", FUNCTIONS "1;libgomp.so.1;wait;;60;3;\n2;app;f;;40;2;\n");
+    g_assert_cmpstr(report_run(report, 0)->name, ==, "app");
 }
 
 UNIT_TEST(a_mean_over_threads_that_never_ran_the_loop_is_not_taken) {
-g_autoptr(Report) report = import_text("lprof_loops.csv", "loop_id;module;function_name;level;inc_time_p;inc_time_s_min;inc_time_s_avg;exc_time_p;exc_time_s_avg;\n"
-"4;app;f;Single;10;0;1;10;2;\n");
-assert_near(row_get(loop_numbered(report_run(report, 0), 4), METRIC_MEAN_TIME), 2);
+    g_autoptr(Report) report =
+        import_text("lprof_loops.csv", "loop_id;module;function_name;level;inc_time_p;inc_time_s_min;inc_"
+                                       "time_s_avg;exc_time_p;exc_time_s_avg;\n"
+                                       "4;app;f;Single;10;0;1;10;2;\n");
+    assert_near(row_get(loop_numbered(report_run(report, 0), 4), METRIC_MEAN_TIME), 2);
+}
+
+UNIT_TEST(one_cut_off_run_does_not_cost_the_others) {
+    g_autoptr(Report) report =
+        import_texts((const char *[]){RUN_0 "lprof_functions.csv", FUNCTIONS "1;app;f",
+                                      "xp/shared/lprof_run_1/lprof_functions.csv", ONE_FUNCTION, NULL});
+    g_assert_cmpuint(report->runs->len, ==, 1);
+    assert_warned(report_run(report, 0), "lprof_run_0/lprof_functions.csv, line 2: the row is cut off");
 }
 
 UNIT_TEST(a_profile_folders_other_tables_make_no_run) {

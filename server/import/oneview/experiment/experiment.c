@@ -137,28 +137,36 @@ static gboolean manifest_says_stability(const Experiment *experiment) {
     return text && strstr(text, ";report_type;stability");
 }
 
+/* A run whose table is damaged or empty is left out. `damage` keeps the first cause. */
+static void add_run(Experiment *experiment, const Profile *profile, const Log *log, GError **damage) {
+    Report *report = experiment->report;
+    Run *run = report_add_run(report, NULL);
+    if (read_run(experiment, profile, run, *damage ? NULL : damage) && run_row_count(run) > 0)
+        log_describe_run(log, profile->number, run);
+    else
+        g_ptr_array_remove_index(report->runs, report->runs->len - 1);
+}
+
 static gboolean read_runs(Experiment *experiment, const GArray *profiles, GError **error) {
     Report *report = experiment->report;
     g_autoptr(Log) log = log_read(experiment);
     gboolean is_stability = manifest_says_stability(experiment) || log->is_stability;
-    guint empty = 0;
+    g_autoptr(GError) damage = NULL;
     for (guint i = 0; i < profiles->len; i++) {
         const Profile *profile = &g_array_index(profiles, Profile, i);
-        Run *run = report_add_run(report, NULL);
-        if (!read_run(experiment, profile, run, error))
-            return FALSE;
-        log_describe_run(log, profile->number, run);
+        add_run(experiment, profile, log, &damage);
         g_hash_table_remove(log->launches, GUINT_TO_POINTER(profile->number));
-        run->repeat = is_stability ? report->runs->len : MISSING;
-        if (run->functions->len + run->loops->len == 0) {
-            g_ptr_array_remove_index(report->runs, report->runs->len - 1);
-            empty++;
-        }
     }
-    guint left_out = empty + g_hash_table_size(log->launches);
-    if (left_out > 0)
-        report_warn(report, "%u of the experiment's %u runs failed or took no sample.", left_out,
-                    left_out + report->runs->len);
+    if (damage && (report->runs->len == 0 || damage->code == ERROR_LIMIT)) {
+        g_propagate_error(error, g_steal_pointer(&damage));
+        return FALSE;
+    }
+    for (guint i = 0; is_stability && i < report->runs->len; i++)
+        ((Run *)g_ptr_array_index(report->runs, i))->repeat = i + 1;
+    guint launched = profiles->len + g_hash_table_size(log->launches);
+    if (launched > report->runs->len)
+        report_warn(report, "%u of the experiment's %u runs failed or took no sample.%s%s",
+                    launched - report->runs->len, launched, damage ? " " : "", damage ? damage->message : "");
     oneview_name_runs(report, experiment->root);
     return report->runs->len > 0 ||
            fail_without_samples(g_array_index(profiles, Profile, 0).functions, error);
@@ -176,7 +184,7 @@ static gboolean read_experiment(Bundle *bundle, BundleFile *file, Report *report
     claim_experiment_files(bundle, root);
     g_autoptr(GArray) profiles = find_profiles(&experiment, pattern);
     if (!check_report_size(profiles->len, 0, error))
- return FALSE;
+        return FALSE;
     experiment.caller_bytes /= profiles->len;
     return read_runs(&experiment, profiles, error);
 }

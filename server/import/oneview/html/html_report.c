@@ -10,6 +10,8 @@
 static const char *const WANTED[] = {
     "(?:^|/)(?:fcts_and_loops|functions|loops_index|loops|index|expert_summary|application)\\.html$",
     "(?:^|/)(?:loops|functions)/[^/]+\\.html$",
+    /* Copies, and pages that a browser saved under their titles. */
+    "(?:^|/)(?:(?:fcts_and_loops|loops_index)[^/]*|OV - [^/]*(?:Loops|Functions))\\.html?$",
     NULL,
 };
 

@@ -125,6 +125,19 @@ static void set_facts(Run *run, Launch *launch, GHashTable *facts) {
                            run_text(run, g_hash_table_lookup(facts, "MPI Command"))};
 }
 
+/* Pages that were picked one by one may be of different runs of one program. */
+static gboolean is_of_other_run(const Run *run, GHashTable *facts) {
+    const double least_figure = 1, most_ratio = 1.05;
+    g_autoptr(Run) stated = run_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(FACTS); i++)
+        set_field(stated, FACTS[i].field, g_hash_table_lookup(facts, FACTS[i].label));
+    const Row *row = run->functions->len > 0 ? run_function(run, 0) : NULL;
+    if (!row || !(fmin(row_get(row, METRIC_TIME), row_get(row, METRIC_COVERAGE)) >= least_figure))
+        return FALSE;
+    double ratio = 100 * row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE) / stated->profiled_s;
+    return ratio > most_ratio || ratio < 1 / most_ratio;
+}
+
 gboolean read_index_page(Reading *reading, const Page *page, GError **error) {
     g_autoptr(GPtrArray) facts = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
     for (guint i = 0; i < reading_run_count(reading); i++)
@@ -138,6 +151,9 @@ gboolean read_index_page(Reading *reading, const Page *page, GError **error) {
     if (!read_facts(reading, page, "_tab_global_metrics", facts, error) ||
         (facts->len == 1 && !read_facts(reading, page, "_OV_conf_summary", facts, error)))
         return FALSE;
+    if (!strchr(page->path, '/') && is_of_other_run(reading_run(reading, 0), facts->pdata[0]))
+        return page_fail(page, NULL, error,
+                         "its time does not fit the functions page's, so it is of another run");
     for (guint i = 0; i < facts->len; i++)
         set_facts(reading_run(reading, i), &g_array_index(reading->launches, Launch, i), facts->pdata[i]);
     if (reading->median_repeat != NO_NUMBER)

@@ -73,7 +73,9 @@ static void identify_by_title(Identity *page, const char *title) {
 /* In 2019 every page has one title. */
 static void identify_by_menu(Identity *page, const char *head) {
     g_autofree char *current = text_between(strstr(head, "class=\"_current_page"), "href=\"", "\"");
-    page->role = role_by_file_name(current);
+    /* A browser that saves the page makes its links absolute. */
+    g_autofree char *name = current ? g_path_get_basename(current) : NULL;
+    page->role = role_by_file_name(name);
 }
 
 /* Returns whether the file is a page of ONE View's at all. */
