@@ -105,7 +105,7 @@ test('the page has a strict policy, and only embedded files are served', async (
   assert.match(page.headers['content-security-policy'], /default-src 'none'.*frame-ancestors 'none'/);
   assert.doesNotMatch(page.headers['content-security-policy'], /unsafe/);
   assert.equal(page.headers['x-content-type-options'], 'nosniff');
-  for (const outside of ['/../sql/001_runs.sql', '/%2e%2e/sql/001_runs.sql', '/js', '/js/']) {
+  for (const outside of ['/../sql/001_initial.sql', '/%2e%2e/sql/001_runs.sql', '/js', '/js/']) {
     assert.equal((await exchange(server.url, { path: outside })).status, 404, outside);
   }
 });
