@@ -7,7 +7,8 @@ static Phrase figure_phrase(double value, int digits, const char *unit) {
     if (value >= pow(10, digits - 1))
         g_snprintf(phrase.text, sizeof phrase.text, "%.0f%s", round(value), unit);
     else
-        g_snprintf(phrase.text, sizeof phrase.text, "%.*g%s", digits, round(value * 1e4) / 1e4, unit);
+        g_snprintf(phrase.text, sizeof phrase.text, "%.*g%s", digits,
+                   value < 0.01 ? round(value * 1e4) / 1e4 : value, unit);
     return phrase;
 }
 
