@@ -58,7 +58,7 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
     if (report->runs->len == 0)
         return fail(error, ERROR_MALFORMED, "it holds no run.");
     if (!check_report_size(report->runs->len, 0, error))
- return FALSE;
+        return FALSE;
     labels_name_runs(report, path);
     for (guint i = 0; i < report->runs->len; i++)
         if (!run_finish(g_ptr_array_index(report->runs, i), error))

@@ -7,7 +7,8 @@
 
 gboolean check_report_size(guint64 runs, guint64 rows, GError **error) {
     if (runs > LIMIT_RUNS_PER_REPORT)
-        return fail(error, ERROR_LIMIT, "it is past the limit on runs per report, %d.", LIMIT_RUNS_PER_REPORT);
+        return fail(error, ERROR_LIMIT, "it is past the limit on runs per report, %d.",
+                    LIMIT_RUNS_PER_REPORT);
     return runs * rows <= LIMIT_ROWS_PER_REPORT ||
            fail(error, ERROR_LIMIT, "it is past the limit on rows per report, %d.", LIMIT_ROWS_PER_REPORT);
 }

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "import/importer.h"
+#include "import/report_size.h"
 #include "import/run_file_rows.h"
 #include "import/run_file_shape.h"
-#include "import/report_size.h"
 #include "model/error.h"
 
 static void read_threads(const cJSON *object, Run *run) {
@@ -68,7 +68,7 @@ static gboolean read_runs(const cJSON *root, Report *report, GError **error) {
     if (cJSON_GetArraySize(runs) == 0)
         return fail(error, ERROR_MALFORMED, "\"runs\" is empty or missing.");
     if (!check_report_size((guint)cJSON_GetArraySize(runs), 0, error))
- return FALSE;
+        return FALSE;
     cJSON_ArrayForEach(object, runs) {
         if (!read_run(object, report_add_run(report, NULL), error)) {
             g_prefix_error(error, "runs[%u].", report->runs->len - 1);
@@ -111,8 +111,8 @@ static gboolean refuse_syntax(const char *path, const char *text, const char *st
 static gboolean read_run_file(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
     g_autofree char *text = bundle_read_text(bundle, file, report, error);
     if (!text || !check_item_count(text, ",[{", error))
-return FALSE;
-const char *stop = text;
+        return FALSE;
+    const char *stop = text;
     g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &stop, TRUE);
     if (!root)
         return refuse_syntax(file->path, text, stop, error);

@@ -82,8 +82,8 @@ static la_int64_t on_seek(G_GNUC_UNUSED struct archive *archive, void *data, la_
 static gboolean fail_damaged(const Unpacker *unpacker, GError **error) {
     const char *cause = archive_error_string(unpacker->archive);
     if (archive_read_has_encrypted_entries(unpacker->archive) > 0)
-return fail(error, ERROR_MALFORMED, "the archive needs a password. Unpack it and import the folder.");
-if (archive_errno(unpacker->archive) == EACCES)
+        return fail(error, ERROR_MALFORMED, "the archive needs a password. Unpack it and import the folder.");
+    if (archive_errno(unpacker->archive) == EACCES)
         return fail(error, ERROR_INVALID, "it cannot be read: %s.", cause);
     return fail(error, ERROR_MALFORMED, "the archive is cut off or damaged (%s).",
                 cause ? cause : "it ends too soon");

@@ -24,13 +24,13 @@ static char *chosen_folder_name(const char *folder) {
 }
 
 static const char *likely_program(const Run *run) {
-static const char *const NO_PROGRAMS[] = {"", "kernel", "[vdso]", "Unknown module", "SYSTEM CALL", NULL};
-for (guint i = 0; i < run_row_count(run); i++) {
-const char *module = run_row(run, i)->module;
-if (!strstr(module, ".so") && !g_strv_contains(NO_PROGRAMS, module))
-return module;
-}
-return "ONE View";
+    static const char *const NO_PROGRAMS[] = {"", "kernel", "[vdso]", "Unknown module", "SYSTEM CALL", NULL};
+    for (guint i = 0; i < run_row_count(run); i++) {
+        const char *module = run_row(run, i)->module;
+        if (!strstr(module, ".so") && !g_strv_contains(NO_PROGRAMS, module))
+            return module;
+    }
+    return "ONE View";
 }
 
 static char *experiment_name(const Run *run, const char *folder) {

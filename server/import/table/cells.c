@@ -81,14 +81,14 @@ static char *without_regions_mark(const char *cell) {
 }
 
 static void set_place(LoopPlace *loop, const char *text, Run *run) {
-Row *row = row_new(ROW_LOOP, 0);
-cell_add_regions(text, run, row);
-loop->place = row->place;
-for (guint i = 1; i < row_region_count(row) && row_region(row, i)->file == loop->place.file; i++) {
-loop->place.first_line = MIN(loop->place.first_line, row_region(row, i)->first_line);
-loop->place.last_line = MAX(loop->place.last_line, row_region(row, i)->last_line);
-}
-row_free(row);
+    Row *row = row_new(ROW_LOOP, 0);
+    cell_add_regions(text, run, row);
+    loop->place = row->place;
+    for (guint i = 1; i < row_region_count(row) && row_region(row, i)->file == loop->place.file; i++) {
+        loop->place.first_line = MIN(loop->place.first_line, row_region(row, i)->first_line);
+        loop->place.last_line = MAX(loop->place.last_line, row_region(row, i)->last_line);
+    }
+    row_free(row);
 }
 
 gboolean cell_loop_label(const char *cell, Run *run, LoopPlace *loop) {

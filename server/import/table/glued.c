@@ -50,7 +50,8 @@ static const char *level_before(const char *line, const char *end) {
 }
 
 /* Adds a row whose figures are blank, and those, still glued, to `figures`. */
-static gboolean read_row(Table *table, const GRegex *row_start, const char *line, guint number, GPtrArray *figures) {
+static gboolean read_row(Table *table, const GRegex *row_start, const char *line, guint number,
+                         GPtrArray *figures) {
     const char *digits = line + strlen(line);
     while (digits > line && strchr("0123456789.NA", digits[-1]))
         digits--;
@@ -65,8 +66,8 @@ static gboolean read_row(Table *table, const GRegex *row_start, const char *line
         table_add_cell(table, g_strstrip(cell), -1);
     }
     table_add_cell(table, level, -1);
-while (table_row(table, table->rows->len - 1)->width < table_row(table, 0)->width)
-table_add_cell(table, "", 0);
+    while (table_row(table, table->rows->len - 1)->width < table_row(table, 0)->width)
+        table_add_cell(table, "", 0);
     g_ptr_array_add(figures, g_strdup(digits));
     return TRUE;
 }
@@ -80,9 +81,9 @@ static gboolean read_rows(Table *table, const char *text, guint number, GPtrArra
             return fail(error, ERROR_MALFORMED,
                         "%s, line %u: this loop's row does not end with a level and figures. Is it cut off?",
                         table->path, number);
-if (!table_check_size(table, error))
-return FALSE;
-}
+        if (!table_check_size(table, error))
+            return FALSE;
+    }
     return TRUE;
 }
 
@@ -101,7 +102,8 @@ gboolean glued_split(Sheet *sheet, const char *path, const char *text, SheetPlac
         Span spans[MOST_GLUED_FIGURES];
         figures_split(&rules, digits, spans, NULL);
         for (guint j = 0; j < rules.count; j++) {
-            table_cells(sheet->table, i + 1)[TEXT_COLUMNS + 1 + j] = g_string_chunk_insert_len(sheet->table->texts, digits + spans[j].start, spans[j].length);
+            table_cells(sheet->table, i + 1)[TEXT_COLUMNS + 1 + j] =
+                g_string_chunk_insert_len(sheet->table->texts, digits + spans[j].start, spans[j].length);
             *uncertain += spans[j].length == 0;
         }
     }

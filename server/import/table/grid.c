@@ -51,13 +51,14 @@ static Header *page_header(const Sheet *sheet, guint row) {
 static gboolean runs_have_same_metrics(const Header *header) {
     for (guint run = 1; run < header->run_names->len; run++)
         for (MetricId metric = 0; metric < METRIC_COUNT; metric++)
-            if ((header_metric_column(header, run, metric) < 0) != (header_metric_column(header, 0, metric) < 0))
+            if ((header_metric_column(header, run, metric) < 0) !=
+                (header_metric_column(header, 0, metric) < 0))
                 return FALSE;
     return TRUE;
 }
 
-/* As a spreadsheet has it, where columns may have been moved or added: each stands under its title, or under a
- * blank that continues one. */
+/* As a spreadsheet has it, where columns may have been moved or added: each stands under its title, or under
+ * a blank that continues one. */
 static Header *spreadsheet_header(const Sheet *sheet, guint row) {
     g_autoptr(GPtrArray) titles = g_ptr_array_new();
     g_autoptr(GPtrArray) names = g_ptr_array_new();

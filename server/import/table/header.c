@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-const MetricId SHARE_METRICS[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE,
-                                         METRIC_SELF_TIME};
+const MetricId SHARE_METRICS[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE, METRIC_SELF_TIME};
 
 gboolean title_is_share(const Title *title) {
     for (gsize i = 0; i < SHARE_METRIC_COUNT; i++)
@@ -126,11 +125,11 @@ static int run_of(Header *header, const Title *title, GHashTable *repeats, GHash
 }
 
 static Header *assign_runs(Header *header) {
-g_autoptr(GHashTable) names = find_run_names(header);
+    g_autoptr(GHashTable) names = find_run_names(header);
     g_autoptr(GHashTable) repeats = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) positions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-for (guint i = 0; i < header->columns->len; i++) {
-Column *column = &g_array_index(header->columns, Column, i);
+    for (guint i = 0; i < header->columns->len; i++) {
+        Column *column = &g_array_index(header->columns, Column, i);
         Title *title = &column->title;
         if (title->run_name && g_hash_table_contains(names, title->run_name)) {
             column->run = run_of(header, title, repeats, positions);
@@ -143,24 +142,24 @@ Column *column = &g_array_index(header->columns, Column, i);
 }
 
 Header *header_new_stacked(const GPtrArray *titles, const GPtrArray *run_names) {
-Header *header = header_new_empty();
-for (guint i = 0; i < titles->len; i++) {
-add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
-Title *title = &g_array_index(header->columns, Column, i).title;
-const char *name = run_names ? g_ptr_array_index(run_names, i) : "";
-if (*name && title->role == COLUMN_METRIC && !title->run_name)
-title->run_name = g_strdup(name);
-}
-return assign_runs(header);
+    Header *header = header_new_empty();
+    for (guint i = 0; i < titles->len; i++) {
+        add_column(header, g_ptr_array_index(titles, i), EVERY_RUN);
+        Title *title = &g_array_index(header->columns, Column, i).title;
+        const char *name = run_names ? g_ptr_array_index(run_names, i) : "";
+        if (*name && title->role == COLUMN_METRIC && !title->run_name)
+            title->run_name = g_strdup(name);
+    }
+    return assign_runs(header);
 }
 
 Header *header_new(const GPtrArray *titles) {
-return header_new_stacked(titles, NULL);
+    return header_new_stacked(titles, NULL);
 }
 
 Header *header_of_table(const Table *table) {
-g_autoptr(GPtrArray) titles = table_titles(table);
-return header_new(titles);
+    g_autoptr(GPtrArray) titles = table_titles(table);
+    return header_new(titles);
 }
 
 Header *header_new_grid(const GPtrArray *titles, const GPtrArray *run_names) {

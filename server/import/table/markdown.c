@@ -91,8 +91,8 @@ static void add_cells(Table *table, char *line, int name_column, guint width) {
 }
 
 Table *table_read_markdown(const char *path, const char *text, int name_column, guint width, GError **error) {
-g_autoptr(Table) table = table_new(path);
-for (guint number = 1; *text && table_check_size(table, NULL); number++) {
+    g_autoptr(Table) table = table_new(path);
+    for (guint number = 1; *text && table_check_size(table, NULL); number++) {
         size_t length = strcspn(text, "\n");
         g_autofree char *line = g_strstrip(g_strndup(text, length));
         if (line[strspn(line, "|-:+= \t")] != '\0') {
@@ -101,5 +101,5 @@ for (guint number = 1; *text && table_check_size(table, NULL); number++) {
         }
         text += length + (text[length] == '\n');
     }
-return table_check_size(table, error) ? g_steal_pointer(&table) : NULL;
+    return table_check_size(table, error) ? g_steal_pointer(&table) : NULL;
 }

@@ -15,19 +15,23 @@ typedef struct {
 } Layout;
 
 static const Layout LAYOUTS[] = {
-    {"/call", "^ *time +seconds +seconds +calls +\\S+/call +\\S+/call +name",
+    {"/call",
+     "^ *time +seconds +seconds +calls +\\S+/call +\\S+/call +name",
      "^ *(" FIGURE ") +" FIGURE " +(" FIGURE ")(?: +" FIGURE "){0,3} +(\\S.*)",
      {"Self (%)", "Self (s)", "Name"},
      TRUE},
-    {"Shared Object", "^# +(?:Overhead|Children +Self)(?: +Samples)?(?: +Command)? +Shared Object +Symbol *$",
+    {"Shared Object",
+     "^# +(?:Overhead|Children +Self)(?: +Samples)?(?: +Command)? +Shared Object +Symbol *$",
      "^ *(?:" FIGURE "% +)?(" FIGURE ")% .*?(\\S++) +\\[[.kguH]\\] (.*)",
      {"Self (%)", "Module", "Name"}},
-    {"tottime", "^ *ncalls +tottime +percall +cumtime +percall +filename",
+    {"tottime",
+     "^ *ncalls +tottime +percall +cumtime +percall +filename",
      "^ *[\\d/]++ +(" FIGURE ")(?: +" FIGURE "){1,3} +(\\S.*)",
      {"Self (s)", "Name"},
      TRUE},
     /* With a unit of time only: pprof prints bytes and counts in the same layout. */
-    {"flat%", "^ *flat +flat% +sum% +cum +cum% *$",
+    {"flat%",
+     "^ *flat +flat% +sum% +cum +cum% *$",
      "^ *(0|" FIGURE "(?:[num]?s|mins?|hrs?)) +(\\S++) +\\S++ +\\S++ +\\S++ +(\\S.*)",
      {"Self (s)", "Self (%)", "Name"},
      TRUE},
@@ -35,7 +39,8 @@ static const Layout LAYOUTS[] = {
 
 static const Layout *layout_of(const char *line) {
     for (gsize i = 0; i < G_N_ELEMENTS(LAYOUTS); i++)
-        if (strstr(line, LAYOUTS[i].word) && !strchr(line, '\n') && g_regex_match_simple(LAYOUTS[i].header, line, 0, 0))
+        if (strstr(line, LAYOUTS[i].word) && !strchr(line, '\n') &&
+            g_regex_match_simple(LAYOUTS[i].header, line, 0, 0))
             return &LAYOUTS[i];
     return NULL;
 }
@@ -60,14 +65,16 @@ static gboolean read_rows(Table *table, const Layout *layout, const char *text, 
         g_autofree char *line = text_take_line(&text);
         g_autoptr(GMatchInfo) match = NULL;
         if (g_regex_match(header, line, 0, NULL))
-            return fail(error, ERROR_MALFORMED, "%s: it holds several profiles. Import one at a time.", table->path);
+            return fail(error, ERROR_MALFORMED, "%s: it holds several profiles. Import one at a time.",
+                        table->path);
         has_ended |= layout->ends_at_gap && !*line && table->rows->len > 1;
         if (has_ended)
             continue;
         if (g_regex_match(row, line, 0, &match)) {
             add_row(table, number, match);
         } else if (g_ascii_isdigit(line[0]) && layout->ends_at_gap) {
-            return fail(error, ERROR_MALFORMED, "%s: \"%.40s\" is not a row of times and a name.", table->path, line);
+            return fail(error, ERROR_MALFORMED, "%s: \"%.40s\" is not a row of times and a name.",
+                        table->path, line);
         }
     }
     return table_check_size(table, error);

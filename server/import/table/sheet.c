@@ -13,16 +13,17 @@ enum {
 };
 
 static Table *split(const char *path, const char *text, char separator, GError **error) {
-if (separator == SEPARATOR_PRINTED)
-return table_read_printed(path, text, error);
-return separator == '|' ? table_read_markdown(path, text, -1, 0, error) : table_read_csv(path, text, separator, error);
+    if (separator == SEPARATOR_PRINTED)
+        return table_read_printed(path, text, error);
+    return separator == '|' ? table_read_markdown(path, text, -1, 0, error)
+                            : table_read_csv(path, text, separator, error);
 }
 
 static SheetKind judge_header(const char *line, char separator) {
     g_autoptr(Table) table = split("", line, separator, NULL);
-if (!table)
-return SHEET_TOO_WIDE;
-if (table->rows->len == 0 || table_row(table, 0)->width < 2)
+    if (!table)
+        return SHEET_TOO_WIDE;
+    if (table->rows->len == 0 || table_row(table, 0)->width < 2)
         return SHEET_NONE;
     g_autoptr(Header) header = header_of_table(table);
     gboolean has_names = header->by_role[COLUMN_NAME] >= 0 || header->by_role[COLUMN_LOOP_NUMBER] >= 0;
@@ -51,8 +52,8 @@ SheetPlace sheet_find(const char *text) {
         if (glued_is_header(line))
             return (SheetPlace){SHEET_FOUND, offset, number, SEPARATOR_NONE};
         if (printed_is_header(line))
-return (SheetPlace){SHEET_FOUND, offset, number, SEPARATOR_PRINTED};
-for (const char *separator = "\t|;,"; *separator; separator++) {
+            return (SheetPlace){SHEET_FOUND, offset, number, SEPARATOR_PRINTED};
+        for (const char *separator = "\t|;,"; *separator; separator++) {
             SheetKind kind = strchr(line, *separator) ? judge_header(line, *separator) : SHEET_NONE;
             if (kind == SHEET_FOUND)
                 return (SheetPlace){kind, offset, number, *separator};
@@ -82,12 +83,12 @@ static char *unit_in_cell(const char *cell) {
 static void take_units_from_cells(Sheet *sheet) {
     guint row = next_filled_row(sheet, 1);
     char **titles = table_cells(sheet->table, 0);
-for (guint i = 0; row < sheet->table->rows->len && i < sheet->header->columns->len; i++) {
+    for (guint i = 0; row < sheet->table->rows->len && i < sheet->header->columns->len; i++) {
         const Title *title = header_title(sheet->header, (int)i);
         g_autofree char *unit = unit_in_cell(table_cell(sheet->table, row, (int)i));
         if (title->metric == METRIC_TIME && !title->unit && unit) {
             g_autofree char *marked = g_strdup_printf("%s (%s)", titles[i], unit);
-titles[i] = g_string_chunk_insert(sheet->table->texts, marked);
+            titles[i] = g_string_chunk_insert(sheet->table->texts, marked);
         }
     }
     header_free(sheet->header);

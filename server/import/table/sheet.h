@@ -8,7 +8,7 @@ typedef enum {
     SHEET_NONE,
     SHEET_WITHOUT_NAMES, /* a header with a time or coverage, and nothing to name the rows */
     SHEET_WITHOUT_FIGURES,
-SHEET_TOO_WIDE,
+    SHEET_TOO_WIDE,
     SHEET_FOUND,
 } SheetKind;
 
@@ -17,7 +17,7 @@ SHEET_TOO_WIDE,
 #define SEPARATOR_PRINTED ' ' /* see printed.h */
 
 typedef struct {
-SheetKind kind;
+    SheetKind kind;
     gsize offset; /* of the header in the text */
     guint line;
     char separator;
@@ -29,10 +29,10 @@ SheetPlace sheet_find(const char *text);
 typedef struct {
     Table *table; /* its first row holds the titles */
     Header *header;
-    guint first_row;         /* after the header */
-    gboolean is_grid;        /* a compare page, with a second header row that names the runs */
+    guint first_row;            /* after the header */
+    gboolean is_grid;           /* a compare page, with a second header row that names the runs */
     gboolean has_second_header; /* also where it could not be read as a grid's */
-gboolean has_whole_rows; /* its writer leaves out no empty cell at the end of a row */
+    gboolean has_whole_rows;    /* its writer leaves out no empty cell at the end of a row */
 } Sheet;
 
 /* Splits `text`, which it may change, into cells from the header at `place` on. That is SHEET_FOUND and

@@ -46,21 +46,22 @@ static void check_coverage(Run *run, gboolean says_percent) {
 /* Sums and deltas take a row's time from its coverage, so the two must be in one proportion. They are not
  * where a table has several sections, each of which adds up to 100%. */
 static void check_proportion(Run *run) {
-const double least_coverage = 5, most_spread = 1.5;
-double least = INFINITY, most = 0;
-for (guint i = 0; i < run->functions->len; i++) {
-const Row *row = run_function(run, i);
-if (row_get(row, METRIC_COVERAGE) >= least_coverage && row_get(row, METRIC_TIME) > 0) {
-least = fmin(least, row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE));
-most = fmax(most, row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE));
-}
-}
-if (most <= least * most_spread)
-return;
-for (guint i = 0; i < run->functions->len; i++)
-if (is_known(row_get(run_function(run, i), METRIC_TIME)))
-row_set(run_function(run, i), METRIC_COVERAGE, MISSING);
-run_warn(run, "The coverages are not in proportion to the times, so they were worked out from the times.");
+    const double least_coverage = 5, most_spread = 1.5;
+    double least = INFINITY, most = 0;
+    for (guint i = 0; i < run->functions->len; i++) {
+        const Row *row = run_function(run, i);
+        if (row_get(row, METRIC_COVERAGE) >= least_coverage && row_get(row, METRIC_TIME) > 0) {
+            least = fmin(least, row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE));
+            most = fmax(most, row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE));
+        }
+    }
+    if (most <= least * most_spread)
+        return;
+    for (guint i = 0; i < run->functions->len; i++)
+        if (is_known(row_get(run_function(run, i), METRIC_TIME)))
+            row_set(run_function(run, i), METRIC_COVERAGE, MISSING);
+    run_warn(run,
+             "The coverages are not in proportion to the times, so they were worked out from the times.");
 }
 
 static void check_title(const Sheet *sheet, int column, Run *run) {
@@ -100,7 +101,7 @@ void sheet_check_run(const Sheet *sheet, const SheetRows *found, guint run_index
     int time = header_metric_column(sheet->header, run_index, METRIC_TIME);
     if (coverage >= 0) {
         check_title(sheet, coverage, run);
-check_proportion(run);
+        check_proportion(run);
         check_coverage(run, has_unit(record, found, coverage));
     }
     if (time >= 0) {

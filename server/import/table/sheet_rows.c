@@ -83,10 +83,12 @@ static LineKind classify(const Sheet *sheet, guint row) {
 static gboolean check_width(const Sheet *sheet, guint row, GError **error) {
     guint wanted = sheet->header->columns->len, cells = table_row(sheet->table, row)->width;
     gboolean is_too_wide = cells > wanted && table_filled_width(sheet->table, row) > wanted;
-if (is_too_wide && sheet->has_second_header && !sheet->is_grid)
-return sheet_fail(sheet, 0, error, "the two rows of this header do not fit each other. The second must name the same runs under every title.");
-if (is_too_wide)
-return sheet_fail(
+    if (is_too_wide && sheet->has_second_header && !sheet->is_grid)
+        return sheet_fail(sheet, 0, error,
+                          "the two rows of this header do not fit each other. The second must name the same "
+                          "runs under every title.");
+    if (is_too_wide)
+        return sheet_fail(
             sheet, row, error,
             "this row has %u cells and the header %u. Put quotes around a name or a figure that "
             "holds the separator.",
@@ -175,9 +177,10 @@ gboolean sheet_rows_find(const Sheet *sheet, Report *report, SheetRows *found, G
         return sheet_fail(sheet, 0, error,
                           "no row under this header has both a name and a time or coverage.");
     if (found->rows->len > LIMIT_ROWS_PER_RUN)
-        return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", sheet->table->path, LIMIT_ROWS_PER_RUN);
-if (!check_report_size( report->runs->len, found->rows->len, error))
-return FALSE;
+        return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", sheet->table->path,
+                    LIMIT_ROWS_PER_RUN);
+    if (!check_report_size(report->runs->len, found->rows->len, error))
+        return FALSE;
     if (left_out.count > 0)
         report_warn(report, "Left out %u %s no name or no figure, or a total. The first is line %u.",
                     left_out.count, left_out.count == 1 ? "line that has" : "lines that have",

@@ -2,22 +2,22 @@
 
 #include <string.h>
 
+#include "import/report_size.h"
 #include "import/table/cells.h"
 #include "import/table/sheet_checks.h"
 #include "import/table/sheet_rows.h"
 #include "import/table/tree.h"
-#include "import/report_size.h"
 
 #define EXPORT_ADVICE "To move a run with its loops, export its run file."
 
 typedef struct {
-const Sheet *sheet;
+    const Sheet *sheet;
     Record record;
     Run *run;
     Tree tree;
     gboolean has_marks;
     guint unread_cells, first_unread_line;
-guint listed_loops; /* in a list that we exported */
+    guint listed_loops; /* in a list that we exported */
 } Reading;
 
 static gboolean refuse_figure(const Reading *reading, int column, const char *complaint, GError **error) {
@@ -57,8 +57,8 @@ static gboolean fill(Reading *reading, Row *row, GError **error) {
  * "[k] " that perf puts before one. Returns NULL for a name that has none of them. */
 static char *unescaped_name(const char *name) {
     if (name[0] == '[' && (g_str_has_prefix(name, "[.] ") || g_str_has_prefix(name, "[k] ")))
-return g_strdup(name + strlen("[.] "));
-gboolean is_guarded = name[0] == '\'' && name[1] && strchr("=+-@", name[1]);
+        return g_strdup(name + strlen("[.] "));
+    gboolean is_guarded = name[0] == '\'' && name[1] && strchr("=+-@", name[1]);
     if (!is_guarded && !strchr(name, '\\'))
         return NULL;
     GString *plain = g_string_new(name + is_guarded);
@@ -134,10 +134,10 @@ static gboolean read_rows(Reading *reading, const SheetRows *found, GError **err
             return FALSE;
     }
     tree_finish(&reading->tree, reading->run);
-if (reading->listed_loops == found->rows->len)
-return sheet_fail(sheet, 0, error, "this exported list holds only loops. " EXPORT_ADVICE);
-if (reading->listed_loops > 0)
-run_warn(reading->run, "Only the functions of this exported list were read. " EXPORT_ADVICE);
+    if (reading->listed_loops == found->rows->len)
+        return sheet_fail(sheet, 0, error, "this exported list holds only loops. " EXPORT_ADVICE);
+    if (reading->listed_loops > 0)
+        run_warn(reading->run, "Only the functions of this exported list were read. " EXPORT_ADVICE);
     if (reading->unread_cells > 0)
         run_warn(reading->run, "Cells that hold no number were left out of %u %s. The first is on line %u.",
                  reading->unread_cells, reading->unread_cells == 1 ? "row" : "rows",
@@ -154,7 +154,7 @@ run_warn(reading->run, "Only the functions of this exported list were read. " EX
 static gboolean add_runs(const Sheet *sheet, Report *report, GError **error) {
     const GPtrArray *names = sheet->header->run_names;
     if (!check_report_size(names->len, 0, error))
- return FALSE;
+        return FALSE;
     for (guint i = 0; i < names->len; i++) {
         const char *name = g_ptr_array_index(names, i);
         /* The file's name says more than ONE View's default. */

@@ -38,10 +38,10 @@ void table_add_cell(Table *table, const char *text, gssize length) {
 }
 
 guint table_filled_width(const Table *table, guint row) {
-guint width = table_row(table, row)->width;
-while (width > 0 && !*table_cells(table, row)[width - 1])
-width--;
-return width;
+    guint width = table_row(table, row)->width;
+    while (width > 0 && !*table_cells(table, row)[width - 1])
+        width--;
+    return width;
 }
 
 GPtrArray *table_titles(const Table *table) {
@@ -60,8 +60,8 @@ gboolean table_check_size(const Table *table, GError **error) {
                     LIMIT_TABLE_CELLS);
     const TableRow *last = table->rows->len > 0 ? table_row(table, table->rows->len - 1) : NULL;
     return !last || last->width <= LIMIT_TABLE_COLUMNS ||
-           fail(error, ERROR_LIMIT, "%s, line %u: it is past the limit on columns in a table, %d.", table->path,
-                last->line, LIMIT_TABLE_COLUMNS);
+           fail(error, ERROR_LIMIT, "%s, line %u: it is past the limit on columns in a table, %d.",
+                table->path, last->line, LIMIT_TABLE_COLUMNS);
 }
 
 int table_column(const Table *table, const char *title) {
@@ -97,7 +97,8 @@ Table *table_read_csv(const char *path, const char *text, char separator, GError
     csv_set_delim(&parser, (unsigned char)separator);
     /* Fed at most a line at a time, because libcsv does not count lines and cannot be stopped. */
     const char *text_end = text + strlen(text);
-for (guint line = 1; *text && table_check_size(table, NULL);) { size_t length = MIN((size_t)(text_end - text), FED_BYTES);
+    for (guint line = 1; *text && table_check_size(table, NULL);) {
+        size_t length = MIN((size_t)(text_end - text), FED_BYTES);
         const char *end = memchr(text, '\n', length);
         length = end ? (size_t)(end + 1 - text) : length;
         if (!reading.row_is_open && parser.entry_pos == 0)

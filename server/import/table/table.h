@@ -52,7 +52,8 @@ gboolean table_check_size(const Table *table, GError **error);
 /* Returns the column of the first row that is titled `title`, or -1. */
 int table_column(const Table *table, const char *title);
 
-/* Reads CSV with the given separator. Empty lines give no row. Fails only past a limit. The caller frees the table. */
+/* Reads CSV with the given separator. Empty lines give no row. Fails only past a limit. The caller frees the
+ * table. */
 Table *table_read_csv(const char *path, const char *text, char separator, GError **error);
 
 /* Returns the number that a program wrote in `cell`, with a decimal point, or MISSING for "NA", "nan",

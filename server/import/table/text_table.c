@@ -22,9 +22,10 @@ static void note_discarded_loops(const char *text, SheetPlace place, Report *rep
 static gboolean check_header(const char *path, SheetPlace place, GError **error) {
     if (place.kind == SHEET_FOUND)
         return TRUE;
-if (place.kind == SHEET_TOO_WIDE)
-return fail(error, ERROR_LIMIT, "%s, line %u: it is past the limit on columns in a table, %d.", path, place.line, LIMIT_TABLE_COLUMNS);
-return fail(error, ERROR_MALFORMED, "%s, line %u: this header has no %s.", path, place.line,
+    if (place.kind == SHEET_TOO_WIDE)
+        return fail(error, ERROR_LIMIT, "%s, line %u: it is past the limit on columns in a table, %d.", path,
+                    place.line, LIMIT_TABLE_COLUMNS);
+    return fail(error, ERROR_MALFORMED, "%s, line %u: this header has no %s.", path, place.line,
                 place.kind == SHEET_WITHOUT_NAMES
                     ? "column of names. Title one \"Name\" or \"Function\""
                     : "column of times or shares. Title one \"Time (s)\", \"Time (ms)\" or \"Coverage (%)\"");
@@ -39,8 +40,10 @@ static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report
         return FALSE;
     g_auto(Sheet) sheet = {NULL};
     guint uncertain = 0;
-    gboolean is_split = place.separator == SEPARATOR_NONE ? glued_split(&sheet, file->path, text, place, &uncertain, error) : sheet_split(&sheet, file->path, text, place, error);
-if (!is_split || !sheet_read_runs(&sheet, report, error))
+    gboolean is_split = place.separator == SEPARATOR_NONE
+                            ? glued_split(&sheet, file->path, text, place, &uncertain, error)
+                            : sheet_split(&sheet, file->path, text, place, error);
+    if (!is_split || !sheet_read_runs(&sheet, report, error))
         return FALSE;
     note_discarded_loops(text, place, report);
     if (uncertain > 0)

@@ -14,7 +14,8 @@ UNIT_TEST(tables_stop_at_their_limits) {
     assert_past_limit("Name,Time (s)\n", "a,1\n", rows, "rows per run");
     assert_past_limit("|Name|Time (s)|\n", "|a|1|\n", rows, "rows per run");
     assert_past_limit("function_id;module;function_name;time_p\n", ";\n", rows, "rows per run");
-    assert_past_limit("Name,Time (s)\na,1", ",", LIMIT_TABLE_COLUMNS, "line 2: it is past the limit on columns");
+    assert_past_limit("Name,Time (s)\na,1", ",", LIMIT_TABLE_COLUMNS,
+                      "line 2: it is past the limit on columns");
     assert_past_limit("|Name|Time (s)|\n|a|1", "|1", LIMIT_TABLE_COLUMNS, "columns");
     assert_past_limit("Name,Time (s)", ",x", LIMIT_TABLE_COLUMNS, "columns");
 }
@@ -31,6 +32,8 @@ UNIT_TEST(many_runs_of_many_rows_are_refused) {
 }
 
 UNIT_TEST(trees_are_counted_before_they_are_parsed) {
-    assert_past_limit("{\"format\":\"loopscope-run\",\"runs\":[", "0,0,0,0,", LIMIT_FILE_ITEMS / 4, "items in one file");
-    assert_past_limit("<html><title>OV - a - Loops</title>", "<p><p>", LIMIT_FILE_ITEMS / 4, "items in one file");
+    assert_past_limit("{\"format\":\"loopscope-run\",\"runs\":[", "0,0,0,0,", LIMIT_FILE_ITEMS / 4,
+                      "items in one file");
+    assert_past_limit("<html><title>OV - a - Loops</title>", "<p><p>", LIMIT_FILE_ITEMS / 4,
+                      "items in one file");
 }

@@ -22,7 +22,8 @@ UNIT_TEST(lua_tables) {
 }
 
 UNIT_TEST(json_with_extra_and_missing_commas) {
-    assert_reads_as("{\"a\": [1, 2,], \"b\": \"x\ty\\u00e9\" \"c\": {\"d\": 1,},}", "{\"a\":[1,2],\"b\":\"x\\tyé\",\"c\":{\"d\":1}}");
+    assert_reads_as("{\"a\": [1, 2,], \"b\": \"x\ty\\u00e9\" \"c\": {\"d\": 1,},}",
+                    "{\"a\":[1,2],\"b\":\"x\\tyé\",\"c\":{\"d\":1}}");
 }
 
 UNIT_TEST(code_and_deep_nesting_are_refused) {

@@ -56,13 +56,13 @@ char *optional_text(RunReading *reading, BundleFile *file) {
 
 /* The header's first separator is the table's. */
 Table *experiment_table(const char *path, const char *text, GError **error) {
-char separator = text[strcspn(text, ";,\t\n")];
-return table_read_csv(path, text, (char)(separator == ',' || separator == '\t' ? separator : ';'), error);
+    char separator = text[strcspn(text, ";,\t\n")];
+    return table_read_csv(path, text, (char)(separator == ',' || separator == '\t' ? separator : ';'), error);
 }
 
 double experiment_number(const char *cell) {
-g_autofree char *with_point = strchr(cell, ',') ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
-return cell_number(with_point ? with_point : cell);
+    g_autofree char *with_point = strchr(cell, ',') ? g_strdelimit(g_strdup(cell), ",", '.') : NULL;
+    return cell_number(with_point ? with_point : cell);
 }
 
 Table *optional_table(RunReading *reading, BundleFile *file, const char *title) {
@@ -70,10 +70,10 @@ Table *optional_table(RunReading *reading, BundleFile *file, const char *title) 
     if (!text || !*text)
         return NULL;
     g_autoptr(GError) error = NULL;
-g_autoptr(Table) table = experiment_table(file->path, text, &error);
-if (!table)
-warn_damaged(reading, "%s", error->message);
-else if (table_column(table, title) < 0)
+    g_autoptr(Table) table = experiment_table(file->path, text, &error);
+    if (!table)
+        warn_damaged(reading, "%s", error->message);
+    else if (table_column(table, title) < 0)
         warn_damaged(reading, "%s, line 1: there is no column \"%s\".", file->path, title);
     else if (table_row(table, 0)->width > MOST_COLUMNS)
         warn_damaged(reading, "%s, line 1: there are over %d columns.", file->path, MOST_COLUMNS);

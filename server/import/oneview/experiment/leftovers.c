@@ -15,10 +15,9 @@ static const char *const WANTED[] = {"(?:^|/)(?:logs/log\\.txt|OTTER/input_manif
 
 void claim_experiment_files(Bundle *bundle, const char *root) {
     static const char *const PARTS[] = {
-        "RESULTS/",     "OTTER/",           "shared/", "static_data/", "logs/",
-        "tools/",       "binaries/",        "libs/",   "dataset/",     "cqa/",
-        "asm/",         "sources/",         "groups/", "lprof_npsu/",  "local_vars.txt",
-        "content.json", "content.lua", "last_command.txt",
+        "RESULTS/",  "OTTER/",      "shared/",        "static_data/", "logs/",       "tools/",
+        "binaries/", "libs/",       "dataset/",       "cqa/",         "asm/",        "sources/",
+        "groups/",   "lprof_npsu/", "local_vars.txt", "content.json", "content.lua", "last_command.txt",
     };
     for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
         g_autofree char *prefix = g_strconcat(root, PARTS[i], NULL);

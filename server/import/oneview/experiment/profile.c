@@ -21,15 +21,15 @@ static const Figure FIGURES[] = {
 /* `rows` are the table's, in its order. */
 static void read_column(const Table *table, int column, const GPtrArray *rows, MetricId metric) {
     for (guint i = 0; column >= 0 && i < rows->len; i++)
-row_set(g_ptr_array_index(rows, i), metric, experiment_number(table_cell(table, i + 1, column)));
+        row_set(g_ptr_array_index(rows, i), metric, experiment_number(table_cell(table, i + 1, column)));
 }
 
 /* A loop's inclusive mean may count threads that never ran it, and then its minimum is 0. */
 static void drop_diluted_means(const Table *table, const GPtrArray *loops) {
-int least = table_column(table, "inc_time_s_min");
-for (guint i = 0; least >= 0 && i < loops->len; i++)
-if (experiment_number(table_cell(table, i + 1, least)) == 0)
-row_set(g_ptr_array_index(loops, i), METRIC_MEAN_TIME, MISSING);
+    int least = table_column(table, "inc_time_s_min");
+    for (guint i = 0; least >= 0 && i < loops->len; i++)
+        if (experiment_number(table_cell(table, i + 1, least)) == 0)
+            row_set(g_ptr_array_index(loops, i), METRIC_MEAN_TIME, MISSING);
 }
 
 static void read_figures(const ProfileTable *profile, const GPtrArray *rows) {
@@ -137,7 +137,7 @@ static void add_loops(RunReading *reading, const ProfileTable *profile) {
         index_row(reading->loops, profile, i, loop);
     }
     read_figures(profile, run->loops);
-drop_diluted_means(table, run->loops);
+    drop_diluted_means(table, run->loops);
 }
 
 gboolean read_profile(RunReading *reading, BundleFile *functions, BundleFile *loops, GError **error) {
@@ -154,10 +154,10 @@ gboolean read_profile(RunReading *reading, BundleFile *functions, BundleFile *lo
     g_autoptr(ProfileTable) profile =
         profile_table_read(reading->experiment, loops, ROW_LOOP, functions ? &damage : error);
     if (profile && functions && reading->run->functions->len == 0 && profile->table->rows->len > 1)
-run_warn(reading->run, "%s has no rows, so the run has only its loops.", functions->path);
-if (profile)
-add_loops(reading, profile);
-else if (functions)
+        run_warn(reading->run, "%s has no rows, so the run has only its loops.", functions->path);
+    if (profile)
+        add_loops(reading, profile);
+    else if (functions)
         warn_damaged(reading, "%s", damage->message);
     return profile || functions;
 }

@@ -50,7 +50,8 @@ static void rejoin_name(ProfileTable *profile, guint row, guint surplus) {
         g_string_append_printf(name, "; %s", parts[i]);
     parts[0] = g_string_chunk_insert(table->texts, name->str);
     guint width = g_array_index(table->rows, TableRow, row).width -= surplus;
-    memmove((void *)(parts + 1), (void *)(parts + 1 + surplus), (width - (guint)profile->name - 1) * sizeof *parts);
+    memmove((void *)(parts + 1), (void *)(parts + 1 + surplus),
+            (width - (guint)profile->name - 1) * sizeof *parts);
 }
 
 static gboolean check_row(ProfileTable *profile, guint row) {
@@ -63,9 +64,10 @@ static gboolean check_row(ProfileTable *profile, guint row) {
 
 /* ONE View gives every row a numeric id, so a row without one and without a name is a spreadsheet's. */
 static gboolean is_total(const ProfileTable *profile, guint row) {
-const char *name = table_cell(profile->table, row, profile->name);
-return table_row(profile->table, row)->width + 1 >= table_row(profile->table, 0)->width &&
-!is_known(cell_number(table_cell(profile->table, row, profile->id))) && (!*name || g_ascii_strcasecmp(name, "total") == 0);
+    const char *name = table_cell(profile->table, row, profile->name);
+    return table_row(profile->table, row)->width + 1 >= table_row(profile->table, 0)->width &&
+           !is_known(cell_number(table_cell(profile->table, row, profile->id))) &&
+           (!*name || g_ascii_strcasecmp(name, "total") == 0);
 }
 
 static gboolean check_rows(ProfileTable *profile, GError **error) {
@@ -73,8 +75,8 @@ static gboolean check_rows(ProfileTable *profile, GError **error) {
     guint kept = 1;
     for (guint i = 1; i < table->rows->len; i++) {
         guint line = table_row(table, i)->line;
-if (table_filled_width(table, i) == 0 || is_total(profile, i))
-continue;
+        if (table_filled_width(table, i) == 0 || is_total(profile, i))
+            continue;
         if (!check_row(profile, i))
             return fail(error, ERROR_MALFORMED, "%s, line %u: the row is cut off.", table->path, line);
         const char *coverage = table_cell(table, i, profile->coverage);
@@ -96,9 +98,9 @@ ProfileTable *profile_table_read(const Experiment *experiment, BundleFile *file,
                                  GError **error) {
     g_autofree char *text = bundle_read_text(experiment->bundle, file, experiment->report, error);
     Table *table = text ? experiment_table(file->path, text, error) : NULL;
-if (!table)
-return NULL;
-g_autoptr(ProfileTable) profile = g_new(ProfileTable, 1);
+    if (!table)
+        return NULL;
+    g_autoptr(ProfileTable) profile = g_new(ProfileTable, 1);
     *profile = (ProfileTable){table,
                               kind,
                               table_column(table, "inc_time_p") >= 0,

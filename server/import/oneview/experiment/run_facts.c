@@ -15,8 +15,8 @@ static void add_fact(GHashTable *facts, const char *key, const char *value) {
 /* Either a `metric` and a `value` column, or keys in the header and one row of values. */
 static void add_csv_facts(GHashTable *facts, const char *text) {
     g_autoptr(Table) table = experiment_table("", text, NULL);
-if (!table)
-return;
+    if (!table)
+        return;
     int key = table_column(table, "metric");
     int value = table_column(table, "value");
     for (guint i = 1; key >= 0 && i < table->rows->len; i++)

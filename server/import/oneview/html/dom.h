@@ -31,8 +31,8 @@ GPtrArray *dom_cells(const xmlNode *row);
 /* Returns the item of such an array, or NULL where it has none. */
 const xmlNode *dom_at(const GPtrArray *nodes, gint64 index);
 
-/* Returns the text under `node`, trimmed, with a newline for each <br> or <hr> and without the arrows and signs that
- * open a tree's rows. The caller frees it. */
+/* Returns the text under `node`, trimmed, with a newline for each <br> or <hr> and without the arrows and
+ * signs that open a tree's rows. The caller frees it. */
 char *dom_text(const xmlNode *node);
 
 /* Returns the number that is the whole text of `node`, or MISSING. */

@@ -123,12 +123,12 @@ static void keep(const Page *page, gsize size_before, Bundle *bundle, BundleFile
 Page *page_open(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
     g_autofree char *text = bundle_read_text(bundle, file, NULL, error);
     if (!text)
-return NULL;
-if (!check_item_count(text, "<>=", error)) {
-g_prefix_error(error, "%s: ", file->path);
-return NULL;
-}
-g_autoptr(Page) page = g_new0(Page, 1);
+        return NULL;
+    if (!check_item_count(text, "<>=", error)) {
+        g_prefix_error(error, "%s: ", file->path);
+        return NULL;
+    }
+    g_autoptr(Page) page = g_new0(Page, 1);
     page->path = file->path;
     page->text = page_without_environment(text);
     gsize size_before = strlen(text);

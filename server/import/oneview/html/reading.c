@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "import/oneview/facts.h"
-#include "import/table/cells.h"
 #include "import/report_size.h"
+#include "import/table/cells.h"
 
 static int by_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     return strcmp(a, b);
@@ -36,13 +36,14 @@ gboolean reading_check_run_count(const Reading *reading, const Page *page, guint
            page_fail(page, NULL, error, "it has another number of runs than the report's other pages");
 }
 
-gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, guint rows, GError **error) {
+gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, guint rows,
+                             GError **error) {
     if (reading_run_count(reading) > 0)
         return reading_check_run_count(reading, page, names->len, error);
     if (names->len == 0)
         return page_fail(page, NULL, error, "its table names no run");
     if (!check_report_size(names->len, rows, error))
- return FALSE;
+        return FALSE;
     for (guint i = 0; i < names->len; i++) {
         Run *run = report_add_run(reading->report, names->pdata[i]);
         run->tool = run_text(run, ONEVIEW_TOOL);

@@ -34,8 +34,10 @@ static inline Run *reading_run(const Reading *reading, guint index) {
     return g_ptr_array_index(reading->report->runs, index);
 }
 
-/* Adds a run per name (which may be NULL), to hold up to `rows` rows, or, where there are runs already, checks their number. */
-gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, guint rows, GError **error);
+/* Adds a run per name (which may be NULL), to hold up to `rows` rows, or, where there are runs already,
+ * checks their number. */
+gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, guint rows,
+                             GError **error);
 gboolean reading_check_run_count(const Reading *reading, const Page *page, guint count, GError **error);
 
 /* The caller frees these. */

@@ -155,5 +155,6 @@ UNIT_TEST(a_grid_may_be_edited) {
         assert_near(report_run(report, 0)->profiled_s, 4);
         assert_near(report_run(report, 1)->profiled_s, 3);
     }
-    assert_text_refused("grid.txt", "Name,Coverage (%),Time (s)\nName,a,b,a,b,Note\nf,100,100,4,3,hot\n", ERROR_MALFORMED, "two rows of this header do not fit");
+    assert_text_refused("grid.txt", "Name,Coverage (%),Time (s)\nName,a,b,a,b,Note\nf,100,100,4,3,hot\n",
+                        ERROR_MALFORMED, "two rows of this header do not fit");
 }

@@ -60,8 +60,8 @@ UNIT_TEST(assumptions_are_said) {
         {"Name,Time (s),Threads\nf,3,many\ng,1,2\n", "The first is on line 2", 75},
         {"Name,Time (s)\nf,3\ng,1\nTotal,10\n", "taken as the run's time", 30},
         {"Name,Coverage (%)\nf,100\ng,60\n", "add up to 160%", 100},
-{"kind,name,time_s\nfunction,f,3\nloop,f,2\nfunction,g,1\n", "Only the functions", 75},
-{"Type,Time (%),Time (s),Name\nGPU,100,3,f\nAPI,100,1,g\n", "not in proportion", 75},
+        {"kind,name,time_s\nfunction,f,3\nloop,f,2\nfunction,g,1\n", "Only the functions", 75},
+        {"Type,Time (%),Time (s),Name\nGPU,100,3,f\nAPI,100,1,g\n", "not in proportion", 75},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Report) report = import_text("a.csv", CASES[i].text);

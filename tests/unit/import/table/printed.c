@@ -1,6 +1,7 @@
 #include "import/importing.h"
 
-#define PERF_TITLES "# Overhead  Command  Shared Object  Symbol\n# ........  .......  .............  ......\n#\n"
+#define PERF_TITLES                                                                                          \
+    "# Overhead  Command  Shared Object  Symbol\n# ........  .......  .............  ......\n#\n"
 #define PPROF_TITLES "      flat  flat%   sum%        cum   cum%\n"
 
 UNIT_TEST(printed_profiles_give_self_figures) {
@@ -15,7 +16,8 @@ UNIT_TEST(printed_profiles_give_self_figures) {
          "index % time    self  children    called     name\n"
          "                1.50    0.50      10/10          g [2]\n",
          1.5},
-        {"# Samples: 4  of event 'cycles'\n" PERF_TITLES "    75.00%  my app   app            [.] f(int, char)\n"
+        {"# Samples: 4  of event 'cycles'\n" PERF_TITLES
+         "    75.00%  my app   app            [.] f(int, char)\n"
          "    25.00%  my app   [kernel]       [k] g\n",
          MISSING},
         {"# Children      Self  Command  Shared Object  Symbol\r\n   100.00%    25.00%  app  app  [.] g\r\n"
@@ -36,11 +38,15 @@ UNIT_TEST(printed_profiles_give_self_figures) {
         g_assert_cmpuint(run->functions->len, ==, 2);
         g_assert_cmpuint(run->warnings->len, ==, 0);
         assert_near(row_get(function_named(run, "g"), METRIC_COVERAGE), 25);
-        assert_near(known_or(row_get(function_named(run, "f(int, char)"), METRIC_TIME), -1), known_or(CASES[i].seconds, -1));
+        assert_near(known_or(row_get(function_named(run, "f(int, char)"), METRIC_TIME), -1),
+                    known_or(CASES[i].seconds, -1));
     }
 }
 
 UNIT_TEST(printed_profiles_that_are_not_one_list_of_times_are_refused) {
-    assert_text_refused("a.txt", PERF_TITLES " 100.00%  a  a  [.] f\n\n" PERF_TITLES " 100.00%  a  a  [.] f\n", ERROR_MALFORMED, "several profiles");
-    assert_text_refused("a.txt", PPROF_TITLES "  12MB   100%   100%  12MB   100%  f\n", ERROR_MALFORMED, "is not a row of times");
+    assert_text_refused("a.txt",
+                        PERF_TITLES " 100.00%  a  a  [.] f\n\n" PERF_TITLES " 100.00%  a  a  [.] f\n",
+                        ERROR_MALFORMED, "several profiles");
+    assert_text_refused("a.txt", PPROF_TITLES "  12MB   100%   100%  12MB   100%  f\n", ERROR_MALFORMED,
+                        "is not a row of times");
 }
