@@ -98,6 +98,7 @@ export function changedHref(params, changes) {
   return `./${queryString(query)}`;
 }
 
+export const LEAVING = 'loopscope:leaving';
 export const NAVIGATED = 'loopscope:navigated';
 export const EDITED = 'loopscope:edited';
 
@@ -107,12 +108,17 @@ export const EDITED = 'loopscope:edited';
  * @param {{replace?: boolean}} [options]
  */
 export function navigate(address, { replace = false } = {}) {
-  if (replace || new URL(address, location.href).href === location.href) history.replaceState(null, '', address);
-  else history.pushState(null, '', address);
+  if (replace || new URL(address, location.href).href === location.href) {
+    history.replaceState(null, '', address);
+  } else {
+    dispatchEvent(new Event(LEAVING));
+    history.pushState(null, '', address);
+  }
   dispatchEvent(new Event(NAVIGATED));
 }
 
 /** Renders the current view again, after an edit. */
 export function reload() {
+  dispatchEvent(new Event(LEAVING));
   dispatchEvent(new Event(EDITED));
 }

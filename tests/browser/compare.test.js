@@ -273,3 +273,13 @@ test('a change that the maximum over threads belies is flagged, and the maxima a
   await click(page, 'Maximum');
   assert.deepEqual((await gridRows(page))[0].slice(0, 4), ['seed', '1.00', '6.00', '+5.00']);
 });
+
+test('the table can have the whole page', async (t) => {
+  const { page } = await openComparison(t);
+  const height = async () => (await page.getByRole('grid').boundingBox()).height;
+  const before = await height();
+  await page.getByRole('button', { name: 'Table', exact: true }).click();
+  await settled(page);
+  assert.equal(queryOf(page).picture, 'none');
+  assert.ok((await height()) > before + 150);
+});

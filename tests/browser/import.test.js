@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { openPage, screenshot, settled, startServer, temporaryFolder } from './harness.js';
-import { SAMPLE, runFile } from './sample-run.js';
+import { openPage, queryOf, screenshot, settled, startServer, temporaryFolder } from './harness.js';
+import { SAMPLE, addSample, runFile } from './sample-run.js';
 
 const TABLE = 'Function,Time (s)\nsolve,3\nassemble,1\n';
 
@@ -88,13 +88,38 @@ test('of a chosen folder, only the files that are read are sent', async (t) => {
   assert.match(await submit(page), /Imported sample\./);
 });
 
-test('a folder dropped on the dashboard goes to the form', async (t) => {
-  const server = await startServer(t);
-  const page = await openPage(t, server.url);
+test('the repeats of two reports, imported together, are compared as two columns', async (t) => {
+  const { page } = await openForm(t);
+  const repeats = (name) => runFile(...[1, 2].map((repeat) => ({ ...SAMPLE, name: `${name} ${repeat}`, repeat })));
+  await choose(
+    page,
+    'Choose files',
+    ['a', 'b'].map((name) => file(`${name}.json`, repeats(name))),
+  );
+  await submit(page);
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/view=compare/);
+  assert.equal(queryOf(page).runs, '1:2,3:4');
+});
+
+async function dropFolder(page) {
   const devTools = await page.context().newCDPSession(page);
   const data = { items: [], files: [reportFolder()], dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'])
     await devTools.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
   assert.match(await page.textContent('.drop-zone.chosen'), /results\/1 file, .* 1 other will not be sent/);
+}
+
+test('a folder dropped on the dashboard goes to the form', async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, server.url);
+  await dropFolder(page);
   assert.match(await submit(page), /Imported sample\./);
+});
+
+test("a folder dropped on a run's page goes to the form, for the run's project", async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, `${server.url}?view=loops&run=${await addSample(server)}`);
+  await dropFolder(page);
+  assert.equal(await page.getByLabel('Project').inputValue(), 'demo');
 });

@@ -115,7 +115,71 @@ test('one click compares a report or a project, with repeats in one column', asy
   await page.waitForURL(/view=compare/);
   assert.equal(queryOf(page).runs, '1:2,3:4');
   await page.goBack();
-  await page.getByRole('button', { name: 'Compare its 2 runs' }).first().click();
+  await page.getByRole('button', { name: 'Compare 2 runs' }).first().click();
   await page.waitForURL(/view=compare/);
   assert.equal(queryOf(page).runs, '3,4');
+});
+
+test('the tour of the examples leads to five pages, and ends with a project of your own', async (t) => {
+  const server = await startServer(t, { args: ['--examples'] });
+  const page = await openPage(t, server.url);
+  await screenshot(page, 'tour');
+  const answers = {
+    'Which run wins?': /icx_10_HBM_CACHE is fastest/,
+    'What to fix first?': /sensors\.c/,
+    'Did the fixes help?': /All fixed/,
+    'Does it scale?': /On 4 threads/,
+    'Which loop is hot?': /nbnxm_kernel/,
+  };
+  for (const [name, expected] of Object.entries(answers)) {
+    await page.getByRole('link', { name }).click();
+    await settled(page);
+    assert.match(await page.textContent('.answer'), expected);
+    await page.goBack();
+  }
+  await addSample(server);
+  await page.reload();
+  await settled(page);
+  assert.match(await page.textContent('.answer'), /The latest is sample/);
+});
+
+test('the list stays where it was through Back, an edit and a reload', async (t) => {
+  const server = await startServer(t);
+  const runs = Array.from({ length: 180 }, (_, at) => ({ ...SAMPLE, name: `run ${at}.` }));
+  await server.add('many.json', runFile(...runs));
+  const page = await openPage(t, server.url);
+  const scrollTop = async () => {
+    await settled(page);
+    return page.getByRole('grid').evaluate((grid) => grid.scrollTop);
+  };
+  await page.getByRole('grid').evaluate((grid) => grid.scrollTo(0, 3800));
+  await page.getByRole('link', { name: 'run 150.' }).click();
+  await settled(page);
+  await page.goBack();
+  assert.equal(await scrollTop(), 3800);
+  await click(page, 'Actions for run 151.');
+  await click(page, 'Delete');
+  await page.getByRole('link', { name: 'Trash 1' }).waitFor();
+  assert.equal(await scrollTop(), 3800);
+  await page.reload();
+  assert.equal(await scrollTop(), 3800);
+  await page.getByRole('link', { name: 'default 179' }).click();
+  assert.equal(await scrollTop(), 0);
+});
+
+test('modules side by side pair a library with its other version, and lead to the functions of each', async (t) => {
+  const server = await startServer(t);
+  const table = (module, time) => `Name,Module,Time (s)\nmain,app,5\ndgemm,${module},${time}\n`;
+  await server.add('old.csv', table('libblas.so.3', 2));
+  await server.add('new.csv', table('libblas.so.4', 3));
+  const page = await openPage(t, `${server.url}?view=modules&runs=1,2`);
+  const [, blas] = await gridRows(page);
+  assert.deepEqual([blas[1], blas[3]], ['2.00', '3.00']);
+  assert.match(blas[0], /libblas\.so\.4/);
+  await page.getByRole('link', { name: '3.00', exact: true }).click();
+  await settled(page);
+  assert.deepEqual(
+    (await gridRows(page)).map(([name]) => name),
+    ['dgemm'],
+  );
 });

@@ -70,3 +70,12 @@ test('the threads, scaling, history and search pages', async (t) => {
     await expectAnswer(page, /flux takes 12\.0\ss in night 7.*50% more time/);
   });
 });
+
+test('history labels runs of one minute by their commits', async (t) => {
+  const server = await startServer(t);
+  for (const [commit, time] of Object.entries({ abc1234: 8, def5678: 4 }))
+    await server.add('a.csv', plainTable(time), { project: 'tide', commit, date: '2026-03-01T10:00:00Z' });
+  const page = await openPage(t, `${server.url}?view=history&project=tide`);
+  await page.locator('.chart svg text', { hasText: 'def5678' }).waitFor();
+  assert.equal(await page.locator('.chart svg text', { hasText: '2026-03-01' }).count(), 0);
+});

@@ -195,3 +195,11 @@ test('an address of a run that is gone says so, and leads back', async (t) => {
   await page.getByRole('link', { name: 'All runs' }).click();
   await page.getByRole('button', { name: 'Load example runs' }).waitFor();
 });
+
+test("a module's name is whole while there is room for it", async (t) => {
+  const server = await startServer(t);
+  await server.add('a.csv', 'Name,Module,Time (s)\nsolve,libgromacs_mpi.so.7.0.0,3\n');
+  const page = await openPage(t, `${server.url}?view=functions&run=1`, { width: 1024 });
+  const cell = page.getByRole('gridcell').getByText('libgromacs_mpi.so.7.0.0');
+  assert.ok(await cell.evaluate((text) => text.scrollWidth <= text.clientWidth));
+});

@@ -1,6 +1,7 @@
 /* What stands in for content that is loading, absent or out of reach. Each says what to do next. */
 import { ApiError } from '../api.js';
 import { h } from '../dom.js';
+import { currentQuery, queryString } from '../url.js';
 import { button, linkButton } from './controls.js';
 import { toolbar } from './layout.js';
 
@@ -36,16 +37,23 @@ const BY_STATUS = {
   404: ['Not found', 'It may have been deleted, or the link may be cut short.'],
 };
 
+/**
+ * Asking again cures a fault of the server. A fault of the address is cured by dropping its settings.
+ * @param {unknown} error
+ */
+function remedy(error) {
+  if (!(error instanceof ApiError) || ![400, 404].includes(error.status))
+    return button('Try again', () => location.reload());
+  const { view, run, runs, report, project, ...settings } = currentQuery();
+  const plain = `./${queryString({ view, run, runs, report, project })}`;
+  return error.status === 400 && Object.keys(settings).length > 0 && linkButton('Reset this view', plain);
+}
+
 /** @param {unknown} error */
 export function errorState(error) {
   if (!(error instanceof ApiError)) console.error(error);
   const [title, advice] = (error instanceof ApiError && BY_STATUS[error.status]) || ['This cannot be shown', ''];
-  const element = emptyState(
-    title,
-    `${errorText(error)} ${advice}`,
-    button('Try again', () => location.reload()),
-    linkButton('All runs', './'),
-  );
+  const element = emptyState(title, `${errorText(error)} ${advice}`, remedy(error), linkButton('All runs', './'));
   element.role = 'alert';
   return element;
 }

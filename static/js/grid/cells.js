@@ -1,4 +1,5 @@
 /* Cells and columns that several grids share. */
+import { widest } from '../charts/parts.js';
 import { h } from '../dom.js';
 import { MISSING, count, fixed, known } from '../format.js';
 import { shortName } from '../names.js';
@@ -13,11 +14,23 @@ const CELL_PADDING = 20;
 const WHOLE_FROM = 10000; // decimals of larger figures would not fit
 const HEADING_CHARACTER_WIDTH = 6.4;
 const HEADING_PADDING = 16;
+const CELL_FONT_SCALE = 13 / 12; // text is measured in the charts' font
 
 export const missingCell = () => h('span', { class: 'missing', title: 'Not in the report' }, MISSING);
 
 /** @param {string | null | undefined} text */
 export const textCell = (text, title = text) => text && h('span', { class: 'clip muted', title }, text);
+
+/**
+ * The width of a column that shows `texts` whole, kept within bounds.
+ * @param {(string | null)[]} texts
+ * @param {number} least
+ * @param {number} most
+ */
+export function fittedWidth(texts, least, most) {
+  const needed = widest([...new Set(texts)].map((text) => text ?? '')) * CELL_FONT_SCALE + CELL_PADDING + 2;
+  return Math.ceil(Math.max(least, Math.min(most, needed)));
+}
 
 /**
  * @param {Figure} value

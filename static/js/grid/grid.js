@@ -5,6 +5,7 @@ import { button, linkButton } from '../components/controls.js';
 import { emptyState, errorState } from '../components/states.js';
 import { fill, h } from '../dom.js';
 import { plural } from '../format.js';
+import { rememberScroll, savedScroll } from '../scroll.js';
 import { list, live, number, text } from '../url.js';
 import { layOut, shownColumns } from './columns.js';
 import { headerRows } from './header.js';
@@ -86,6 +87,7 @@ export class Grid {
       this.#loading.abort();
       clearTimeout(this.#saveTimer);
     });
+    rememberScroll(spec.label, scroller, page.signal);
     listen(this);
     allowResizing(this);
   }
@@ -257,10 +259,12 @@ export class Grid {
  * Resolves when the first rows have come. Put `grid.element` last in a `.page.fill`.
  * @template R
  * @param {Page<any>} page whose parameters include GRID_PARAMS
- * @param {GridSpec<R>} spec
+ * @param {Omit<GridSpec<R>, 'columns'> & {columns: Column<R>[] | Promise<Column<R>[]>}} spec the rows are fetched
+ *   while the columns are awaited
  */
 export async function createGrid(page, spec) {
-  const grid = new Grid(page, spec);
-  await grid.load({ reveal: true, fromTop: true });
+  const grid = new Grid(page, { ...spec, columns: [] });
+  const start = (grid.viewport.start = savedScroll(spec.label));
+  [grid.spec.columns] = await Promise.all([spec.columns, grid.load({ reveal: !start, fromTop: !start })]);
   return grid;
 }

@@ -20,6 +20,8 @@ export class Viewport {
   #total = 0;
   #columnStep = 0;
   #drawRow;
+  /** Where to scroll to once it is in the document. @type {{left: number, top: number} | undefined} */
+  start;
 
   /** @param {(index: number, slots: Slot[]) => HTMLElement} drawRow marks a row that has not come `aria-busy` */
   constructor(drawRow) {
@@ -41,7 +43,7 @@ export class Viewport {
 
   /** The indexes of the first row to draw and of the one after the last, whatever the total. */
   get range() {
-    const top = Math.floor((this.element.scrollTop * this.#scale) / ROW_HEIGHT);
+    const top = Math.floor(((this.start?.top ?? this.element.scrollTop) * this.#scale) / ROW_HEIGHT);
     return [Math.max(0, top - SPARE_ROWS), top + this.rowsInSight + SPARE_ROWS];
   }
 
@@ -57,6 +59,8 @@ export class Viewport {
     this.element.style.setProperty('--grid-width', `${width}px`);
     this.element.style.scrollPaddingLeft = `${slots[0].width}px`;
     this.#body.style.height = `${Math.min(TALLEST, total * ROW_HEIGHT)}px`;
+    if (this.start) this.element.scrollTo(this.start);
+    this.start = undefined;
     this.#clear();
   }
 

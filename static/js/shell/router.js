@@ -1,9 +1,11 @@
 /* Keeps the page in step with the URL. The old view stays until the new one is ready. */
 import { ApiError, get, isAbort } from '../api.js';
+import { acceptDrops, handOver } from '../chosen-files.js';
 import { errorState } from '../components/states.js';
 import { showError } from '../components/toast.js';
 import { fill, loadStylesheet } from '../dom.js';
-import { EDITED, NAVIGATED, changedHref, currentQuery, navigate, readState, reload } from '../url.js';
+import { rememberScroll, savedScroll } from '../scroll.js';
+import { EDITED, NAVIGATED, changedHref, currentQuery, href, navigate, readState, reload } from '../url.js';
 import { VIEWS } from '../view.js';
 import { runHeader } from './run-header.js';
 
@@ -11,7 +13,8 @@ import { runHeader } from './run-header.js';
 /** @import { Params } from '../url.js' */
 /** @import { Page, Rendered, View } from '../view.js' */
 
-/** @typedef {{header: HTMLElement, main: HTMLElement, session: Session, metrics: Map<string, Metric>}} Frame */
+/** @typedef {{session: Session, metrics: Map<string, Metric>}} Site */
+/** @typedef {{header: HTMLElement, main: HTMLElement, site: Promise<Site>}} Frame */
 
 /** @type {{query: Record<string, string>, params: Params, rendered: Rendered} | null} null while one loads */
 let shown = null;
@@ -28,9 +31,12 @@ export function currentView() {
  * @param {string} name
  * @returns {Promise<View>}
  */
-export async function loadView(name) {
+async function loadView(name) {
   if (!VIEWS.has(name)) throw new ApiError(404, { error: { message: `There is no page called “${name}”.` } });
-  const view = await import(`../views/${name}.js`);
+  const view = await import(`../views/${name}.js`).catch(async (error) => {
+    await get('/session'); // a server that has stopped is the likelier cause, and this says so
+    throw error;
+  });
   await Promise.all((view.styles ?? []).map(loadStylesheet));
   return view;
 }
@@ -48,13 +54,13 @@ async function loadRun(name, signal) {
 }
 
 /**
- * @param {Frame} frame
+ * @param {Site} site
  * @param {Params} params
  * @param {Run | null} run
  * @param {AbortSignal} signal
  * @returns {Page & {run: Run | null}}
  */
-function makePage(frame, params, run, signal) {
+function makePage(site, params, run, signal) {
   return {
     get state() {
       return readState(params);
@@ -63,8 +69,7 @@ function makePage(frame, params, run, signal) {
     href: (changes) => changedHref(params, changes),
     reload,
     signal,
-    session: frame.session,
-    metrics: frame.metrics,
+    ...site,
     run,
   };
 }
@@ -80,7 +85,7 @@ function swap(frame, header, content) {
   const place = [currentView(), run, key].join();
   const active = document.activeElement;
   const focus = active instanceof HTMLElement && active.dataset.focus;
-  const scroll = place === shownPlace ? frame.main.scrollTop : 0;
+  const scroll = place === shownPlace ? frame.main.scrollTop : (savedScroll('page')?.top ?? 0);
   shownPlace = place;
   fill(frame.header, header);
   fill(frame.main, content);
@@ -91,6 +96,18 @@ function swap(frame, header, content) {
   if (successor instanceof HTMLInputElement && active instanceof HTMLInputElement && active.type === 'search')
     successor.value = active.value;
   (successor instanceof HTMLElement ? successor : frame.main).focus({ preventScroll: true });
+}
+
+/**
+ * Left to itself, a browser would leave the page to show a dropped file.
+ * @param {string | null | undefined} project
+ * @param {AbortSignal} signal
+ */
+function importDrops(project, signal) {
+  acceptDrops(signal, (files) => {
+    handOver(files);
+    navigate(href('import', { project }));
+  });
 }
 
 /** @param {Frame} frame */
@@ -104,18 +121,22 @@ async function render(frame) {
   frame.main.ariaBusy = 'true';
   let header = null;
   try {
-    const [view, run] = await Promise.all([loadView(name), loadRun(name, signal)]);
+    const [site, view, run] = await Promise.all([frame.site, loadView(name), loadRun(name, signal)]);
     signal.throwIfAborted();
+    if (site.session.can_edit && name !== 'import') importDrops(run?.project ?? query.project, signal);
     const params = view.params ?? {};
-    const page = makePage(frame, params, run, signal);
+    const page = makePage(site, params, run, signal);
     header = run && runHeader({ ...page, run }, name);
     const rendered = await view.render(page);
     signal.throwIfAborted();
     shown = { query, params, rendered };
     document.title = [rendered.title ?? VIEWS.get(name)?.label, run?.name, 'loopscope'].filter(Boolean).join(' · ');
     swap(frame, header, rendered.element);
+    rememberScroll('page', frame.main, signal);
   } catch (error) {
-    if (!signal.aborted) swap(frame, header, errorState(error));
+    if (signal.aborted) return;
+    document.title = 'loopscope';
+    swap(frame, header, errorState(error));
   }
 }
 

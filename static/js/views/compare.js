@@ -43,7 +43,7 @@ export async function render(page) {
     { class: 'page fill compare' },
     settingsBar(page, comparison, ends),
     sentence(page, comparison),
-    summaryCards(page, comparison, ends),
+    page.state.picture !== 'none' && summaryCards(page, comparison, ends),
     table.elements,
   );
   const title = runs.length === 2 ? `${runs[focus].name} against ${runs[baseline].name}` : undefined;

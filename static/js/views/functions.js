@@ -2,6 +2,7 @@
 import { get } from '../api.js';
 import { button, linkButton } from '../components/controls.js';
 import { answer, badge, functionName, spacer, strong, toolbar } from '../components/layout.js';
+import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { known, percent, plural, seconds } from '../format.js';
 import { nameCell, textCell } from '../grid/cells.js';
@@ -11,7 +12,7 @@ import { rowLabel, shortName } from '../names.js';
 import { href, live, text } from '../url.js';
 import { loopCell, regionsText, rowColumns, rowHref, withValues } from './rows/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from './rows/filters.js';
-import { SUMMARY_ROWS, hottestBar, sumOf } from './rows/summary.js';
+import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from './rows/summary.js';
 
 /** @import { Column } from '../grid/columns.js' */
 /** @import { Grid } from '../grid/grid.js' */
@@ -21,7 +22,6 @@ import { SUMMARY_ROWS, hottestBar, sumOf } from './rows/summary.js';
 export const styles = ['css/rows.css'];
 export const params = { ...ROW_PARAMS, open: live(text('hot')) };
 
-const SAMPLE_ROWS = 50;
 const SHOWN_METRICS = [
   'coverage',
   'self_coverage',
@@ -40,13 +40,7 @@ const SHOWN_METRICS = [
 function summary(page, hottest) {
   const { run } = page;
   const [first] = hottest;
-  if (!first) {
-    const loops = linkButton('See the loops', href('loops', { run: run.id }));
-    return toolbar(
-      answer("This report lists loops but no functions. Import ONE View's Functions page for those."),
-      loops,
-    );
-  }
+  if (!first) return answer('This report names no functions, so its nests of loops stand under one heading.');
   const parts = hottest.slice(0, SUMMARY_ROWS).map((row) => ({
     label: shortName(row.name, 24),
     title: row.name ?? undefined,
@@ -137,18 +131,29 @@ function treeButtons(page) {
 }
 
 /** @param {Page} page */
+function onlyLoops({ run, state }) {
+  return emptyState(
+    'This run has loops but no functions',
+    "Its report is a flat list of loops. The tree comes with ONE View's experiment folder, its HTML report, or its " +
+      'Functions page.',
+    linkButton('See the loops', href('loops', { run: run.id, selected: state.selected, module: state.module }), {
+      kind: 'primary',
+    }),
+  );
+}
+
+/** @param {Page} page */
 export async function render(page) {
+  if (!page.run.function_count && page.run.nesting === 'unknown')
+    return { element: h('div', { class: 'page fill' }, onlyLoops(page)) };
   const base = `/runs/${page.run.id}`;
-  const [{ rows: hottest }, { rows: modules }] = await Promise.all([
-    get(`${base}/functions`, { limit: SAMPLE_ROWS }, page.signal),
-    get(`${base}/modules`, {}, page.signal),
-  ]);
-  /** @type {Grid<Row>} */
-  const grid = await createGrid(page, {
+  const sample = loadHottest(page, 'functions');
+  /** @type {Promise<Grid<Row>>} */
+  const creating = createGrid(page, {
     label: 'Functions and loops',
     path: `${base}/tree`,
     query: () => ({ ...filterQuery(page), open: page.state.open }),
-    columns: columns(page, hottest),
+    columns: sample.then((hottest) => columns(page, hottest)),
     defaultSort: '-coverage',
     locates: true,
     rowHref: (row) => rowHref(page.run, row),
@@ -157,6 +162,11 @@ export async function render(page) {
     describe: (row) => (row.kind === 'loop' ? `${rowLabel(row)} in ${row.name ?? regionsText(row)}` : row.name),
     empty: () => nothingMatches(page, 'functions or loops'),
   });
+  const [grid, hottest, { rows: modules }] = await Promise.all([
+    creating,
+    sample,
+    get(`${base}/modules`, {}, page.signal),
+  ]);
   // A row that was closed by hand would hide its matches.
   const withSearch = () => ({ open: page.state.open.replace(/,-\w+/g, '') });
   const filters = filterBar(page, 'Search functions and loops', modules, { withSearch });

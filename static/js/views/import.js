@@ -8,11 +8,11 @@ import { toast } from '../components/toast.js';
 import { fill, h } from '../dom.js';
 import { bytes, count, plural } from '../format.js';
 import { text } from '../url.js';
-import { acceptDrops, fromPicker, handOver } from './import/files.js';
+import { acceptDrops, fromPicker, handOver } from '../chosen-files.js';
 import { importFailure, importResult } from './import/result.js';
 import { transfer } from './import/transfer.js';
 
-/** @import { Choice } from './import/files.js' */
+/** @import { Choice } from '../chosen-files.js' */
 /** @typedef {import('../view.js').Page<typeof params>} Page */
 
 export const styles = ['css/import.css'];
@@ -184,8 +184,8 @@ export async function render(page) {
       const sending = transfer(formData(form, zone.choice, paste.value, page.session.limits.upload_bytes));
       fill(outcome, sending.element);
       const { body } = await sending.reply;
-      fill(outcome, importResult(body, page.session));
-      outcome.querySelector('a')?.focus();
+      fill(outcome, await importResult(body, page.session));
+      /** @type {HTMLElement | null} */ (outcome.querySelector('a.primary'))?.focus();
       zone.show(null);
       paste.value = '';
       if (page.signal.aborted) toast(`Imported ${plural(body.runs.length, 'run')}.`);

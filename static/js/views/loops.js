@@ -5,14 +5,14 @@ import { answer, functionName, spacer, strong, toolbar } from '../components/lay
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { known, percent, plural } from '../format.js';
-import { nameCell } from '../grid/cells.js';
+import { fittedWidth, nameCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
 import { loopName, rowLabel, shortName } from '../names.js';
 import { choice, href, live } from '../url.js';
 import { loopCell, rowColumns, rowHref, withValues } from './rows/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from './rows/filters.js';
-import { SUMMARY_ROWS, hottestBar, sumOf } from './rows/summary.js';
+import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from './rows/summary.js';
 
 /** @import { Column } from '../grid/columns.js' */
 /** @import { Row, Run } from '../types.js' */
@@ -29,7 +29,6 @@ const LEVELS = [
 export const styles = ['css/rows.css'];
 export const params = { ...ROW_PARAMS, level: live(choice(LEVELS.map((level) => level.value))) };
 
-const SAMPLE_ROWS = 50;
 const ANALYSIS_METRICS = [
   'vectorization_ratio',
   'vector_length_use',
@@ -89,7 +88,11 @@ function columns(page, hottest) {
     {
       key: 'number',
       label: 'Loop',
-      width: 262,
+      width: fittedWidth(
+        hottest.map((row) => `${rowLabel(row)} +0`),
+        140,
+        300,
+      ),
       widest: 320,
       csv: ['number', 'file', 'first_line', 'last_line'],
       cell: (row) => loopCell(run, row, page.state.q),
@@ -98,9 +101,13 @@ function columns(page, hottest) {
       key: 'name',
       label: 'Function',
       help: 'The function that holds the loop in the binary. The compiler may have inlined it there.',
-      width: 170,
+      width: fittedWidth(
+        hottest.map((row) => shortName(row.name, 30)),
+        120,
+        230,
+      ),
       cell: (row, width) => {
-        const address = href('functions', { run: run.id, selected: row.key });
+        const address = row.function === null ? null : href('functions', { run: run.id, selected: row.key });
         return row.name && nameCell(row.name, width, { href: address, search: page.state.q });
       },
     },
@@ -123,22 +130,24 @@ export async function render(page) {
   const { run } = page;
   if (!run.loop_count) return { element: h('div', { class: 'page fill' }, noLoops(run)) };
   const base = `/runs/${run.id}`;
-  const [{ rows: hottest }, { rows: modules }] = await Promise.all([
-    get(`${base}/loops`, { limit: SAMPLE_ROWS }, page.signal),
-    get(`${base}/modules`, {}, page.signal),
-  ]);
-  const grid = await createGrid(page, {
+  const sample = loadHottest(page, 'loops');
+  const creating = createGrid(page, {
     label: 'Loops',
     noun: 'loop',
     path: `${base}/loops`,
     query: () => ({ ...filterQuery(page), level: page.state.level }),
-    columns: columns(page, hottest),
+    columns: sample.then((hottest) => columns(page, hottest)),
     defaultSort: '-self_coverage',
     locates: true,
     rowHref: (row) => rowHref(run, row),
     describe: (row) => (row.name ? `${rowLabel(row)} in ${row.name}` : rowLabel(row)),
     empty: () => nothingMatches(page, 'loops'),
   });
+  const [grid, hottest, { rows: modules }] = await Promise.all([
+    creating,
+    sample,
+    get(`${base}/modules`, {}, page.signal),
+  ]);
   const levels = () => select('Level', LEVELS, page.state.level, (level) => page.set({ level }));
   const filters = filterBar(page, 'Search loops', modules, { more: levels });
   const discarded =

@@ -9,11 +9,11 @@ import { h } from '../dom.js';
 import { count, known, plural, seconds } from '../format.js';
 import { GRID_PARAMS, createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
-import { flag, href, list, live, navigate, text } from '../url.js';
-import { acceptDrops, handOver } from './import/files.js';
+import { flag, href, list, live, text } from '../url.js';
 import { runColumns, runHref } from './runs/columns.js';
 import { sidebar } from './runs/sidebar.js';
 import { Ticks } from './runs/ticks.js';
+import { loadTour } from './runs/tour.js';
 import { welcome } from './runs/welcome.js';
 
 /** @import { List, RunSummary } from '../types.js' */
@@ -133,30 +133,33 @@ async function survey(page) {
 /** @param {Page} page */
 export async function render(page) {
   const { project, tag, trash } = page.state;
-  if (page.session.can_edit)
-    acceptDrops(page.signal, (files) => {
-      handOver(files);
-      navigate(href('import', { project }));
-    });
   const found = await survey(page);
   if (!found.projects.length && !trash) return { element: welcome(page.session, found.trashed) };
 
   const ticks = new Ticks(page);
-  const grid = await createGrid(page, {
+  const creating = createGrid(page, {
     label: 'Runs',
     noun: 'run',
     path: '/runs',
     query: () => ({ project, tag, trash, q: page.state.q }),
-    columns: runColumns(page, ticks, found.longest?.profiled_s),
+    columns: runColumns(page, ticks, found),
     rowKey: (run) => String(run.id),
     rowHref: runHref,
     onTick: (run) => ticks.toggle(run),
     describe: (run) => [run.name, run.notes ?? run.command ?? run.credit].filter(Boolean).join(' · '),
     empty: () => noRuns(page),
   });
+  const [grid, tour] = await Promise.all([creating, !project && !tag && !trash && loadTour(page, found.projects)]);
   const search = searchBox('Search runs', page.state.q, (q) => page.set({ q }, { replace: Boolean(page.state.q) }));
   const tools = toolbar(search, ticks.bar, spacer(), columnPicker(grid), csvLink(grid));
-  const content = h('div', { class: 'stack' }, heading(page, found.total), sentence(page, found), tools, grid.element);
+  const content = h(
+    'div',
+    { class: 'stack' },
+    heading(page, found.total),
+    tour || sentence(page, found),
+    tools,
+    grid.element,
+  );
   return {
     title: trash ? 'Trash' : project || 'Runs',
     element: h('div', { class: 'page fill runs' }, sidebar(page, found), content),

@@ -23,6 +23,7 @@ const PAIRINGS = [
 const PICTURES = [
   { value: 'waterfall', label: 'Waterfall', title: 'From the baseline’s total to one other' },
   { value: 'bars', label: 'Bars', title: 'A stacked bar for each run, and a heat grid of the largest changes' },
+  { value: 'none', label: 'Table', title: 'Give the whole page to the table' },
 ];
 const MARGINS = [0.5, 1, 2, 5, 10];
 
@@ -112,7 +113,8 @@ export function settingsBar(page, comparison, ends) {
       ends.some((run) => run.metrics.functions.includes('max_time_s')),
     ),
     spacer(),
-    runs.length > 1 && segmented('Picture', PICTURES, pictureOf(page, comparison), setPicture),
+    (runs.length > 1 || page.state.picture === 'none') &&
+      segmented('Picture', PICTURES, pictureOf(page, comparison), setPicture),
     addRunsButton(page, runs.length > 1 ? '' : 'primary'),
     moreMenu(page, comparison),
   );

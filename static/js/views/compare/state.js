@@ -13,7 +13,7 @@ export const PARAMS = {
   pairing: choice(['source', 'exact']),
   basis: choice(['auto', 'share', 'longest']),
   margin: number(2),
-  picture: choice(['auto', 'waterfall', 'bars']),
+  picture: choice(['auto', 'waterfall', 'bars', 'none']),
   /** The open row. */
   key: text(),
   /** The function's row from which the open loop was reached. */

@@ -4,7 +4,7 @@ import { spacer, toolbar } from '../../components/layout.js';
 import { emptyState } from '../../components/states.js';
 import { classes, fill, h } from '../../dom.js';
 import { sourcePlace } from '../../format.js';
-import { marked, nameCell, textCell } from '../../grid/cells.js';
+import { fittedWidth, marked, nameCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { columnPicker, csvLink } from '../../grid/tools.js';
 import { moduleName } from '../../names.js';
@@ -86,14 +86,21 @@ function nameColumn(page, comparison) {
  * @returns {Column<ComparedRow>[]}
  */
 function aboutColumns(comparison) {
+  /** @param {'module' | 'reason'} key */
+  const widthOf = (key) =>
+    fittedWidth(
+      comparison.rows.map((row) => row[key]),
+      112,
+      200,
+    );
   /** @type {Column<ComparedRow>} */
-  const module = { key: 'module', label: 'Module', width: 112, cell: (row) => textCell(row.module) };
+  const module = { key: 'module', label: 'Module', width: widthOf('module'), cell: (row) => textCell(row.module) };
   /** @type {Column<ComparedRow>} */
   const reason = {
     key: 'reason',
     label: 'Paired by',
     help: 'Why differently named code is one row. Open the row for its members.',
-    width: 140,
+    width: widthOf('reason'),
     sort: false,
     cell: (row) => textCell(row.reason),
   };
@@ -137,7 +144,7 @@ function nothingToShow(page, { rows, by }) {
       button('Clear the filters', () => page.set(NO_FILTERS)),
     );
   const advice = 'Their reports do not hold any. A compare page and a plain table list functions only.';
-  return emptyState(`There is no ${by} to compare in these runs`, advice);
+  return emptyState(`These runs have no ${by === 'category' ? 'categorie' : by}s to compare`, advice);
 }
 
 /**

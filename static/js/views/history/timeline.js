@@ -92,6 +92,15 @@ export function timeline(page, { rows, total, function: followed }) {
   /** @param {number} number */
   const dateAt = (number) => dateTime(entries[number - first].date);
   const days = new Set(entries.map((entry) => entry.date.slice(0, 10)));
+  const moments = new Set(entries.map((entry) => dateTime(entry.date)));
+  /** @param {number} number */
+  const tickAt = (number) => {
+    if (days.size > TICKS) return dateAt(number).slice(0, 10);
+    const entry = entries[number - first];
+    return moments.size < Math.min(TICKS, entries.length)
+      ? (shortCommit(entry) ?? `Run ${count(number)}`)
+      : dateAt(number);
+  };
   const places = Array.from({ length: TICKS + 1 }, (_, tick) => first + Math.round((tick * (rows.length - 1)) / TICKS));
   const steps = entries.filter((entry) => entry.step);
   const title = followed ? `Time in ${shortName(followed.name)}` : 'Profiled time';
@@ -100,7 +109,7 @@ export function timeline(page, { rows, total, function: followed }) {
     x: {
       label: 'Runs by date',
       ticks: [...new Set(places)],
-      tick: (number) => (days.size > TICKS ? dateAt(number).slice(0, 10) : dateAt(number)),
+      tick: tickAt,
       format: dateAt,
     },
     y: { label: 'Time', unit: 's', include: [0] },

@@ -4,7 +4,7 @@ import { compareHref } from '../../components/compare-link.js';
 import { linkButton } from '../../components/controls.js';
 import { answer, card, notice, spacer, strong, toolbar } from '../../components/layout.js';
 import { errorText } from '../../components/states.js';
-import { fill, h } from '../../dom.js';
+import { h } from '../../dom.js';
 import { count, plural } from '../../format.js';
 import { href } from '../../url.js';
 
@@ -20,26 +20,30 @@ const failureNotices = (failures) =>
   failures.map(({ path, message }) => notice(message.includes(path) ? message : `${path}: ${message}`, 'error'));
 
 /**
- * Becomes a link if the runs are one report's and differ in threads.
+ * Where to go on to. Only the stored runs tell which are repeats, and which differ in threads.
  * @param {ImportedRun[]} runs
+ * @param {number} most that can be compared
  */
-function scalingLink(runs) {
-  const [{ report }] = runs;
-  const place = h('span');
-  if (runs.length < 2 || runs.some((run) => run.report !== report)) return null;
-  get('/runs', { report }).then((/** @type {List<RunSummary>} */ { rows }) => {
-    if (new Set(rows.map((run) => run.threads)).size > 1)
-      fill(place, linkButton('Scaling', href('scaling', { report })));
-  });
-  return place;
+async function nextSteps(runs, most) {
+  const primary = /** @type {const} */ ({ kind: 'primary', icon: 'right' });
+  if (runs.length === 1) return linkButton('Open the run', href('overview', { run: runs[0].id }), primary);
+  if (runs.length > most) return linkButton('See the runs', './', primary);
+  const reports = [...new Set(runs.map((run) => run.report))];
+  /** @type {List<RunSummary>[]} */
+  const lists = await Promise.all(reports.map((report) => get('/runs', { report, sort: 'id' })));
+  const stored = lists.flatMap((list) => list.rows);
+  const scales = reports.length === 1 && new Set(stored.map((run) => run.threads)).size > 1;
+  return [
+    scales && linkButton('Scaling', href('scaling', { report: reports[0] })),
+    linkButton(`Compare the ${count(runs.length)} runs`, compareHref(stored), primary),
+  ];
 }
 
 /**
  * @param {{runs: ImportedRun[], warnings: string[], failures?: Failure[]}} reply
  * @param {import('../../types.js').Session} session
  */
-export function importResult({ runs, warnings, failures = [] }, session) {
-  const overview = (/** @type {ImportedRun} */ run) => href('overview', { run: run.id });
+export async function importResult({ runs, warnings, failures = [] }, session) {
   const several = runs.length > 1;
   const what = strong(several ? plural(runs.length, 'run') : runs[0].name);
   const again = runs.every((run) => run.already_stored);
@@ -47,15 +51,11 @@ export function importResult({ runs, warnings, failures = [] }, session) {
     again ? [what, several ? ' were' : ' was', ' here already: no second copy was made.'] : ['Imported ', what, '.'],
     failures.length > 0 && ` ${plural(failures.length, 'other report')} could not be read.`,
   );
-  const [label, address] = !several
-    ? ['Open the run', overview(runs[0])]
-    : runs.length > session.limits.runs_per_comparison
-      ? ['See the runs', './']
-      : [`Compare the ${count(runs.length)} runs`, compareHref(runs)];
-  const links = runs.slice(0, LISTED_RUNS).map((run) => h('a', { href: overview(run) }, run.name));
+  const next = await nextSteps(runs, session.limits.runs_per_comparison);
+  const links = runs.slice(0, LISTED_RUNS).map((run) => h('a', { href: href('overview', { run: run.id }) }, run.name));
   return card(
     {},
-    toolbar(sentence, spacer(), scalingLink(runs), linkButton(label, address, { kind: 'primary', icon: 'right' })),
+    toolbar(sentence, spacer(), next),
     several &&
       h(
         'p',

@@ -69,7 +69,7 @@ function columns({ run, metrics }) {
       label: 'Module',
       width: 260,
       widest: 440,
-      cell: ({ name }) => h('a', { class: 'clip', href: functionsHref(run.id, name) }, moduleName(name)),
+      cell: ({ name }) => h('a', { class: 'clip', href: functionsHref(run.id, name), title: name }, moduleName(name)),
     },
     ...[...metrics.values()]
       .filter(({ key }) => key === 'coverage' || key === 'time_s')

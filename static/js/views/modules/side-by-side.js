@@ -3,9 +3,9 @@ import { stackedBarChart } from '../../charts/bars.js';
 import { chartCard } from '../../charts/frame.js';
 import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { linkButton } from '../../components/controls.js';
-import { answer, spacer, strong, toolbar } from '../../components/layout.js';
+import { answer, spacer, toolbar } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { fixed, known, plural, withUnit } from '../../format.js';
+import { fixed, known } from '../../format.js';
 import { barCell, missingCell, numberCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
@@ -17,13 +17,14 @@ import { functionsHref } from './one-run.js';
 /** @import { Column } from '../../grid/columns.js' */
 /** @import { Page } from '../../view.js' */
 
-/** @typedef {{key: string, name: string, time_s: (number | null)[], coverage: (number | null)[]}} ModuleRow */
+/** @typedef {{key: string, name: string, reason: string | null, time_s: (number | null)[], coverage: (number | null)[]}} ModuleRow */
 /** @typedef {{id: number, name: string, profiled_s: number | null}} ComparedRun */
 
 const CHARTED = 8;
-const MOST_MODULES = 1000;
+const MOST_MODULES = 200;
 
-/** @typedef {{runs: ComparedRun[], rows: ModuleRow[], unit: 's' | '%'}} Comparison in percent if a run has no times */
+/** @typedef {{runs: ComparedRun[], rows: ModuleRow[], unit: 's' | '%', sentence: string}} Comparison */
+/** @typedef {(row: ModuleRow, at: number) => string} Addresses of a module's functions in a run */
 
 /**
  * Each module's figure in each run, where one that a run lacks counts as 0.
@@ -32,43 +33,25 @@ const MOST_MODULES = 1000;
 function amounts({ rows, unit }) {
   return rows.map((row) => {
     const values = (unit === 's' ? row.time_s : row.coverage).map((value) => value ?? 0);
-    return { name: row.name, values, least: Math.min(...values), most: Math.max(...values) };
+    return { row, values, most: Math.max(...values) };
   });
 }
 
-/** @param {Comparison} comparison */
-function sentence(comparison) {
-  const { runs, unit } = comparison;
-  const [widest] = amounts(comparison).sort((a, b) => b.most - b.least - (a.most - a.least));
-  if (!widest || widest.most === widest.least)
-    return answer(`No module differs between these ${plural(runs.length, 'run')}.`);
-  /** @param {number} value */
-  const where = (value) => [
-    strong(value ? withUnit(value, unit) : 'nothing'),
-    ` in ${runs[widest.values.indexOf(value)].name}`,
-  ];
-  return answer(
-    strong(moduleName(widest.name)),
-    ' differs most: from ',
-    where(widest.least),
-    ' to ',
-    where(widest.most),
-    '.',
-  );
-}
-
-/** @param {Comparison} comparison */
-function picture(comparison) {
+/**
+ * @param {Comparison} comparison
+ * @param {Addresses} addressOf
+ */
+function picture(comparison, addressOf) {
   const { runs, unit } = comparison;
   const largest = amounts(comparison)
     .sort((a, b) => b.most - a.most)
     .slice(0, CHARTED);
   const bars = runs.map((run, at) => {
-    const parts = largest.map(({ name, values }, index) => ({
-      label: moduleName(name),
+    const parts = largest.map(({ row, values }, index) => ({
+      label: moduleName(row.name),
       value: values[at],
       color: seriesColor(index),
-      href: functionsHref(run.id, name),
+      href: addressOf(row, at),
     }));
     const rest = (unit === 's' ? (run.profiled_s ?? 0) : 100) - sumOf(parts);
     return {
@@ -86,14 +69,15 @@ function picture(comparison) {
 /**
  * @param {ComparedRun} run
  * @param {number} at
+ * @param {Addresses} addressOf
  * @returns {Column<ModuleRow>[]}
  */
-function runColumns(run, at) {
+function runColumns(run, at, addressOf) {
   const shared = { group: run.name, groupId: String(at), numeric: true };
   /** @param {ModuleRow} row */
-  const time = ({ name, time_s: { [at]: value } }) =>
-    known(value)
-      ? h('a', { href: functionsHref(run.id, name), title: 'See its functions' }, fixed(value))
+  const time = (row) =>
+    known(row.time_s[at])
+      ? h('a', { href: addressOf(row, at), title: 'See its functions' }, fixed(row.time_s[at]))
       : missingCell();
   /** @param {ModuleRow} row */
   const share = ({ coverage: { [at]: value } }) => barCell(numberCell(value), known(value) ? value / 100 : null);
@@ -104,39 +88,68 @@ function runColumns(run, at) {
 }
 
 /**
- * Modules are matched by their exact names, so that each figure leads to that module's functions.
+ * Each run's own name for the rows of renamed executables and of a library's versions, by the row's key.
+ * @param {Page<any>} page
+ * @param {import('../../url.js').Query} query
+ * @param {ModuleRow[]} rows
+ */
+async function loadOwnNames(page, query, rows) {
+  /** @type {{key: string, members: {module: string}[][]}[]} */
+  const renamed = await Promise.all(
+    rows.filter((row) => row.reason).map((row) => get(`/compare/rows/${row.key}`, query, page.signal)),
+  );
+  return new Map(renamed.map(({ key, members }) => [key, members.map(([largest]) => largest?.module)]));
+}
+
+/**
+ * @param {Map<string, (string | undefined)[]>} ownNames
+ * @returns {Column<ModuleRow>}
+ */
+function nameColumn(ownNames) {
+  /** @param {ModuleRow} row */
+  const cell = ({ key, name }) => {
+    const others = [...new Set(ownNames.get(key))].filter((own) => own && own !== name).join(', ');
+    const title = [name, others].filter(Boolean).join(', ');
+    return h('span', { class: 'clip', title }, moduleName(name), others && h('span', { class: 'faint' }, ' ', others));
+  };
+  return { key: 'name', label: 'Module', width: 220, cell };
+}
+
+/**
  * @param {Page<any>} page
  * @param {string[]} ids
  */
 export async function renderSideBySide(page, ids) {
-  const query = { runs: ids, by: 'module', pairing: 'exact', basis: 'share' };
+  const query = { runs: ids, by: 'module', basis: 'share' };
   /** @type {Comparison} */
   const comparison = await get('/compare', { ...query, limit: MOST_MODULES }, page.signal);
-  /** @type {Column<ModuleRow>} */
-  const name = {
-    key: 'name',
-    label: 'Module',
-    width: 220,
-    widest: 360,
-    cell: (row) => h('span', { class: 'clip' }, moduleName(row.name)),
-  };
+  const ownNames = await loadOwnNames(page, query, comparison.rows);
+  /** @type {Addresses} */
+  const addressOf = (row, at) => functionsHref(comparison.runs[at].id, ownNames.get(row.key)?.[at] ?? row.name);
   const largestFirst = `-coverage:${comparison.runs[0].id}`;
   const grid = await createGrid(page, {
     label: 'Modules side by side',
     noun: 'module',
     path: '/compare',
     query: () => ({ ...query, sort: largestFirst }),
-    columns: [name, ...comparison.runs.flatMap(runColumns)],
+    columns: [nameColumn(ownNames), ...comparison.runs.flatMap((run, at) => runColumns(run, at, addressOf))],
     defaultSort: largestFirst,
     locates: true,
   });
-  const paired = linkButton('Compare', href('compare', { runs: ids, by: 'module' }), {
+  const compare = linkButton('Compare', href('compare', { runs: ids, by: 'module' }), {
     icon: 'compare',
-    title: 'Pair renamed executables and library versions, and show the changes',
+    title: 'Show the changes from the first run',
   });
-  const head = toolbar(h('h1', null, 'Modules side by side'), spacer(), paired, csvLink(grid));
+  const head = toolbar(h('h1', null, 'Modules side by side'), spacer(), compare, csvLink(grid));
   return {
-    element: h('div', { class: 'page fill' }, head, sentence(comparison), picture(comparison), grid.element),
+    element: h(
+      'div',
+      { class: 'page fill' },
+      head,
+      answer(comparison.sentence),
+      picture(comparison, addressOf),
+      grid.element,
+    ),
     update: grid.update.bind(grid),
   };
 }

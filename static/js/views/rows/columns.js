@@ -2,7 +2,7 @@
 import { categoryColor } from '../../colors.js';
 import { h } from '../../dom.js';
 import { percent, sourcePlace } from '../../format.js';
-import { marked, metricColumn, textCell } from '../../grid/cells.js';
+import { fittedWidth, marked, metricColumn, textCell } from '../../grid/cells.js';
 import { loopName } from '../../names.js';
 import { href } from '../../url.js';
 
@@ -114,9 +114,11 @@ export function rowColumns(metrics, present, shown, hottest) {
       ...Object.entries(TEXT_COLUMNS).map(([key, column]) => ({ key, ...column })),
     ].map((column) => [column.key, column]),
   );
+  const modules = hottest.map((row) => row.module);
+  const widths = new Map([['module', fittedWidth(modules, 80, 220)]]);
   return [...new Set([...shown, ...all.keys()])].flatMap((key) => {
     const column = all.get(key);
-    return column ? { ...column, hidden: !shown.includes(key) } : [];
+    return column ? { ...column, width: widths.get(key) ?? column.width, hidden: !shown.includes(key) } : [];
   });
 }
 

@@ -1,12 +1,25 @@
 /* The picture at the top of a list: its hottest rows as shares of the whole run. */
+import { get } from '../../api.js';
 import { shareBar } from '../../charts/bars.js';
 import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { known, percent } from '../../format.js';
 
 /** @import { Bar } from '../../charts/bars.js' */
+/** @import { Row } from '../../types.js' */
 
 export const SUMMARY_ROWS = 8;
+const SAMPLE_ROWS = 50;
 const ROUNDING = 0.05;
+
+/**
+ * Enough of the hottest rows for the summary, and to tell which columns have values.
+ * @param {import('../../view.js').RunPage<any>} page
+ * @param {'functions' | 'loops'} kind
+ * @returns {Promise<Row[]>}
+ */
+export async function loadHottest({ run, signal }, kind) {
+  return (await get(`/runs/${run.id}/${kind}`, { limit: SAMPLE_ROWS }, signal)).rows;
+}
 
 /** @param {{value: number | null}[]} parts */
 export const sumOf = (parts) => parts.reduce((sum, part) => sum + (part.value ?? 0), 0);

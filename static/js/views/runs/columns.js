@@ -4,7 +4,7 @@ import { icon } from '../../components/icons.js';
 import { runMenu } from '../../components/run-actions.js';
 import { h } from '../../dom.js';
 import { count, dateTime, fixed, known } from '../../format.js';
-import { barCell, marked, numberCell, textCell } from '../../grid/cells.js';
+import { barCell, fittedWidth, marked, numberCell, textCell } from '../../grid/cells.js';
 import { href } from '../../url.js';
 
 /** @import { Column } from '../../grid/columns.js' */
@@ -36,7 +36,7 @@ function nameColumn(page, ticks) {
         'span',
         { class: 'clip run-labels' },
         run.tags.map(tagLink),
-        h('span', { class: 'faint', title: run.notes }, run.notes),
+        h('span', { class: 'run-notes faint', title: run.notes }, run.notes),
       ),
     ],
   };
@@ -57,29 +57,31 @@ const countColumn = (key, label) => ({
 /**
  * @param {Page} page
  * @param {Ticks} ticks
- * @param {number | null | undefined} longest the time that fills a bar
+ * @param {{projects: {name: string}[], longest?: RunSummary}} found the longest run fills a bar
  * @returns {Column<RunSummary>[]}
  */
-export function runColumns(page, ticks, longest) {
+export function runColumns(page, ticks, found) {
+  const names = found.projects.map((project) => project.name);
+  const longest = found.longest?.profiled_s;
   const { session, reload, state } = page;
   /** @param {RunSummary} run */
   const compareReport = ({ report, report_runs: runs }) =>
     runs > 1 &&
     !state.trash &&
-    button(`Compare its ${count(runs)} runs`, () => compareAll({ report }, session), {
+    button(`Compare ${count(runs)} runs`, () => compareAll({ report }, session), {
       kind: 'quiet',
-      title: 'Compare the runs that came in one report with this one',
+      title: 'Compare all the runs of the report that this one came in',
     });
   return [
     nameColumn(page, ticks),
-    { ...textColumn('project', 'Project', 120), hidden: Boolean(state.project) },
+    { ...textColumn('project', 'Project', fittedWidth(names, 90, 190)), hidden: Boolean(state.project) },
     {
       key: 'profiled_s',
       label: 'Profiled time',
       unit: 's',
       help: "The time of the run's longest thread.",
       numeric: true,
-      width: state.project ? 220 : 140,
+      width: state.project ? 160 : 120,
       cell: ({ profiled_s: time, profiled_inferred: inferred }) =>
         barCell(
           [inferred && h('span', { class: 'faint', title: 'Inferred from the rows' }, '≈ '), numberCell(time)],
@@ -97,7 +99,7 @@ export function runColumns(page, ticks, longest) {
     },
     countColumn('threads', 'Threads'),
     { ...countColumn('processes', 'Processes'), hidden: true },
-    countColumn('function_count', 'Functions'),
+    { ...countColumn('function_count', 'Functions'), hidden: true },
     countColumn('loop_count', 'Loops'),
     textColumn('host', 'Host', 120),
     textColumn('compiler', 'Compiler', 200),
@@ -113,10 +115,10 @@ export function runColumns(page, ticks, longest) {
     },
     {
       key: 'report',
-      label: 'Report',
+      label: 'Its report',
       pickerLabel: 'Report and actions',
       sort: false,
-      width: 176,
+      width: 160,
       cell: (run) => [
         compareReport(run),
         h('span', { class: 'spacer' }),

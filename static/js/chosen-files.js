@@ -1,5 +1,5 @@
 /* Gathers the files to send. Of a folder, only those that the server reads are opened. */
-import { get } from '../../api.js';
+import { get } from './api.js';
 
 /** @typedef {{path: string, file: File}} Chosen */
 /** @typedef {{files: Chosen[], skipped: number}} Choice */
