@@ -211,9 +211,10 @@ char *bundle_read_text(Bundle *bundle, BundleFile *file, Report *report, GError 
     if (!content)
         return NULL;
     gsize size;
-    const char *data = g_bytes_get_data(content, &size);
+    const char *data = g_bytes_get_data(content, &size), *end;
     /* Nearly every file is such text already, ends with a NUL and has no other owner. */
-    if (size > 0 && !g_str_has_prefix(data, UTF8_MARK) && g_utf8_validate_len(data, size, NULL))
+    if (size > 0 && !g_str_has_prefix(data, UTF8_MARK) && g_utf8_validate(data, -1, &end) &&
+        end == data + size)
         return g_bytes_unref_to_data(g_steal_pointer(&content), &size);
     return decode_text(data, size);
 }

@@ -12,15 +12,16 @@ enum {
     LONGEST_WRAPPED_HEADER = 2000,
 };
 
-static Table *split(const char *path, const char *text, char separator, GError **error) {
+static Table *split(const char *path, char *text, char separator, GError **error) {
     if (separator == SEPARATOR_PRINTED)
         return table_read_printed(path, text, error);
     return separator == '|' ? table_read_markdown(path, text, -1, 0, error)
-                            : table_read_csv(path, text, separator, error);
+                            : table_split_csv(path, text, separator, error);
 }
 
 static SheetKind judge_header(const char *line, char separator) {
-    g_autoptr(Table) table = split("", line, separator, NULL);
+    g_autofree char *text = g_strdup(line);
+    g_autoptr(Table) table = split("", text, separator, NULL);
     if (!table)
         return SHEET_TOO_WIDE;
     if (table->rows->len == 0 || table_row(table, 0)->width < 2)

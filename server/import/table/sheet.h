@@ -35,8 +35,8 @@ typedef struct {
     gboolean has_whole_rows;    /* its writer leaves out no empty cell at the end of a row */
 } Sheet;
 
-/* Splits `text`, which it may change, into cells from the header at `place` on. That is SHEET_FOUND and
- * has a separator. */
+/* Splits `text`, which it may change and which must outlive the sheet, into cells from the header at `place`
+ * on. That is SHEET_FOUND and has a separator. */
 gboolean sheet_split(Sheet *sheet, const char *path, char *text, SheetPlace place, GError **error);
 
 void sheet_clear(Sheet *sheet);

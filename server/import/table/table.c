@@ -32,9 +32,13 @@ void table_add_row(Table *table, guint line) {
     g_array_append_val(table->rows, row);
 }
 
-void table_add_cell(Table *table, const char *text, gssize length) {
+static void append_cell(Table *table, char *cell) {
     g_array_index(table->rows, TableRow, table->rows->len - 1).width++;
-    g_ptr_array_add(table->cells, g_string_chunk_insert_len(table->texts, text ? text : "", length));
+    g_ptr_array_add(table->cells, cell);
+}
+
+void table_add_cell(Table *table, const char *text, gssize length) {
+    append_cell(table, g_string_chunk_insert_len(table->texts, text ? text : "", length));
 }
 
 guint table_filled_width(const Table *table, guint row) {
@@ -75,6 +79,7 @@ typedef struct {
     Table *table;
     guint line; /* on which the row began */
     gboolean row_is_open;
+    char *room; /* for the next cell, in text that has been parsed: no cell is longer than its source */
 } CsvReading;
 
 static void on_cell(void *text, size_t length, void *data) {
@@ -82,22 +87,23 @@ static void on_cell(void *text, size_t length, void *data) {
     if (!reading->row_is_open)
         table_add_row(reading->table, reading->line);
     reading->row_is_open = TRUE;
-    table_add_cell(reading->table, text, (gssize)length);
+    append_cell(reading->table, reading->room);
+    reading->room = mempcpy(reading->room, text ? text : "", length);
+    *reading->room++ = '\0';
 }
 
 static void on_row_end(G_GNUC_UNUSED int terminator, void *data) {
     ((CsvReading *)data)->row_is_open = FALSE;
 }
 
-Table *table_read_csv(const char *path, const char *text, char separator, GError **error) {
-    g_autoptr(Table) table = table_new(path);
-    CsvReading reading = {table, 0, FALSE};
+static gboolean split_csv(Table *table, char *text, char separator, GError **error) {
+    CsvReading reading = {table, 0, FALSE, text};
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, (unsigned char)separator);
     /* Fed at most a line at a time, because libcsv does not count lines and cannot be stopped. */
     const char *text_end = text + strlen(text);
-    for (guint line = 1; *text && table_check_size(table, NULL);) {
+    for (guint line = 1; text < text_end && table_check_size(table, NULL);) {
         size_t length = MIN((size_t)(text_end - text), FED_BYTES);
         const char *end = memchr(text, '\n', length);
         length = end ? (size_t)(end + 1 - text) : length;
@@ -116,7 +122,19 @@ Table *table_read_csv(const char *path, const char *text, char separator, GError
         csv_fini(&parser, on_cell, on_row_end, &reading);
     }
     csv_free(&parser);
-    return table_check_size(table, error) ? g_steal_pointer(&table) : NULL;
+    return table_check_size(table, error);
+}
+
+Table *table_split_csv(const char *path, char *text, char separator, GError **error) {
+    g_autoptr(Table) table = table_new(path);
+    return split_csv(table, text, separator, error) ? g_steal_pointer(&table) : NULL;
+}
+
+Table *table_read_csv(const char *path, const char *text, char separator, GError **error) {
+    g_autoptr(Table) table = table_new(path);
+    return split_csv(table, g_string_chunk_insert(table->texts, text), separator, error)
+               ? g_steal_pointer(&table)
+               : NULL;
 }
 
 double cell_number(const char *cell) {

@@ -56,6 +56,9 @@ int table_column(const Table *table, const char *title);
  * table. */
 Table *table_read_csv(const char *path, const char *text, char separator, GError **error);
 
+/* The same in half the memory: the cells are written over `text`, which must outlive the table. */
+Table *table_split_csv(const char *path, char *text, char separator, GError **error);
+
 /* Returns the number that a program wrote in `cell`, with a decimal point, or MISSING for "NA", "nan",
  * "inf", a range, an empty cell and any other text. */
 double cell_number(const char *cell);
