@@ -141,6 +141,25 @@ static Header *assign_runs(Header *header) {
     return choose_columns(header);
 }
 
+static gboolean has_title(const GPtrArray *titles, const char *title) {
+    return g_ptr_array_find_with_equal_func((GPtrArray *)titles, title, g_str_equal, NULL);
+}
+
+/* Two titles of our own CSV lists mean something else in other tools' tables: "self" is without inner loops,
+ * and "function" is an id or a count. */
+static void retitle_own_list(Header *header, const GPtrArray *titles) {
+    if (!has_title(titles, "name") || !(has_title(titles, "key") || has_title(titles, "coverage")))
+        return;
+    for (guint i = 0; i < titles->len; i++) {
+        const char *text = g_ptr_array_index(titles, i);
+        Title *title = &g_array_index(header->columns, Column, i).title;
+        if (g_str_equal(text, METRICS[METRIC_SELF_TIME].key))
+            title->metric = METRIC_SELF_TIME;
+        else if (g_str_equal(text, "function") || g_str_equal(text, "functions"))
+            title->rank = RANK_VAGUE;
+    }
+}
+
 Header *header_new_stacked(const GPtrArray *titles, const GPtrArray *run_names) {
     Header *header = header_new_empty();
     for (guint i = 0; i < titles->len; i++) {
@@ -150,6 +169,7 @@ Header *header_new_stacked(const GPtrArray *titles, const GPtrArray *run_names) 
         if (*name && title->role == COLUMN_METRIC && !title->run_name)
             title->run_name = g_strdup(name);
     }
+    retitle_own_list(header, titles);
     return assign_runs(header);
 }
 

@@ -49,10 +49,13 @@ static void check_proportion(Run *run) {
     const double least_coverage = 5, most_spread = 1.5;
     double least = INFINITY, most = 0;
     for (guint i = 0; i < run->functions->len; i++) {
-        const Row *row = run_function(run, i);
-        if (row_get(row, METRIC_COVERAGE) >= least_coverage && row_get(row, METRIC_TIME) > 0) {
-            least = fmin(least, row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE));
-            most = fmax(most, row_get(row, METRIC_TIME) / row_get(row, METRIC_COVERAGE));
+        double coverage = row_get(run_function(run, i), METRIC_COVERAGE);
+        double seconds = row_get(run_function(run, i), METRIC_TIME);
+        /* Many tools print hundredths of a second. */
+        double rounding = fabs(remainder(seconds, 0.01)) < 1e-12 ? 0.005 : 0;
+        if (coverage >= least_coverage) {
+            least = fmin(least, (seconds + rounding) / coverage);
+            most = fmax(most, (seconds - rounding) / coverage);
         }
     }
     if (most <= least * most_spread)

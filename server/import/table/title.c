@@ -60,6 +60,8 @@ static gboolean find_spelling(const char *stem, Title *title) {
     }
     title->metric = metric_by_title(stem);
     title->role = title->metric == METRIC_NONE ? COLUMN_UNKNOWN : COLUMN_METRIC;
+    if (title->role == COLUMN_METRIC && !title->unit && g_str_has_suffix(stem, "_s"))
+        title->unit = unit_by_name("s", 1);
     title->rank = RANK_USUAL;
     title->says_inclusive = strcasestr(stem, "inc") != NULL;
     return title->role != COLUMN_UNKNOWN;

@@ -31,6 +31,12 @@ UNIT_TEST(many_runs_of_many_rows_are_refused) {
                       LIMIT_ROWS_PER_REPORT / LIMIT_RUNS_PER_REPORT + 1, "rows per report");
 }
 
+UNIT_TEST(a_refusal_names_its_file_however_short_the_name) {
+    g_autofree char *name = g_strnfill(LIMIT_NAME_BYTES + 1, 'x');
+    g_autofree char *text = g_strconcat("Name,Time (s)\n", name, ",1\n", NULL);
+    assert_text_refused("f", text, ERROR_LIMIT, "f: ");
+}
+
 UNIT_TEST(trees_are_counted_before_they_are_parsed) {
     assert_past_limit("{\"format\":\"loopscope-run\",\"runs\":[", "0,0,0,0,", LIMIT_FILE_ITEMS / 4,
                       "items in one file");

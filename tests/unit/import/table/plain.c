@@ -62,6 +62,7 @@ UNIT_TEST(assumptions_are_said) {
         {"Name,Coverage (%)\nf,100\ng,60\n", "add up to 160%", 100},
         {"kind,name,time_s\nfunction,f,3\nloop,f,2\nfunction,g,1\n", "Only the functions", 75},
         {"Type,Time (%),Time (s),Name\nGPU,100,3,f\nAPI,100,1,g\n", "not in proportion", 75},
+        {"Name,Percent,Self (s)\nmain,100,0\nf,75,3\nh,1,1\n", "not in proportion", 75},
     };
     for (gsize i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Report) report = import_text("a.csv", CASES[i].text);
@@ -69,6 +70,25 @@ UNIT_TEST(assumptions_are_said) {
         assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_COVERAGE),
                     CASES[i].coverage_of_f);
     }
+}
+
+UNIT_TEST(our_own_lists_read_back_with_their_figures) {
+    static const char *const LISTS[] = {"kind,key,name,coverage,time_s,self_coverage,self_time_s,"
+                                        "function\nfunction,f1,f,100,4,25,1,\nloop,l1,f,75,3,75,3,1\n",
+                                        "name,coverage,time_s,functions,loops\nf,100,4,11,43\n"};
+    for (gsize i = 0; i < G_N_ELEMENTS(LISTS); i++) {
+        g_autoptr(Report) report = import_text("a.csv", LISTS[i]);
+        assert_near(report_run(report, 0)->profiled_s, 4);
+        assert_near(row_get(function_named(report_run(report, 0), "f"), METRIC_TIME), 4);
+    }
+    g_autoptr(Report) compared = import_text("a.csv", "name,time_s old,time_s new\nf,4,3\n");
+    g_assert_cmpuint(report_run(compared, 1)->warnings->len, ==, 0);
+}
+
+UNIT_TEST(rounded_times_do_not_overrule_coverage) {
+    g_autoptr(Report) report =
+        import_text("a.csv", "Name,Coverage (%),Time (s)\nf,80,0.08\ng,14,0.01\nh,6,0.01\n");
+    assert_near(row_get(function_named(report_run(report, 0), "h"), METRIC_COVERAGE), 6);
 }
 
 UNIT_TEST(odd_names_are_still_functions) {
