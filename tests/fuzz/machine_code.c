@@ -29,7 +29,11 @@ static int write_executable(const char *code, gsize size) {
          .e_ehsize = sizeof(Elf64_Ehdr),
          .e_phentsize = sizeof(Elf64_Phdr),
          .e_phnum = 1},
-        {.p_type = PT_LOAD, .p_vaddr = LOAD_ADDRESS, .p_filesz = sizeof headers + size, .p_memsz = sizeof headers + size, .p_align = 1},
+        {.p_type = PT_LOAD,
+         .p_vaddr = LOAD_ADDRESS,
+         .p_filesz = sizeof headers + size,
+         .p_memsz = sizeof headers + size,
+         .p_align = 1},
     };
     int descriptor = memfd_create("executable", 0);
     g_assert_cmpint(write(descriptor, &headers, sizeof headers), ==, sizeof headers);
