@@ -57,8 +57,9 @@ static gboolean parse_percent(const char *option, const char *text, double *valu
         return TRUE;
     char *end;
     *value = g_ascii_strtod(text, &end);
+    gboolean has_number = end > text;
     end += strspn(end, " ");
-    return (end > text && (!*end || g_str_equal(end, "%")) && *value >= 0 && *value <= MOST_MARGIN_PERCENT) ||
+    return (has_number && (!*end || g_str_equal(end, "%")) && *value >= 0 && *value <= MOST_MARGIN_PERCENT) ||
            fail(error, ERROR_INVALID, "--%s must be a percentage from 0 to %d, such as 5%%.", option,
                 MOST_MARGIN_PERCENT);
 }

@@ -16,11 +16,10 @@ static cJSON *append_item(cJSON *list, const char *kind, const char *key, const 
     return item;
 }
 
-static cJSON *append_row(cJSON *list, const Comparison *comparison, guint row) {
+static cJSON *append_row(cJSON *list, const Comparison *comparison, guint row, const char *label) {
     char key[PAIRED_KEY_SIZE];
     paired_key_write(comparison->pairing->rows[row].key, key);
     cJSON *item = append_item(list, "row", key, comparison->pairing->rows[row].name);
-    g_autofree char *label = comparison_row_label(comparison, row);
     json_add_text(item, "label", label);
     return item;
 }
@@ -72,11 +71,12 @@ cJSON *comparison_waterfall(const Comparison *comparison) {
     cJSON *steps = cJSON_AddArrayToObject(waterfall, "steps");
     g_autofree double *sizes = comparison_change_sizes(comparison, focus);
     g_autoptr(GArray) top = comparison_top(comparison, sizes, WATERFALL_ROWS);
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
     double least = top->len ? LEAST_STEP_SHARE * sizes[g_array_index(top, guint, 0)] : 0;
     for (guint i = 0; i < top->len && sizes[g_array_index(top, guint, i)] >= least; i++) {
         guint row = g_array_index(top, guint, i);
         Change change = comparison_change(comparison, row, focus);
-        set_step(append_row(steps, comparison, row), change.delta, change.within_noise);
+        set_step(append_row(steps, comparison, row, labels->pdata[i]), change.delta, change.within_noise);
         sizes[row] = 0;
     }
     append_other_steps(steps, comparison, sizes);
@@ -101,12 +101,14 @@ cJSON *comparison_stack(const Comparison *comparison) {
     }
     cJSON *stack = cJSON_CreateArray();
     g_autoptr(GArray) top = comparison_top(comparison, sums, STACK_ROWS);
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
     for (guint rank = 0; rank < top->len; rank++) {
         for (guint i = 0; i < columns; i++) {
             values[i] = known_or(comparison_value(comparison, g_array_index(top, guint, rank), i), 0);
             others[i] = MAX(others[i] - values[i], 0);
         }
-        set_layer(append_row(stack, comparison, g_array_index(top, guint, rank)), values, columns);
+        set_layer(append_row(stack, comparison, g_array_index(top, guint, rank), labels->pdata[rank]), values,
+                  columns);
     }
     if (row_count > top->len)
         set_layer(append_rest(stack, "other", "Others"), others, columns);

@@ -60,7 +60,13 @@ static gboolean is_bookkeeping(const char *flag) {
                                            "-J*",
                                            "-module",
                                            "-isystem",
-                                           "-M*",
+                                           "-M",
+                                           "-MD",
+                                           "-MMD",
+                                           "-MF",
+                                           "-MP",
+                                           "-MT",
+                                           "-Minfo*",
                                            "-W*",
                                            "-grecord*",
                                            "-frecord*",
@@ -76,12 +82,20 @@ static gboolean describes_processor(const char *flag) {
            (g_str_has_prefix(flag, "-m") && !strchr(flag, '='));
 }
 
+static gboolean expands_native(const char *text) {
+    return strstr(text, "l1-cache-line-size=") != NULL;
+}
+
+static gboolean names_processor(const char *flag) {
+    return g_str_has_prefix(flag, "-march=") || g_str_has_prefix(flag, "-mtune=");
+}
+
 /* Returns the flags that matter, in order, each with its argument. `fold` leaves out what -march stands for.
  */
 static GPtrArray *split_flags(const char *text, gboolean fold) {
     GPtrArray *flags = g_ptr_array_new_with_free_func(g_free);
-    gboolean is_native = fold && strstr(text, "l1-cache-line-size=") != NULL;
-    g_auto(GStrv) words = g_strsplit_set(text, " \t\n", -1);
+    gboolean is_native = fold && expands_native(text);
+    g_auto(GStrv) words = g_strsplit_set(text, " \t\n'", -1);
     for (char **word = words; *word; word++) {
         if (**word != '-')
             continue;
@@ -103,8 +117,11 @@ static cJSON *flags_missing_from(const char *text, const char *other) {
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < others->len; i++)
         g_hash_table_add(known, others->pdata[i]);
+    gboolean both_native = expands_native(text) && g_hash_table_contains(known, "-march=native");
+    if (expands_native(other))
+        g_hash_table_add(known, (gpointer) "-march=native");
     for (guint i = 0; i < flags->len; i++)
-        if (g_hash_table_add(known, flags->pdata[i]))
+        if (!(both_native && names_processor(flags->pdata[i])) && g_hash_table_add(known, flags->pdata[i]))
             cJSON_AddItemToArray(list, cJSON_CreateString(flags->pdata[i]));
     return list;
 }

@@ -1,16 +1,11 @@
 #include "analysis/compare/loop_edits.h"
 
+#include "analysis/compare/loop_matches.h"
+
 enum {
     BAND = 32, /* how many places apart a loop and its moved self may be */
     WIDTH = 2 * BAND + 1,
-    LOOK_BACK = 4,    /* a match follows smoothly on one at most this many places before it */
-    MATCH_SCORE = 10, /* for two loops of one level and length; each line of difference costs LENGTH_COST */
-    LEAST_SCORE = 6,
-    LENGTH_COST = 2,
-    DRIFT_COST = 2,    /* for each line, at each end, that a loop moved and the one before did not */
-    NEAR_DRIFT = 6,    /* beyond it drift costs less, since an edit explains it */
-    OPENING_COST = 14, /* at most: more than a match, so it takes two loops to show a move */
-    JUMP_COST = 28,    /* at most, for any later drift */
+    LOOK_BACK = 4, /* a match follows smoothly on one at most this many places before it */
 };
 
 /* The best alignment whose last match is this cell's. */
@@ -50,33 +45,8 @@ static Spot *right_spot(const Alignment *alignment, guint cell) {
     return alignment->right->pdata[cell / WIDTH];
 }
 
-/* How far the two ends moved, together. */
 static gint64 cell_shift(const Alignment *alignment, guint cell) {
-    const Spot *a = left_spot(alignment, cell), *b = right_spot(alignment, cell);
-    return (gint64)a->first - b->first + a->last - b->last;
-}
-
-static int drift_cost(gint64 shift, gint64 expected) {
-    gint64 drift = ABS(shift - expected), near = MIN(drift, NEAR_DRIFT);
-    return (int)MIN(DRIFT_COST * near + (drift - near) / 2, JUMP_COST);
-}
-
-static int match_score(const Spot *a, const Spot *b) {
-    int difference = ABS(spot_length(a) - spot_length(b));
-    if (a->file != b->file || spot_is_innermost(a) != spot_is_innermost(b) ||
-        difference > MAX(2, MAX(spot_length(a), spot_length(b)) / 3))
-        return 0;
-    return MAX(MATCH_SCORE - LENGTH_COST * MIN(difference, MATCH_SCORE), LEAST_SCORE);
-}
-
-/* A first match is expected where it was, or as far away as its function now starts or ends. */
-static int opening_cost(gint64 shift, Region before, Region after) {
-    int cost = MIN(drift_cost(shift, 0), OPENING_COST);
-    if (!before.file || !after.file)
-        return cost;
-    gint64 start = before.first_line - after.first_line, end = before.last_line - after.last_line;
-    return MIN(MIN(cost, drift_cost(shift, start + end)),
-               MIN(drift_cost(shift, 2 * start), drift_cost(shift, 2 * end)));
+    return match_shift(left_spot(alignment, cell), right_spot(alignment, cell));
 }
 
 static void offer(Cell *best, int score, guint previous) {
@@ -152,6 +122,39 @@ static void rewrite_lines(const Alignment *alignment, guint cell, Slice moved) {
     }
 }
 
+static GArray *matches_up_to(const Alignment *alignment, guint last) {
+    guint count = 0;
+    for (guint cell = last; cell != NO_INDEX; cell = alignment->cells[cell].previous)
+        count++;
+    GArray *matches = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Match)), count);
+    for (guint cell = last; cell != NO_INDEX; cell = alignment->cells[cell].previous)
+        g_array_index(matches, Match, --count) = (Match){{cell_left(alignment, cell), cell / WIDTH}};
+    return matches;
+}
+
+/* Moves the loops around each doubtful match, up to the sure ones, to a file that the reference lacks. They
+ * can then pair only with those of runs that have the same edit. */
+static void set_aside_doubts(const GArray *matches, const GPtrArray *positions, Slice moved) {
+    guint start = 0;
+    gboolean any = FALSE;
+    for (guint i = 0; i <= matches->len; i++) {
+        const Match *match = i < matches->len ? &g_array_index(matches, Match, i) : NULL;
+        if (match && match->doubtful) {
+            any = TRUE;
+            continue;
+        }
+        Spot *end = match ? positions->pdata[match->at[1]] : moved.spots + moved.count;
+        for (Spot *spot = any ? positions->pdata[start] : end; spot < end; spot++) {
+            spot->file = hash_mix(spot->file, 0) | 1;
+            spot->first = spot->extent.first_line;
+            spot->last = spot->extent.last_line;
+            spot->moved = TRUE;
+        }
+        start = match ? match->at[1] + 1 : start;
+        any = FALSE;
+    }
+}
+
 static gboolean at_same_positions(const Alignment *alignment) {
     gboolean same = alignment->left->len == alignment->right->len;
     for (guint i = 0; same && i < alignment->left->len; i++)
@@ -168,6 +171,10 @@ void undo_edit(Slice reference, Slice moved) {
         return;
     g_autofree Cell *cells = alignment.cells = g_new0(Cell, (gsize)right->len * WIDTH);
     guint last = align(&alignment);
-    if (shows_edit(&alignment, last))
-        rewrite_lines(&alignment, last, moved);
+    if (!shows_edit(&alignment, last))
+        return;
+    g_autoptr(GArray) matches = matches_up_to(&alignment, last);
+    mark_doubtful_matches(matches, (GPtrArray *[]){left, right});
+    rewrite_lines(&alignment, last, moved);
+    set_aside_doubts(matches, right, moved);
 }

@@ -72,6 +72,12 @@ static void merge_modules(Modules *modules) {
         candidates_add(candidates, modules->list[module]->family, module);
     groups_merge_buckets(modules->groups, candidates, groups_never_meet, modules->groups, REASON_MODULE);
 
+    /* A product of several libraries, such as MKL, has one of each kind of flavour in a run. */
+    for (guint module = 0; module < modules->count; module++)
+        candidates_add(candidates, hash_mix(modules->list[module]->product, modules->list[module]->flavour),
+                       module);
+    groups_merge_buckets(modules->groups, candidates, groups_never_meet, modules->groups, REASON_MODULE);
+
     for (guint module = 0; module < modules->count; module++)
         candidates_add(candidates, modules->list[module]->product, module);
     groups_merge_buckets(modules->groups, candidates, groups_never_meet, modules->groups, REASON_MODULE);

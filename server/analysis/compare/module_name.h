@@ -22,6 +22,10 @@ char *module_family(const char *module);
 /* Returns the family without its build's flavour: "libarmpl" for "libarmpl_mp.so". The caller frees it. */
 char *module_product(const char *module);
 
+/* Returns a number for what the last flavour in the name chooses, such as the processor; 0 if there is none.
+ */
+guint module_flavour(const char *module);
+
 /* Returns MODULE_OPENMP or MODULE_MPI for a function of those runtimes, which may be linked into any module;
  * otherwise `kind`, its module's. */
 ModuleKind function_runtime(const char *name, ModuleKind kind);

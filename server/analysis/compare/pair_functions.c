@@ -44,6 +44,8 @@ static void pair_surely(Stages *stages, const Corrections *corrections, guint64 
         }
         if (!(units->list[unit].symbol->reasons & REASON_OUTLINED))
             run_set_add_all(&stages->bodies[leader_of_key[key]], &units->groups[unit].runs);
+        if (units->list[unit].symbol->has_asterisk)
+            run_set_add_all(&stages->with_asterisks, &units->groups[unit].runs);
         groups_merge(units->groups, leader_of_key[key], unit, 0);
     }
 }

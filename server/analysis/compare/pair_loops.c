@@ -129,6 +129,7 @@ static Pairing *rows_of_groups(Slice all, Group *groups, const guint64 *keys, co
         const Spot *spot = &all.spots[namer[row]];
         pairing->rows[row].name = functions->rows[spot->function].name;
         pairing->rows[row].module = functions->rows[spot->function].module;
+        pairing->rows[row].number = (int)spot->loop->number;
         pairing->places[row] = spot->extent;
     }
     return pairing;

@@ -2,15 +2,36 @@
 #include <string.h>
 
 #include "analysis/compare/function_stages.h"
+#include "analysis/compare/signature.h"
 
 enum {
     MOST_SCANNED = 256 /* a cut name that starts more names than this is ambiguous */
 };
 
 /* Two functions that one run has side by side are different. An outlined region may stand beside its own. */
-static gboolean never_side_by_side(guint a, guint b, gpointer data) {
-    const Stages *stages = data;
+static gboolean never_side_by_side(const Stages *stages, guint a, guint b) {
     return !run_sets_meet(&stages->bodies[a], &stages->bodies[b]);
+}
+
+/* Whether some run has outlined regions of both, and the body of neither. */
+static gboolean regions_meet(const Stages *stages, guint a, guint b) {
+    const RunSet *left = &group_of(stages->units->groups, a)->runs,
+                 *right = &group_of(stages->units->groups, b)->runs;
+    for (guint i = 0; i < RUN_SET_WORDS; i++)
+        if (left->words[i] & right->words[i] & ~stages->bodies[a].words[i] & ~stages->bodies[b].words[i])
+            return TRUE;
+    return FALSE;
+}
+
+/* A report may drop the underscore from a routine's name and keep it in those of its regions. */
+static gboolean spelt_two_ways(guint a, guint b, gpointer data) {
+    const Stages *stages = data;
+    const Symbol *left = stage_symbol(stages, a), *right = stage_symbol(stages, b);
+    if (left->aliases[ALIAS_UNDERSCORE] != right->aliases[ALIAS_UNDERSCORE])
+        return FALSE;
+    return left->underscored || right->underscored
+               ? never_side_by_side(stages, a, b) && !regions_meet(stages, a, b)
+               : !groups_meet(stages->units->groups, a, b);
 }
 
 static gboolean is_qualified(const Symbol *symbol) {
@@ -18,39 +39,57 @@ static gboolean is_qualified(const Symbol *symbol) {
 }
 
 static gboolean one_is_bare(guint a, guint b, gpointer data) {
-    return !(is_qualified(stage_symbol(data, a)) && is_qualified(stage_symbol(data, b))) &&
-           never_side_by_side(a, b, data);
+    int qualified = is_qualified(stage_symbol(data, a)) + is_qualified(stage_symbol(data, b));
+    return qualified ? qualified == 1 && never_side_by_side(data, a, b) : spelt_two_ways(a, b, data);
 }
 
-/* Whether `poorer` is `richer` with some asterisks left out. */
-static gboolean lost_asterisks(const char *poorer, const char *richer) {
-    for (;; richer++) {
+static gboolean one_is_numbered(guint a, guint b, gpointer data) {
+    return stage_symbol(data, a)->scoped != stage_symbol(data, b)->scoped &&
+           !groups_meet(((Stages *)data)->units->groups, a, b);
+}
+
+/* Returns how many asterisks `richer` must lose to be `poorer`, or -1. That of an operator's name must stay.
+ */
+static int lost_asterisks(const char *poorer, const char *richer) {
+    poorer += signature_parse(poorer).name;
+    richer += signature_parse(richer).name;
+    const char *product = strstr(richer, "operator*");
+    for (int lost = 0;; richer++) {
         poorer += strspn(poorer, " ");
         richer += strspn(richer, " ");
         if (!*richer)
-            return !*poorer;
+            return *poorer ? -1 : lost;
         if (*poorer == *richer)
             poorer++;
-        else if (*richer != '*')
-            return FALSE;
+        else if (*richer != '*' || (product && richer == product + strlen("operator")))
+            return -1;
+        else
+            lost++;
     }
+}
+
+/* Markdown takes asterisks in twos. A run that lost an odd one lost them all, or else this is an overload. */
+static gboolean may_have_lost(const Stages *stages, guint poorer, guint richer) {
+    int lost = lost_asterisks(stage_symbol(stages, poorer)->source, stage_symbol(stages, richer)->source);
+    return lost >= 0 && (lost % 2 == 0 || !run_sets_meet(&group_of(stages->units->groups, poorer)->runs,
+                                                         &stages->with_asterisks));
 }
 
 static gboolean one_lost_asterisks(guint a, guint b, gpointer data) {
     const Stages *stages = data;
-    const char *left = stage_symbol(stages, a)->source, *right = stage_symbol(stages, b)->source;
     return !groups_meet(stages->units->groups, a, b) &&
-           (lost_asterisks(left, right) || lost_asterisks(right, left));
+           (may_have_lost(stages, a, b) || may_have_lost(stages, b, a));
 }
 
 static const struct {
     FitFunc fit;
     guint reason;
 } ALIAS_RULES[ALIAS_COUNT] = {
-    [ALIAS_UNDERSCORE] = {never_side_by_side, REASON_FORTRAN},
+    [ALIAS_UNDERSCORE] = {spelt_two_ways, REASON_FORTRAN},
     [ALIAS_STARLESS] = {one_lost_asterisks, REASON_STARS},
     [ALIAS_FLAT] = {one_is_bare, REASON_FORTRAN},
     [ALIAS_BARE] = {one_is_bare, REASON_BARE},
+    [ALIAS_CONTAINED] = {one_is_numbered, REASON_FORTRAN},
 };
 
 void pair_by_aliases(Stages *stages) {

@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* texts belong to the symbol table or the runs */
     const char *module;
     guint reasons;
+    int number; /* loops: the profiler's, of the one that names the row */
 } PairedRow;
 
 typedef struct {

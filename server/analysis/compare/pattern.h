@@ -1,4 +1,5 @@
-/* The patterns of the rule tables. "#" is one or more digits, "%" one or more hex digits, "*" any text, and
+/* The patterns of the rule tables. "#" is one or more digits, "%" one or more hex digits, "^" a capital, "*"
+ * any text, and
  * "=" any text that is not empty, which is captured. Other characters stand for themselves. */
 #pragma once
 

@@ -1,13 +1,9 @@
-#include <string.h>
-
 #include "analysis/compare/ranking.h"
 #include "analysis/compare/selection.h"
-#include "analysis/compare/signature.h"
 #include "analysis/compare/story.h"
 #include "analysis/insight/wording.h"
 
 enum {
-    LONGEST_LABEL = 70,
     WEIGHED_ROWS = 20,
     NAMED_EACH_WAY = 3,
 };
@@ -15,24 +11,6 @@ enum {
 /* A row is named if its change is this much of the run, and of the largest change. */
 #define LEAST_SHARE_OF_RUN 0.005
 #define LEAST_SHARE_OF_LARGEST 0.15
-
-char *comparison_row_label(const Comparison *comparison, guint row) {
-    const char *name = comparison->pairing->rows[row].name;
-    g_autofree char *stem = strpbrk(name, "(<") ? signature_stem(name) : g_strdup(name);
-    glong excess = g_utf8_strlen(stem, -1) - LONGEST_LABEL;
-    GString *label = g_string_new(excess > 0 ? "…" : "");
-    g_string_append(label, g_utf8_offset_to_pointer(stem, MAX(excess, 0)));
-    if (!label->len)
-        g_string_append(label, comparison->options.by == COMPARE_MODULES ? "(no module)" : "(unnamed)");
-    const Region *place = comparison->pairing->places ? &comparison->pairing->places[row] : NULL;
-    if (place && place->file) {
-        g_autofree char *file = g_path_get_basename(place->file);
-        g_string_append_printf(label, " at %s:%d", file, place->first_line);
-        if (place->last_line > place->first_line)
-            g_string_append_printf(label, "-%d", place->last_line);
-    }
-    return g_string_free(label, FALSE);
-}
 
 static Phrase delta_phrase(const Comparison *comparison, double delta) {
     Phrase phrase;
@@ -99,6 +77,7 @@ static char *list_movers(const Comparison *comparison, const GArray *top, int si
     double least =
         LEAST_SHARE_OF_RUN * comparison_column(comparison, comparison->options.baseline)->total.mean;
     g_autoptr(GPtrArray) movers = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
     for (guint i = 0; i < top->len && movers->len < NAMED_EACH_WAY; i++) {
         guint row = g_array_index(top, guint, i);
         Change change = comparison_change(comparison, row, focus);
@@ -111,9 +90,8 @@ static char *list_movers(const Comparison *comparison, const GArray *top, int si
                                  ? "new, "
                              : !is_known(comparison_value(comparison, row, focus)) ? "gone, "
                                                                                    : "";
-        g_autofree char *label = comparison_row_label(comparison, row);
-        g_ptr_array_add(
-            movers, g_strdup_printf("%s (%s%s)", label, status, delta_phrase(comparison, change.delta).text));
+        g_ptr_array_add(movers, g_strdup_printf("%s (%s%s)", (char *)labels->pdata[i], status,
+                                                delta_phrase(comparison, change.delta).text));
     }
     GString *list = g_string_new(NULL);
     for (guint i = 0; i < movers->len; i++)

@@ -47,15 +47,23 @@ static guint strip_suffixes(GString *name) {
             return reasons;
         }
         /* Other dots belong to a language whose names have them, as in "json.Encoder.default". */
-        if (*at == '.' && !g_ascii_isdigit(at[1]) && !g_str_has_prefix(name->str, "_Z"))
+        if (*at == '.' && !g_ascii_isdigit(at[1]) && !g_str_has_prefix(name->str, "_Z") &&
+            !strstr(at, "_MOD_") && !strstr(at, "_mp_"))
             break;
     }
     return 0;
 }
 
-/* The demangler's way to write suffixes: "f(int) [clone .isra.0] [clone .cold]". */
+/* The demangler's way to write suffixes: "f(int) [clone .isra.0] [clone .cold]", or LLVM's "f(int) (.cold)".
+ */
 static guint strip_clone_notes(GString *name) {
     static const char NOTE[] = " [clone ";
+    const char *bracketed = g_str_has_suffix(name->str, ")") ? g_strrstr(name->str, " (.") : NULL;
+    if (bracketed && bracketed[strlen(" (.")] != '.') {
+        gssize at = bracketed - name->str;
+        g_string_truncate(name, name->len - 1);
+        g_string_insert(g_string_erase(name, at, 2), at, NOTE);
+    }
     char *first = strstr(name->str, NOTE);
     if (!first)
         return 0;
@@ -75,14 +83,15 @@ static guint unwrap(GString *name) {
         g_string_truncate(name, (gsize)(g_strrstr(name->str, "_tree_reduce_") - name->str));
         return REASON_OUTLINED;
     }
+    guint reasons = 0;
     for (const Rule *rule = WRAPPERS; rule < WRAPPERS + G_N_ELEMENTS(WRAPPERS); rule++) {
         Span inner;
         if (pattern_matches(rule->pattern, name->str, &inner)) {
             keep_span(name, inner);
-            return rule->reason;
+            reasons |= rule->reason;
         }
     }
-    return 0;
+    return reasons;
 }
 
 /* Each back-reference can double the demangled text, so a short name with many could fill the memory. */
@@ -126,6 +135,15 @@ static guint remove_between(GString *name, const char *opening, const char *clos
     return REASON_HASH;
 }
 
+static void unescape_rust(GString *name) {
+    if (!strchr(name->str, '$') || name->len > LONGEST_PLAIN_NAME)
+        return;
+    if (g_str_has_prefix(name->str, "_$"))
+        g_string_erase(name, 0, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(RUST_ESCAPES); i++)
+        g_string_replace(name, RUST_ESCAPES[i][0], RUST_ESCAPES[i][1], 0);
+}
+
 static guint strip_hashes(GString *name) {
     guint reasons = remove_between(name, "[abi:", "]");
     if (strstr(name->str, "_INTERNAL") && (pattern_matches("*_INTERNAL%::*", name->str, NULL) ||
@@ -134,6 +152,7 @@ static guint strip_hashes(GString *name) {
     const gsize rust_hash = strlen("::h0123456789abcdef");
     if (name->len > rust_hash && pattern_matches("::h%", name->str + name->len - rust_hash, NULL)) {
         g_string_truncate(name, name->len - rust_hash);
+        unescape_rust(name);
         reasons |= REASON_HASH;
     }
     return reasons;
@@ -154,16 +173,21 @@ static guint strip_c_library(GString *name) {
     return keep_first_capture(name, C_LIBRARY_ALIASES) ? REASON_ALIAS : 0;
 }
 
-static gboolean decode_fortran_module(GString *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(FORTRAN_MODULES); i++) {
-        Span parts[2];
-        if (!pattern_matches(FORTRAN_MODULES[i].pattern, name->str, parts))
+static gboolean decode_fortran_scopes(GString *name, SourceName *source) {
+    for (size_t i = 0; i < G_N_ELEMENTS(FORTRAN_SCOPES); i++) {
+        Span parts[4];
+        if (!pattern_matches(FORTRAN_SCOPES[i].pattern, name->str, parts))
             continue;
-        Span module = parts[FORTRAN_MODULES[i].module_capture],
-             routine = parts[!FORTRAN_MODULES[i].module_capture];
-        g_autofree char *text = g_strdup_printf("%.*s::%.*s", (int)module.length, module.start,
-                                                (int)routine.length, routine.start);
-        g_string_assign(name, text);
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (const char *digit = FORTRAN_SCOPES[i].order; *digit; digit++) {
+            Span part = parts[*digit - '0'];
+            const char *submodule = memchr(part.start, '.', part.length);
+            g_string_append_len(text, part.start,
+                                submodule && digit[1] ? submodule - part.start : (gssize)part.length);
+            g_string_append(text, digit[1] ? "::" : "");
+        }
+        g_string_assign(name, g_string_ascii_down(text)->str);
+        source->contained = FORTRAN_SCOPES[i].contained;
         return TRUE;
     }
     return FALSE;
@@ -175,7 +199,7 @@ static void decode_fortran(GString *name, SourceName *source) {
         g_string_assign(name, "MAIN_");
     else if (pattern_matches("_QP=", name->str, &routine)) /* flang, outside a module */
         g_string_append_c(g_string_erase(name, 0, routine.start - name->str), '_');
-    else if (!(source->scoped = decode_fortran_module(name)))
+    else if (!(source->scoped = decode_fortran_scopes(name, source)))
         return;
     source->reasons |= REASON_FORTRAN;
 }
@@ -212,6 +236,8 @@ SourceName source_name(const char *symbol, gboolean in_c_library) {
         source.reasons |= is_plain(name) ? unwrap(name) : 0;
         source.reasons |= demangle(name);
     }
+    if (source.reasons & REASON_MANGLED && any_pattern_matches(NAMELESS, name->str))
+        return (SourceName){.text = g_string_free(g_string_assign(name, symbol), FALSE), .nameless = TRUE};
     source.reasons |= strip_hashes(name);
     if (!source.cut && is_plain(name) && in_c_library)
         source.reasons |= strip_c_library(name);

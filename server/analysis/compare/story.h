@@ -1,7 +1,7 @@
 /* A comparison's answer: its sentence, its cautions and the figures of its charts. The caller frees each. */
 #pragma once
 
-#include "analysis/compare/comparison.h"
+#include "analysis/compare/labels.h"
 
 char *comparison_sentence(const Comparison *comparison);
 
@@ -12,6 +12,3 @@ GPtrArray *comparison_notes(const Comparison *comparison);
 cJSON *comparison_waterfall(const Comparison *comparison);
 cJSON *comparison_stack(const Comparison *comparison);
 cJSON *comparison_differences(const Comparison *comparison);
-
-/* Returns a row's name without arguments and templates, and for a loop with its place. */
-char *comparison_row_label(const Comparison *comparison, guint row);

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "analysis/compare/id_map.h"
+#include "analysis/compare/pattern.h"
 #include "analysis/compare/signature.h"
 #include "analysis/compare/source_name.h"
 
@@ -34,34 +35,67 @@ static guint64 hash_without(const char *text, gsize length, char ignored) {
     return XXH3_64bits(kept, count);
 }
 
-static void derive_scoped_aliases(Symbol *symbol, const char *text) {
-    const char *separator = strstr(text, "::");
-    g_autofree char *flat = g_strdup_printf("%.*s_%s", (int)(separator - text), text, separator + 2);
-    symbol->aliases[ALIAS_FLAT] = hash_text(flat);
-    symbol->aliases[ALIAS_BARE] = hash_text(separator + 2);
+static guint64 hash_replacing(const char *text, const char *separator) {
+    g_autoptr(GString) flat = g_string_new(text);
+    g_string_replace(flat, separator, "_", 2);
+    return hash_text(flat->str);
 }
 
+static void derive_scoped_aliases(Symbol *symbol, const char *text, gboolean contained) {
+    const char *separator = strrchr(text, ':');
+    symbol->aliases[ALIAS_FLAT] = hash_replacing(text, "::");
+    symbol->aliases[ALIAS_BARE] = hash_text(separator ? separator + 1 : text);
+    symbol->aliases[ALIAS_CONTAINED] = contained ? symbol->aliases[ALIAS_BARE] : 0;
+}
+
+/* Some compilers add a second underscore to a name that has one. */
 static gsize length_without_underscore(const char *text) {
     gsize length = strlen(text);
-    return length > 1 && text[length - 1] == '_' && !strpbrk(text, ":( ") ? length - 1 : length;
+    if (length < 2 || text[length - 1] != '_' || strpbrk(text, ":( "))
+        return length;
+    gsize first = strcspn(text, "_");
+    return text[length - 2] == '_' && first > 0 && first < length - 2 ? length - 2 : length - 1;
 }
 
-static void derive_hashes(Symbol *symbol, const char *text) {
+/* Capitals say nothing in a Fortran name: one that ends in an underscore, or has no small letters of its own.
+ */
+static gboolean ignores_case(const char *text) {
+    gsize small = 0;
+    for (const char *at = text; *at; at++)
+        small += g_ascii_islower(*at) != 0;
+    return !g_str_equal(text, "MAIN_") &&
+           (g_str_has_suffix(text, "_") || small == (strstr(text, "_mp_") ? 2 : 0));
+}
+
+static void derive_plain_aliases(Symbol *symbol, const char *text) {
+    gsize length = length_without_underscore(text);
+    g_autofree char *bare =
+        ignores_case(text) ? g_ascii_strdown(text, (gssize)length) : g_strndup(text, length);
+    symbol->aliases[ALIAS_UNDERSCORE] = symbol->aliases[ALIAS_BARE] = hash_without(bare, length, ' ');
+    symbol->aliases[ALIAS_FLAT] =
+        strstr(bare, "_mp_") ? hash_replacing(bare, "_mp_") : symbol->aliases[ALIAS_BARE];
+    const char *dot = strchr(bare, '.');
+    if (dot && pattern_matches(".#", dot, NULL))
+        symbol->aliases[ALIAS_CONTAINED] = hash_without(bare, (gsize)(dot - bare), ' ');
+}
+
+static void derive_hashes(Symbol *symbol, const char *text, gboolean contained) {
     gsize length = strlen(text);
     Signature signature = symbol->cut || symbol->nameless ? (Signature){0, length} : signature_parse(text);
     const char *name = text + signature.name;
     symbol->source_hash = hash_mix(hash_without(name, length - signature.name, ' '), symbol->cut);
+    symbol->has_asterisk = strchr(text, '*') != NULL;
+    symbol->underscored = (guint8)g_str_has_suffix(text, "_");
     symbol->has_signature = signature.parameters < length;
     if (symbol->cut || symbol->nameless)
         return;
     if (symbol->scoped) {
-        derive_scoped_aliases(symbol, text);
+        derive_scoped_aliases(symbol, text, contained);
     } else if (symbol->has_signature) {
         symbol->aliases[ALIAS_STARLESS] = hash_without(name, length - signature.name, '*');
         symbol->aliases[ALIAS_BARE] = hash_without(name, signature.parameters - signature.name, ' ');
     } else {
-        guint64 bare = hash_without(text, length_without_underscore(text), ' ');
-        symbol->aliases[ALIAS_UNDERSCORE] = symbol->aliases[ALIAS_FLAT] = symbol->aliases[ALIAS_BARE] = bare;
+        derive_plain_aliases(symbol, text);
     }
 }
 
@@ -74,7 +108,7 @@ static char *derive_symbol(Symbol *symbol, ModuleKind kind, const char *module, 
     symbol->cut = (guint8)source.cut;
     symbol->scoped = (guint8)source.scoped;
     symbol->runtime = (guint8)function_runtime(source.text, kind);
-    derive_hashes(symbol, source.text);
+    derive_hashes(symbol, source.text, source.contained);
     if (source.reasons & (REASON_OUTLINED | REASON_FORTRAN))
         source.text[length_without_underscore(source.text)] = '\0';
     if (!source.cut)
@@ -154,8 +188,8 @@ static const Module *find_module(SymbolTable *table, const char *name) {
     g_autofree char *family = module_family(name);
     g_autofree char *product = module_product(name);
     module = g_new(Module, 1);
-    *module = (Module){keep_text(table, name), hash_text(name), hash_text(family), hash_text(product),
-                       module_kind(name)};
+    *module = (Module){keep_text(table, name), hash_text(name),      hash_text(family),
+                       hash_text(product),     module_flavour(name), module_kind(name)};
     g_hash_table_insert(table->modules, (gpointer)module->name, module);
     return module;
 }

@@ -10,15 +10,17 @@ typedef struct {
     guint64 id;      /* hashes of the name, ... */
     guint64 family;  /* of module_family ... */
     guint64 product; /* and of module_product */
+    guint flavour;   /* from module_flavour */
     ModuleKind kind;
 } Module;
 
 /* Looser forms of a name. Two symbols that share one are the same function if nothing else fits. */
 typedef enum {
-    ALIAS_UNDERSCORE, /* without Fortran's trailing underscore */
+    ALIAS_UNDERSCORE, /* without Fortran's trailing underscores and capitals */
     ALIAS_STARLESS,   /* without asterisks */
     ALIAS_FLAT,       /* "grid_halo" for the routine halo of the module grid */
     ALIAS_BARE,       /* without Fortran module, return type or parameters */
+    ALIAS_CONTAINED,  /* "inner" for gfortran's "inner.3", and for the routine inner within another */
     ALIAS_COUNT,
 } Alias;
 
@@ -31,6 +33,7 @@ typedef struct {
     guint8 runtime;               /* a ModuleKind, from function_runtime */
     guint8 nameless, cut;         /* as in SourceName */
     guint8 scoped, has_signature; /* whether it has a Fortran module; parameters */
+    guint8 has_asterisk, underscored;
     guint32 name_hash;
     guint32 name_rank; /* a row takes the name of its member with the lowest */
     const char *name;

@@ -13,6 +13,7 @@ typedef struct {
 static const Rule SUFFIXES[] = {
     /* GCC */
     {"._omp_fn", REASON_OUTLINED},
+    {".omp_fn", REASON_OUTLINED},
     {"._omp_cpyfn", REASON_OUTLINED},
     {"._loopfn", REASON_OUTLINED},
     {".isra", REASON_CLONE},
@@ -25,14 +26,15 @@ static const Rule SUFFIXES[] = {
     {".hot", REASON_PART},
     {".lto_priv", REASON_HASH},
     /* Clang, AOCC, Arm and flang */
-    {".omp_outlined_debug__", REASON_OUTLINED},
-    {".omp_outlined", REASON_OUTLINED},
-    {".omp.reduction.reduction_func", REASON_OUTLINED},
+    {".omp_outlined*", REASON_OUTLINED},
+    {".omp_task_*", REASON_OUTLINED},
+    {".omp.reduction*", REASON_OUTLINED},
     {"..omp_par", REASON_OUTLINED},
     {".#.extracted", REASON_PART},
     {".extracted", REASON_PART},
     {".__part.#", REASON_PART},
     {".specialized", REASON_CLONE},
+    {".internalized", REASON_CLONE},
     {".argprom", REASON_CLONE},
     {".argelim", REASON_CLONE},
     {".retelim", REASON_CLONE},
@@ -43,15 +45,16 @@ static const Rule SUFFIXES[] = {
     /* Intel */
     {".DIR.OMP.*", REASON_OUTLINED},
     {"..#", REASON_CLONE},
-    {".A", REASON_DISPATCH},
-    {".L", REASON_DISPATCH},
-    {".R", REASON_DISPATCH},
-    {".V", REASON_DISPATCH},
-    {".X", REASON_DISPATCH},
-    {".Z", REASON_DISPATCH},
-
-    /* Cray and IBM */
-    {"$ck_L#_#", REASON_OUTLINED},
+    {".t#p", REASON_CLONE},
+    {".^", REASON_DISPATCH},
+    {".a", REASON_DISPATCH},
+    {"$omp$*", REASON_OUTLINED},
+    /* Cray, IBM and Fujitsu */
+    {"$ck_L#_*", REASON_OUTLINED},
+    {".LOOP@li.#", REASON_OUTLINED},
+    {".REGION@li.#", REASON_OUTLINED},
+    {"._OMP_#*", REASON_OUTLINED},
+    {"._PRL_#*", REASON_OUTLINED},
     {"$$OL$$#", REASON_OUTLINED},
     {"$OL$#", REASON_OUTLINED},
     /* target_clones and multiversioning */
@@ -64,34 +67,59 @@ static const Rule SUFFIXES[] = {
     {".sse#*", REASON_DISPATCH},
     {".ssse3", REASON_DISPATCH},
     {".fma", REASON_DISPATCH},
+    {".fma4", REASON_DISPATCH},
+    {".bmi2", REASON_DISPATCH},
+    {".popcnt", REASON_DISPATCH},
+    {".sve", REASON_DISPATCH},
+    {".sve2", REASON_DISPATCH},
     {"._Msve*", REASON_DISPATCH},
     {"._Msimd", REASON_DISPATCH},
 };
 
-/* Names built around a function's, which is the first capture. */
+/* Names built around a function's, which is the first capture. They are tried in turn, so may be nested. */
 static const Rule WRAPPERS[] = {
-    {"L_=_#__par_*", REASON_OUTLINED}, /* classic Intel */
+    {"=_omp_outlined*", REASON_OUTLINED}, /* Clang */
+    {"_ZGV*_=", REASON_CLONE},            /* the vector function ABI */
+    {"L_=_#__par_*", REASON_OUTLINED},    /* classic Intel */
     {"L_=_#__tree_reduce*", REASON_OUTLINED},
 
     {"__nv_=_PARALLEL_F#L#_*", REASON_OUTLINED}, /* AOCC, Arm and classic flang */
     {"__nv_=_TASK_F#L#_*", REASON_OUTLINED},
-    {"__nv_=_F#L#_*", REASON_OUTLINED},             /* NVHPC */
+    {"__nv_=_F#L#_*", REASON_OUTLINED}, /* NVHPC */
+    {"nvkernel_=_F#L#_*", REASON_OUTLINED},
     {"=__cray$mt$p#", REASON_OUTLINED},             /* Cray */
     {"__omp_offloading_%_%_=_l#", REASON_OUTLINED}, /* Clang's target regions */
-    {"=@@*", REASON_HASH},                          /* symbol versions */
+    {"__omp_offloading_%_%_=_l#_debug__", REASON_OUTLINED},
+    {"=@@*", REASON_HASH}, /* symbol versions */
     {"=@GLIBC*", REASON_HASH},
 };
 
-/* A Fortran module and its routine. */
+/* A Fortran routine and what holds it. `order` lists the captures from the outermost in. */
 static const struct {
     const char *pattern;
-    guint module_capture;
-} FORTRAN_MODULES[] = {
-    {"__=_MOD_=", 0},  /* gfortran */
-    {"=_mp_=_", 0},    /* Intel */
-    {"_QM=P=", 0},     /* flang */
-    {"__=_NMOD_=", 0}, /* IBM */
-    {"=$=_", 1},       /* Cray */
+    const char *order;
+    gboolean contained; /* in another routine */
+} FORTRAN_SCOPES[] = {
+    {"__=_MOD_=", "01"},           /* gfortran */
+    {"=_mp_=_IP_=_", "012", TRUE}, /* Intel */
+    {"=_mp_=_", "01"},
+    {"=_IP_=_", "01", TRUE},
+    {"_QM=S=F=P=", "023", TRUE}, /* flang */
+    {"_QM=F=P=", "012", TRUE},
+    {"_QM=S=P=", "02"},
+    {"_QM=P=", "01"},
+    {"_QF=P=", "01", TRUE},
+    {"_QFP=", "0", TRUE},
+    {"__=_NMOD_=", "01"},    /* IBM */
+    {"=$=$=_", "210", TRUE}, /* Cray */
+    {"=$=_", "10"},
+};
+
+/* What Rust's older mangling writes for the characters that a symbol cannot hold. */
+static const char *const RUST_ESCAPES[][2] = {
+    {"::_$", "::$"}, {"$LT$", "<"},  {"$GT$", ">"},  {"$RF$", "&"},  {"$BP$", "*"},  {"$LP$", "("},
+    {"$RP$", ")"},   {"$C$", ","},   {"$u20$", " "}, {"$u27$", "'"}, {"$u2b$", "+"}, {"$u3b$", ";"},
+    {"$u3d$", "="},  {"$u5b$", "["}, {"$u5d$", "]"}, {"$u7b$", "{"}, {"$u7d$", "}"}, {"..", "::"},
 };
 
 static const char *const MAIN_PROGRAMS[] = {"MAIN__", "MAIN_", "_QQmain", NULL};
@@ -107,6 +135,8 @@ static const char *const NAMELESS[] = {".omp*",
                                        "_GLOBAL__*",
                                        "__sti__*",
                                        "unknown_function",
+                                       "Unknown function",
+                                       "<unknown>",
                                        "unknown_kernel_region",
                                        "[unknown]",
                                        "0x%",

@@ -24,7 +24,7 @@ UNIT_TEST(the_same_code_pairs) {
         {"phys_heat_: 1", "__phys_MOD_heat: 2", "1|2"},
         {"ns::go: 1", "void ns::go(int): 2", "1|2"},
         {"f(v<v<int> >): 1", "f(v<v<int>>): 2", "1|2"},
-        {"f(int, char*): 1", "f(int*, char*): 2", "1|2"},
+        {"f(int, int, char*): 1", "f(int*, int*, char*): 2", "1|2"},
         {"f(int*, lo...: 1; g(): 3", "f(int**, long): 2; g(): 3", "1|2, 3|3"},
         {"dot @ libx.so.1: 1", "dot @ libx_mp.so.2: 2", "1|2"},
         {"f @ run_gcc: 1; unknown_function @ run_gcc: 3", "f @ run_icx: 2; unknown_function @ run_icx: 4",

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "analysis/compare/story.h"
 #include "compare/compared.h"
 #include "model/sample_run.h"
 #include "unit.h"
@@ -69,4 +70,26 @@ UNIT_TEST(a_loop_added_by_an_edit_is_new) {
 
 UNIT_TEST(a_rewritten_nest_is_known_by_its_inner_loop) {
     assert_loops("f [10-20=1 15-16=2 ]", "f [2-90=3 15-16=4 ]", "1|3, 2|4");
+}
+
+UNIT_TEST(copies_that_an_edit_made_pair_with_nothing) {
+    assert_loops("f 10-19=1 30-32=2 60-66=3 70-85=4 90-99=1",
+                 "f 10-19=5 30-32=6 60-62=7 90-96=8 100-115=9 120-129=2",
+                 "-|6, -|7, 1|2, 1|5, 2|-, 3|8, 4|9");
+    assert_loops("f 10-12=1 20-27=2", "f 110-112=3 120-127=4 130-132=5 140-147=6",
+                 "-|3, -|4, -|5, -|6, 1|-, 2|-");
+}
+
+UNIT_TEST(a_look_alike_without_an_edit_casts_no_doubt) {
+    assert_loops("f 10-12=1 30-32=2 40-42=3", "f 110-112=4 120-122=5 130-132=6 140-142=7",
+                 "-|5, 1|4, 2|6, 3|7");
+}
+
+UNIT_TEST(loops_on_the_same_lines_get_different_labels) {
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.by = COMPARE_LOOPS;
+    g_autoptr(Comparison) comparison =
+        compare_runs(options, NULL, loops_of("f [9-9=1 9-9=2 ]"), loops_of("f [9-9=5 9-9=9 ]"), NULL);
+    g_autofree char *sentence = comparison_sentence(comparison);
+    assert_contains(sentence, "f loop 1 at a.c:9 (+7 s) and f loop 0 at a.c:9 (+4 s)");
 }

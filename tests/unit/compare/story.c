@@ -73,3 +73,32 @@ UNIT_TEST(flags_are_listed_as_added_and_removed) {
     g_autofree char *text = cJSON_PrintUnformatted(differences);
     assert_contains(text, "\"added\":[[],[\"-O3\",\"-D N=2\"]],\"removed\":[[],[\"-O2\"]]");
 }
+
+UNIT_TEST(namesakes_get_different_labels) {
+    g_autoptr(Comparison) comparison =
+        compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, run_of("f(int): 1; f(long): 1; g @ a.so: 5; g @ b.so: 5"),
+                     run_of("f(int): 5; f(long): 4; g @ a.so: 3; g @ b.so: 4"), NULL);
+    g_autofree char *sentence = comparison_sentence(comparison);
+    assert_contains(sentence,
+                    "f(int) (+4 s) and f(long) (+3 s), and saves time in g in a.so (−2 s) and g in b.so");
+}
+
+static void assert_flag_changes(const char *before, const char *after, const char *wanted) {
+    Run *a = run_of("f: 1"), *b = run_of("f: 1");
+    a->flags = before;
+    b->flags = after;
+    g_autoptr(Comparison) comparison = compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, a, b, NULL);
+    g_autoptr(cJSON) differences = comparison_differences(comparison);
+    g_autofree char *added =
+        cJSON_PrintUnformatted(cJSON_GetObjectItem(differences->child, "added")->child->next);
+    g_autofree char *removed =
+        cJSON_PrintUnformatted(cJSON_GetObjectItem(differences->child, "removed")->child->next);
+    g_autofree char *both = g_strconcat(added, removed, NULL);
+    g_assert_cmpstr(both, ==, wanted);
+}
+
+UNIT_TEST(only_flags_that_were_chosen_differ) {
+    assert_flag_changes("-march=znver4 -mavx2 -mfma --param l1-cache-line-size=64 -mtune=znver4 -O2",
+                        "-march=native -mavx2 '-O3'", "[\"-O3\"][\"-O2\"]");
+    assert_flag_changes("-O2 -MD -MF a.d", "-O2 -Mvect=simd -Minfo=all", "[\"-Mvect=simd\"][]");
+}
