@@ -104,7 +104,7 @@ UNIT_TEST(a_compared_run_without_loops_is_left_out_of_a_lone_loops_page) {
     g_string_replace(text, "<td>4</td>", "", 0);
     g_autoptr(Report) report = import_text("a", text->str);
     g_assert_cmpuint(report->runs->len, ==, 1);
-    assert_warned(report_run(report, 0), "/work/xp/tuned");
+    assert_warned(report_run(report, 0), "/scratch/xp/tuned");
 }
 
 UNIT_TEST(a_damaged_optional_page_costs_only_its_own_data) {
