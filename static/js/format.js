@@ -54,13 +54,15 @@ export const percent = (value, digits = 1) => (known(value) ? `${fixed(value, di
 export const ratio = (value) => (known(value) ? `${fixed(value, value >= 99.995 ? 0 : 2)}×` : MISSING);
 
 /**
- * A change, with its sign: `signed(1.17, seconds)` is "+1.17 s".
+ * A change, with its sign: `signed(1.17, seconds)` is "+1.17 s". One too small to show reads "≈0".
  * @param {Figure} value
  * @param {(value: number) => string} [format]
  */
 export function signed(value, format = figure) {
   if (!known(value)) return MISSING;
-  return ['', '+', MINUS][value === 0 ? 0 : value > 0 ? 1 : 2] + format(Math.abs(value));
+  const size = format(Math.abs(value));
+  if (size.startsWith('<')) return size.replace(/^<[\d.]+/, '≈0');
+  return ['', '+', MINUS][value === 0 ? 0 : value > 0 ? 1 : 2] + size;
 }
 
 /**

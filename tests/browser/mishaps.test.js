@@ -39,3 +39,17 @@ test('a flat list of loops has no tree, and leads to its loops', async (t) => {
   await settled(page);
   assert.equal((await gridRows(page)).length, loops.length);
 });
+
+test('a link to a deleted run leads to the trash, where it can be restored', async (t) => {
+  const server = await startServer(t);
+  await server.request('DELETE', `/runs/${await addSample(server)}`);
+  const page = await openPage(t, `${server.url}?view=loops&run=1`, { allowErrors: /404/ });
+  await page.getByRole('link', { name: 'Open the trash' }).click();
+  await settled(page);
+  assert.equal(await page.getByRole('link', { name: 'sample' }).count(), 0);
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await page.getByText('The trash is empty').waitFor();
+  await page.goBack();
+  await settled(page);
+  assert.equal((await gridRows(page)).length, SAMPLE.loops.length);
+});

@@ -73,8 +73,7 @@ test('a delete can be undone, and the trash restored from or emptied', async (t)
   await page.getByLabel('Tick elsewhere').uncheck();
   await click(page, 'Delete');
   await page.getByRole('link', { name: 'Trash 2' }).click();
-  await click(page, 'Actions for before');
-  await click(page, 'Restore');
+  await page.getByTitle('Restore before').click();
   await page.getByRole('link', { name: 'Trash 1' }).waitFor();
   await click(page, 'Empty the trash');
   await click(page, 'Delete for good');

@@ -41,8 +41,8 @@ test('what is not a number is a dash, and a small figure is not zero', () => {
   );
   assert.deepEqual([31.1, 1.17, 0.0421, 99.97].map(format.figure), ['31.1', '1.17', '0.042', '100']);
   assert.deepEqual(
-    [1.17, -0.93, 0].map((value) => format.signed(value)),
-    ['+1.17', '−0.93', '0'],
+    [1.17, -0.93, 0, -0.0001].map((value) => format.signed(value)),
+    ['+1.17', '−0.93', '0', '≈0'],
   );
 });
 

@@ -203,3 +203,18 @@ test("a module's name is whole while there is room for it", async (t) => {
   const cell = page.getByRole('gridcell').getByText('libgromacs_mpi.so.7.0.0');
   assert.ok(await cell.evaluate((text) => text.scrollWidth <= text.clientWidth));
 });
+
+test('the arrow keys go from the search box into the rows, and on from the same row after Back', async (t) => {
+  const server = await startServer(t);
+  const page = await openPage(t, `${server.url}?view=functions&open=none&run=${await addSample(server)}`);
+  const selected = () => page.locator('[aria-selected="true"] .pinned').textContent();
+  for (const key of ['/', 'ArrowDown']) await page.keyboard.press(key);
+  assert.equal(await selected(), 'flux');
+  await page.keyboard.press('Enter');
+  await page.waitForURL(/view=row/);
+  await settled(page);
+  await page.goBack();
+  await settled(page);
+  await page.keyboard.press('ArrowDown');
+  assert.match(await selected(), /relax/);
+});

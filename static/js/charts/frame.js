@@ -2,7 +2,7 @@
  * the keyboard and can be saved. A chart supplies a function that draws it at a given width. */
 import { button } from '../components/controls.js';
 import { card } from '../components/layout.js';
-import { fill, h, loadStylesheet, svg } from '../dom.js';
+import { fill, h, svg } from '../dom.js';
 import { navigate } from '../url.js';
 import { downloadSvg } from './download.js';
 import { legend } from './parts.js';
@@ -35,8 +35,6 @@ import { legend } from './parts.js';
 const FIRST_WIDTH = 640;
 const TIP_GAP = 14;
 const TIP_TITLE_LENGTH = 300;
-
-await loadStylesheet('css/charts.css');
 
 /**
  * Targets found by their boxes; where boxes overlap, the later wins.

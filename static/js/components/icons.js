@@ -2,7 +2,6 @@
 import { svg } from '../dom.js';
 
 const PATHS = {
-  check: 'M3 8.5l3.2 3.2L13 4.5',
   close: 'M4 4l8 8M12 4l-8 8',
   columns: 'M2 3h12v10H2zM6 3v10M10 3v10',
   compare: 'M2 5h11M10.5 2.5L13 5l-2.5 2.5M14 11H3M5.5 8.5L3 11l2.5 2.5',

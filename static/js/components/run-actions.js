@@ -77,10 +77,7 @@ export function runMenu(run, session, { onChange, onDelete }) {
       button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
     linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
     linkButton('Download originals', apiUrl(`/runs/${run.id}/originals`), file),
-    session.can_edit &&
-      (run.deleted_at
-        ? button('Restore', () => restoreRuns([run.id]), { kind: 'quiet', icon: 'restore' })
-        : button('Delete', remove, { kind: 'quiet danger', icon: 'trash' })),
+    session.can_edit && button('Delete', remove, { kind: 'quiet danger', icon: 'trash' }),
   ];
   return popover(`Actions for ${run.name}`, items, { icon: 'more', iconOnly: true, kind: 'quiet' });
 }

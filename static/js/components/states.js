@@ -1,7 +1,7 @@
 /* What stands in for content that is loading, absent or out of reach. Each says what to do next. */
 import { ApiError } from '../api.js';
 import { h } from '../dom.js';
-import { currentQuery, queryString } from '../url.js';
+import { currentQuery, href, queryString } from '../url.js';
 import { button, linkButton } from './controls.js';
 import { toolbar } from './layout.js';
 
@@ -53,7 +53,10 @@ function remedy(error) {
 export function errorState(error) {
   if (!(error instanceof ApiError)) console.error(error);
   const [title, advice] = (error instanceof ApiError && BY_STATUS[error.status]) || ['This cannot be shown', ''];
-  const element = emptyState(title, `${errorText(error)} ${advice}`, remedy(error), linkButton('All runs', './'));
+  const message = errorText(error);
+  const element = /^Run \d+ is in the trash/.test(message)
+    ? emptyState('This run was deleted', message, linkButton('Open the trash', href('runs', { trash: true })))
+    : emptyState(title, `${message} ${advice}`, remedy(error), linkButton('All runs', './'));
   element.role = 'alert';
   return element;
 }

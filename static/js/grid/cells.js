@@ -119,3 +119,14 @@ export function metricColumn(metric, fullBar = 100) {
   );
   return { key, label, unit, help, numeric: true, width, cell: (row) => cell(row[key]) };
 }
+
+/**
+ * The column of a figure that is not in the metric catalogue.
+ * @param {string} key the rows' member
+ * @param {string} label
+ * @param {Partial<Column> & {format?: (value: number) => string}} [options]
+ * @returns {Column}
+ */
+export function figureColumn(key, label, { format, ...rest } = {}) {
+  return { key, label, numeric: true, width: 90, cell: (row) => numberCell(row[key], format), ...rest };
+}

@@ -37,6 +37,7 @@ export const GRID_PARAMS = {
  * @property {Column<R>[]} columns the first is the name, which stays in sight
  * @property {string} [noun] what the footer counts: "loop"
  * @property {string} [defaultSort] the order that the route has without `sort`
+ * @property {number} [pageRows] how many to ask for at a time, where rows are heavy
  * @property {boolean} [locates] the route takes `locate`, so a selected row is found on any page
  * @property {(row: R) => string} [rowKey] if not `row.key`
  * @property {(row: R) => string | null} [rowHref] where Enter and a double click lead
@@ -49,7 +50,7 @@ export const GRID_PARAMS = {
  */
 
 const SAVE_PAUSE_MS = 100; // browsers refuse a history entry for every repeat of a held key
-const READ_AHEAD_ROWS = 40;
+const READ_AHEAD_PAGES = 0.4;
 
 /** @template R */
 export class Grid {
@@ -140,7 +141,12 @@ export class Grid {
     this.#queryText = JSON.stringify(query);
     this.#selected = selected;
     this.viewport.element.ariaBusy = 'true';
-    const pages = new Pages(this.spec.path, { ...query, locate: this.spec.locates && selected }, this.#loading.signal);
+    const pages = new Pages(
+      this.spec.path,
+      { ...query, locate: this.spec.locates && selected },
+      this.#loading.signal,
+      this.spec.pageRows,
+    );
     const [first, end] = fromTop ? [0, 1] : this.viewport.range;
     await pages.load(first, end);
     const located = pages.reply.located ?? -1;
@@ -191,7 +197,7 @@ export class Grid {
     const { pages, viewport } = this;
     this.#paint();
     const [first, end] = viewport.range;
-    await pages.load(first, Math.min(pages.total, end + READ_AHEAD_ROWS));
+    await pages.load(first, Math.min(pages.total, end + pages.size * READ_AHEAD_PAGES));
     if (pages === this.pages && [...viewport.rows.values()].some((row) => row.ariaBusy)) this.#paint();
   }
 

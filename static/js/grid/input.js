@@ -49,6 +49,18 @@ const KEYS = {
   ' ': (grid) => (grid.spec.onTick && grid.selectedRow ? grid.spec.onTick(grid.selectedRow) : toggle(grid)),
 };
 
+/**
+ * @param {Grid<any>} grid
+ * @param {KeyboardEvent} event
+ */
+function enterFromSearch(grid, event) {
+  if (event.key !== 'ArrowDown' || !(event.target instanceof Element && event.target.matches('main .search input')))
+    return;
+  event.preventDefault();
+  grid.viewport.element.focus();
+  grid.moveTo(0);
+}
+
 /** @param {Grid<any>} grid */
 export function listen(grid) {
   const { element } = grid.viewport;
@@ -67,4 +79,5 @@ export function listen(grid) {
     else if (detail === 2 && !target.closest('a, button, input, label')) KEYS.Enter(grid);
   });
   element.addEventListener('focusout', () => grid.saveSelection());
+  addEventListener('keydown', (event) => enterFromSearch(grid, event), { signal: grid.page.signal });
 }

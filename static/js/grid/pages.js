@@ -18,7 +18,8 @@ export class Pages {
    * @param {Query} query
    * @param {AbortSignal} signal
    */
-  constructor(path, query, signal) {
+  constructor(path, query, signal, size = PAGE_ROWS) {
+    this.size = size;
     this.path = path;
     this.query = query;
     this.signal = signal;
@@ -29,7 +30,7 @@ export class Pages {
    * @param {number} index
    */
   row(index) {
-    return this.#pages.get(Math.floor(index / PAGE_ROWS))?.rows?.[index % PAGE_ROWS];
+    return this.#pages.get(Math.floor(index / this.size))?.rows?.[index % this.size];
   }
 
   /**
@@ -39,7 +40,7 @@ export class Pages {
   findIndex(test) {
     for (const [number, page] of this.#pages) {
       const index = page.rows?.findIndex(test) ?? -1;
-      if (index >= 0) return number * PAGE_ROWS + index;
+      if (index >= 0) return number * this.size + index;
     }
     return -1;
   }
@@ -51,7 +52,7 @@ export class Pages {
    */
   async load(first, end) {
     const waits = [];
-    for (let number = Math.floor(Math.max(0, first) / PAGE_ROWS); number * PAGE_ROWS < end; number++) {
+    for (let number = Math.floor(Math.max(0, first) / this.size); number * this.size < end; number++) {
       const page = this.#pages.get(number) ?? { done: this.#fetch(number) };
       // A Map keeps its order, so the page that was used longest ago comes first.
       this.#pages.delete(number);
@@ -65,7 +66,7 @@ export class Pages {
   /** @param {number} number */
   async #fetch(number) {
     try {
-      this.reply = await get(this.path, { ...this.query, offset: number * PAGE_ROWS, limit: PAGE_ROWS }, this.signal);
+      this.reply = await get(this.path, { ...this.query, offset: number * this.size, limit: this.size }, this.signal);
     } catch (error) {
       this.#pages.delete(number);
       throw error;

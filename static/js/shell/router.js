@@ -76,12 +76,13 @@ function makePage(site, params, run, signal) {
 
 /**
  * Swaps the content. Within one place, the scroll position and the focus (by `data-focus`) carry over.
+ * Elsewhere a selected row takes the focus, so that the arrow keys go on from it.
  * @param {Frame} frame
  * @param {HTMLElement | null} header
  * @param {HTMLElement} content
  */
 function swap(frame, header, content) {
-  const { run, key } = currentQuery();
+  const { run, key, selected } = currentQuery();
   const place = [currentView(), run, key].join();
   const active = document.activeElement;
   const focus = active instanceof HTMLElement && active.dataset.focus;
@@ -91,11 +92,12 @@ function swap(frame, header, content) {
   fill(frame.main, content);
   frame.main.ariaBusy = 'false';
   frame.main.scrollTop = scroll;
-  if (active?.isConnected && active !== document.body) return;
+  if (active?.isConnected && active !== document.body && active !== frame.main) return;
   const successor = focus ? document.querySelector(`[data-focus="${CSS.escape(focus)}"]`) : null;
   if (successor instanceof HTMLInputElement && active instanceof HTMLInputElement && active.type === 'search')
     successor.value = active.value;
-  (successor instanceof HTMLElement ? successor : frame.main).focus({ preventScroll: true });
+  const target = successor ?? (selected && content.querySelector('.grid-scroller'));
+  (target instanceof HTMLElement ? target : frame.main).focus({ preventScroll: true });
 }
 
 /**

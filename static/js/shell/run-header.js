@@ -73,7 +73,6 @@ export function runHeader({ run, session, reload }, current) {
       h('span', { class: 'faint' }, '/'),
     ],
     h('h1', { class: 'clip', title: run.name }, run.name),
-    run.deleted_at && badge('In the trash', 'warning'),
     run.tags.slice(0, SHOWN_TAGS).map((tag) => badge(tag)),
     facts(run),
     run.warnings.length > 0 && warnings(run),

@@ -10,16 +10,15 @@ import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
 import { rowLabel, shortName } from '../names.js';
 import { href, live, text } from '../url.js';
-import { loopCell, regionsText, rowColumns, rowHref, withValues } from './rows/columns.js';
-import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from './rows/filters.js';
-import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from './rows/summary.js';
+import { loopCell, regionsText, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
+import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
+import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from '../row-lists/summary.js';
 
 /** @import { Column } from '../grid/columns.js' */
 /** @import { Grid } from '../grid/grid.js' */
 /** @import { Row } from '../types.js' */
 /** @typedef {import('../view.js').RunPage<typeof params>} Page */
 
-export const styles = ['css/rows.css'];
 export const params = { ...ROW_PARAMS, open: live(text('hot')) };
 
 const SHOWN_METRICS = [

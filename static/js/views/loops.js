@@ -10,9 +10,9 @@ import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
 import { loopName, rowLabel, shortName } from '../names.js';
 import { choice, href, live } from '../url.js';
-import { loopCell, rowColumns, rowHref, withValues } from './rows/columns.js';
-import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from './rows/filters.js';
-import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from './rows/summary.js';
+import { loopCell, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
+import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
+import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from '../row-lists/summary.js';
 
 /** @import { Column } from '../grid/columns.js' */
 /** @import { Row, Run } from '../types.js' */
@@ -26,7 +26,6 @@ const LEVELS = [
   { value: 'outermost', label: 'Outermost' },
 ];
 
-export const styles = ['css/rows.css'];
 export const params = { ...ROW_PARAMS, level: live(choice(LEVELS.map((level) => level.value))) };
 
 const ANALYSIS_METRICS = [

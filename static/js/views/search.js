@@ -7,8 +7,7 @@ import { answer, functionName, notice, spacer, strong, toolbar } from '../compon
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { count, dateTime, percent, plural } from '../format.js';
-import { barCell, nameCell, numberCell, textCell } from '../grid/cells.js';
-import { figureColumn } from '../grid/figures.js';
+import { barCell, figureColumn, nameCell, numberCell, textCell } from '../grid/cells.js';
 import { GRID_PARAMS, createGrid } from '../grid/grid.js';
 import { csvLink } from '../grid/tools.js';
 import { rowHref } from '../insight/rows.js';

@@ -48,9 +48,10 @@ function rowSentence(comparison, row) {
  * @param {RowDetails} row
  */
 function loopsCard(page, comparison, { key, name, loops }) {
-  if (!loops?.length) return null;
   const { runs, baseline, focus } = comparison;
   const { value, format, formatDelta } = measureOf(comparison);
+  const sampled = loops?.filter((loop) => loop[value][baseline] || loop[value][focus]);
+  if (!sampled?.length) return null;
   /** @param {ComparedRow} loop */
   const line = (loop) => {
     const tone = { class: toneOf(comparison, loop, focus), title: changeTitle(comparison, loop, focus) };
@@ -75,7 +76,7 @@ function loopsCard(page, comparison, { key, name, loops }) {
   );
   return card(
     { title: 'Its most changed loops, by own time', actions: all },
-    figureTable(titles, loops.slice(0, LISTED_LOOPS).map(line), 2),
+    figureTable(titles, sampled.slice(0, LISTED_LOOPS).map(line), 2),
   );
 }
 

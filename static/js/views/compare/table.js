@@ -26,6 +26,8 @@ const ONLY = [
 ];
 const NO_FILTERS = { q: '', module: '', only: '', function: '' };
 const PLACE_WIDTH = 130;
+const MANY_RUNS = 10;
+const SHORT_PAGE_ROWS = 40;
 
 /** @param {Comparison} comparison */
 const isOfCode = ({ by }) => by === 'function' || by === 'loop';
@@ -166,6 +168,7 @@ export async function createTable(page, comparison, ends) {
     query,
     columns: [nameColumn(page, comparison), ...figureColumns(comparison, metrics), ...aboutColumns(comparison)],
     defaultSort: '-change',
+    pageRows: comparison.runs.length > MANY_RUNS ? SHORT_PAGE_ROWS : undefined,
     locates: true,
     rowHref: (row) => openHref(page, row.key) ?? null,
     onTick: canCorrect(page, comparison) ? (row) => tick(page, row) : undefined,

@@ -14,7 +14,7 @@ import { href } from '../../url.js';
 
 /** @import { Column } from '../../grid/columns.js' */
 /** @import { RunPage } from '../../view.js' */
-/** @import { Module } from '../rows/filters.js' */
+/** @import { Module } from '../../row-lists/filters.js' */
 
 const CHARTED = 8;
 

@@ -11,7 +11,7 @@ import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
 import { moduleName } from '../../names.js';
 import { href } from '../../url.js';
-import { sumOf } from '../rows/summary.js';
+import { sumOf } from '../../row-lists/summary.js';
 import { functionsHref } from './one-run.js';
 
 /** @import { Column } from '../../grid/columns.js' */

@@ -1,7 +1,7 @@
 import { compareAll } from '../../components/compare-link.js';
 import { button } from '../../components/controls.js';
 import { icon } from '../../components/icons.js';
-import { runMenu } from '../../components/run-actions.js';
+import { restoreRuns, runMenu } from '../../components/run-actions.js';
 import { h } from '../../dom.js';
 import { count, dateTime, fixed, known } from '../../format.js';
 import { barCell, fittedWidth, marked, numberCell, textCell } from '../../grid/cells.js';
@@ -12,8 +12,11 @@ import { href } from '../../url.js';
 /** @import { Page } from '../runs.js' */
 /** @import { Ticks } from './ticks.js' */
 
+/** Below this, fewer columns show by default, so that each run's menu stays in sight. */
+const NARROW_WINDOW = 1200;
+
 /** @param {RunSummary} run */
-export const runHref = (run) => href('overview', { run: run.id });
+export const runHref = (run) => (run.deleted_at ? null : href('overview', { run: run.id }));
 
 /**
  * @param {Page} page
@@ -30,7 +33,11 @@ function nameColumn(page, ticks) {
     csv: ['id', 'name', 'tags'],
     cell: (run) => [
       ticks.box(run),
-      h('a', { class: 'clip run-name', href: runHref(run), title: run.name }, marked(run.name, page.state.q)),
+      h(
+        run.deleted_at ? 'span' : 'a',
+        { class: 'clip run-name', href: runHref(run), title: run.name },
+        marked(run.name, page.state.q),
+      ),
       run.warnings.length > 0 && h('span', { class: 'run-warned', title: run.warnings.join('\n') }, icon('warning')),
       h(
         'span',
@@ -40,6 +47,30 @@ function nameColumn(page, ticks) {
       ),
     ],
   };
+}
+
+/**
+ * @param {Page} page
+ * @returns {Column<RunSummary>}
+ */
+function actionsColumn({ session, reload, state }) {
+  /** @param {RunSummary} run */
+  const restore = ({ id, name }) =>
+    session.can_edit && button('Restore', () => restoreRuns([id]), { kind: 'quiet', title: `Restore ${name}` });
+  /** @param {RunSummary} run */
+  const actions = (run) => [
+    run.report_runs > 1 &&
+      button(`Compare ${count(run.report_runs)} runs`, () => compareAll({ report: run.report }, session), {
+        kind: 'quiet',
+        title: 'Compare all the runs of the report that this one came in',
+      }),
+    h('span', { class: 'spacer' }),
+    runMenu(run, session, { onChange: reload, onDelete: reload }),
+  ];
+  const shared = { key: 'report', pickerLabel: 'Actions', sort: /** @type {const} */ (false) };
+  return state.trash
+    ? { ...shared, label: 'Actions', width: 90, cell: restore }
+    : { ...shared, label: 'Its report', width: 160, cell: actions };
 }
 
 /** @type {(key: RunText, label: string, width: number) => Column<RunSummary>} */
@@ -63,15 +94,8 @@ const countColumn = (key, label) => ({
 export function runColumns(page, ticks, found) {
   const names = found.projects.map((project) => project.name);
   const longest = found.longest?.profiled_s;
-  const { session, reload, state } = page;
-  /** @param {RunSummary} run */
-  const compareReport = ({ report, report_runs: runs }) =>
-    runs > 1 &&
-    !state.trash &&
-    button(`Compare ${count(runs)} runs`, () => compareAll({ report }, session), {
-      kind: 'quiet',
-      title: 'Compare all the runs of the report that this one came in',
-    });
+  const { state } = page;
+  const narrow = innerWidth < NARROW_WINDOW;
   return [
     nameColumn(page, ticks),
     { ...textColumn('project', 'Project', fittedWidth(names, 90, 190)), hidden: Boolean(state.project) },
@@ -100,12 +124,18 @@ export function runColumns(page, ticks, found) {
     countColumn('threads', 'Threads'),
     { ...countColumn('processes', 'Processes'), hidden: true },
     { ...countColumn('function_count', 'Functions'), hidden: true },
-    countColumn('loop_count', 'Loops'),
+    { ...countColumn('loop_count', 'Loops'), hidden: narrow },
     textColumn('host', 'Host', 120),
     textColumn('compiler', 'Compiler', 200),
     textColumn('commit_id', 'Commit', 100),
     textColumn('branch', 'Branch', 100),
-    { key: 'date', label: 'Measured', width: 104, cell: (run) => textCell(run.date?.slice(0, 10), dateTime(run.date)) },
+    {
+      key: 'date',
+      label: 'Measured',
+      width: 104,
+      hidden: narrow && !state.project,
+      cell: (run) => textCell(run.date?.slice(0, 10), dateTime(run.date)),
+    },
     {
       key: 'imported_at',
       label: 'Imported',
@@ -113,17 +143,6 @@ export function runColumns(page, ticks, found) {
       hidden: true,
       cell: (run) => textCell(dateTime(run.imported_at)),
     },
-    {
-      key: 'report',
-      label: 'Its report',
-      pickerLabel: 'Report and actions',
-      sort: false,
-      width: 160,
-      cell: (run) => [
-        compareReport(run),
-        h('span', { class: 'spacer' }),
-        runMenu(run, session, { onChange: reload, onDelete: reload }),
-      ],
-    },
+    actionsColumn(page),
   ];
 }

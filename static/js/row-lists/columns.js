@@ -1,16 +1,18 @@
 /* The columns of the function tree and the loops index. */
-import { categoryColor } from '../../colors.js';
-import { h } from '../../dom.js';
-import { percent, sourcePlace } from '../../format.js';
-import { fittedWidth, marked, metricColumn, textCell } from '../../grid/cells.js';
-import { loopName } from '../../names.js';
-import { href } from '../../url.js';
+import { categoryColor } from '../colors.js';
+import { h } from '../dom.js';
+import { percent, sourcePlace } from '../format.js';
+import { fittedWidth, marked, metricColumn, textCell } from '../grid/cells.js';
+import { loopName } from '../names.js';
+import { href } from '../url.js';
 
-/** @import { Column } from '../../grid/columns.js' */
-/** @import { Metric, Row, Run } from '../../types.js' */
+/** @import { Column } from '../grid/columns.js' */
+/** @import { Metric, Row, Run } from '../types.js' */
+
+const LEAST_SHARE = 0.5; // of a row's time, in percent, for a category to be named
 
 /** @type {Record<string, string>} */
-export const LEVEL_LABELS = { InBetween: 'In between' };
+const LEVEL_LABELS = { InBetween: 'In between' };
 
 /**
  * @param {Run} run
@@ -48,7 +50,8 @@ export function loopCell(run, row, search) {
 /** @param {Row} row */
 function categoriesCell(row) {
   /** @type {[string, number][]} */
-  const shares = Object.entries(row.categories ?? {});
+  const shares = Object.entries(row.categories ?? {}).filter(([, share]) => share >= LEAST_SHARE);
+  shares.sort((a, b) => b[1] - a[1]);
   if (!shares.length) return null;
   const texts = shares.map(([name, share]) => `${name} ${percent(share, 0)}`);
   const parts = shares.map(([name, share]) => h('span', { style: { flex: share, background: categoryColor(name) } }));
@@ -100,12 +103,12 @@ const TEXT_COLUMNS = {
  * The columns in `shown` that the run has figures for, in that order, and then all its others, hidden.
  * @param {Map<string, Metric>} metrics
  * @param {string[]} present the metrics that have any value
- * @param {string[]} shown
+ * @param {string[]} shown starts with a coverage
  * @param {Row[]} hottest the largest coverage among them fills a bar
  * @returns {Column<Row>[]}
  */
 export function rowColumns(metrics, present, shown, hottest) {
-  const fullBar = Math.max(0, ...hottest.map((row) => row.coverage ?? row.self_coverage ?? 0)) || 100;
+  const fullBar = Math.max(0, ...hottest.map((row) => row[shown[0]] ?? 0)) || 100;
   const all = new Map(
     [
       ...[...metrics.values()]

@@ -1,13 +1,13 @@
 /* The filters that the function tree and the loops index share. */
-import { button, searchBox, select } from '../../components/controls.js';
-import { emptyState } from '../../components/states.js';
-import { fill, h } from '../../dom.js';
-import { percent } from '../../format.js';
-import { GRID_PARAMS } from '../../grid/grid.js';
-import { live, number, text } from '../../url.js';
+import { button, searchBox, select } from '../components/controls.js';
+import { emptyState } from '../components/states.js';
+import { fill, h } from '../dom.js';
+import { percent } from '../format.js';
+import { GRID_PARAMS } from '../grid/grid.js';
+import { live, number, text } from '../url.js';
 
-/** @import { Child } from '../../dom.js' */
-/** @import { RunPage } from '../../view.js' */
+/** @import { Child } from '../dom.js' */
+/** @import { RunPage } from '../view.js' */
 
 /** @typedef {{name: string, coverage: number | null, time_s: number | null, functions: number, loops: number}} Module */
 

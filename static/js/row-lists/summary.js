@@ -1,11 +1,11 @@
 /* The picture at the top of a list: its hottest rows as shares of the whole run. */
-import { get } from '../../api.js';
-import { shareBar } from '../../charts/bars.js';
-import { OTHER_COLOR, seriesColor } from '../../colors.js';
-import { known, percent } from '../../format.js';
+import { get } from '../api.js';
+import { shareBar } from '../charts/bars.js';
+import { OTHER_COLOR, seriesColor } from '../colors.js';
+import { known, percent } from '../format.js';
 
-/** @import { Bar } from '../../charts/bars.js' */
-/** @import { Row } from '../../types.js' */
+/** @import { Bar } from '../charts/bars.js' */
+/** @import { Row } from '../types.js' */
 
 export const SUMMARY_ROWS = 8;
 const SAMPLE_ROWS = 50;
@@ -13,7 +13,7 @@ const ROUNDING = 0.05;
 
 /**
  * Enough of the hottest rows for the summary, and to tell which columns have values.
- * @param {import('../../view.js').RunPage<any>} page
+ * @param {import('../view.js').RunPage<any>} page
  * @param {'functions' | 'loops'} kind
  * @returns {Promise<Row[]>}
  */
