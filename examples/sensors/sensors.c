@@ -68,7 +68,7 @@ KERNEL void count_neighbours(unsigned reach) {
 }
 
 int main(int argc, char **argv) {
-    long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 200;
+    long rounds = argc > 1 ? strtol(argv[1], NULL, 10) : 700;
     long sensors = argc > 2 ? strtol(argv[2], NULL, 10) : SENSORS;
     if (rounds < 1 || sensors < 1 || sensors > SENSORS) {
         fprintf(stderr, "Usage: sensors [ROUNDS [SENSORS]], with up to %d sensors\n", SENSORS);

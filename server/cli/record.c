@@ -87,7 +87,7 @@ static gboolean check_ready(const Settings *settings, GError **error) {
 }
 
 static gboolean was_interrupted(int status) {
-    return WIFSIGNALED(status) && WTERMSIG(status) == SIGINT;
+    return WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM);
 }
 
 static gboolean check_succeeded(const char *program, int status, GError **error) {

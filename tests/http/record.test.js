@@ -4,13 +4,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 
-import { BINARY, ROOT, fixture, fixturePath, loopscope, startServer, temporaryFolder } from './harness.js';
+import { BINARY, ROOT, fixture, fixturePath, launch, loopscope, startServer, temporaryFolder } from './harness.js';
 
 const folder = temporaryFolder();
 const inFolder = (name) => path.join(folder, name);
-// perf keeps copies of sampled binaries under the home folder.
-const env = { HOME: folder };
-const perfOptions = { env: { ...process.env, ...env }, encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28 };
+// perf keeps copies of sampled binaries, the vDSO among them, under the home folder.
+process.env.HOME = folder;
+const perfOptions = { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28 };
 const perf = (...args) => execFileSync('perf', args, perfOptions);
 const perfRecord = (file, ...args) => perf('record', '--no-bpf-event', '-e', 'cpu-clock', '-o', inFolder(file), ...args);
 
@@ -121,7 +121,7 @@ test('a binary that was rebuilt since the recording gives functions only', needs
   perfRecord('old.data', '--', compile('rebuilt', 'gcc -O1 -g'));
   compile('rebuilt', 'gcc -O2 -g');
   const server = await startServer(t);
-  await loopscope(['import', '--data', server.data, inFolder('old.data')], { env });
+  await loopscope(['import', '--data', server.data, inFolder('old.data')]);
   const run = await server.get('/runs/1');
   assert.equal((await server.get('/runs/1/functions')).rows[0].name, 'in_main');
   assert.equal((await server.get('/runs/1/loops?module=rebuilt')).total, 0);
@@ -219,4 +219,15 @@ test('the server needs no perf for an upload, and opens no path that it names', 
   const [id] = await server.add('out.perf', `${mapping}\napp 7/7 1.1: 1000 cpu-clock: 1010 f+0x10 (${inFolder('pipe')})\n`);
   const { rows } = await server.get(`/runs/${id}/functions`);
   assert.deepEqual(rows.map((row) => [row.name, row.module, row.coverage]), [['f', 'pipe', 100]]);
+});
+
+test('SIGTERM ends the command and keeps the run so far', needsPerf, async () => {
+  const file = inFolder('stopped.json');
+  const { child, finished } = launch([BINARY, 'record', '-o', file, '--', 'sh', '-c', '"$0"; echo idle; exec sleep 600', busy]);
+  child.stdout.once('data', () => child.kill('SIGTERM'));
+  const { status, stderr } = await finished;
+  assert.equal(status, 0, stderr);
+  const [run] = JSON.parse(fs.readFileSync(file, 'utf8')).runs;
+  assert.equal(run.functions[0].name, 'in_main');
+  assert.match(run.warnings.join(), /interrupted/);
 });

@@ -119,17 +119,18 @@ static void collect_children(Walk *walk) {
     }
 }
 
-/* From the hottest function that has loops, down through the hottest child. */
+/* From the hottest function that has loops, down through the hottest child, while that has any time. */
 static void open_hot_path(Walk *walk) {
     for (Node *node = node_of(walk, NULL); node;) {
-        node->is_opened = TRUE;
         const Row *hottest = NULL;
         for (guint i = 0; i < node->child_count; i++) {
             const Row *child = walk->children[node->first_child + i];
-            gboolean leads_on = child->kind == ROW_LOOP || node_of(walk, child)->child_count > 0;
+            gboolean leads_on =
+                child->kind == ROW_LOOP ? row_heat(child) != 0 : node_of(walk, child)->child_count > 0;
             if (leads_on && (!hottest || known_or(row_heat(child), 0) > known_or(row_heat(hottest), 0)))
                 hottest = child;
         }
+        node->is_opened = hottest != NULL;
         node = hottest ? node_of(walk, hottest) : NULL;
     }
 }

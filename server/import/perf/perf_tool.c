@@ -72,8 +72,23 @@ static gboolean check_permitted(int frequency, const char *path, GError **error)
     return FALSE;
 }
 
-/* Unlike SIG_IGN, a handler is not inherited by the command. */
-static void carry_on(G_GNUC_UNUSED int signal_number) {
+static volatile sig_atomic_t recorder;
+
+/* A terminal sends Ctrl-C to perf too, but `kill` and batch systems may signal this process alone. */
+static void pass_on(int signal_number) {
+    if (signal_number == SIGTERM)
+        kill(recorder, SIGTERM);
+}
+
+/* Outlives an interruption, so that the samples so far still make a run. */
+static void wait_for_recorder(GPid perf, int *wait_status) {
+    struct sigaction action = {.sa_handler = pass_on, .sa_flags = SA_RESTART}, interrupt, terminate;
+    recorder = perf;
+    sigaction(SIGINT, &action, &interrupt);
+    sigaction(SIGTERM, &action, &terminate);
+    waitpid(perf, wait_status, 0);
+    sigaction(SIGINT, &interrupt, NULL);
+    sigaction(SIGTERM, &terminate, NULL);
 }
 
 gboolean perf_tool_record(char *const *command, int frequency, const char *path, int *wait_status,
@@ -81,13 +96,13 @@ gboolean perf_tool_record(char *const *command, int frequency, const char *path,
     if (!check_installed(error) || !check_permitted(frequency, path, error))
         return FALSE;
     g_auto(GStrv) argv = record_arguments(frequency, (const char *const[]){"--quiet", NULL}, path, command);
-    struct sigaction interrupt = {.sa_handler = carry_on, .sa_flags = SA_RESTART}, before;
-    sigaction(SIGINT, &interrupt, &before);
-    gboolean ran = g_spawn_sync(
-        NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
-        NULL, NULL, NULL, NULL, wait_status, error);
-    sigaction(SIGINT, &before, NULL);
-    return ran;
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                        G_SPAWN_DO_NOT_REAP_CHILD;
+    GPid perf;
+    if (!g_spawn_async(NULL, argv, NULL, flags, NULL, NULL, &perf, error))
+        return FALSE;
+    wait_for_recorder(perf, wait_status);
+    return TRUE;
 }
 
 static gboolean read_stream(Script *script, int descriptor, GError **error) {

@@ -39,6 +39,13 @@ UNIT_TEST(opens_what_is_asked) {
     assert_tree(run, (TreeQuery){.reveal = run_loop(run, 1)->key}, "solve .1 ..2 .4 barrier setup");
 }
 
+UNIT_TEST(the_hot_path_ends_above_idle_loops) {
+    g_autoptr(Run) run = sample_run();
+    sample_loop(run, run_function(run, 1), run_loop(run, 2), 9, 0);
+    sample_finish(run);
+    assert_tree(run, (TreeQuery){.open = "hot"}, "solve .1 ..2 ...3 .4 barrier setup");
+}
+
 UNIT_TEST(search_reaches_collapsed_loops) {
     g_autoptr(Run) run = finished_sample();
     assert_tree(run, (TreeQuery){.filter.search = "SOLVE.C:12"}, "solve .1 ..2 ...3");
