@@ -120,9 +120,12 @@ static gboolean add_argument(Comparison *comparison, char *argument, Store **sto
     if (!strchr(argument, ':') || g_file_test(argument, G_FILE_TEST_EXISTS))
         return add_file(comparison, argument, FALSE, FALSE, error);
     g_auto(GStrv) paths = g_strsplit(argument, ":", -1);
-    for (char **path = paths; *path; path++)
+    for (char **path = paths; *path; path++) {
+        if (g_strv_contains((const char *const *)path + 1, *path))
+            return fail(error, ERROR_INVALID, "%s cannot be a repeat of itself.", *path);
         if (!add_file(comparison, *path, TRUE, path > paths, error))
             return FALSE;
+    }
     return TRUE;
 }
 

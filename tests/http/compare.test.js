@@ -143,18 +143,21 @@ test('loops pair in the example recordings, and open side by side', async (t) =>
 test('the command compares files without storing them, in four formats', async () => {
   const cwd = temporaryFolder();
   writeFileSync(path.join(cwd, 'a.csv'), GCC);
+  writeFileSync(path.join(cwd, 'again.csv'), GCC);
   writeFileSync(path.join(cwd, 'b.csv'), `${CLANG}\nx|*y,app_clang,0,1`);
   const compare = (...args) => loopscope(['compare', ...args], { cwd });
   assert.match((await compare('a.csv', 'b.csv')).stdout, /^solve +executable +8\.00 +12\.00 +\+4\.00$/m);
   assert.match((await compare('--format=markdown', 'a.csv', 'b.csv')).stdout, /^\| x\\\|\\\*y +\|/m);
   assert.match((await compare('--format=csv', 'a.csv', 'b.csv')).stdout, /,solve,executable,true,/);
-  const json = JSON.parse((await compare('--format=json', '--baseline=2', '--metrics=threads', 'a.csv:a.csv', 'b.csv')).stdout);
+  const json = JSON.parse((await compare('--format=json', '--baseline=2', '--metrics=threads', 'a.csv:again.csv', 'b.csv')).stdout);
   assert.deepEqual([json.rows[0].delta_s, json.runs[0].repeats_s], [[-4, 0], [10, 10]]);
 
   const status = async (...args) => (await compare(...args)).status;
   assert.equal(await status('--fail-if-slower=49%', 'a.csv', 'b.csv'), 3);
   assert.equal(await status('--fail-if-slower=50', 'a.csv', 'b.csv'), 0);
   assert.equal(await status('--fail-if-slower=much', 'a.csv', 'b.csv'), 2);
+  assert.equal(await status('--fail-if-slower= ', 'a.csv', 'b.csv'), 2);
+  assert.match((await compare('a.csv:a.csv', 'b.csv')).stderr, /cannot be a repeat of itself/);
   assert.equal(await status('a.csv'), 2);
   assert.equal(await status('a.csv', 'missing.csv'), 1);
 });

@@ -41,14 +41,14 @@ static const char *remainder_name(const Comparison *comparison) {
     return comparison->options.by == COMPARE_LOOPS ? "Outside loops" : "In no row";
 }
 
-/* `sizes` is zero for the rows that have steps of their own. */
-static void append_other_steps(cJSON *steps, const Comparison *comparison, const double *sizes) {
+/* `has_step` is by row. */
+static void append_other_steps(cJSON *steps, const Comparison *comparison, const guint8 *has_step) {
     const Column *focus = comparison_column(comparison, comparison->options.focus);
     double slower = 0, faster = 0;
     for (guint row = 0; row < comparison->pairing->row_count; row++) {
-        double delta = sizes[row] > 0 ? comparison_delta(comparison, row, comparison->options.focus) : 0;
-        slower += MAX(delta, 0);
-        faster += MIN(delta, 0);
+        double delta = has_step[row] ? 0 : comparison_delta(comparison, row, comparison->options.focus);
+        slower += (delta + fabs(delta)) / 2;
+        faster += (delta - fabs(delta)) / 2;
     }
     double remainder =
         focus->remainder - comparison_column(comparison, comparison->options.baseline)->remainder;
@@ -69,17 +69,19 @@ cJSON *comparison_waterfall(const Comparison *comparison) {
                     comparison_column(comparison, comparison->options.baseline)->total.mean);
     json_add_number(waterfall, "to", comparison_column(comparison, focus)->total.mean);
     cJSON *steps = cJSON_AddArrayToObject(waterfall, "steps");
-    g_autofree double *sizes = comparison_change_sizes(comparison, focus);
-    g_autoptr(GArray) top = comparison_top(comparison, sizes, WATERFALL_ROWS);
-    g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
-    double least = top->len ? LEAST_STEP_SHARE * sizes[g_array_index(top, guint, 0)] : 0;
-    for (guint i = 0; i < top->len && sizes[g_array_index(top, guint, i)] >= least; i++) {
-        guint row = g_array_index(top, guint, i);
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
+    g_autofree guint8 *has_step = g_new0(guint8, comparison->pairing->row_count);
+    double least = 0;
+    for (guint i = 0; i < MIN(comparison->movers->len, WATERFALL_ROWS); i++) {
+        guint row = g_array_index(comparison->movers, guint, i);
         Change change = comparison_change(comparison, row, focus);
+        least = MAX(least, LEAST_STEP_SHARE * fabs(change.delta));
+        if (fabs(change.delta) < least)
+            break;
         set_step(append_row(steps, comparison, row, labels->pdata[i]), change.delta, change.within_noise);
-        sizes[row] = 0;
+        has_step[row] = TRUE;
     }
-    append_other_steps(steps, comparison, sizes);
+    append_other_steps(steps, comparison, has_step);
     return waterfall;
 }
 
@@ -91,16 +93,12 @@ static void set_layer(cJSON *layer, const double *values, guint count) {
 
 cJSON *comparison_stack(const Comparison *comparison) {
     guint row_count = comparison->pairing->row_count, columns = comparison->columns->len;
-    g_autofree double *sums = g_new0(double, row_count);
     double values[LIMIT_RUNS_PER_COMPARISON], others[LIMIT_RUNS_PER_COMPARISON];
-    for (guint i = 0; i < columns; i++) {
-        const Column *column = comparison_column(comparison, i);
-        for (guint row = 0; row < row_count; row++)
-            sums[row] += known_or(column->values[row], 0);
-        others[i] = column->total.mean - column->remainder;
-    }
+    for (guint i = 0; i < columns; i++)
+        others[i] =
+            comparison_column(comparison, i)->total.mean - comparison_column(comparison, i)->remainder;
     cJSON *stack = cJSON_CreateArray();
-    g_autoptr(GArray) top = comparison_top(comparison, sums, STACK_ROWS);
+    g_autoptr(GArray) top = comparison_top(comparison, comparison->row_sums, STACK_ROWS);
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
     for (guint rank = 0; rank < top->len; rank++) {
         for (guint i = 0; i < columns; i++) {

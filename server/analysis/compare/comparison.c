@@ -3,7 +3,12 @@
 
 #include <string.h>
 
+#include "analysis/compare/ranking.h"
 #include "model/error.h"
+
+enum {
+    MOVERS = 20
+};
 
 const char *const BY_NAMES[] = {"function", "loop", "module", "category", NULL};
 const char *const BASIS_NAMES[] = {"share", "longest", "auto", NULL};
@@ -39,6 +44,9 @@ void comparison_free(Comparison *comparison) {
     g_array_unref(comparison->columns);
     symbol_table_unref(comparison->symbols);
     g_free(comparison->paired);
+    g_free(comparison->row_sums);
+    g_free(comparison->largest_changes);
+    g_clear_pointer(&comparison->movers, g_array_unref);
     g_free(comparison);
 }
 
@@ -206,5 +214,7 @@ gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointe
         return FALSE;
     name_columns(comparison);
     comparison_measure(comparison);
+    g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);
+    comparison->movers = comparison_top(comparison, sizes, MOVERS);
     return TRUE;
 }

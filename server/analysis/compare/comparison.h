@@ -42,7 +42,7 @@ typedef struct {
     double *variances; /* by row; NULL without repeats */
     double sample;     /* what one sample adds to a value, or MISSING */
     Measure total;
-    double remainder;
+    double in_rows, remainder;
     double paired_percent;
     NoiseSource noise; /* these three are against the baseline */
     Change change;
@@ -58,6 +58,9 @@ typedef struct {
     SymbolTable *symbols;
     Pairing *pairing;
     guint8 *paired;              /* by row: whether every column has it */
+    double *row_sums;            /* by row: over the columns */
+    double *largest_changes;     /* by row: the size of the largest change in any column */
+    GArray *movers;              /* guint: the few rows that changed most in the focus, the largest first */
     guint inlined, inliner;      /* rows, or NO_INDEX: see inlining.h */
     gboolean in_seconds;         /* FALSE if a run has no times: figures are then points of coverage */
     gboolean has_thread_times;   /* every run has */

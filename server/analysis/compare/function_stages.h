@@ -9,9 +9,10 @@ typedef struct {
     guint8 *settled; /* by unit: a runtime's, split by a user or in no run, so no stage may touch it */
     GArray *leaders; /* guint: one unit for each source name that is not settled */
     RunSet *bodies;  /* by leader: the runs that have the function itself, not only its outlined regions */
-    RunSet with_asterisks; /* the runs that have one in some name */
-    guint fewest_runs;     /* that any group is in, for pair_by_places */
-    GArray *candidates;    /* scratch, for groups_merge_buckets */
+    RunSet with_asterisks;        /* the runs that have one in some name */
+    gboolean any_cut, any_placed; /* whether some unit has a cut name; a place */
+    guint fewest_runs;            /* that any group is in, for pair_by_places */
+    GArray *candidates;           /* scratch, for groups_merge_buckets */
 } Stages;
 
 static inline const Symbol *stage_symbol(const Stages *stages, guint unit) {

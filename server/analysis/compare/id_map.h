@@ -44,6 +44,16 @@ static inline guint id_map_add(IdMap *map, guint64 id) {
     return map->count - 1;
 }
 
+/* For a loop that looks up each of `ids`, now at `i`: fetches what later turns will need, since a large map
+ * is not in the processor's cache. */
+static inline void id_map_look_ahead(const IdMap *map, const guint64 *ids, guint i, guint count) {
+    enum {
+        AHEAD = 16
+    };
+    if (i + AHEAD < count)
+        __builtin_prefetch(&map->slots[(guint)ids[i + AHEAD] & map->mask]);
+}
+
 /* Combines a hash with any number, to a hash. */
 static inline guint64 hash_mix(guint64 hash, guint64 value) {
     hash = (hash ^ (value + 1) * 0x9e3779b97f4a7c15U) * 0xd6e8feb86659fd93U;

@@ -1,11 +1,13 @@
 #include "analysis/compare/inlining.h"
 
-#include "analysis/compare/ranking.h"
-
 enum {
     WEIGHED_ROWS = 6,
     APART_LINES = 20, /* the caller must also have code of its own, this far away */
 };
+
+static guint weighed_count(const Comparison *comparison) {
+    return MIN(comparison->movers->len, WEIGHED_ROWS);
+}
 
 /* Returns the entry of the row's largest member in a run, or NO_INDEX. */
 static guint largest_member(const Comparison *comparison, guint row, guint position) {
@@ -42,8 +44,8 @@ static gboolean changes_cancel(const Comparison *comparison, guint a, guint b) {
     return fabs(first + second) < MIN(fabs(first), fabs(second));
 }
 
-static gboolean try_callee(Comparison *comparison, const GArray *top, guint callee, RowSource source,
-                           gpointer data, GError **error) {
+static gboolean try_callee(Comparison *comparison, guint callee, RowSource source, gpointer data,
+                           GError **error) {
     const Column *with = comparison_column(comparison, comparison->options.baseline);
     const Column *without = comparison_column(comparison, comparison->options.focus);
     if (is_known(with->values[callee]) == is_known(without->values[callee]))
@@ -51,8 +53,8 @@ static gboolean try_callee(Comparison *comparison, const GArray *top, guint call
     guint own_run = is_known(with->values[callee]) ? with->first : without->first;
     guint position = own_run == with->first ? without->first : with->first;
     Place place = member_place(comparison, own_run, largest_member(comparison, callee, own_run));
-    for (guint i = 0; place.file && i < top->len; i++) {
-        guint caller = g_array_index(top, guint, i);
+    for (guint i = 0; place.file && i < weighed_count(comparison); i++) {
+        guint caller = g_array_index(comparison->movers, guint, i);
         guint entry = changes_cancel(comparison, callee, caller)
                           ? largest_member(comparison, caller, position)
                           : NO_INDEX;
@@ -74,10 +76,8 @@ static gboolean try_callee(Comparison *comparison, const GArray *top, guint call
 gboolean comparison_find_inlining(Comparison *comparison, RowSource source, gpointer data, GError **error) {
     if (comparison->options.by != COMPARE_FUNCTIONS || comparison->options.exact)
         return TRUE;
-    g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);
-    g_autoptr(GArray) top = comparison_top(comparison, sizes, WEIGHED_ROWS);
-    for (guint i = 0; i < top->len && comparison->inlined == NO_INDEX; i++)
-        if (!try_callee(comparison, top, g_array_index(top, guint, i), source, data, error))
+    for (guint i = 0; i < weighed_count(comparison) && comparison->inlined == NO_INDEX; i++)
+        if (!try_callee(comparison, g_array_index(comparison->movers, guint, i), source, data, error))
             return FALSE;
     return TRUE;
 }

@@ -88,25 +88,39 @@ static void measure_total(const Comparison *comparison, Column *column) {
         column->sample = total->mean / samples;
 }
 
-static void measure_shares(Comparison *comparison) {
-    guint row_count = comparison->pairing->row_count;
-    guint8 *paired = comparison->paired = g_new(guint8, row_count);
-    for (guint row = 0; row < row_count; row++)
-        paired[row] = TRUE;
-    for (guint i = 0; i < comparison->columns->len; i++) {
-        const double *values = comparison_column(comparison, i)->values;
-        for (guint row = 0; row < row_count; row++)
-            paired[row] = paired[row] && is_known(values[row]);
+/* Takes all that is needed of a column's values while the processor's cache still holds them. The baseline
+ * comes first. */
+static void measure_column(Comparison *comparison, Column *column) {
+    measure_rows(comparison, column);
+    measure_total(comparison, column);
+    const double *values = column->values,
+                 *baseline = comparison_column(comparison, comparison->options.baseline)->values;
+    double *sums = comparison->row_sums, *largest = comparison->largest_changes, all = 0;
+    guint8 *paired = comparison->paired;
+    for (guint row = 0, row_count = comparison->pairing->row_count; row < row_count; row++) {
+        double value = known_or(values[row], 0), size = fabs(value - known_or(baseline[row], 0));
+        if (!is_known(values[row]))
+            paired[row] = FALSE;
+        all += value;
+        sums[row] += value;
+        largest[row] = MAX(largest[row], size);
     }
+    column->in_rows = all;
+    column->remainder = fabs(column->total.mean - all) < ROUNDING * all ? 0 : column->total.mean - all;
+}
+
+static void measure_paired_shares(Comparison *comparison) {
+    g_autofree guint *rows = g_new(guint, comparison->pairing->row_count);
+    guint count = 0;
+    for (guint row = 0; row < comparison->pairing->row_count; row++)
+        if (comparison->paired[row])
+            rows[count++] = row;
     for (guint i = 0; i < comparison->columns->len; i++) {
         Column *column = comparison_column(comparison, i);
-        double all = 0, common = 0;
-        for (guint row = 0; row < row_count; row++) {
-            all += known_or(column->values[row], 0);
-            common += paired[row] ? column->values[row] : 0;
-        }
-        column->remainder = fabs(column->total.mean - all) < ROUNDING * all ? 0 : column->total.mean - all;
-        column->paired_percent = ratio_of(100 * common, all);
+        double common = 0;
+        for (guint at = 0; at < count; at++)
+            common += column->values[rows[at]];
+        column->paired_percent = ratio_of(100 * common, column->in_rows);
     }
 }
 
@@ -178,11 +192,17 @@ static guint decide_focus(const Comparison *comparison) {
 }
 
 void comparison_measure(Comparison *comparison) {
-    for (guint i = 0; i < comparison->columns->len; i++) {
-        measure_rows(comparison, comparison_column(comparison, i));
-        measure_total(comparison, comparison_column(comparison, i));
-    }
-    measure_shares(comparison);
+    guint row_count = comparison->pairing->row_count, baseline = comparison->options.baseline;
+    comparison->row_sums = g_new0(double, row_count);
+    comparison->largest_changes = g_new0(double, row_count);
+    comparison->paired = g_new(guint8, row_count);
+    for (guint row = 0; row < row_count; row++)
+        comparison->paired[row] = TRUE;
+    measure_column(comparison, comparison_column(comparison, baseline));
+    for (guint i = 0; i < comparison->columns->len; i++)
+        if (i != baseline)
+            measure_column(comparison, comparison_column(comparison, i));
+    measure_paired_shares(comparison);
     for (guint i = 0; i < comparison->columns->len; i++)
         judge_column(comparison, comparison_column(comparison, i));
     if (comparison->options.focus == NO_INDEX || comparison->options.focus == comparison->options.baseline)

@@ -26,28 +26,42 @@ static guint64 sure_key(Stages *stages, const Corrections *corrections, guint un
     return item->place.file ? hash_mix(hash_mix(key, item->place.file), item->place.first_line) : key;
 }
 
-static void pair_surely(Stages *stages, const Corrections *corrections, guint64 *keys) {
-    Units *units = stages->units;
-    g_auto(IdMap) known;
-    id_map_init(&known, units->ids.count);
-    g_autofree guint *leader_of_key = g_new(guint, units->ids.count);
+static void survey_units(Stages *stages, const Corrections *corrections, guint64 *keys) {
+    const Units *units = stages->units;
     for (guint unit = 0; unit < units->ids.count; unit++) {
         if ((stages->settled[unit] = !unit_occurs(units, unit)))
             continue;
+        const Symbol *symbol = units->list[unit].symbol;
         keys[unit] = sure_key(stages, corrections, unit);
-        guint count = known.count, key = id_map_add(&known, keys[unit]);
-        if (key == count) {
-            leader_of_key[key] = unit;
-            stages->bodies[unit] = (RunSet){0};
-            if (!stages->settled[unit])
-                g_array_append_val(stages->leaders, unit);
-        }
-        if (!(units->list[unit].symbol->reasons & REASON_OUTLINED))
-            run_set_add_all(&stages->bodies[leader_of_key[key]], &units->groups[unit].runs);
-        if (units->list[unit].symbol->has_asterisk)
+        stages->bodies[unit] = symbol->reasons & REASON_OUTLINED ? (RunSet){0} : units->groups[unit].runs;
+        stages->any_cut |= symbol->cut;
+        stages->any_placed |= units->list[unit].place.file != 0;
+        if (symbol->has_asterisk)
             run_set_add_all(&stages->with_asterisks, &units->groups[unit].runs);
+    }
+}
+
+static void pair_surely(Stages *stages, const guint64 *keys) {
+    Units *units = stages->units;
+    guint count = units->ids.count, leader_count = 0;
+    g_auto(IdMap) known;
+    id_map_init(&known, count);
+    g_autofree guint *leader_of_key = g_new(guint, count);
+    guint *leaders = (guint *)g_array_set_size(stages->leaders, count)->data;
+    for (guint unit = 0; unit < count; unit++) {
+        if (!unit_occurs(units, unit))
+            continue;
+        id_map_look_ahead(&known, keys, unit, count);
+        guint next_key = known.count, key = id_map_add(&known, keys[unit]);
+        if (key == next_key) {
+            leader_of_key[key] = leaders[leader_count] = unit;
+            leader_count += !stages->settled[unit];
+            continue;
+        }
+        run_set_add_all(&stages->bodies[leader_of_key[key]], &stages->bodies[unit]);
         groups_merge(units->groups, leader_of_key[key], unit, 0);
     }
+    g_array_set_size(stages->leaders, leader_count);
 }
 
 static void pair_by_source(Units *units, const ModuleClasses *modules, const GPtrArray *joins,
@@ -60,8 +74,9 @@ static void pair_by_source(Units *units, const ModuleClasses *modules, const GPt
                              g_new(guint8, count),
                              g_array_sized_new(FALSE, FALSE, sizeof(guint), count),
                              g_new(RunSet, count),
-                             .candidates = g_array_sized_new(FALSE, FALSE, sizeof(Candidate), count)};
-    pair_surely(&stages, &corrections, keys);
+                             .candidates = g_array_new(FALSE, FALSE, sizeof(Candidate))};
+    survey_units(&stages, &corrections, keys);
+    pair_surely(&stages, keys);
     pair_by_aliases(&stages);
     pair_cut_names(&stages);
     pair_by_places(&stages);

@@ -8,9 +8,13 @@ enum {
     MOST_SCANNED = 256 /* a cut name that starts more names than this is ambiguous */
 };
 
+static RunSet *group_bodies(const Stages *stages, guint unit) {
+    return &stages->bodies[group_root(stages->units->groups, unit)];
+}
+
 /* Two functions that one run has side by side are different. An outlined region may stand beside its own. */
 static gboolean never_side_by_side(const Stages *stages, guint a, guint b) {
-    return !run_sets_meet(&stages->bodies[a], &stages->bodies[b]);
+    return !run_sets_meet(group_bodies(stages, a), group_bodies(stages, b));
 }
 
 /* Whether some run has outlined regions of both, and the body of neither. */
@@ -18,7 +22,8 @@ static gboolean regions_meet(const Stages *stages, guint a, guint b) {
     const RunSet *left = &group_of(stages->units->groups, a)->runs,
                  *right = &group_of(stages->units->groups, b)->runs;
     for (guint i = 0; i < RUN_SET_WORDS; i++)
-        if (left->words[i] & right->words[i] & ~stages->bodies[a].words[i] & ~stages->bodies[b].words[i])
+        if (left->words[i] & right->words[i] & ~group_bodies(stages, a)->words[i] &
+            ~group_bodies(stages, b)->words[i])
             return TRUE;
     return FALSE;
 }
@@ -92,10 +97,33 @@ static const struct {
     [ALIAS_CONTAINED] = {one_is_numbered, REASON_FORTRAN},
 };
 
+/* Returns the leaders that may share an alias with one whose body some run lacks. Only these can merge, and
+ * they are usually few. */
+static GArray *leaders_in_question(const Stages *stages) {
+    const guint *leaders = (const guint *)stages->leaders->data;
+    guint count = stages->leaders->len, mask = (4U << g_bit_storage(count)) - 1;
+    g_autofree guint8 *wanted = g_new0(guint8, (gsize)mask + 1); /* by the low bits of an alias */
+    for (guint i = 0; i < count; i++)
+        if (!run_set_is_full(&stages->bodies[leaders[i]], stages->units->run_count))
+            for (Alias alias = 0; alias < ALIAS_COUNT; alias++)
+                wanted[stage_symbol(stages, leaders[i])->aliases[alias] & mask] = TRUE;
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < count; i++) {
+        const guint64 *aliases = stage_symbol(stages, leaders[i])->aliases;
+        gboolean shares = FALSE;
+        for (Alias alias = 0; alias < ALIAS_COUNT; alias++)
+            shares |= aliases[alias] && wanted[aliases[alias] & mask];
+        if (shares)
+            g_array_append_val(found, leaders[i]);
+    }
+    return found;
+}
+
 void pair_by_aliases(Stages *stages) {
+    g_autoptr(GArray) leaders = leaders_in_question(stages);
     for (Alias alias = 0; alias < ALIAS_COUNT; alias++) {
-        for (guint i = 0; i < stages->leaders->len; i++) {
-            guint unit = g_array_index(stages->leaders, guint, i);
+        for (guint i = 0; i < leaders->len; i++) {
+            guint unit = g_array_index(leaders, guint, i);
             guint64 hash = stage_symbol(stages, unit)->aliases[alias];
             if (hash && !stages->units->list[unit].place.file)
                 candidates_add(stages->candidates, hash_mix(hash, unit_module(stages->modules, unit)->key),
@@ -103,6 +131,10 @@ void pair_by_aliases(Stages *stages) {
         }
         groups_merge_buckets(stages->units->groups, stages->candidates, ALIAS_RULES[alias].fit, stages,
                              ALIAS_RULES[alias].reason);
+        for (guint i = 0; i < leaders->len; i++) {
+            guint unit = g_array_index(leaders, guint, i);
+            run_set_add_all(group_bodies(stages, unit), &stages->bodies[unit]);
+        }
     }
 }
 
@@ -179,12 +211,7 @@ static guint only_continuation(const Stages *stages, const GArray *names, guint 
 }
 
 void pair_cut_names(Stages *stages) {
-    gboolean any = FALSE;
-    for (guint i = 0; !any && i < stages->leaders->len; i++) {
-        guint unit = g_array_index(stages->leaders, guint, i);
-        any = stage_symbol(stages, unit)->cut && stage_is_unpaired(stages, unit);
-    }
-    if (!any)
+    if (!stages->any_cut)
         return;
     g_autoptr(GArray) names = sorted_unpaired_names(stages);
     /* Backwards, so that a longer cut has found its function before a shorter one looks. */

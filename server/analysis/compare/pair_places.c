@@ -113,7 +113,8 @@ static guint count_runs(const Stages *stages, guint unit) {
 
 /* Whether enough runs lack the function for another to be in those alone. */
 static gboolean leaves_room(const Stages *stages, guint unit) {
-    return count_runs(stages, unit) + stages->fewest_runs <= stages->units->run_count &&
+    return stage_is_unpaired(stages, unit) &&
+           count_runs(stages, unit) + stages->fewest_runs <= stages->units->run_count &&
            !stage_symbol(stages, unit)->nameless;
 }
 
@@ -128,10 +129,7 @@ static gboolean may_be_renamed(guint a, guint b, gpointer data) {
 }
 
 void pair_by_places(Stages *stages) {
-    gboolean any_placed = FALSE;
-    for (guint unit = 0; unit < stages->units->ids.count; unit++)
-        any_placed |= stages->units->list[unit].place.file != 0;
-    if (any_placed) {
+    if (stages->any_placed) {
         adopt_nameless_regions(stages);
         pair_nameless_by_line(stages);
         pair_namesakes(stages, TRUE);

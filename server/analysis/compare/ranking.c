@@ -121,16 +121,11 @@ double *comparison_change_sizes(const Comparison *comparison, guint column) {
     const double *baseline = comparison_column(comparison, comparison->options.baseline)->values;
     if (comparison->columns->len == 1)
         return g_memdup2(baseline, row_count * sizeof *baseline);
-    double *sizes = g_new0(double, row_count);
-    for (guint i = 0; i < comparison->columns->len; i++) {
-        if (i == comparison->options.baseline || (column != NO_INDEX && i != column))
-            continue;
-        const double *values = comparison_column(comparison, i)->values;
-        for (guint row = 0; row < row_count; row++) {
-            double size = fabs(known_or(values[row], 0) - known_or(baseline[row], 0));
-            sizes[row] = MAX(sizes[row], size);
-        }
-    }
+    if (column == NO_INDEX)
+        return g_memdup2(comparison->largest_changes, row_count * sizeof(double));
+    double *sizes = g_new(double, row_count);
+    for (guint row = 0; row < row_count; row++)
+        sizes[row] = fabs(comparison_delta(comparison, row, column));
     return sizes;
 }
 

@@ -1,10 +1,8 @@
-#include "analysis/compare/ranking.h"
 #include "analysis/compare/selection.h"
 #include "analysis/compare/story.h"
 #include "analysis/insight/wording.h"
 
 enum {
-    WEIGHED_ROWS = 20,
     NAMED_EACH_WAY = 3,
 };
 
@@ -72,7 +70,8 @@ static void append_totals(GString *text, const Comparison *comparison, const Col
 
 /* Returns "a (+1 s), b (+0.5 s) and c (+0.2 s)" for the rows that changed in the direction of `sign`, or
  * NULL. */
-static char *list_movers(const Comparison *comparison, const GArray *top, int sign) {
+static char *list_movers(const Comparison *comparison, int sign) {
+    const GArray *top = comparison->movers;
     guint focus = comparison->options.focus;
     double least =
         LEAST_SHARE_OF_RUN * comparison_column(comparison, comparison->options.baseline)->total.mean;
@@ -103,10 +102,10 @@ static char *list_movers(const Comparison *comparison, const GArray *top, int si
     return g_string_free(list, !movers->len);
 }
 
-static void append_movers(GString *text, const Comparison *comparison, const GArray *top) {
+static void append_movers(GString *text, const Comparison *comparison) {
     int sign = comparison_column(comparison, comparison->options.focus)->change.delta < 0 ? -1 : 1;
-    g_autofree char *along = list_movers(comparison, top, sign);
-    g_autofree char *against = list_movers(comparison, top, -sign);
+    g_autofree char *along = list_movers(comparison, sign);
+    g_autofree char *against = list_movers(comparison, -sign);
     const char *more = comparison->in_seconds ? "loses time" : "spends more";
     const char *less = comparison->in_seconds ? "saves time" : "spends less";
     if (along)
@@ -117,7 +116,7 @@ static void append_movers(GString *text, const Comparison *comparison, const GAr
         g_string_append_c(text, '.');
     else if (comparison->pairing->row_count && comparison->inlined == NO_INDEX)
         g_string_append_printf(text, " No %s %s.", BY_NAMES[comparison->options.by],
-                               top->len ? "stands out" : "changed");
+                               comparison->movers->len ? "stands out" : "changed");
 }
 
 static void append_inlining(GString *text, const Comparison *comparison) {
@@ -136,7 +135,8 @@ static void append_inlining(GString *text, const Comparison *comparison) {
                            delta_phrase(comparison, delta).text);
 }
 
-static void append_other_story(GString *text, const Comparison *comparison, const GArray *top) {
+static void append_other_story(GString *text, const Comparison *comparison) {
+    const GArray *top = comparison->movers;
     g_autoptr(Selection) selection = selection_new(comparison, (const guint *)top->data, top->len);
     g_autofree double *stories = selection_other_story(selection);
     guint row = NO_INDEX;
@@ -179,10 +179,8 @@ char *comparison_sentence(const Comparison *comparison) {
         g_string_append_printf(text, "%s is compared with %s by shares alone.", focus->name, baseline->name);
     if (append_missing_rows(text, comparison, baseline) || append_missing_rows(text, comparison, focus))
         return g_string_free(text, FALSE);
-    g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);
-    g_autoptr(GArray) top = comparison_top(comparison, sizes, WEIGHED_ROWS);
-    append_movers(text, comparison, top);
-    append_other_story(text, comparison, top);
+    append_movers(text, comparison);
+    append_other_story(text, comparison);
     append_inlining(text, comparison);
     return g_string_free(text, FALSE);
 }

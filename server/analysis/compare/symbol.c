@@ -239,6 +239,7 @@ void symbol_table_add_run(SymbolTable *table, const Run *run) {
 void symbol_table_find(SymbolTable *table, const guint64 *ids, guint count, const Symbol **symbols) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
     for (guint i = 0; i < count; i++) {
+        id_map_look_ahead(&table->ids, ids, i, count);
         guint index = id_map_find(&table->ids, ids[i]);
         symbols[i] = index == NO_INDEX ? NULL : symbol_at(table, index);
     }

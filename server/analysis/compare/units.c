@@ -14,13 +14,12 @@ static inline guint find_unit(Units *units, guint64 id) {
     return unit;
 }
 
-/* `repeated` has a flag for each unit that the run has more than once. */
-static void mark_homonyms(Units *units, guint run, const guint8 *repeated) {
+static void mark_homonyms(Units *units, guint run) {
     const Digest *digest = units->digests[run];
     const guint32 *unit_of = units->unit_of[run];
     g_autofree guint32 *files = g_new0(guint32, units->ids.count);
     for (guint i = 0, count = digest->count; i < count; i++) {
-        guint32 unit = unit_of[i], file = repeated[unit] ? digest->places[i].file : 0;
+        guint32 unit = unit_of[i], file = digest->places[i].file;
         if (file && files[unit] && files[unit] != file)
             units->list[unit].homonym = TRUE;
         else if (file)
@@ -32,19 +31,15 @@ static void collect_run(Units *units, guint run) {
     const guint64 *ids = units->digests[run]->symbol_ids;
     guint count = units->digests[run]->count;
     guint32 *unit_of = units->unit_of[run] = g_new(guint32, count);
-    for (guint i = 0; i < count; i++)
-        unit_of[i] = find_unit(units, ids[i]);
-    g_autofree guint8 *repeated = NULL;
-    Group *groups = units->groups;
+    gboolean repeats = FALSE;
     for (guint i = 0; i < count; i++) {
-        if (run_set_has(&groups[unit_of[i]].runs, run)) {
-            repeated = repeated ? repeated : g_new0(guint8, units->ids.count);
-            repeated[unit_of[i]] = TRUE;
-        }
-        run_set_add(&groups[unit_of[i]].runs, run);
+        id_map_look_ahead(&units->ids, ids, i, count);
+        guint unit = unit_of[i] = find_unit(units, ids[i]);
+        repeats |= run_set_has(&units->groups[unit].runs, run);
+        run_set_add(&units->groups[unit].runs, run);
     }
-    if (repeated)
-        mark_homonyms(units, run, repeated);
+    if (repeats)
+        mark_homonyms(units, run);
 }
 
 Units *units_collect(Digest **digests, guint run_count) {

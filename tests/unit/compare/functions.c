@@ -55,6 +55,7 @@ UNIT_TEST(different_code_stays_apart) {
         {"f(int, ...: 1", "f(int, int): 2; f(int, long): 3", "-|2, -|3, 1|-"},
         {"init: 1", "__a_MOD_init: 2; __b_MOD_init: 3", "-|2, -|3, 1|-"},
         {"__a_MOD_init: 1", "b_mp_init_: 2", "-|2, 1|-"},
+        {"grid_halo_: 1; halo_: 2", "__grid_MOD_halo: 3", "1|3, 2|-"},
         {"dot: 1; dot_: 2", "dot: 3; dot_: 4", "1|3, 2|4"},
         {"init: 1; init.2: 2", "init: 3", "1|3, 2|-"},
         {"__cxx_global_var_init.1: 1", "__cxx_global_var_init.2: 1", "-|1, 1|-"},
