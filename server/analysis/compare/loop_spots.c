@@ -89,7 +89,15 @@ GArray *slices_by_run(Slice function) {
 }
 
 Region spot_function_extent(const Spot *spot) {
-    return spot->loop->function ? row_extent(spot->loop->function) : (Region){0};
+    const Row *function = spot->loop->function;
+    Region extent = function ? row_extent(function) : (Region){0};
+    if (!extent.file)
+        return extent;
+    /* A function's place may be only the first of its stretches of lines. */
+    gint64 lines;
+    Region all = extent_in_file(function, MIN(row_region_count(function), MOST_REGIONS), extent.file, &lines);
+    extent.last_line = MAX(extent.last_line, all.last_line);
+    return extent;
 }
 
 gboolean function_is_unchanged(const Spot *a, const Spot *b) {

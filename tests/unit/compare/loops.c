@@ -5,7 +5,14 @@
 #include "model/sample_run.h"
 #include "unit.h"
 
-/* Words between spaces: a function's name; "10-12=3" for an innermost loop of 3 s in the last function;
+static Region region_of(Run *run, const char *lines) {
+    char *dash;
+    int first = (int)g_ascii_strtoll(lines, &dash, 10);
+    return (Region){run_text(run, "a.c"), first, (int)g_ascii_strtoll(dash + 1, NULL, 10)};
+}
+
+/* Words between spaces: a function's name; "~5-9" for some of its lines; "10-12=3" for an innermost loop of 3
+ * s in the last function;
  * "[10-20=1" for an outer loop, which "]" ends. */
 static Run *loops_of(const char *text) {
     Run *run = run_new();
@@ -16,13 +23,14 @@ static Run *loops_of(const char *text) {
     for (char **word = words; *word; word++) {
         if (**word == ']') {
             parent = parent ? parent->parent : NULL;
+        } else if (**word == '~') {
+            row_add_region(function, region_of(run, *word + 1));
         } else if (!strchr(*word, '=')) {
             function = sample_function(run, "app", *word, 30);
         } else {
-            g_auto(GStrv) parts = g_strsplit_set(*word + (**word == '['), "-=", 3);
-            Row *loop = sample_loop(run, function, parent, run->loops->len, g_ascii_strtod(parts[2], NULL));
-            row_add_region(loop, (Region){run_text(run, "a.c"), (int)g_ascii_strtoll(parts[0], NULL, 10),
-                                          (int)g_ascii_strtoll(parts[1], NULL, 10)});
+            Row *loop = sample_loop(run, function, parent, run->loops->len,
+                                    g_ascii_strtod(strchr(*word, '=') + 1, NULL));
+            row_add_region(loop, region_of(run, *word + (**word == '[')));
             parent = **word == '[' ? loop : parent;
         }
     }
@@ -92,4 +100,14 @@ UNIT_TEST(loops_on_the_same_lines_get_different_labels) {
         compare_runs(options, NULL, loops_of("f [9-9=1 9-9=2 ]"), loops_of("f [9-9=5 9-9=9 ]"), NULL);
     g_autofree char *sentence = comparison_sentence(comparison);
     assert_contains(sentence, "f loop 1 at a.c:9 (+7 s) and f loop 0 at a.c:9 (+4 s)");
+}
+
+UNIT_TEST(a_function_reaches_to_the_last_of_its_lines) {
+    assert_loops("f ~5-5 ~9-40 10-12=1 20-22=2 30-35=3", "f ~5-5 ~9-50 20-22=4 30-32=5 40-45=6",
+                 "1|4, 2|5, 3|6");
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.by = COMPARE_LOOPS;
+    g_autoptr(Comparison) comparison = compare_runs(options, NULL, loops_of("leaf ~45-48 ~50-60 50-55=1"),
+                                                    loops_of("caller ~5-5 ~50-60 50-55=2"), NULL);
+    g_assert_cmpstr(comparison->pairing->rows[0].name, ==, "leaf");
 }
