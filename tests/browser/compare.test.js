@@ -283,3 +283,12 @@ test('the table can have the whole page', async (t) => {
   assert.equal(queryOf(page).picture, 'none');
   assert.ok((await height()) > before + 150);
 });
+
+test('flags that differ only in how they are written are not spelt out', async (t) => {
+  const [gcc, icx] = [
+    { ...GCC, flags: '-O3 -ffast-math' },
+    { ...ICX, flags: '-ffast-math -O3 -Wall' },
+  ];
+  const { page } = await openComparison(t, 'runs=1,2', [gcc, icx]);
+  assert.doesNotMatch(await page.textContent('.brief-differences'), /-ffast-math/);
+});

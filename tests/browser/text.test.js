@@ -1,6 +1,7 @@
 // The front end's pure modules, which need no browser.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { categoryColor } from '../../static/js/colors.js';
 import * as format from '../../static/js/format.js';
 import { shortName } from '../../static/js/names.js';
 import { choice, list, number, queryString } from '../../static/js/url.js';
@@ -54,4 +55,9 @@ test('a parameter that makes no sense gives its default, and empty ones leave th
     queryString({ runs: ['1:2', 3], q: 'a&b', none: '', off: false, zero: 0 }),
     '?runs=1:2,3&q=a%26b&zero=0',
   );
+});
+
+test('no two categories share a colour', () => {
+  const names = 'Application OpenMP TBB Math MPI System Pthread Memory String IO Others'.split(' ');
+  assert.equal(new Set(names.map(categoryColor)).size, names.length);
 });

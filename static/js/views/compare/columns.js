@@ -28,7 +28,7 @@ import {
  * }} Figure `metric` is the heading of the measure that it shows, or whose change it shows
  */
 
-const WIDEST_HEADING = 200;
+const WIDEST_HEADING = 250;
 const WIDEST_RUN_LABEL = 160; // a label may wrap, and a heading over several columns may not
 const HEADING_PADDING = 26;
 

@@ -12,6 +12,7 @@ const BRIEF_FLAGS = 3;
 const NAMED_RUNS = 4;
 const LONGEST_WHOLE = 30;
 const UNKNOWN = 'not known';
+const ALIKE_FLAGS = 'Written differently, but none that matters is added or removed';
 
 /**
  * @param {Difference} difference
@@ -88,7 +89,9 @@ export function briefDifferences(comparison) {
       h('span', { class: 'clip', title: values[side] }, text),
     );
     const change = h('div', { class: 'from-to' }, before, h('span', { class: 'faint' }, '→'), after);
-    return [h('dt', null, difference.label), h('dd', null, flagChanges(difference, focus, BRIEF_FLAGS) ?? change)];
+    const alike = difference.added && !values.includes(UNKNOWN) && h('span', { class: 'muted' }, ALIKE_FLAGS);
+    const words = flagChanges(difference, focus, BRIEF_FLAGS) ?? (alike || change);
+    return [h('dt', null, difference.label), h('dd', null, words)];
   };
   if (!differences.length)
     return h('p', { class: 'muted' }, 'The reports state no other difference between these runs.');

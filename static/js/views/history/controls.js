@@ -17,7 +17,7 @@ export const WINDOWS = ['100', '1000', '10000'];
 
 const OFFERED_FUNCTIONS = 25;
 const BASES = [
-  { value: 'share', label: 'Share', title: 'Coverage times the profiled time' },
+  { value: 'share', label: 'All threads', title: 'Coverage times the profiled time' },
   {
     value: 'longest',
     label: 'Longest thread',

@@ -27,7 +27,11 @@ const BASES = [
     label: 'Longest thread',
     title: 'Time on the thread that lasts longest: serial work counts in full',
   },
-  { value: 'share', label: 'Share', title: 'Coverage times the profiled time: serial work is spread over all threads' },
+  {
+    value: 'share',
+    label: 'All threads',
+    title: 'Coverage times the profiled time: serial work is spread over all threads',
+  },
 ];
 
 /** @param {Loss} loss */
