@@ -50,8 +50,11 @@ async function assertRefused(args, message, options) {
 /** Holds a run's functions against what `perf report` says of the same recording. */
 async function assertAgreesWithPerf(server, id, file) {
   const { rows } = await server.get(`/runs/${id}/functions?limit=1000`);
-  const options = '--stdio -q --no-children -g none -F period,dso,sym -t ;'.split(' ');
-  const lines = [...perf('report', '-i', inFolder(file), ...options).matchAll(/^ *(\d+) *;(.*?) *;\[.\] (.*?) *$/gm)];
+  const options = '--stdio -q --no-children --no-demangle -g none -F period,dso,sym -t ;'.split(' ');
+  // perf's own demangling drops the arguments, which we keep.
+  const input = perf('report', '-i', inFolder(file), ...options);
+  const report = execFileSync('c++filt', ['--no-verbose'], { input, encoding: 'utf8' });
+  const lines = [...report.matchAll(/^ *(\d+) *;(.*?) *;\[.\] (.*?) *$/gm)];
   const total = lines.reduce((sum, [, period]) => sum + Number(period), 0);
   const shares = new Map();
   const add = (module, name, share) => shares.set(`${module} ${name}`, (shares.get(`${module} ${name}`) ?? 0) + share);
