@@ -133,10 +133,13 @@ static gboolean serve_until_stopped(const Site *site, const ServeOptions *option
     return TRUE;
 }
 
-/* With a thread per connection, glibc would keep freed memory in up to eight arenas per core. */
-static void bound_allocator(void) {
+static void tune_allocator(void) {
 #ifdef M_ARENA_MAX
+    /* With a thread per connection, glibc would keep freed memory in up to eight arenas per core. */
     mallopt(M_ARENA_MAX, 2);
+    /* A comparison's arrays would otherwise go back to the kernel, and be faulted in again by the next request. */
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
 }
 
@@ -145,7 +148,7 @@ static ExitStatus run_serve(int argc, char **argv, GError **error) {
     g_auto(Site) site = {0};
     if (!parse_options(argc, argv, &options, error) || !configure(&options, &site, error))
         return EXIT_USAGE;
-    bound_allocator();
+    tune_allocator();
     if (!site_listen(&site, options.listen, options.share ? "0.0.0.0" : DEFAULT_HOST, DEFAULT_PORT, error))
         return EXIT_FAILED;
     site.store = command_open_store(error);
