@@ -30,8 +30,9 @@ static gboolean set_journal_mode(Store *store, GError **error) {
     struct statfs file_system;
     if (statfs(store->folder, &file_system) != 0)
         return fail(error, ERROR_INTERNAL, "Cannot use %s: %s.", store->folder, g_strerror(errno));
-    g_autofree char *sql =
-        g_strconcat("PRAGMA journal_mode = ", journal_mode_for((guint32)file_system.f_type), NULL);
+    /* Large pages spare an import three quarters of its system calls. Only a new database takes the size. */
+    g_autofree char *sql = g_strconcat("PRAGMA page_size = 16384; PRAGMA journal_mode = ",
+                                       journal_mode_for((guint32)file_system.f_type), NULL);
     /* Changing the mode does not wait for locks, and two programs may create the database at once. */
     for (int tries = 1; tries < MOST_TRIES; tries++) {
         if (run_alone(store, sql, NULL))
