@@ -197,8 +197,10 @@ export class Grid {
     const { pages, viewport } = this;
     this.#paint();
     const [first, end] = viewport.range;
+    await pages.load(first, Math.min(pages.total, end));
+    if (pages !== this.pages) return;
+    if ([...viewport.rows.values()].some((row) => row.ariaBusy)) this.#paint();
     await pages.load(first, Math.min(pages.total, end + pages.size * READ_AHEAD_PAGES));
-    if (pages === this.pages && [...viewport.rows.values()].some((row) => row.ariaBusy)) this.#paint();
   }
 
   #paint() {
