@@ -101,15 +101,46 @@ Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
     return digest;
 }
 
+typedef struct {
+    gint64 id;
+    const char *module, *name;
+} StoredSymbol;
+
+static int by_id(const void *a, const void *b) {
+    gint64 left = (*(StoredSymbol *const *)a)->id, right = (*(StoredSymbol *const *)b)->id;
+    return (left > right) - (left < right);
+}
+
+/* In the table's order, so that each of its pages is read once. */
+static void read_symbols(Transaction *transaction, StoredSymbol *symbols, guint count, GStringChunk *texts) {
+    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(count);
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(sorted, &symbols[i]);
+    g_ptr_array_sort(sorted, by_id);
+    for (guint i = 0; i < count; i++) {
+        StoredSymbol *symbol = g_ptr_array_index(sorted, i);
+        sqlite3_stmt *query =
+            db_query(transaction, "SELECT module, name FROM symbols WHERE id = ?", "i", symbol->id);
+        if (db_next(transaction, query)) {
+            symbol->module = g_string_chunk_insert_const(texts, db_text(query, 0));
+            symbol->name = g_string_chunk_insert(texts, db_text(query, 1));
+        }
+    }
+}
+
 gboolean store_visit_symbols(Store *store, const GArray *ids, SymbolVisitor visit, gpointer data,
                              GError **error) {
+    enum {
+        TEXT_BLOCK_BYTES = 1 << 16
+    };
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_BLOCK_BYTES);
+    g_autofree StoredSymbol *symbols = g_new0(StoredSymbol, ids->len + 1);
+    for (guint i = 0; i < ids->len; i++)
+        symbols[i].id = (gint64)g_array_index(ids, guint64, i);
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    for (guint i = 0; i < ids->len; i++) {
-        guint64 id = g_array_index(ids, guint64, i);
-        sqlite3_stmt *query =
-            db_query(transaction, "SELECT module, name FROM symbols WHERE id = ?", "i", (gint64)id);
-        if (db_next(transaction, query))
-            visit(id, db_text(query, 0), db_text(query, 1), data);
-    }
+    read_symbols(transaction, symbols, ids->len, texts);
+    for (guint i = 0; i < ids->len; i++)
+        if (symbols[i].name)
+            visit((guint64)symbols[i].id, symbols[i].module, symbols[i].name, data);
     return transaction_commit(transaction, error);
 }
