@@ -23,6 +23,7 @@ Script *script_new(gboolean with_offsets) {
     script->profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
     script->profile_index = g_hash_table_new(g_str_hash, g_str_equal);
     script->header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    script->command = g_string_new("");
     script->mappings = with_offsets ? mappings_new() : NULL;
     script->recent = g_new0(RecentPlace, RECENT_PLACES);
     script->tasks = tasks_new();
@@ -34,6 +35,7 @@ void script_free(Script *script) {
     g_hash_table_unref(script->profile_index);
     g_ptr_array_unref(script->profiles);
     g_hash_table_unref(script->header);
+    g_string_free(script->command, TRUE);
     g_clear_pointer(&script->mappings, mappings_free);
     for (guint i = 0; i < RECENT_PLACES; i++)
         g_free(script->recent[i].text);
@@ -133,13 +135,23 @@ static gboolean read_sample(Script *script, const ScriptLine *line, GError **err
 
 static void read_header(Script *script, char *text) {
     static const char *const KEPT[] = {"captured on", "hostname", "os release", "perf version",
-                                       "arch",        "cpudesc",  "cmdline",    NULL};
+                                       "arch",        "cpudesc",  NULL};
     char *colon = strchr(text, ':');
     if (!colon)
         return;
     *colon = '\0';
-    if (g_strv_contains(KEPT, g_strstrip(text)))
+    if (strcmp(g_strstrip(text), "cmdline") == 0)
+        g_string_assign(script->command, g_strchug(colon + 1));
+    else if (g_strv_contains(KEPT, text))
         g_hash_table_insert(script->header, g_strdup(text), g_strdup(g_strchug(colon + 1)));
+}
+
+/* The header gives the command with its line breaks, such as those of a script after `python3 -c`. */
+static gboolean continue_command(Script *script, char *text) {
+    if (!script->command->len || script->in_sample)
+        return FALSE;
+    g_string_append_printf(script->command, " %s", g_strchug(text));
+    return TRUE;
 }
 
 /* A frame, or the source line that `-F +srcline` adds. A sample's line may be indented too, and cut short. */
@@ -165,7 +177,7 @@ gboolean script_read_line(Script *script, char *text, GError **error) {
     } else if (script->in_sample && is_part_of_sample(text)) {
         if (script->open.profile && script_place_parse(text, &frame))
             read_frame(script, &frame);
-    } else if (script->unread_lines++ == 0) {
+    } else if (!continue_command(script, text) && script->unread_lines++ == 0) {
         script->first_unread_line = script->lines;
     }
     return TRUE;

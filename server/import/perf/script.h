@@ -19,6 +19,7 @@ typedef struct RecentPlace RecentPlace;
 typedef struct {
     GPtrArray *profiles; /* Profile: one for each event, in order of appearance */
     GHashTable *header;  /* "hostname" -> "node12", from the lines that --header adds */
+    GString *command;    /* perf's own command line, from the same lines */
     Tasks *tasks;
     double first_sample_s, last_sample_s;
     guint64 lines;

@@ -31,8 +31,7 @@ static void describe_run(Run *run, const Script *script) {
 
     const char *release = g_hash_table_lookup(script->header, "os release");
     const char *captured = g_hash_table_lookup(script->header, "captured on");
-    const char *perf_command = g_hash_table_lookup(script->header, "cmdline");
-    const char *dashes = perf_command ? strstr(perf_command, " -- ") : NULL;
+    const char *dashes = strstr(script->command->str, " -- ");
     g_autofree char *os = release ? g_strconcat("Linux ", release, NULL) : NULL;
     g_autofree char *date = captured ? date_parse(captured, NULL) : NULL;
     run->os = run_text(run, os);

@@ -21,6 +21,18 @@ UNIT_TEST(call_chains_give_functions_and_threads) {
     g_assert_cmpstr(run->date, ==, "2026-03-03T09:15:00");
 }
 
+UNIT_TEST(a_command_may_span_lines) {
+    g_autoptr(Report) report = import_text("out", "# ========\n"
+                                                  "# cmdline : perf record -- python3 -c \n"
+                                                  "while True:\n"
+                                                  "    work()\n"
+                                                  "# ========\n" SAMPLE "10 f (/app)\n"
+                                                  "stray\n");
+    const Run *run = report_run(report, 0);
+    g_assert_cmpstr(run->command, ==, "python3 -c while True: work()");
+    assert_warned(run, "passed over: 1, starting at line 7");
+}
+
 UNIT_TEST(awkward_names_are_kept_whole) {
     static const char *const CASES[][3] = {
         {SAMPLE "4005d0 operator+ (/bin/app)", "operator+", "app"},
