@@ -8,8 +8,12 @@
 static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
     static const char *const MODULES[] = {"libm.so", "libm-",  "libmvec", "libamath",
                                           "libalm",  "libimf", "libsvml", NULL};
-    static const char *const NAMES[] = {"__libm_", "__svml_", "__ieee754_", NULL};
-    return starts_with_any(function->module, MODULES) || starts_with_any(function->name, NAMES);
+    static const char *const PREFIXES[] = {"__libm_", "__svml_", "__ieee754_", "__bwr_",
+                                           "__powr",  "__powi",  NULL};
+    static const char *const NAMES[] = {"exp",  "expf", "log",  "logf", "pow",   "powf", "sin",
+                                        "sinf", "cos",  "cosf", "tanh", "tanhf", NULL};
+    return starts_with_any(function->module, MODULES) || starts_with_any(function->name, PREFIXES) ||
+           g_strv_contains(NAMES, function->name);
 }
 
 gboolean check_math_library(const RuleCase *at, Finding *finding) {

@@ -204,6 +204,15 @@ UNIT_TEST(module_rules_fire_and_stay_quiet) {
     }
 }
 
+UNIT_TEST(a_math_library_linked_statically_is_known_by_its_names) {
+    g_autoptr(Run) run = made_run(1);
+    made_loop(run, made_function(run, "exponents", 50), 10);
+    made_function(run, "__libm_tanh_l9", 6);
+    made_function(run, "__powr8i4", 3);
+    made_function(run, "exp", 1);
+    assert_findings(run, "math_library 10");
+}
+
 UNIT_TEST(loops_that_name_no_module_could_be_anyones) {
     g_autoptr(Run) run = made_run(1);
     made_function(run, "main", 90);
