@@ -33,6 +33,16 @@ test('two builds pair by source, largest change first, with the answer beside th
   assert.deepEqual(names(await server.get(`${url}&by=category`)), ['Application', 'OpenMP']);
 });
 
+test('beside a run that lists no such rows, none is new, gone or a cause', async (t) => {
+  const { server, a } = await startWithPair(t);
+  const [loops] = await server.add('loops.csv', 'Loop id,Source Function,Coverage (%),Time (s)\n7,solve,50,6\n');
+  for (const query of [`runs=${a},${loops}`, `runs=${loops},${a}`, `runs=${a},${loops}&by=loop`]) {
+    const { rows, waterfall } = await server.get(`/compare?${query}`);
+    assert.equal(waterfall, null);
+    assert.deepEqual([rows[0].status[1], rows[0].verdict[1], rows[0].within_noise[1]], [null, 'unsure', true]);
+  }
+});
+
 test('rows are filtered, sorted, paged, located and exported', async (t) => {
   const { server, a, b, url } = await startWithPair(t);
   const list = async (query) => names(await server.get(`${url}&${query}`));

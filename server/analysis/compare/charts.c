@@ -62,7 +62,7 @@ static void append_other_steps(cJSON *steps, const Comparison *comparison, const
 
 cJSON *comparison_waterfall(const Comparison *comparison) {
     guint focus = comparison->options.focus;
-    if (focus == comparison->options.baseline)
+    if (focus == comparison->options.baseline || !rows_are_comparable(comparison, focus))
         return cJSON_CreateNull();
     cJSON *waterfall = cJSON_CreateObject();
     json_add_number(waterfall, "from",

@@ -100,6 +100,16 @@ static inline Digest *comparison_digest(const Comparison *comparison, guint posi
     return g_ptr_array_index(comparison->digests, position);
 }
 
+/* A report may list no functions, or no loops. Beside it, no row is new or gone, and none is a cause. */
+static inline gboolean column_lists_rows(const Comparison *comparison, guint column) {
+    return comparison_digest(comparison, comparison_column(comparison, column)->first)->count > 0;
+}
+
+static inline gboolean rows_are_comparable(const Comparison *comparison, guint column) {
+    return column_lists_rows(comparison, column) &&
+           column_lists_rows(comparison, comparison->options.baseline);
+}
+
 static inline double comparison_value(const Comparison *comparison, guint row, guint column) {
     return comparison_column(comparison, column)->values[row];
 }

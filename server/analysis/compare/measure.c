@@ -177,6 +177,8 @@ Change comparison_change(const Comparison *comparison, guint row, guint column) 
     if (other == baseline)
         return no_change();
     Difference difference = row_difference(baseline, other, row);
+    if (!rows_are_comparable(comparison, column))
+        return (Change){difference.delta, MISSING, MISSING, MISSING, VERDICT_UNSURE, .within_noise = TRUE};
     double margin = comparison->options.margin_percent / 100 * known_or(baseline->values[row], 0);
     return judge_difference(&difference, margin, other->highest_p);
 }

@@ -157,11 +157,10 @@ static void append_other_story(GString *text, const Comparison *comparison) {
                            label, delta_phrase(comparison, largest).text);
 }
 
-/* Every row is new or gone beside a report that lists none, and none of them is a cause. */
-static gboolean append_missing_rows(GString *text, const Comparison *comparison, const Column *column) {
-    if (comparison_digest(comparison, column->first)->count)
+static gboolean append_missing_rows(GString *text, const Comparison *comparison, guint column) {
+    if (column_lists_rows(comparison, column))
         return FALSE;
-    g_string_append_printf(text, " %s lists no %s to compare.", column->name,
+    g_string_append_printf(text, " %s lists no %s to compare.", comparison_column(comparison, column)->name,
                            comparison->options.by == COMPARE_LOOPS ? "loops" : "functions");
     return TRUE;
 }
@@ -177,7 +176,8 @@ char *comparison_sentence(const Comparison *comparison) {
         append_totals(text, comparison, baseline, focus);
     else
         g_string_append_printf(text, "%s is compared with %s by shares alone.", focus->name, baseline->name);
-    if (append_missing_rows(text, comparison, baseline) || append_missing_rows(text, comparison, focus))
+    if (append_missing_rows(text, comparison, comparison->options.baseline) ||
+        append_missing_rows(text, comparison, comparison->options.focus))
         return g_string_free(text, FALSE);
     append_movers(text, comparison);
     append_other_story(text, comparison);

@@ -71,7 +71,8 @@ static void add_times(const Output *output, guint row) {
         lows[i] = change.low;
         highs[i] = change.high;
         verdicts[i] = VERDICT_NAMES[change.verdict];
-        statuses[i] = is_known(times[i]) == is_known(before) ? NULL : is_known(before) ? "gone" : "new";
+        if (rows_are_comparable(comparison, i) && is_known(times[i]) != is_known(before))
+            statuses[i] = is_known(before) ? "gone" : "new";
         greys[i] = change.within_noise ? "true" : "false";
     }
     add_seconds(output, "time_s", times);

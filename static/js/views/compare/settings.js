@@ -28,7 +28,7 @@ const PICTURES = [
 const MARGINS = [0.5, 1, 2, 5, 10];
 
 /** @param {Comparison} comparison */
-const usualPicture = ({ runs }) => (runs.length === 2 ? 'waterfall' : 'bars');
+const usualPicture = ({ runs, waterfall }) => (runs.length === 2 && waterfall ? 'waterfall' : 'bars');
 
 /** @type {(page: Page, comparison: Comparison) => string} */
 export const pictureOf = ({ state }, comparison) =>
