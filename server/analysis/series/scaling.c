@@ -138,7 +138,7 @@ static char *note_on_wall_time(const Scaling *scaling) {
         if (point->wall_s > NOTABLE_WALL_RATIO * point->time_s)
             return g_strdup_printf(
                 "%s lasts %.1f s, of which only %.1f s were profiled. The rest, such as sleep or waiting "
-                "for files, is in no function, and counts only in the speedup by wall time.",
+                "for files or a core, is in no function, and counts only in the speedup by wall time.",
                 point_run(point)->name, point->wall_s, point->time_s);
     }
     return NULL;
