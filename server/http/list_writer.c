@@ -36,10 +36,13 @@ static GString *begin_member(ListWriter *writer, const char *key) {
     GString *json = writer->json;
     if (json->str[json->len - 1] != '{')
         g_string_append_c(json, ',');
-    g_string_append_c(json, '"');
-    g_string_append(json, key);
-    g_string_append_c(json, '"');
-    return g_string_append_c(json, ':');
+    gsize start = json->len, length = strlen(key);
+    char *at = g_string_set_size(json, start + length + strlen("\"\":"))->str + start;
+    *at++ = '"';
+    at = mempcpy(at, key, length);
+    *at++ = '"';
+    *at = ':';
+    return json;
 }
 
 static void append_number_or_null(GString *json, double number) {

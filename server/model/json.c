@@ -31,7 +31,8 @@ static void format_number(char out[G_ASCII_DTOSTR_BUF_SIZE], double number) {
         return;
     }
     int decimals = 0;
-    while (size > 0 && size * scale < 1e9) {
+    gboolean is_whole = size == (double)(guint64)size;
+    while (!is_whole && size * scale < 1e9) {
         scale *= 10;
         decimals++;
     }

@@ -27,6 +27,10 @@ gboolean row_passes(const Row *row, const RowFilter *filter, double coverage) {
 
 GPtrArray *filter_rows(const GPtrArray *rows, const RowFilter *filter) {
     GPtrArray *passed = g_ptr_array_sized_new(rows->len);
+    if (!filter->module && filter->min_coverage <= 0 && !filter->levels && !filter->search) {
+        g_ptr_array_extend(passed, (GPtrArray *)rows, NULL, NULL);
+        return passed;
+    }
     for (guint i = 0; i < rows->len; i++) {
         Row *row = g_ptr_array_index(rows, i);
         gboolean is_loop = row->kind == ROW_LOOP;

@@ -98,7 +98,7 @@ typedef struct {
     Row *row;
 } Sortable;
 
-static int compare_sortables(const void *a, const void *b, void *descending) {
+static inline int compare_sortables(const void *a, const void *b, void *descending) {
     const Sortable *left = a, *right = b;
     if (left->text != right->text) {
         if (!left->text || !right->text)
