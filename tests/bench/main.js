@@ -1,6 +1,6 @@
 // Runs the named cases, or all, and prints a Markdown table. docs/performance.md has the method.
 import os from 'node:os';
-import { printHeader } from './measure.js';
+import { printHeader, warmClient } from './measure.js';
 
 const CASES = ['pages', 'wide', 'import', 'experiment', 'browser', 'archive', 'growth'];
 
@@ -11,5 +11,6 @@ if (unknown) {
   process.exit(2);
 }
 console.log(`${os.cpus()[0].model}, ${os.cpus().length} cores, ${Math.round(os.totalmem() / 2 ** 30)} GB\n`);
+await warmClient();
 printHeader();
 for (const name of chosen) await (await import(`./cases/${name}.js`)).default();

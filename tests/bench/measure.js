@@ -24,6 +24,15 @@ export async function fetched(url) {
   return reply;
 }
 
+/** Node compiles its HTTP client as it is used, which would count against whoever is measured first. */
+export async function warmClient() {
+  const server = http.createServer((_, reply) => reply.end(Buffer.alloc(100_000, ' ')));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  for (let request = 0; request < 500; request++) await fetched(`http://127.0.0.1:${server.address().port}/`);
+  server.closeAllConnections();
+  server.close();
+}
+
 /** Requests each URL in turn. Gives the first one's time, the median of the rest, and the replies. */
 export async function timeRequests(urls) {
   const results = [];
