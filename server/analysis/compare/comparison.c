@@ -27,7 +27,6 @@ Comparison *comparison_new(const CompareOptions *options) {
                                .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref),
                                .digests = g_ptr_array_new_with_free_func((GDestroyNotify)digest_unref),
                                .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
-                               .symbols = symbol_table_shared(),
                                .inlined = NO_INDEX,
                                .inliner = NO_INDEX,
                                .in_seconds = TRUE,
@@ -42,7 +41,7 @@ void comparison_free(Comparison *comparison) {
     g_ptr_array_unref(comparison->runs);
     g_ptr_array_unref(comparison->digests);
     g_array_unref(comparison->columns);
-    symbol_table_unref(comparison->symbols);
+    g_clear_pointer(&comparison->symbols, symbol_table_unref);
     g_free(comparison->paired);
     g_free(comparison->row_sums);
     g_free(comparison->largest_changes);
@@ -64,8 +63,6 @@ void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboole
     if (!is_repeat)
         g_array_append_vals(comparison->columns, &(Column){.first = comparison->runs->len}, 1);
     comparison_column(comparison, comparison->columns->len - 1)->count++;
-    if (!digest)
-        symbol_table_add_run(comparison->symbols, run);
     RowKind kind = comparison->options.by == COMPARE_LOOPS ? ROW_LOOP : ROW_FUNCTION;
     digest = digest ? digest_ref(digest) : digest_of_rows(run, kind);
     g_ptr_array_add(comparison->runs, run_ref(run));
@@ -153,6 +150,16 @@ static gboolean resolve_symbols(Comparison *comparison, Units *units, SymbolSour
            fail(error, ERROR_BUSY, "A run changed while it was being compared. Try again.");
 }
 
+/* A run that came with its digest has no rows here: resolve_symbols fetches its names. */
+static void take_symbol_table(Comparison *comparison) {
+    guint most_rows = 0;
+    for (guint i = 0; i < comparison->runs->len; i++)
+        most_rows = MAX(most_rows, comparison_digest(comparison, i)->count);
+    comparison->symbols = symbol_table_shared(most_rows);
+    for (guint i = 0; i < comparison->runs->len; i++)
+        symbol_table_add_run(comparison->symbols, comparison_run(comparison, i));
+}
+
 static gboolean pair_rows(Comparison *comparison, SymbolSource source, gpointer data, GError **error) {
     CompareBy by = comparison->options.by;
     PairingInput input = {comparison->runs, comparison->options.exact, comparison->joins};
@@ -210,6 +217,7 @@ static void name_columns(Comparison *comparison) {
 
 gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointer data, GError **error) {
     comparison->options.basis = decide_basis(comparison);
+    take_symbol_table(comparison);
     if (!pair_rows(comparison, source, data, error))
         return FALSE;
     name_columns(comparison);

@@ -11,6 +11,7 @@
 #define SHARED_TABLE_BYTES (48U << 20)
 
 enum {
+    MOST_SYMBOLS_PER_ROW = 3,
     BLOCK_SYMBOLS = 1024,
     TEXT_BLOCK_BYTES = 1 << 16,
 };
@@ -160,16 +161,16 @@ void symbol_table_unref(SymbolTable *table) {
     g_atomic_rc_box_release_full(table, clear_table);
 }
 
-static gboolean is_too_large(SymbolTable *table) {
+static gboolean is_too_large(SymbolTable *table, guint rows) {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
-    return table->bytes > SHARED_TABLE_BYTES;
+    return table->bytes > SHARED_TABLE_BYTES && table->ids.count > MOST_SYMBOLS_PER_ROW * rows;
 }
 
-SymbolTable *symbol_table_shared(void) {
+SymbolTable *symbol_table_shared(guint rows) {
     static GMutex lock;
     static SymbolTable *shared;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (shared && is_too_large(shared))
+    if (shared && is_too_large(shared, rows))
         g_clear_pointer(&shared, symbol_table_unref);
     if (!shared)
         shared = symbol_table_new();

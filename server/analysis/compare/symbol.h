@@ -52,8 +52,10 @@ typedef struct SymbolTable SymbolTable;
 
 SymbolTable *symbol_table_new(void);
 
-/* Returns the process's table. One that has grown too large is replaced, and lives on for its holders. */
-SymbolTable *symbol_table_shared(void);
+/* Returns the process's table. One that has grown too large is replaced, and lives on for its holders.
+ * It stays while it is in proportion to `rows`, those of the caller's largest run, who would only fill it
+ * again. */
+SymbolTable *symbol_table_shared(guint rows);
 SymbolTable *symbol_table_ref(SymbolTable *table);
 void symbol_table_unref(SymbolTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SymbolTable, symbol_table_unref)

@@ -47,7 +47,7 @@ static int largest_first(gconstpointer a, gconstpointer b) {
 
 Matches *matches_new(const Hits *hits, gboolean per_run) {
     Matches *matches = g_new(Matches, 1);
-    *matches = (Matches){g_array_new(FALSE, FALSE, sizeof(Match)), symbol_table_shared()};
+    *matches = (Matches){g_array_new(FALSE, FALSE, sizeof(Match)), symbol_table_shared(0)};
     g_autoptr(GArray) known = g_array_new(FALSE, FALSE, sizeof(Source));
     Sources sources = {.table = matches->symbols, .sources = known};
     g_auto(IdMap) places;

@@ -186,3 +186,18 @@ UNIT_TEST(one_name_gives_a_pairing_key) {
     g_assert_cmpuint(symbol_pairing_key("liba.so", "f"), !=, symbol_pairing_key("libb.so", "f"));
     g_assert_cmpuint(symbol_pairing_key("app", "f(int)"), !=, symbol_pairing_key("app", "f(float)"));
 }
+
+UNIT_TEST(an_overfull_table_of_symbols_stays_only_for_runs_of_its_size) {
+    enum {
+        SYMBOLS = 900,
+        NAME_BYTES = 60000
+    };
+    g_autoptr(SymbolTable) full = symbol_table_shared(0);
+    g_autofree char *name = g_strnfill(NAME_BYTES, 'x');
+    for (guint64 id = 1; id <= SYMBOLS; id++)
+        symbol_table_add(full, id, "app", name);
+    g_autoptr(SymbolTable) for_large_runs = symbol_table_shared(100000);
+    g_autoptr(SymbolTable) for_small_runs = symbol_table_shared(10);
+    g_assert_true(for_large_runs == full);
+    g_assert_true(for_small_runs != full);
+}
