@@ -137,7 +137,7 @@ static void tune_allocator(void) {
 #ifdef M_ARENA_MAX
     /* With a thread per connection, glibc would keep freed memory in up to eight arenas per core. */
     mallopt(M_ARENA_MAX, 2);
-    /* A comparison's arrays would otherwise go back to the kernel, and be faulted in again by the next request. */
+    /* Otherwise a comparison's arrays go back to the kernel, and the next request faults them in again. */
     mallopt(M_MMAP_THRESHOLD, 16 << 20);
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
 #endif
