@@ -30,7 +30,7 @@ static const char *basis_note(const Comparison *comparison) {
 static const char *rows_note(const Comparison *comparison) {
     double least = 100;
     for (guint i = 0; i < comparison->columns->len; i++) {
-        if (!comparison_digest(comparison, comparison_column(comparison, i)->first)->count)
+        if (!column_lists_rows(comparison, i))
             return comparison->options.by == COMPARE_LOOPS
                        ? "A run has no loops: compare by function."
                        : "A run lists loops but no functions: compare by loop.";

@@ -71,7 +71,7 @@ static void add_times(const Output *output, guint row) {
         lows[i] = change.low;
         highs[i] = change.high;
         verdicts[i] = VERDICT_NAMES[change.verdict];
-        if (rows_are_comparable(comparison, i) && is_known(times[i]) != is_known(before))
+        if (is_known(times[i]) != is_known(before) && rows_are_comparable(comparison, i))
             statuses[i] = is_known(before) ? "gone" : "new";
         greys[i] = change.within_noise ? "true" : "false";
     }
