@@ -78,9 +78,11 @@ static void check_totals(CompareOptions options, guint32 seed) {
         assert_near(compared, given);
         assert_near(compared + comparison_column(comparison, i)->remainder, run->profiled_s);
     }
-    if (!rows_are_comparable(comparison, comparison->options.focus))
-        return;
     g_autoptr(cJSON) waterfall = comparison_waterfall(comparison);
+    if (!rows_are_comparable(comparison, comparison->options.focus)) {
+        g_assert_true(cJSON_IsNull(waterfall));
+        return;
+    }
     double reached = cJSON_GetObjectItem(waterfall, "from")->valuedouble;
     for (const cJSON *step = cJSON_GetObjectItem(waterfall, "steps")->child; step; step = step->next)
         reached += cJSON_GetObjectItem(step, "delta")->valuedouble;
