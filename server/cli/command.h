@@ -1,7 +1,7 @@
 /* The subcommands. Each is a file, and main.c lists them. */
 #pragma once
 
-#include "model/error.h"
+#include "base/error.h"
 #include "store/store.h"
 
 typedef enum {

@@ -4,8 +4,8 @@
 #include "cli/compare_print.h"
 #include "cli/import.h"
 #include "cli/terminal.h"
-#include "http/compare/load.h"
-#include "http/compare/page.h"
+#include "query/compare/load.h"
+#include "query/compare/page.h"
 
 enum {
     READABLE_ROWS = 20

@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "http/row_fields.h"
+#include "query/row_fields.h"
 
 static void print_figure(double value, int width, int decimals) {
     if (is_known(value))

@@ -1,6 +1,6 @@
 #include "cli/run_argument.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 Run *load_run_argument(Store *store, const char *argument, LoadDepth depth, GError **error) {
     gint64 id;

@@ -1,8 +1,8 @@
-#include "http/compare/handlers.h"
-#include "http/compare/load.h"
-#include "http/compare/page.h"
-#include "http/params.h"
 #include "http/route.h"
+#include "query/compare/handlers.h"
+#include "query/compare/load.h"
+#include "query/compare/page.h"
+#include "query/params.h"
 
 static gboolean handle_compare(Request *request, GError **error) {
     CompareOptions options;

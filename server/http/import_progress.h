@@ -1,7 +1,7 @@
 /* How far the imports under way have come, for the form that asks while its upload is being answered. */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 
 /* A ProgressFunc whose data is the token that the client chose. */
 void import_progress_set(const char *phase, gint64 done, gint64 total, gpointer token);

@@ -1,10 +1,10 @@
 #include <microhttpd.h>
 
 #include "http/import_progress.h"
-#include "http/params.h"
 #include "http/route.h"
 #include "import/import.h"
 #include "import/originals.h"
+#include "query/params.h"
 
 static gboolean save_and_reply(Request *request, const Import *import, GError **error) {
     return store_save_reports(request_store(request), import->reports, error) &&

@@ -1,10 +1,10 @@
 #include "analysis/insight/icicle.h"
 #include "analysis/insight/notes.h"
-#include "http/insight_json.h"
-#include "http/list.h"
-#include "http/params.h"
 #include "http/route.h"
-#include "http/row_fields.h"
+#include "query/insight_json.h"
+#include "query/list.h"
+#include "query/params.h"
+#include "query/row_fields.h"
 
 #define DEFAULT_LISTED_LOOPS 200
 #define MOST_LISTED_LOOPS 10000

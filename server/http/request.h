@@ -1,8 +1,8 @@
 /* What a route's handler sees. Everything that these functions return belongs to the request. */
 #pragma once
 
-#include "model/error.h"
-#include "model/json.h"
+#include "base/error.h"
+#include "base/json.h"
 #include "store/store.h"
 
 typedef struct Request Request;

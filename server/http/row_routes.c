@@ -3,9 +3,9 @@
 
 #include "analysis/browse/modules.h"
 #include "analysis/browse/tree.h"
-#include "http/params.h"
 #include "http/route.h"
-#include "http/row_fields.h"
+#include "query/params.h"
+#include "query/row_fields.h"
 
 typedef struct {
     ListQuery list;

@@ -1,11 +1,11 @@
 /* The stored runs: listing, labels, the trash and export. */
 #include <string.h>
 
-#include "http/params.h"
 #include "http/route.h"
-#include "http/row_fields.h"
-#include "http/run_edit.h"
 #include "import/run_file.h"
+#include "query/params.h"
+#include "query/row_fields.h"
+#include "query/run_edit.h"
 
 static gboolean get_runs(Request *request, GError **error) {
     ListQuery query;

@@ -1,5 +1,5 @@
 #include "http/route.h"
-#include "http/series/handlers.h"
+#include "query/series/handlers.h"
 
 const Route SERIES_ROUTES[] = {
     {"GET", "/runs/{id}/threads", ACCESS_VIEW, BODY_NONE, handle_threads},

@@ -4,7 +4,7 @@
 #include <gio/gio.h>
 #include <stdio.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "store/store.h"
 
 typedef struct {

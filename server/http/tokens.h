@@ -1,7 +1,7 @@
 /* The two secrets of a data folder, kept in its owner-only file "tokens". */
 #pragma once
 
-#include "model/error.h"
+#include "base/error.h"
 
 #define TOKEN_LENGTH 32 /* hexadecimal digits: 128 random bits */
 

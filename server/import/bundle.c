@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "base/error.h"
 #include "import/bundle_private.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 #define UTF8_MARK "\xEF\xBB\xBF"

@@ -3,8 +3,8 @@
 #include <limits.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "import/bundle_private.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 typedef struct {

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/error.h"
 #include "import/bundle_private.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 char *clean_path(const char *name) {

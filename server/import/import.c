@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "import/bundle_private.h"
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/outcome.h"
 #include "import/report_size.h"
-#include "model/error.h"
 #include "model/finish.h"
 
 #define EXAMPLES_FOLDER "/loopscope/examples/runs/"

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/date.h"
+#include "base/error.h"
 #include "import/importer.h"
-#include "model/date.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 char *label_from_path(const char *path) {

@@ -3,7 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 static la_ssize_t on_write(G_GNUC_UNUSED struct archive *archive, void *out, const void *block, size_t size) {
     g_string_append_len(out, block, (gssize)size);

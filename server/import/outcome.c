@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/bundle_private.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 #define KNOWN_INPUTS                                                                                         \

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/stated_limits.h"
 
 gboolean check_report_size(guint64 runs, guint64 rows, GError **error) {

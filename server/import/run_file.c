@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/importer.h"
 #include "import/report_size.h"
 #include "import/run_file_rows.h"
 #include "import/run_file_shape.h"
-#include "model/error.h"
 
 static void read_threads(const cJSON *object, Run *run) {
     const cJSON *item;

@@ -1,7 +1,7 @@
 #include "import/run_file_rows.h"
 
+#include "base/error.h"
 #include "model/detail.h"
-#include "model/error.h"
 
 static int get_line(const cJSON *object, const char *key) {
     return (int)known_or(json_get_number(object, key), 0);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/stated_limits.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* What kind of code time was spent in. A category is one of the names below or a library's name. */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 
 #define CATEGORY_APPLICATION "Application"
 #define CATEGORY_MPI "MPI"

@@ -4,7 +4,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 enum {
     QUICK_COMPRESSION = 1

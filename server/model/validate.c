@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/stated_limits.h"
 
 static gboolean check_length(const char *text, size_t limit, const char *what, GError **error) {

@@ -1,6 +1,6 @@
 #include "store/joins.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "store/database.h"
 
 static const char *const ACTIONS[] = {"join", "detach", "scatter"};

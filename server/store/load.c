@@ -1,4 +1,4 @@
-#include "model/error.h"
+#include "base/error.h"
 #include "store/pool.h"
 #include "store/rows.h"
 #include "store/summaries.h"

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "base/error.h"
 #include "model/detail.h"
-#include "model/error.h"
 #include "store/columns.h"
 #include "store/contents.h"
 #include "store/rows.h"

@@ -1,6 +1,6 @@
 #include "store/pool.h"
 
-#include "model/error.h"
+#include "base/error.h"
 
 enum {
     MOST_IDLE_CONNECTIONS = 8,

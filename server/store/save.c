@@ -1,4 +1,4 @@
-#include "model/error.h"
+#include "base/error.h"
 #include "model/validate.h"
 #include "store/contents.h"
 #include "store/digests.h"

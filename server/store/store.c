@@ -6,7 +6,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "store/journal.h"
 #include "store/migrate.h"
 #include "store/pool.h"

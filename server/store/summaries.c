@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "store/columns.h"
 
 /* Each list is followed by run_field_columns(). */

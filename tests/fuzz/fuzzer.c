@@ -3,16 +3,16 @@
 #include <locale.h>
 #include <string.h>
 
-#include "analysis/compare/signature.h"
-#include "analysis/compare/symbol.h"
 #include "analysis/insight/build_flags.h"
+#include "analysis/names/signature.h"
+#include "analysis/names/symbol.h"
+#include "base/error.h"
 #include "fixtures.h"
 #include "import/import.h"
 #include "import/labels.h"
 #include "import/oneview/experiment/literal.h"
 #include "import/run_file.h"
 #include "machine_code.h"
-#include "model/error.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size);

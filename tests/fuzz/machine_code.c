@@ -5,9 +5,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "import/perf/binary/loop_body.h"
-#include "import/perf/binary/strides.h"
-#include "import/perf/binary/vector_use.h"
+#include "binary/loop_body.h"
+#include "binary/x86/strides.h"
+#include "binary/x86/vector_use.h"
 #include "model/run.h"
 
 #define LOAD_ADDRESS 0x400000

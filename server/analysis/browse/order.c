@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 static const char *const FIELD_KEYS[] = {
     [BY_ID] = "id",

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/compare/ranking.h"
-#include "model/error.h"
+#include "base/error.h"
 
 enum {
     MOVERS = 20

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/compare/noise.h"
-#include "analysis/compare/pairing.h"
+#include "analysis/pair/pairing.h"
 
 typedef enum {
     COMPARE_FUNCTIONS,

@@ -1,8 +1,8 @@
 /* What differs between the columns besides their times. */
 #include <string.h>
 
-#include "analysis/compare/pattern.h"
 #include "analysis/compare/story.h"
+#include "analysis/names/pattern.h"
 
 static const char *const FIELDS[][2] = {
     {"compiler", "Compiler"},

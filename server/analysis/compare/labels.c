@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/compare/signature.h"
+#include "analysis/names/signature.h"
 
 enum {
     LONGEST_NAME = 70

@@ -1,6 +1,6 @@
 #include "analysis/series/matches.h"
 
-#include "analysis/compare/id_map.h"
+#include "base/id_map.h"
 
 typedef struct {
     guint64 key;

@@ -1,7 +1,7 @@
 /* The functions that a search found, gathered by source function. */
 #pragma once
 
-#include "analysis/compare/symbol.h"
+#include "analysis/names/symbol.h"
 #include "model/hit.h"
 
 typedef struct {

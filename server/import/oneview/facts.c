@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/date.h"
+#include "base/date.h"
 #include "model/detail.h"
 
 void oneview_set_date(Run *run, const char *written, const char *unix_seconds) {

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/perf/demangle.h"
 #include "import/perf/perf_tool.h"
 #include "import/perf/script_runs.h"
 #include "import/run_file.h"
-#include "model/error.h"
 #include "model/finish.h"
 #include "model/stated_limits.h"
 

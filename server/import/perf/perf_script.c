@@ -2,11 +2,11 @@
  * of this folder that an upload reaches: the paths in it are names, and are never opened. */
 #include <string.h>
 
+#include "base/error.h"
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/script_runs.h"
-#include "model/error.h"
 
 static gboolean is_binary_recording(const char *head) {
     return g_str_has_prefix(head, PERF_DATA_MAGIC);

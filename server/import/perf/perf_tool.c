@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 #define PARANOID_SETTING "/proc/sys/kernel/perf_event_paranoid"
 

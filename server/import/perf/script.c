@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/metric.h"
 #include "model/stated_limits.h"
 

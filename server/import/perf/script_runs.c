@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/date.h"
 #include "import/perf/code_category.h"
-#include "model/date.h"
 
 enum {
     FEW_SAMPLES = 100,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 
 #define FIGURE "\\d[\\d.,]*+"
 

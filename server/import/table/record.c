@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "import/table/cells.h"
+#include "import/oneview/text/cells.h"
 
 Quantity record_quantity(const Record *record, int column) {
     return quantity_parse(table_cell(record->table, record->row, column), record->header->decimal_mark);

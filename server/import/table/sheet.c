@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "import/table/glued.h"
-#include "import/table/grid.h"
+#include "import/oneview/text/glued.h"
+#include "import/oneview/text/grid.h"
 #include "import/table/markdown.h"
 #include "import/table/printed.h"
 

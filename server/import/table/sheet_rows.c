@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/report_size.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 /* The second list holds words that may as well name a function. */

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "import/oneview/text/cells.h"
+#include "import/oneview/text/tree.h"
 #include "import/report_size.h"
-#include "import/table/cells.h"
 #include "import/table/sheet_checks.h"
 #include "import/table/sheet_rows.h"
-#include "import/table/tree.h"
 
 #define EXPORT_ADVICE "To move a run with its loops, export its run file."
 

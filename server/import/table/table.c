@@ -3,7 +3,7 @@
 #include <csv.h>
 #include <string.h>
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/metric.h"
 #include "model/stated_limits.h"
 

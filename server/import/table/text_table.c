@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "import/table/glued.h"
+#include "base/error.h"
+#include "import/oneview/text/glued.h"
 #include "import/table/sheet_runs.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 static void note_discarded_loops(const char *text, SheetPlace place, Report *report) {

@@ -1,7 +1,7 @@
-#include "analysis/compare/module_name.h"
-#include "analysis/compare/signature.h"
-#include "analysis/compare/source_name.h"
-#include "analysis/compare/symbol.h"
+#include "analysis/names/module_name.h"
+#include "analysis/names/signature.h"
+#include "analysis/names/source_name.h"
+#include "analysis/names/symbol.h"
 #include "unit.h"
 
 static void assert_source(const char *symbol, gboolean in_c_library, const char *wanted) {

@@ -1,8 +1,8 @@
 /* What every importer's tests use. Fixtures are named by their path under tests/fixtures. */
 #pragma once
 
+#include "base/error.h"
 #include "import/import.h"
-#include "model/error.h"
 #include "unit.h"
 
 /* These import a file, folder or archive, or a text under a file name, and assert that it gives exactly one

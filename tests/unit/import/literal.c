@@ -1,6 +1,6 @@
 #include "import/oneview/experiment/literal.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "unit.h"
 
 static void assert_reads_as(const char *text, const char *json) {

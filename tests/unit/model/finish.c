@@ -1,6 +1,6 @@
 #include "model/finish.h"
 
-#include "model/error.h"
+#include "base/error.h"
 #include "model/sample_run.h"
 #include "model/stated_limits.h"
 #include "unit.h"

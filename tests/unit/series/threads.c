@@ -1,5 +1,5 @@
 #include "../insight/made_runs.h"
-#include "analysis/series/heat.h"
+#include "analysis/threads/heat.h"
 
 static void add_thread(Run *run, const char *node, int rank, double time_s, double waiting_percent) {
     made_thread(run, time_s, waiting_percent);

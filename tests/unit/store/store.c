@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/run_file.h"
 #include "model/detail.h"
-#include "model/error.h"
 #include "model/sample_run.h"
 #include "store/database.h"
 #include "store/journal.h"

@@ -3,13 +3,13 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/importer.h"
 #include "import/oneview/experiment/leftovers.h"
 #include "import/oneview/experiment/log.h"
 #include "import/oneview/experiment/profile_table.h"
 #include "import/oneview/facts.h"
 #include "import/report_size.h"
-#include "model/error.h"
 
 #define FUNCTIONS_FILE "lprof_functions.csv"
 #define LOOPS_FILE "lprof_loops.csv"

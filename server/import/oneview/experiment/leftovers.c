@@ -4,9 +4,9 @@
 
 #include <string.h>
 
+#include "base/error.h"
 #include "import/importer.h"
 #include "import/oneview/experiment/log.h"
-#include "model/error.h"
 
 #define LOG_FILE "logs/log.txt"
 

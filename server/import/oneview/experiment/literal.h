@@ -2,7 +2,7 @@
  * commas and raw tabs. One reader takes both, and runs nothing. */
 #pragma once
 
-#include "model/json.h"
+#include "base/json.h"
 
 /* Reads one value, or a series of `name = value` statements as an object. A Lua table becomes an object if
  * its first entry has a key, else an array. Fails with ERROR_MALFORMED and "line N: cause". The caller frees

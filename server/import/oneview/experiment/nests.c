@@ -2,7 +2,7 @@
  * only where they hold one that has some. */
 #include "import/oneview/experiment/profile_table.h"
 #include "import/oneview/experiment/static_files.h"
-#include "import/table/cells.h"
+#include "import/oneview/text/cells.h"
 
 static gint64 loop_number(const cJSON *node) {
     return node->string && node->string[0] == '_' ? profile_id(node->string + 1) : NO_NUMBER;

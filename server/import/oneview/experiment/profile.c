@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "import/oneview/experiment/profile_table.h"
-#include "import/table/cells.h"
+#include "import/oneview/text/cells.h"
 
 typedef struct {
     const char *title;

@@ -5,7 +5,7 @@
 #include "import/oneview/html/advice.h"
 #include "import/oneview/html/page_table.h"
 #include "import/oneview/html/reading.h"
-#include "import/table/cells.h"
+#include "import/oneview/text/cells.h"
 #include "model/detail.h"
 
 static const struct {

@@ -1,11 +1,11 @@
 /* ONE View's HTML reports, read one page at a time. docs/oneview-html.md says which page gives what. */
 #include <string.h>
 
+#include "base/error.h"
 #include "import/importer.h"
 #include "import/oneview/facts.h"
 #include "import/oneview/html/page_set.h"
 #include "import/oneview/html/reading.h"
-#include "model/error.h"
 
 static const char *const WANTED[] = {
     "(?:^|/)(?:fcts_and_loops|functions|loops_index|loops|index|expert_summary|application)\\.html$",

@@ -3,7 +3,7 @@
 
 #include "import/oneview/html/page_table.h"
 #include "import/oneview/html/reading.h"
-#include "import/table/cells.h"
+#include "import/oneview/text/cells.h"
 
 /* Reads the row into a loop of `scratch`, from which the report's loop takes what it lacks. */
 static Row *read_listed_loop(const Record *record, Run *scratch) {

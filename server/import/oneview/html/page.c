@@ -4,9 +4,9 @@
 #include <libxml/SAX2.h>
 #include <string.h>
 
+#include "base/error.h"
 #include "import/oneview/html/environment.h"
 #include "import/report_size.h"
-#include "model/error.h"
 #include "model/stated_limits.h"
 
 enum {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "import/oneview/facts.h"
+#include "import/oneview/text/cells.h"
 #include "import/report_size.h"
-#include "import/table/cells.h"
 
 static int by_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     return strcmp(a, b);

@@ -3,7 +3,7 @@
 
 #include "import/oneview/html/page_table.h"
 #include "import/oneview/html/reading.h"
-#include "import/table/cells.h"
+#include "import/oneview/text/cells.h"
 
 typedef struct {
     Reading *reading;

@@ -2,11 +2,11 @@
 
 #include <string.h>
 
-#include "import/perf/binary/loop_body.h"
-#include "import/perf/binary/regions.h"
-#include "import/perf/binary/sorted.h"
-#include "import/perf/binary/strides.h"
-#include "import/perf/binary/vector_use.h"
+#include "binary/loop_body.h"
+#include "binary/regions.h"
+#include "binary/sorted.h"
+#include "binary/x86/strides.h"
+#include "binary/x86/vector_use.h"
 #include "import/perf/script_runs.h"
 
 typedef struct {

@@ -1,8 +1,8 @@
 /* Finds the loops of one sampled function and shares its samples among them. */
 #pragma once
 
-#include "import/perf/binary/flow_graph.h"
-#include "import/perf/binary/listings.h"
+#include "binary/flow_graph.h"
+#include "binary/listings.h"
 #include "import/perf/profile.h"
 
 /* What the functions of one module share. */

@@ -1,0 +1,86 @@
+#include "analysis/names/signature.h"
+
+#include <string.h>
+
+static gboolean is_word_character(char c) {
+    return g_ascii_isalnum(c) || c == '_';
+}
+
+/* Returns the end of an operator's name that starts at `at`, whose brackets do not pair; otherwise `at`. */
+static const char *skip_operator(const char *text, const char *at) {
+    static const char WORD[] = "operator";
+    if (*at != 'o' || strncmp(at, WORD, strlen(WORD)) != 0 || (at > text && is_word_character(at[-1])))
+        return at;
+    const char *end = at + strlen(WORD);
+    if (is_word_character(*end))
+        return at;
+    if (g_str_has_prefix(end, "()") || g_str_has_prefix(end, "[]"))
+        return end + 2;
+    if (*end == ' ') /* "operator new[]", "operator unsigned long" */
+        return end + strcspn(end, "(<");
+    end += strspn(end, "<>=!+-*/%^&|~,");
+    return g_str_has_prefix(end, " <") ? end + 1 : end;
+}
+
+/* Returns the place after the bracket that closes the one at `at`, or the text's end. Within round brackets,
+ * "<" and ">" may be comparisons, so they do not count there. */
+static const char *skip_brackets(const char *text, const char *at) {
+    guint round = 0, angle = 0;
+    do {
+        const char *after_operator = skip_operator(text, at);
+        if (after_operator != at) {
+            at = after_operator;
+            continue;
+        }
+        if (*at == '(' || *at == '[' || *at == '{')
+            round++;
+        else if (round && (*at == ')' || *at == ']' || *at == '}'))
+            round--;
+        else if (!round && *at == '<')
+            angle++;
+        else if (!round && *at == '>')
+            angle--;
+        at++;
+    } while (*at && (round || angle));
+    return at;
+}
+
+/* Whether what ends at `at` is a scope, as in "(anonymous namespace)::f" and "f(int) const::{lambda()#1}". */
+static const char *scope_continues(const char *at) {
+    if (g_str_has_prefix(at, " const"))
+        at += strlen(" const");
+    return g_str_has_prefix(at, "::") ? at : NULL;
+}
+
+Signature signature_parse(const char *text) {
+    const char *name = text, *at = text;
+    while (*at) {
+        const char *next = skip_operator(text, at);
+        if (next == at)
+            next = strchr("(<[{", *at) ? skip_brackets(text, at) : at + 1;
+        if (*at == '(' && scope_continues(next))
+            next = scope_continues(next);
+        else if (*at == '(' && at > name && strncmp(name, "decltype", strlen("decltype")) != 0)
+            break;
+        else if (*at == ' ' && *next)
+            name = next;
+        at = next;
+    }
+    /* Without parameters, words before a space are not a return type: "main loop" is a name. */
+    return (Signature){*at ? (gsize)(name - text) : 0, (gsize)(at - text)};
+}
+
+char *signature_stem(const char *text) {
+    Signature signature = signature_parse(text);
+    GString *stem = g_string_new(NULL);
+    for (const char *at = text + signature.name; at < text + signature.parameters;) {
+        const char *next = skip_operator(text, at);
+        gboolean is_arguments = next == at && at > text && (*at == '<' || *at == '(');
+        if (next == at)
+            next = is_arguments || *at == '{' ? skip_brackets(text, at) : at + 1;
+        if (!is_arguments)
+            g_string_append_len(stem, at, next - at);
+        at = next;
+    }
+    return g_string_free(stem, FALSE);
+}

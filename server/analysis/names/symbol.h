@@ -1,0 +1,70 @@
+/* A function's module and name, with all that pairing derives from them, worked out once. */
+#pragma once
+
+#include "analysis/names/module_name.h"
+#include "analysis/pair/reason.h"
+#include "model/run.h"
+
+typedef struct {
+    const char *name;
+    guint64 id;      /* hashes of the name, ... */
+    guint64 family;  /* of module_family ... */
+    guint64 product; /* and of module_product */
+    guint flavour;   /* from module_flavour */
+    ModuleKind kind;
+} Module;
+
+/* Looser forms of a name. Two symbols that share one are the same function if nothing else fits. */
+typedef enum {
+    ALIAS_UNDERSCORE, /* without Fortran's trailing underscores and capitals */
+    ALIAS_STARLESS,   /* without asterisks */
+    ALIAS_FLAT,       /* "grid_halo" for the routine halo of the module grid */
+    ALIAS_BARE,       /* without Fortran module, return type or parameters */
+    ALIAS_CONTAINED,  /* "inner" for gfortran's "inner.3", and for the routine inner within another */
+    ALIAS_COUNT,
+} Alias;
+
+typedef struct {
+    guint64 id; /* Row.symbol_id */
+    const Module *module;
+    guint64 source_hash;          /* equal for symbols that are surely one source function */
+    guint64 aliases[ALIAS_COUNT]; /* 0 where there is none */
+    guint reasons;                /* the rules that led from `name` to `source` */
+    guint8 runtime;               /* a ModuleKind, from function_runtime */
+    guint8 nameless, cut;         /* as in SourceName */
+    guint8 scoped, has_signature; /* whether it has a Fortran module; parameters */
+    guint8 has_asterisk, underscored;
+    guint32 name_hash;
+    guint32 name_rank; /* a row takes the name of its member with the lowest */
+    const char *name;
+    const char *source; /* the source function, for display */
+} Symbol;
+
+/* Returns what the same source function has in common in every build, as far as one name can tell. Pairing
+ * goes further, by looking at the runs. */
+guint64 symbol_pairing_key(const char *module, const char *name);
+
+/* Returns the name that a row of this symbol shows: "flux" for "flux._omp_fn.0". The caller frees it. */
+char *symbol_source_name(const char *name);
+
+/* Symbols by id. Threads may share a table, which only grows, and is counted by reference. */
+typedef struct SymbolTable SymbolTable;
+
+SymbolTable *symbol_table_new(void);
+
+/* Returns the process's table. One that has grown too large is replaced, and lives on for its holders.
+ * It stays while it is in proportion to `rows`, those of the caller's largest run, who would only fill it
+ * again. */
+SymbolTable *symbol_table_shared(guint rows);
+SymbolTable *symbol_table_ref(SymbolTable *table);
+void symbol_table_unref(SymbolTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SymbolTable, symbol_table_unref)
+
+/* Adds a symbol unless it is there. `name` may be NULL. */
+void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const char *name);
+
+/* Adds the symbols of a run's functions and loops. */
+void symbol_table_add_run(SymbolTable *table, const Run *run);
+
+/* Sets `symbols[i]` to the symbol of `ids[i]`, or NULL. Symbols live as long as the table. */
+void symbol_table_find(SymbolTable *table, const guint64 *ids, guint count, const Symbol **symbols);

@@ -1,0 +1,101 @@
+#include "base/json.h"
+
+#include <string.h>
+
+#include "model/metric.h"
+
+/* Writes `digits` with the last `decimals` of them after the point, and no trailing zeros. */
+static void format_scaled(char *out, gboolean negative, guint64 digits, int decimals) {
+    for (; decimals > 0 && digits % 10 == 0; decimals--)
+        digits /= 10;
+    char backwards[G_ASCII_DTOSTR_BUF_SIZE];
+    int length = 0;
+    for (; digits > 0 || length <= decimals; digits /= 10)
+        backwards[length++] = (char)('0' + digits % 10);
+    if (negative)
+        *out++ = '-';
+    while (length > 0) {
+        if (length == decimals)
+            *out++ = '.';
+        *out++ = backwards[--length];
+    }
+    *out = '\0';
+}
+
+/* printf was half the cost of a page of rows, so usual sizes are written here. Whole numbers, such as ids
+ * and counts, are never rounded. */
+static void format_number(char out[G_ASCII_DTOSTR_BUF_SIZE], double number) {
+    double size = fabs(number), scale = 1;
+    if (size >= 1e15 || (size < 1e-9 && size > 0)) {
+        g_ascii_formatd(out, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", number);
+        return;
+    }
+    int decimals = 0;
+    gboolean is_whole = size == (double)(guint64)size;
+    while (!is_whole && size * scale < 1e9) {
+        scale *= 10;
+        decimals++;
+    }
+    format_scaled(out, number < 0, (guint64)llrint(size * scale), decimals);
+}
+
+cJSON *json_number(double number) {
+    if (!isfinite(number))
+        return cJSON_CreateNull();
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    format_number(text, number);
+    cJSON *item = cJSON_CreateRaw(text);
+    item->valuedouble = number;
+    return item;
+}
+
+void json_append_number(GString *out, double number) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    format_number(text, number);
+    g_string_append(out, text);
+}
+
+void json_append_exact_number(GString *out, double number) {
+    /* Fifteen digits keep 0.1 short; seventeen always read back exactly. */
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (g_ascii_strtod(g_ascii_formatd(text, sizeof text, "%.15g", number), NULL) != number)
+        g_ascii_dtostr(text, sizeof text, number);
+    g_string_append(out, text);
+}
+
+void json_append_text(GString *out, const char *text) {
+    if (!text) {
+        g_string_append_len(out, "null", 4);
+        return;
+    }
+    gsize start = out->len;
+    gsize room = strlen(text) * 6 + 8; /* every byte as \u00XX, and the quotes */
+    cJSON item = {.type = cJSON_String, .valuestring = (char *)text};
+    g_string_set_size(out, start + room);
+    cJSON_PrintPreallocated(&item, out->str + start, (int)room, FALSE);
+    g_string_truncate(out, start + strlen(out->str + start));
+}
+
+void json_add_text(cJSON *object, const char *key, const char *text) {
+    cJSON_AddItemToObjectCS(object, key, text ? cJSON_CreateString(text) : cJSON_CreateNull());
+}
+
+void json_add_number(cJSON *object, const char *key, double number) {
+    cJSON_AddItemToObjectCS(object, key, json_number(number));
+}
+
+cJSON *json_append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+const char *json_get_text(const cJSON *object, const char *key) {
+    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+}
+
+double json_get_number(const cJSON *object, const char *key) {
+    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    gboolean is_number = cJSON_IsNumber(item) || cJSON_IsRaw(item);
+    return is_number && isfinite(item->valuedouble) ? item->valuedouble : MISSING;
+}

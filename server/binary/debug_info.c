@@ -1,0 +1,189 @@
+#include "binary/debug_info.h"
+
+#include <dwarf.h>
+#include <string.h>
+
+#include "binary/sorted.h"
+
+/* One address range of a compilation unit or function. */
+typedef struct {
+    guint64 address;
+    guint64 end;
+    Dwarf_Die die;
+} Span;
+
+SORTED_BY_ADDRESS(Span);
+
+struct DebugInfo {
+    GArray *units;         /* Span. Clang writes no index of addresses, so we make our own */
+    GHashTable *functions; /* a unit -> GArray of Span, once it is needed */
+    GHashTable *paths;     /* a name in libdw's memory -> the path in `texts` */
+    GStringChunk *texts;
+};
+
+static void add_spans(GArray *spans, Dwarf_Die *die) {
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+        Span span = {start, end, *die};
+        /* The linker leaves the code that it discarded at address 0. */
+        if (start != 0 && start < end)
+            g_array_append_val(spans, span);
+    }
+}
+
+static Dwarf_Die *die_at(GArray *spans, guint64 address) {
+    Span *span = last_at_or_before(spans, address);
+    return span && address < span->end ? &span->die : NULL;
+}
+
+DebugInfo *debug_info_new(Dwarf *dwarf) {
+    DebugInfo *info = g_new(DebugInfo, 1);
+    *info = (DebugInfo){g_array_new(FALSE, FALSE, sizeof(Span)),
+                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                        g_hash_table_new(NULL, NULL), g_string_chunk_new(4096)};
+    Dwarf_Die die;
+    for (Dwarf_CU *unit = NULL; dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
+        add_spans(info->units, &die);
+    sort_by_address(info->units);
+    return info;
+}
+
+void debug_info_free(DebugInfo *info) {
+    g_array_unref(info->units);
+    g_hash_table_unref(info->functions);
+    g_hash_table_unref(info->paths);
+    g_string_chunk_free(info->texts);
+    g_free(info);
+}
+
+static const char *text_attribute(Dwarf_Die *die, unsigned name) {
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+/* Returns the unit's entries, which -gsplit-dwarf keeps in another file. */
+static Dwarf_Die full_unit(Dwarf_Die *unit) {
+    Dwarf_Die split;
+    guint8 type;
+    gboolean is_split = dwarf_cu_info(unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 &&
+                        type == DW_UT_skeleton && split.addr;
+    return is_split ? split : *unit;
+}
+
+static int add_function(Dwarf_Die *die, void *spans) {
+    add_spans(spans, die);
+    return DWARF_CB_OK;
+}
+
+static GArray *functions_of(DebugInfo *info, Dwarf_Die *unit) {
+    GArray *spans = g_hash_table_lookup(info->functions, unit->cu);
+    if (!spans) {
+        spans = g_array_new(FALSE, FALSE, sizeof(Span));
+        dwarf_getfuncs(unit, add_function, spans, 0);
+        sort_by_address(spans);
+        g_hash_table_insert(info->functions, unit->cu, spans);
+    }
+    return spans;
+}
+
+/* A relative name is placed in the folder of the compilation. If that is relative too, it stays so. */
+static const char *source_path(DebugInfo *info, Dwarf_Die *unit, const char *name) {
+    char *known = g_hash_table_lookup(info->paths, name);
+    if (known || !name)
+        return known;
+    const char *folder = text_attribute(unit, DW_AT_comp_dir);
+    gboolean is_rooted = folder && g_path_is_absolute(folder);
+    g_autofree char *path = g_canonicalize_filename(name, is_rooted ? folder : "/");
+    known = g_string_chunk_insert_const(info->texts, is_rooted || g_path_is_absolute(name) ? path : path + 1);
+    g_hash_table_insert(info->paths, (gpointer)name, known);
+    return known;
+}
+
+/* Reads a pair of attributes. File numbers are those of the unit that holds the attribute, which after
+ * link-time optimisation is not the unit of `die`. */
+static Position read_position(DebugInfo *info, Dwarf_Die *die, unsigned file_name, unsigned line_name) {
+    Dwarf_Attribute file_attribute, line_attribute;
+    Dwarf_Word file, line;
+    Dwarf_Die unit;
+    Dwarf_Files *files;
+    if (dwarf_formudata(dwarf_attr_integrate(die, file_name, &file_attribute), &file) != 0 ||
+        dwarf_formudata(dwarf_attr_integrate(die, line_name, &line_attribute), &line) != 0 || line == 0 ||
+        line > G_MAXINT || !dwarf_cu_die(file_attribute.cu, &unit, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dwarf_getsrcfiles(&unit, &files, NULL) != 0)
+        return (Position){0};
+    return (Position){source_path(info, &unit, dwarf_filesrc(files, file, NULL, NULL)), (int)line};
+}
+
+static guint add_scope(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_Die *die, guint parent) {
+    Scope scope = {parent, read_position(info, die, DW_AT_call_file, DW_AT_call_line),
+                   read_position(info, die, DW_AT_decl_file, DW_AT_decl_line)};
+    guint index = map->scopes->len;
+    g_array_append_val(map->scopes, scope);
+    Dwarf_Addr base, start, end;
+    for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;)
+        for (guint i = count_below(code->instructions, start);
+             i < code->instructions->len && code_instruction(code, i)->address < end; i++)
+            map->instructions[i].scope = index;
+    return index;
+}
+
+/* Clang wraps the body of a parallel region in a second function, which is no call in the source. */
+static gboolean is_inlined_call(Dwarf_Die *die) {
+    const char *name = text_attribute(die, DW_AT_name);
+    return dwarf_tag(die) == DW_TAG_inlined_subroutine && !(name && strstr(name, ".omp_outlined"));
+}
+
+/* Visits outer scopes first, so that each instruction ends up with its innermost. */
+static void read_scopes(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_Die *function) {
+    typedef struct {
+        Dwarf_Die die;
+        guint scope;
+    } Pending;
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(Pending));
+    g_array_append_vals(pending, &(Pending){*function, add_scope(map, info, code, function, NONE)}, 1);
+    for (guint i = 0; i < pending->len; i++) {
+        Pending outer = g_array_index(pending, Pending, i), inner;
+        for (int end = dwarf_child(&outer.die, &inner.die); !end;
+             end = dwarf_siblingof(&inner.die, &inner.die)) {
+            int tag = dwarf_tag(&inner.die);
+            if (tag != DW_TAG_inlined_subroutine && tag != DW_TAG_lexical_block)
+                continue;
+            inner.scope = is_inlined_call(&inner.die) ? add_scope(map, info, code, &inner.die, outer.scope)
+                                                      : outer.scope;
+            g_array_append_val(pending, inner);
+        }
+    }
+}
+
+static void read_lines(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_Die *unit) {
+    for (guint i = 0; i < code->instructions->len; i++) {
+        Dwarf_Line *row = dwarf_getsrc_die(unit, code_instruction(code, i)->address);
+        int line;
+        if (row && dwarf_lineno(row, &line) == 0 && line > 0)
+            map->instructions[i].position =
+                (Position){source_path(info, unit, dwarf_linesrc(row, NULL, NULL)), line};
+    }
+}
+
+SourceMap *source_map_read(DebugInfo *info, const Code *code) {
+    Dwarf_Die *unit = die_at(info->units, code->symbol->address);
+    if (!unit)
+        return NULL;
+    Dwarf_Die entries = full_unit(unit);
+    SourceMap *map = g_new(SourceMap, 1);
+    *map = (SourceMap){text_attribute(&entries, DW_AT_producer), g_array_new(FALSE, FALSE, sizeof(Scope)),
+                       g_new0(Provenance, code->instructions->len)};
+    Dwarf_Die *function = die_at(functions_of(info, &entries), code->symbol->address);
+    if (function)
+        read_scopes(map, info, code, function);
+    else
+        g_array_append_vals(map->scopes, &(Scope){.parent = NONE}, 1);
+    read_lines(map, info, code, unit);
+    return map;
+}
+
+void source_map_free(SourceMap *map) {
+    g_array_unref(map->scopes);
+    g_free(map->instructions);
+    g_free(map);
+}

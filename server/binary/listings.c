@@ -1,0 +1,103 @@
+#include "binary/listings.h"
+
+#include <string.h>
+
+#include "binary/flow_graph.h"
+#include "model/detail.h"
+
+enum {
+    MOST_INSTRUCTIONS_WHOLE = 400,
+    MOST_LINES_WHOLE = 200,
+    INSTRUCTIONS_AROUND_SAMPLE = 3,
+};
+
+typedef struct {
+    Position position;
+    gboolean is_elsewhere; /* than in the row's own region, which is listed first */
+    guint samples;
+} SourceLine;
+
+static Position position_of(const SampledCode *sampled, guint instruction) {
+    return sampled->map ? sampled->map->instructions[instruction].position : (Position){0};
+}
+
+static GArray *choose_instructions(const SampledCode *sampled, const GArray *instructions) {
+    GArray *chosen = index_list_new();
+    guint next = 0, around = INSTRUCTIONS_AROUND_SAMPLE;
+    for (guint i = 0; i < instructions->len; i++) {
+        if (instructions->len > MOST_INSTRUCTIONS_WHOLE && !sampled->samples[index_at(instructions, i)])
+            continue;
+        for (next = MAX(next, i - MIN(i, around)); next < MIN(i + around + 1, instructions->len); next++)
+            g_array_append_val(chosen, g_array_index(instructions, guint, next));
+    }
+    return chosen;
+}
+
+static void add_assembly(Row *row, const SampledCode *sampled, const GArray *instructions) {
+    g_autoptr(cJSON) assembly = cJSON_CreateArray();
+    for (guint i = 0; i < instructions->len; i++) {
+        guint index = index_at(instructions, i);
+        Position position = position_of(sampled, index);
+        g_autofree char *text = code_text(sampled->code, index);
+        g_autofree char *address =
+            g_strdup_printf("0x%" G_GINT64_MODIFIER "x", code_instruction(sampled->code, index)->address);
+        detail_add_instruction(assembly, address, position.file, position.line, text,
+                               sampled->samples[index]);
+    }
+    row_set_detail(row, DETAIL_ASSEMBLY, assembly);
+}
+
+static int compare_lines(gconstpointer a, gconstpointer b) {
+    const SourceLine *left = a, *right = b;
+    if (left->is_elsewhere != right->is_elsewhere)
+        return left->is_elsewhere - right->is_elsewhere;
+    int order = strcmp(left->position.file, right->position.file);
+    return order ? order : left->position.line - right->position.line;
+}
+
+static void add_line(GArray *lines, const Row *row, Position position, guint samples) {
+    if (!position.file)
+        return;
+    gboolean is_own = g_strcmp0(position.file, row->place.file) == 0 &&
+                      position.line >= row->place.first_line && position.line <= row->place.last_line;
+    SourceLine line = {position, !is_own, samples};
+    g_array_append_val(lines, line);
+}
+
+/* Returns the lines (SourceLine) of the row's regions and instructions, in order and with repeats. */
+static GArray *gather_lines(const Row *row, const SampledCode *sampled, const GArray *instructions) {
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(SourceLine));
+    for (guint i = 0; i < row_region_count(row); i++) {
+        const Region *region = row_region(row, i);
+        int span = region->last_line - region->first_line;
+        for (int step = 0; span < MOST_LINES_WHOLE && step <= span; step++)
+            add_line(lines, row, (Position){region->file, region->first_line + step}, 0);
+    }
+    for (guint i = 0; i < instructions->len; i++)
+        add_line(lines, row, position_of(sampled, index_at(instructions, i)),
+                 sampled->samples[index_at(instructions, i)]);
+    g_array_sort(lines, compare_lines);
+    return lines;
+}
+
+static void add_source(Row *row, const SampledCode *sampled, const GArray *instructions,
+                       SourceFiles *sources) {
+    g_autoptr(GArray) lines = gather_lines(row, sampled, instructions);
+    g_autoptr(cJSON) source = cJSON_CreateArray();
+    for (guint i = 0; i < lines->len;) {
+        const SourceLine *line = &g_array_index(lines, SourceLine, i);
+        double samples = 0;
+        for (; i < lines->len && compare_lines(line, &g_array_index(lines, SourceLine, i)) == 0; i++)
+            samples += g_array_index(lines, SourceLine, i).samples;
+        const char *text = source_files_line(sources, line->position.file, line->position.line);
+        if (text || samples > 0)
+            detail_add_source_line(source, line->position.file, line->position.line, text, samples);
+    }
+    row_set_detail(row, DETAIL_SOURCE, source);
+}
+
+void add_listings(Row *row, const SampledCode *sampled, const GArray *instructions, SourceFiles *sources) {
+    g_autoptr(GArray) chosen = choose_instructions(sampled, instructions);
+    add_assembly(row, sampled, chosen);
+    add_source(row, sampled, chosen, sources);
+}

@@ -1,0 +1,31 @@
+#include "binary/sorted.h"
+
+static int compare_addresses(gconstpointer a, gconstpointer b) {
+    guint64 left = *(const guint64 *)a, right = *(const guint64 *)b;
+    return (left > right) - (left < right);
+}
+
+static gpointer element(GArray *array, guint index) {
+    return array->data + (gsize)index * g_array_get_element_size(array);
+}
+
+void sort_by_address(GArray *array) {
+    g_array_sort(array, compare_addresses);
+}
+
+guint count_below(GArray *array, guint64 address) {
+    guint low = 0, high = array->len;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (*(const guint64 *)element(array, middle) < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+gpointer last_at_or_before(GArray *array, guint64 address) {
+    guint count = count_below(array, address + 1);
+    return count ? element(array, count - 1) : NULL;
+}

@@ -1,0 +1,74 @@
+#include "binary/source_files.h"
+
+#include <glib/gstdio.h>
+#include <string.h>
+
+enum {
+    LARGEST_SOURCE_BYTES = 32 << 20
+};
+
+typedef struct {
+    char *content;
+    GPtrArray *lines; /* into `content` */
+} SourceFile;
+
+struct SourceFiles {
+    const char *binary;
+    GHashTable *by_path;
+    char *first_edited;
+};
+
+static void free_file(gpointer data) {
+    SourceFile *file = data;
+    g_ptr_array_unref(file->lines);
+    g_free(file->content);
+    g_free(file);
+}
+
+SourceFiles *source_files_new(const char *binary) {
+    SourceFiles *files = g_new(SourceFiles, 1);
+    *files = (SourceFiles){binary, g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file)};
+    return files;
+}
+
+void source_files_free(SourceFiles *files) {
+    g_hash_table_unref(files->by_path);
+    g_free(files->first_edited);
+    g_free(files);
+}
+
+gboolean file_is_newer(const char *path, const char *than) {
+    GStatBuf first, second;
+    if (g_stat(path, &first) != 0 || g_stat(than, &second) != 0)
+        return FALSE;
+    return first.st_mtim.tv_sec != second.st_mtim.tv_sec ? first.st_mtim.tv_sec > second.st_mtim.tv_sec
+                                                         : first.st_mtim.tv_nsec > second.st_mtim.tv_nsec;
+}
+
+static SourceFile *read_file(SourceFiles *files, const char *path) {
+    SourceFile *file = g_new(SourceFile, 1);
+    *file = (SourceFile){NULL, g_ptr_array_new()};
+    GStatBuf status;
+    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
+        return file;
+    if (!file_is_newer(path, files->binary))
+        g_file_get_contents(path, &file->content, NULL, NULL);
+    else if (!files->first_edited)
+        files->first_edited = g_strdup(path);
+    for (char *rest = file->content; rest;)
+        g_ptr_array_add(file->lines, g_strchomp(strsep(&rest, "\n")));
+    return file;
+}
+
+const char *source_files_line(SourceFiles *files, const char *path, int line) {
+    SourceFile *file = g_hash_table_lookup(files->by_path, path);
+    if (!file) {
+        file = read_file(files, path);
+        g_hash_table_insert(files->by_path, g_strdup(path), file);
+    }
+    return line > 0 && (guint)line <= file->lines->len ? g_ptr_array_index(file->lines, line - 1) : NULL;
+}
+
+const char *source_files_first_edited(const SourceFiles *files) {
+    return files->first_edited;
+}

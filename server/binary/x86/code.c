@@ -1,0 +1,211 @@
+#include "binary/x86/code.h"
+
+#include <string.h>
+
+#include "binary/sorted.h"
+#include "import/perf/demangle.h"
+
+SORTED_BY_ADDRESS(Instruction);
+
+/* Library functions after whose call comes unrelated code. */
+static const char *const NEVER_RETURN[] = {
+    "abort",
+    "exit",
+    "_exit",
+    "_Exit",
+    "quick_exit",
+    "pthread_exit",
+    "err",
+    "errx",
+    "*longjmp",
+    "__longjmp_chk",
+    "__assert_fail",
+    "__stack_chk_fail",
+    "__cxa_throw*",
+    "__cxa_rethrow",
+    "__cxa_bad_*",
+    "_Unwind_Resume",
+    "_ZSt9terminatev",
+    "_ZSt*__throw_*",
+    "_gfortran_*stop_*",
+    "_gfortran_runtime_error*",
+    "_gfortran_os_error*",
+};
+
+static gboolean decode(const guint8 *bytes, guint64 size, Decoded *decoded) {
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    return bytes &&
+           ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &decoded->info, decoded->operands));
+}
+
+static Flow flow_of(const Decoded *decoded, guint64 target) {
+    switch (decoded->info.mnemonic) {
+    case ZYDIS_MNEMONIC_NOP:
+    case ZYDIS_MNEMONIC_INT3:
+        return FLOW_PADDING;
+    case ZYDIS_MNEMONIC_CALL:
+        return FLOW_CALL;
+    case ZYDIS_MNEMONIC_JMP:
+        return target ? FLOW_JUMP : FLOW_INDIRECT;
+    case ZYDIS_MNEMONIC_RET:
+    case ZYDIS_MNEMONIC_UD2:
+    case ZYDIS_MNEMONIC_HLT:
+        return FLOW_STOP;
+    default:
+        return decoded->info.meta.category == ZYDIS_CATEGORY_COND_BR && target ? FLOW_BRANCH : FLOW_NEXT;
+    }
+}
+
+/* Reads the instruction at `address`, which must end by `end`. */
+static gboolean read_instruction(const ElfFile *file, guint64 address, guint64 end,
+                                 Instruction *instruction) {
+    Decoded decoded;
+    const guint8 *bytes = elf_file_bytes(file, address, end - address);
+    if (!decode(bytes, end - address, &decoded))
+        return FALSE;
+    ZyanU64 target = 0;
+    if (decoded.info.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE &&
+        !ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded.info, &decoded.operands[0], address, &target)))
+        target = 0;
+    *instruction = (Instruction){address, target, bytes, decoded.info.length, flow_of(&decoded, target)};
+    return TRUE;
+}
+
+/* `target` is the slot of an imported function, or a stub that jumps through it, perhaps after endbr64. */
+static const char *imported_name(const ElfFile *file, guint64 target) {
+    enum {
+        STUB_INSTRUCTIONS = 2,
+        STUB_JUMP_BYTES = 7
+    };
+    const char *name = elf_file_import_at(file, target);
+    Instruction step;
+    for (int i = 0; !name && i < STUB_INSTRUCTIONS; i++, target += step.length) {
+        if (!read_instruction(file, target, target + STUB_JUMP_BYTES, &step))
+            break;
+        if (step.flow == FLOW_JUMP)
+            return elf_file_import_at(file, step.target);
+    }
+    return name;
+}
+
+static const char *callee_name(const ElfFile *file, guint64 target) {
+    const ElfSymbol *symbol = elf_file_function_at(file, target);
+    return symbol ? symbol->name : imported_name(file, target);
+}
+
+static gboolean has_way_out(const ElfFile *file, const ElfSymbol *symbol) {
+    guint64 end = symbol->address + symbol->size;
+    Instruction step;
+    for (guint64 address = symbol->address; address < end; address += step.length) {
+        if (!read_instruction(file, address, end, &step) || step.flow == FLOW_STOP ||
+            step.flow == FLOW_INDIRECT)
+            return TRUE;
+        if ((step.flow == FLOW_JUMP || step.flow == FLOW_BRANCH) &&
+            step.target - symbol->address >= symbol->size)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean can_return(const ElfFile *file, guint64 target) {
+    const char *name = callee_name(file, target);
+    for (size_t i = 0; name && i < G_N_ELEMENTS(NEVER_RETURN); i++)
+        if (g_pattern_match_simple(NEVER_RETURN[i], name))
+            return FALSE;
+    const ElfSymbol *symbol = elf_file_function_at(file, target);
+    return !symbol || has_way_out(file, symbol);
+}
+
+static gboolean call_returns(const ElfFile *file, guint64 target, GHashTable *returning) {
+    gpointer known;
+    if (!g_hash_table_lookup_extended(returning, GSIZE_TO_POINTER(target), NULL, &known)) {
+        known = GINT_TO_POINTER(can_return(file, target));
+        g_hash_table_insert(returning, GSIZE_TO_POINTER(target), known);
+    }
+    return known != NULL;
+}
+
+static gboolean read_part(Code *code, const ElfSymbol *part, GHashTable *returning) {
+    guint64 end = part->address + part->size;
+    Instruction next;
+    for (guint64 address = part->address; address < end; address += next.length) {
+        if (!read_instruction(code->file, address, end, &next))
+            return FALSE;
+        if (next.flow == FLOW_CALL && next.target && !call_returns(code->file, next.target, returning))
+            next.flow = FLOW_STOP;
+        g_array_append_val(code->instructions, next);
+    }
+    return TRUE;
+}
+
+/* GCC moves unlikely blocks to "NAME.cold", and a loop may pass through them. */
+static const ElfSymbol *find_cold_part(const Code *code) {
+    for (guint i = 0; i < code->instructions->len; i++) {
+        const Instruction *jump = code_instruction(code, i);
+        if (jump->flow != FLOW_JUMP && jump->flow != FLOW_BRANCH)
+            continue;
+        const ElfSymbol *part = elf_file_function_at(code->file, jump->target);
+        if (part && part != code->symbol && strstr(part->name, ".cold"))
+            return part;
+    }
+    return NULL;
+}
+
+Code *code_read(const ElfFile *file, const ElfSymbol *symbol, GHashTable *returning) {
+    g_autoptr(Code) code = g_new(Code, 1);
+    *code = (Code){file, symbol, g_array_new(FALSE, FALSE, sizeof(Instruction))};
+    if (!read_part(code, symbol, returning))
+        return NULL;
+    const ElfSymbol *cold = find_cold_part(code);
+    if (cold && !read_part(code, cold, returning))
+        return NULL;
+    sort_by_address(code->instructions);
+    code->entry = code_index(code, symbol->address);
+    return code->entry == NONE ? NULL : g_steal_pointer(&code);
+}
+
+void code_free(Code *code) {
+    g_array_unref(code->instructions);
+    g_free(code);
+}
+
+guint code_index(const Code *code, guint64 address) {
+    guint index = count_below(code->instructions, address);
+    return index < code->instructions->len && code_instruction(code, index)->address == address ? index
+                                                                                                : NONE;
+}
+
+void code_decode(const Code *code, guint index, Decoded *decoded) {
+    const Instruction *instruction = code_instruction(code, index);
+    if (!decode(instruction->bytes, instruction->length, decoded))
+        *decoded = (Decoded){0};
+}
+
+char *code_text(const Code *code, guint index) {
+    const Instruction *instruction = code_instruction(code, index);
+    Decoded decoded;
+    code_decode(code, index, &decoded);
+    ZydisFormatter formatter;
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, ZYAN_TRUE);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
+                              (ZyanUPointer)ZYDIS_PADDING_DISABLED);
+    char text[256] = "";
+    ZydisFormatterFormatInstruction(&formatter, &decoded.info, decoded.operands,
+                                    decoded.info.operand_count_visible, text, sizeof text,
+                                    instruction->address, NULL);
+    gboolean leaves =
+        instruction->target && instruction->target - code->symbol->address >= code->symbol->size;
+    const char *callee = leaves ? callee_name(code->file, instruction->target) : NULL;
+    if (!callee)
+        return g_strdup(text);
+    g_autofree char *name = demangled_name(callee);
+    return g_strdup_printf("%s <%s>", text, name);
+}
+
+guint general_register(ZydisRegister reg) {
+    ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, reg);
+    return whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15 ? whole - ZYDIS_REGISTER_RAX : NONE;
+}

@@ -1,0 +1,156 @@
+#include "query/compare/load.h"
+
+#include <string.h>
+
+#include "analysis/compare/inlining.h"
+#include "query/params.h"
+#include "store/digests.h"
+#include "store/joins.h"
+
+gboolean comparison_add_stored(Comparison *comparison, Store *store, gint64 id, gboolean is_repeat,
+                               GError **error) {
+    if (!comparison_has_room(comparison, error))
+        return FALSE;
+    gboolean needs_rows = comparison_needs_rows(&comparison->options);
+    g_autoptr(Run) run = store_load_run(store, id, needs_rows ? LOAD_ROWS : LOAD_SUMMARY, error);
+    if (!run)
+        return FALSE;
+    if (run->deleted_at)
+        return fail(error, ERROR_NOT_FOUND,
+                    "Run %" G_GINT64_FORMAT " is in the trash. Restore it to compare it.", id);
+    g_autoptr(Digest) digest = needs_rows ? NULL : store_load_digest(store, run, error);
+    if (!needs_rows && !digest)
+        return FALSE;
+    comparison_add_run(comparison, run, digest, is_repeat);
+    return TRUE;
+}
+
+/* The same run twice would pass for a repeat that agrees perfectly. */
+static gboolean check_not_repeated(const Comparison *comparison, gint64 id, GError **error) {
+    const Column *column = comparison_column(comparison, comparison->columns->len - 1);
+    for (guint run = column->first; run < comparison->runs->len; run++)
+        if (comparison_run(comparison, run)->id == id)
+            return fail(error, ERROR_INVALID, "Run %" G_GINT64_FORMAT " cannot be a repeat of itself.", id);
+    return TRUE;
+}
+
+gboolean comparison_add_list(Comparison *comparison, Store *store, const char *list, GError **error) {
+    gboolean is_repeat = FALSE;
+    for (const char *at = list ? list : "";; at++) {
+        g_autofree char *text = g_strstrip(g_strndup(at, strcspn(at, ",:")));
+        gint64 id;
+        if (!g_ascii_string_to_signed(text, 10, 1, G_MAXINT64, &id, NULL))
+            return fail(error, ERROR_INVALID,
+                        "runs must be run ids, with commas between columns and colons between repeats: 1,2 "
+                        "or 1:2,3:4.");
+        if ((is_repeat && !check_not_repeated(comparison, id, error)) ||
+            !comparison_add_stored(comparison, store, id, is_repeat, error))
+            return FALSE;
+        at += strcspn(at, ",:");
+        if (!*at)
+            return TRUE;
+        is_repeat = *at == ':';
+    }
+}
+
+GPtrArray *load_joins_of_runs(Store *store, const GPtrArray *runs, GError **error) {
+    g_autoptr(GPtrArray) projects = g_ptr_array_new();
+    for (guint i = 0; i < runs->len; i++) {
+        const Run *run = g_ptr_array_index(runs, i);
+        if (run->id && !g_ptr_array_find_with_equal_func(projects, run->project, g_str_equal, NULL))
+            g_ptr_array_add(projects, (gpointer)run->project);
+    }
+    g_ptr_array_add(projects, NULL);
+    return store_list_joins(store, (const char *const *)projects->pdata, error);
+}
+
+static void add_symbol(guint64 id, const char *module, const char *name, gpointer table) {
+    symbol_table_add(table, id, module, name);
+}
+
+static gboolean load_symbols(const GArray *ids, SymbolTable *table, gpointer store, GError **error) {
+    return store_visit_symbols(store, ids, add_symbol, table, error);
+}
+
+static Run *load_members(const Selection *selection, gpointer store, guint position, GError **error) {
+    return selection_load_run(selection, store, position, error);
+}
+
+gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
+    if (store && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
+        return FALSE;
+    return comparison_compute(comparison, store ? load_symbols : NULL, store, error) &&
+           comparison_find_inlining(comparison, load_members, store, error);
+}
+
+/* Looking rows up one by one pays while they are few. */
+static Run *load_stored_members(const Selection *selection, Store *store, guint position, GError **error) {
+    enum {
+        FEW_IN = 8
+    };
+    const Digest *digest = comparison_digest(selection->comparison, position);
+    gint64 id = comparison_run(selection->comparison, position)->id;
+    if (selection->starts[position + 1] - selection->starts[position] > digest->count / FEW_IN)
+        return store_load_run(store, id, LOAD_ROWS, error);
+    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(guint64));
+    for (guint i = selection->starts[position]; i < selection->starts[position + 1]; i++)
+        g_array_append_val(ids, digest->symbol_ids[g_array_index(selection->members, Member, i).entry]);
+    return store_load_some_functions(store, id, ids, error);
+}
+
+Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error) {
+    Run *compared = comparison_run(selection->comparison, position);
+    if (!compared->id || comparison_needs_rows(&selection->comparison->options))
+        return run_ref(compared);
+    g_autoptr(Run) run = load_stored_members(selection, store, position, error);
+    if (run && run->revision != compared->revision) {
+        fail(error, ERROR_BUSY, "Run %" G_GINT64_FORMAT " changed while it was being compared. Try again.",
+             run->id);
+        return NULL;
+    }
+    return g_steal_pointer(&run);
+}
+
+gboolean comparison_find_column(const Comparison *comparison, const char *name, const char *text,
+                                guint except, guint *column, GError **error) {
+    gint64 id = 0;
+    guint found = NO_INDEX;
+    g_ascii_string_to_signed(text, 10, 1, G_MAXINT64, &id, NULL);
+    for (guint i = 0; id && i < comparison->columns->len; i++) {
+        const Column *candidate = comparison_column(comparison, i);
+        for (guint run = candidate->first; run < candidate->first + candidate->count; run++)
+            if (comparison_run(comparison, run)->id == id && (found == NO_INDEX || found == except))
+                found = i;
+    }
+    if (found == NO_INDEX)
+        return fail(error, ERROR_INVALID, "%s must be the id of one of the compared runs.", name);
+    *column = found;
+    return TRUE;
+}
+
+gboolean parse_compare_options(const Request *request, CompareOptions *options, GError **error) {
+    *options = DEFAULT_COMPARE_OPTIONS;
+    guint by = COMPARE_FUNCTIONS, basis = BASIS_SHARE, exact = FALSE;
+    if (!param_choice(request, "by", BY_NAMES, &by, error) ||
+        !param_choice(request, "basis", BASIS_NAMES, &basis, error) ||
+        !param_choice(request, "pairing", PAIRING_NAMES, &exact, error))
+        return FALSE;
+    options->by = by;
+    options->basis = basis;
+    options->exact = exact != 0;
+    return param_number(request, "margin", 0, MOST_MARGIN_PERCENT, &options->margin_percent, error);
+}
+
+Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new(options);
+    CompareOptions *chosen = &comparison->options;
+    const char *baseline = request_param(request, "baseline"), *focus = request_param(request, "focus");
+    gboolean done =
+        comparison_add_list(comparison, request_store(request), request_param(request, "runs"), error) &&
+        (!baseline ||
+         comparison_find_column(comparison, "baseline", baseline, NO_INDEX, &chosen->baseline, error)) &&
+        (!focus ||
+         comparison_find_column(comparison, "focus", focus, chosen->baseline, &chosen->focus, error)) &&
+        comparison_compute_stored(comparison, request_store(request), error);
+    return done ? g_steal_pointer(&comparison) : NULL;
+}

@@ -1,0 +1,97 @@
+/* Which rows make up a page, in which order. */
+#include "query/compare/page.h"
+
+#include <string.h>
+
+#include "query/compare/load.h"
+#include "query/compare/metric_tables.h"
+
+static double *figures_of_table(const Selection *selection, const double *table, guint column) {
+    double *figures = g_new(double, selection->comparison->pairing->row_count);
+    for (gsize slot = 0; slot < selection->count; slot++)
+        figures[selection->rows[slot]] = table[slot * selection->comparison->columns->len + column];
+    return figures;
+}
+
+static gboolean metric_figures(const PageQuery *query, const GArray *rows, MetricId metric, guint column,
+                               double **figures, GError **error) {
+    g_autoptr(Selection) selection = selection_new(query->comparison, (const guint *)rows->data, rows->len);
+    if (metric == METRIC_COVERAGE) {
+        g_autofree double *coverage = selection_coverage(selection);
+        *figures = figures_of_table(selection, coverage, column);
+        return TRUE;
+    }
+    g_autoptr(GArray) metrics = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof metric), &metric, 1);
+    g_autoptr(GPtrArray) tables = load_metric_tables(selection, query->store, metrics, column, error);
+    if (tables)
+        *figures = figures_of_table(selection, tables->pdata[0], column);
+    return tables != NULL;
+}
+
+static double row_ratio(const Comparison *comparison, guint row, guint column) {
+    return ratio_of(comparison_value(comparison, row, column),
+                    comparison_value(comparison, row, comparison->options.baseline));
+}
+
+static const struct {
+    const char *key;
+    double (*figure)(const Comparison *, guint row, guint column);
+} PLAIN_FIGURES[] = {{"time_s", comparison_value}, {"delta_s", comparison_delta}, {"ratio", row_ratio}};
+
+/* Sets `figures` to what the rows are sorted by, by row. */
+static gboolean sort_figures(const PageQuery *query, const GArray *rows, double **figures, GError **error) {
+    const Comparison *comparison = query->comparison;
+    g_auto(GStrv) parts =
+        g_strsplit(query->list.sort && *query->list.sort ? query->list.sort : "change", ":", 2);
+    guint column = comparison->options.focus;
+    if (parts[1] && !comparison_find_column(comparison, "What follows the colon in sort", parts[1], NO_INDEX,
+                                            &column, error))
+        return FALSE;
+    if (g_str_equal(parts[0], "change")) {
+        *figures = comparison_change_sizes(comparison, parts[1] || query->sort_by_focus ? column : NO_INDEX);
+        return TRUE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(PLAIN_FIGURES); i++)
+        if (g_str_equal(parts[0], PLAIN_FIGURES[i].key)) {
+            *figures = g_new(double, comparison->pairing->row_count);
+            for (guint row = 0; row < comparison->pairing->row_count; row++)
+                (*figures)[row] = PLAIN_FIGURES[i].figure(comparison, row, column);
+            return TRUE;
+        }
+    if (metric_by_key(parts[0]) != METRIC_NONE)
+        return metric_figures(query, rows, metric_by_key(parts[0]), column, figures, error);
+    return fail(error, ERROR_INVALID,
+                "sort must be change, name, module, time_s, delta_s, ratio or a metric's key.");
+}
+
+GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, GError **error) {
+    const ListQuery *list = &query->list;
+    g_autoptr(GArray) rows = comparison_filter(query->comparison, &query->filter);
+    gboolean by_module = g_strcmp0(list->sort, "module") == 0;
+    g_autofree double *figures = NULL;
+    if (!by_module && g_strcmp0(list->sort, "name") != 0 && !sort_figures(query, rows, &figures, error))
+        return NULL;
+    Ranking ranking = {query->comparison, figures, by_module, !list->sort || list->descending};
+    *total = rows->len;
+    *located = query->locate
+                   ? ranking_locate(&ranking, rows, pairing_find(query->comparison->pairing, query->locate))
+                   : NO_INDEX;
+    guint end = list_page_end(list, rows->len);
+    ranking_sort(&ranking, rows, end);
+    g_array_set_size(rows, end);
+    if (list->offset && end)
+        g_array_remove_range(rows, 0, MIN(list->offset, end));
+    return g_steal_pointer(&rows);
+}
+
+GBytes *compare_page(const PageQuery *query, GError **error) {
+    guint total, located;
+    g_autoptr(GArray) rows = compare_page_rows(query, &total, &located, error);
+    ListWriter *writer = rows ? compare_write_rows(query, rows, error) : NULL;
+    if (!writer)
+        return NULL;
+    cJSON *summary = query->list.as_csv ? NULL : compare_summary_to_json(query->comparison);
+    if (summary && query->locate)
+        json_add_number(summary, "located", located == NO_INDEX ? MISSING : located);
+    return list_writer_finish(writer, total, summary);
+}
