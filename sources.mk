@@ -109,6 +109,8 @@ libloopscope_a_SOURCES += server/base/id_map.c
 libloopscope_a_SOURCES += server/base/id_map.h
 libloopscope_a_SOURCES += server/base/json.c
 libloopscope_a_SOURCES += server/base/json.h
+libloopscope_a_SOURCES += server/base/sentence.c
+libloopscope_a_SOURCES += server/base/sentence.h
 libloopscope_a_SOURCES += server/cli/backup.c
 libloopscope_a_SOURCES += server/cli/command.c
 libloopscope_a_SOURCES += server/cli/command.h
@@ -387,6 +389,7 @@ libloopscope_a_SOURCES += server/store/trash.c
 
 unit_tests_SOURCES += tests/unit/base/date.c
 unit_tests_SOURCES += tests/unit/base/json.c
+unit_tests_SOURCES += tests/unit/base/sentence.c
 unit_tests_SOURCES += tests/unit/browse/tree.c
 unit_tests_SOURCES += tests/unit/compare/compared.c
 unit_tests_SOURCES += tests/unit/compare/compared.h
