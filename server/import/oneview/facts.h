@@ -5,10 +5,6 @@
 
 #define ONEVIEW_TOOL "MAQAO ONE View"
 
-/* Names the runs once their facts are set. `folder` is the path of the report's folder, or "". A run keeps a
- * name that its user gave; `run_0`, a path or no name is replaced by what tells the run from the others. */
-void oneview_name_runs(Report *report, const char *folder);
-
 /* Sets the date from Unix seconds or, if that is NULL, from "2026-03-06 04:59:52". Either may be NULL. */
 void oneview_set_date(Run *run, const char *written, const char *unix_seconds);
 

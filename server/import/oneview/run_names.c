@@ -1,8 +1,9 @@
+#include "import/oneview/run_names.h"
+
 #include <string.h>
 
 #include "import/bundle_input.h"
 #include "import/labels.h"
-#include "import/oneview/facts.h"
 
 static gboolean matches(const char *pattern, const char *text) {
     return g_regex_match_simple(pattern, text, 0, 0);

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "import/oneview/text/cells.h"
-
 Quantity record_quantity(const Record *record, int column) {
     return quantity_parse(table_cell(record->table, record->row, column), record->header->decimal_mark);
 }
@@ -35,7 +33,7 @@ static gboolean fill_metric(const Record *record, int column, Row *row) {
     MetricId metric = title->metric;
     if (quantity.unit && strcmp(METRICS[metric].unit, quantity.unit->kind == UNIT_PERCENT ? "%" : "s") != 0)
         return FALSE;
-    /* ONE View writes 0 for a speedup that it could not work out. */
+    /* A speedup of 0 is one that could not be worked out. */
     if (METRICS[metric].unit[0] == 'x' && quantity.value == 0)
         return TRUE;
     if (row->kind == ROW_LOOP && !title->says_inclusive &&
@@ -45,9 +43,22 @@ static gboolean fill_metric(const Record *record, int column, Row *row) {
     return TRUE;
 }
 
-static void fill_texts(const Record *record, const RunColumns *columns, Run *run, Row *row) {
-    if (columns->categories >= 0)
-        cell_add_categories(table_cell(record->table, record->row, columns->categories), &row->categories);
+gboolean cell_lines(const char *cell, Region *region) {
+    enum {
+        MOST_DIGITS = 9
+    };
+    const char *first = cell + strspn(cell, " ");
+    size_t first_length = strspn(first, "0123456789");
+    const char *last = first[first_length] == '-' ? first + first_length + 1 : first;
+    size_t last_length = strspn(last, "0123456789");
+    if (!first_length || !last_length || MAX(first_length, last_length) > MOST_DIGITS || last[last_length])
+        return FALSE;
+    region->first_line = (int)g_ascii_strtoll(first, NULL, 10);
+    region->last_line = (int)g_ascii_strtoll(last, NULL, 10);
+    return TRUE;
+}
+
+static void fill_texts(const Record *record, Run *run, Row *row) {
     if (*record_text(record, COLUMN_COMPILE_OPTIONS))
         row->compile_options = run_text(run, record_text(record, COLUMN_COMPILE_OPTIONS));
     if (row->kind == ROW_LOOP && *record_text(record, COLUMN_LEVEL))
@@ -68,6 +79,6 @@ int record_fill(const Record *record, Run *run, Row *row) {
             (unread < 0 || title_is_share(header_title(record->header, column))))
             unread = column;
     }
-    fill_texts(record, columns, run, row);
+    fill_texts(record, run, row);
     return unread;
 }

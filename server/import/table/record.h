@@ -24,7 +24,10 @@ double record_value(const Record *record, int column);
 /* Whether the run has a coverage or a time in this row. A row that it lacks reads NA. */
 gboolean record_is_present(const Record *record);
 
-/* Gives `row`, of `run`, the record's metrics, categories and compile options and, where the table has
+/* Reads "21-28" or "21" into the region's lines. Returns FALSE, and changes nothing, for other text. */
+gboolean cell_lines(const char *cell, Region *region);
+
+/* Gives `row`, of `run`, the record's metrics and compile options and, where the table has
  * columns for them, its level and source lines. A loop's plain Coverage or Time is its own, unless another
  * column holds that. Returns a column whose cell was neither a number nor blank, a coverage or time before
  * others, or -1. */

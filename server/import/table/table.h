@@ -59,6 +59,12 @@ Table *table_read_csv(const char *path, const char *text, char separator, GError
 /* The same in half the memory: the cells are written over `text`, which must outlive the table. */
 Table *table_split_csv(const char *path, char *text, char separator, GError **error);
 
+/* Reads a row from each line, leaving out empty lines and rules such as "|---|". C++ names hold bars that
+ * converters do not always escape, so a row with more than `width` cells gives its surplus back to the cell
+ * in `name_column`, as far as that is an unfinished name. Pass -1 where the header is not known yet. Fails
+ * only past a limit. The caller frees the table. */
+Table *table_read_markdown(const char *path, const char *text, int name_column, guint width, GError **error);
+
 /* Returns the number that a program wrote in `cell`, with a decimal point, or MISSING for "NA", "nan",
  * "inf", a range, an empty cell and any other text. */
 double cell_number(const char *cell);

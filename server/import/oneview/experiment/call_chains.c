@@ -1,9 +1,10 @@
 /* cc_fcts.cc and cc_loops.cc, from 2.17. Little-endian: a mark, a version, a table of strings, then a record
  * for each row of the CSV, in its order. A record is a count of chains; a chain is its share, a depth, and
  * for each frame a string "name - path:line", a function id and a module's string. Strings count from 1. */
+#include "import/oneview/experiment/call_chains.h"
+
 #include <string.h>
 
-#include "import/oneview/experiment/profile_table.h"
 #include "model/detail.h"
 
 #define MARK "\xFF\xFF\xFF\xFFOV_CALLC"
@@ -24,13 +25,13 @@ typedef struct {
     char *name; /* the rest point into it */
     const char *file;
     int line;
-} Symbol;
+} Caller;
 
 typedef struct {
     double share;
     guint32 depth;
     const guint8 *frames;
-} Chain;
+} CallChain;
 
 static const guint8 *take(Cursor *cursor, guint64 size) {
     cursor->is_cut_off |= size > cursor->left;
@@ -61,11 +62,11 @@ static double take_share(Cursor *cursor) {
 }
 
 static void clear_symbol(gpointer symbol) {
-    g_free(((Symbol *)symbol)->name);
+    g_free(((Caller *)symbol)->name);
 }
 
-static Symbol read_symbol(const char *text, guint32 length) {
-    Symbol symbol = {g_utf8_make_valid(text, length)};
+static Caller read_symbol(const char *text, guint32 length) {
+    Caller symbol = {g_utf8_make_valid(text, length)};
     char *dash = g_strrstr(symbol.name, " - ");
     char *colon = dash ? strrchr(dash, ':') : NULL;
     if (colon) {
@@ -77,13 +78,13 @@ static Symbol read_symbol(const char *text, guint32 length) {
 }
 
 static GArray *take_symbols(Cursor *cursor) {
-    GArray *symbols = g_array_new(FALSE, FALSE, sizeof(Symbol));
+    GArray *symbols = g_array_new(FALSE, FALSE, sizeof(Caller));
     g_array_set_clear_func(symbols, clear_symbol);
     for (guint32 count = take_word(cursor); count > 0 && !cursor->is_cut_off; count--) {
         guint32 length = take_word(cursor);
         const guint8 *text = take(cursor, length);
         if (text) {
-            Symbol symbol = read_symbol((const char *)text, length);
+            Caller symbol = read_symbol((const char *)text, length);
             g_array_append_val(symbols, symbol);
         }
     }
@@ -91,16 +92,16 @@ static GArray *take_symbols(Cursor *cursor) {
 }
 
 static int largest_first(gconstpointer a, gconstpointer b) {
-    double left = ((const Chain *)a)->share;
-    double right = ((const Chain *)b)->share;
+    double left = ((const CallChain *)a)->share;
+    double right = ((const CallChain *)b)->share;
     return (left < right) - (left > right);
 }
 
-/* Returns the record's largest chains (Chain). */
+/* Returns the record's largest chains (CallChain). */
 static GArray *take_record(Cursor *cursor) {
-    GArray *chains = g_array_new(FALSE, FALSE, sizeof(Chain));
+    GArray *chains = g_array_new(FALSE, FALSE, sizeof(CallChain));
     for (guint32 count = take_word(cursor); count > 0 && !cursor->is_cut_off; count--) {
-        Chain chain = {take_share(cursor)};
+        CallChain chain = {take_share(cursor)};
         chain.depth = take_word(cursor);
         chain.frames = take(cursor, (guint64)chain.depth * FRAME_BYTES);
         if (chain.frames && chain.depth > 0 && chain.share > 0)
@@ -110,10 +111,10 @@ static GArray *take_record(Cursor *cursor) {
     return g_array_set_size(chains, MIN(chains->len, MOST_CHAINS));
 }
 
-static const Symbol *symbol_at(const GArray *symbols, const guint8 *bytes) {
-    static const Symbol UNKNOWN = {"unknown_function"};
+static const Caller *symbol_at(const GArray *symbols, const guint8 *bytes) {
+    static const Caller UNKNOWN = {"unknown_function"};
     guint32 index = word_at(bytes) - 1;
-    return index < symbols->len ? &g_array_index(symbols, Symbol, index) : &UNKNOWN;
+    return index < symbols->len ? &g_array_index(symbols, Caller, index) : &UNKNOWN;
 }
 
 /* Returns FALSE, and sets nothing, once `room` is used up. */
@@ -121,10 +122,10 @@ static gboolean set_callers(Row *row, const GArray *chains, const GArray *symbol
     const gsize frame_overhead = 64;
     g_autoptr(cJSON) callers = cJSON_CreateArray();
     for (guint i = 0; i < chains->len; i++) {
-        const Chain *chain = &g_array_index(chains, Chain, i);
+        const CallChain *chain = &g_array_index(chains, CallChain, i);
         cJSON *added = detail_add_call_chain(callers, MIN(100 * chain->share, 100));
         for (gsize j = 0; j < MIN(chain->depth, MOST_FRAMES); j++) {
-            const Symbol *symbol = symbol_at(symbols, chain->frames + j * FRAME_BYTES);
+            const Caller *symbol = symbol_at(symbols, chain->frames + j * FRAME_BYTES);
             const char *module = base_name(symbol_at(symbols, chain->frames + j * FRAME_BYTES + 8)->name);
             gsize size = frame_overhead + strlen(symbol->name) + strlen(module) +
                          (symbol->file ? strlen(symbol->file) : 0);

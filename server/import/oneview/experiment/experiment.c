@@ -1,14 +1,13 @@
 /* A ONE View experiment folder with its CSVs, from 2.12 on, or just its tables of functions and loops. */
-#include "import/oneview/experiment/experiment.h"
-
 #include <string.h>
 
 #include "base/error.h"
 #include "import/importer.h"
-#include "import/oneview/experiment/leftovers.h"
-#include "import/oneview/experiment/log.h"
-#include "import/oneview/experiment/profile_table.h"
-#include "import/oneview/facts.h"
+#include "import/oneview/experiment/call_chains.h"
+#include "import/oneview/experiment/profile.h"
+#include "import/oneview/experiment/run_facts.h"
+#include "import/oneview/experiment/static_data.h"
+#include "import/oneview/run_names.h"
 #include "import/report_size.h"
 
 #define FUNCTIONS_FILE "lprof_functions.csv"
@@ -36,13 +35,26 @@ typedef struct {
     guint number;
     BundleFile *functions;
     BundleFile *loops;
-} Profile;
+} ProfileFiles;
+
+/* Claims what ONE View writes under `root`. Other reports that lie there are left alone. */
+static void claim_experiment_files(Bundle *bundle, const char *root) {
+    static const char *const PARTS[] = {
+        "RESULTS/",  "OTTER/",      "shared/",        "static_data/", "logs/",       "tools/",
+        "binaries/", "libs/",       "dataset/",       "cqa/",         "asm/",        "sources/",
+        "groups/",   "lprof_npsu/", "local_vars.txt", "content.json", "content.lua", "last_command.txt",
+    };
+    for (gsize i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        g_autofree char *prefix = g_strconcat(root, PARTS[i], NULL);
+        bundle_claim_folder(bundle, prefix);
+    }
+}
 
 static char *folder_of(const BundleFile *file) {
     return g_strndup(file->path, (gsize)(base_name(file->path) - file->path));
 }
 
-static gboolean read_run(Experiment *experiment, const Profile *profile, Run *run, GError **error) {
+static gboolean read_run(Experiment *experiment, const ProfileFiles *profile, Run *run, GError **error) {
     g_autofree char *folder = folder_of(profile->functions ? profile->functions : profile->loops);
     g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -90,9 +102,9 @@ static gboolean fail_without_samples(const BundleFile *file, GError **error) {
 
 static gboolean read_tables_alone(Experiment *experiment, BundleFile *file, GError **error) {
     Bundle *bundle = experiment->bundle;
-    Profile profile = profile_table_starts(bundle_head(bundle, file), ROW_LOOP)
-                          ? (Profile){0, other_table(bundle, file, ROW_FUNCTION), file}
-                          : (Profile){0, file, other_table(bundle, file, ROW_LOOP)};
+    ProfileFiles profile = profile_table_starts(bundle_head(bundle, file), ROW_LOOP)
+                               ? (ProfileFiles){0, other_table(bundle, file, ROW_FUNCTION), file}
+                               : (ProfileFiles){0, file, other_table(bundle, file, ROW_LOOP)};
     g_autofree char *folder = folder_of(file);
     g_autofree char *tables = g_strconcat(folder, "lprof_", NULL);
     Run *run = report_add_run(experiment->report, NULL);
@@ -109,11 +121,11 @@ static gboolean read_tables_alone(Experiment *experiment, BundleFile *file, GErr
 }
 
 static int by_number(gconstpointer a, gconstpointer b) {
-    return (int)((const Profile *)a)->number - (int)((const Profile *)b)->number;
+    return (int)((const ProfileFiles *)a)->number - (int)((const ProfileFiles *)b)->number;
 }
 
 static GArray *find_profiles(const Experiment *experiment, const GRegex *pattern) {
-    GArray *profiles = g_array_new(FALSE, FALSE, sizeof(Profile));
+    GArray *profiles = g_array_new(FALSE, FALSE, sizeof(ProfileFiles));
     g_autofree char *prefix = g_strconcat(experiment->root, "shared/lprof", NULL);
     g_autoptr(GPtrArray) files = bundle_list(experiment->bundle, prefix);
     for (guint i = 0; i < files->len; i++) {
@@ -122,8 +134,8 @@ static GArray *find_profiles(const Experiment *experiment, const GRegex *pattern
         if (!g_str_has_suffix(file->path, FUNCTIONS_FILE) || !g_regex_match(pattern, file->path, 0, &match))
             continue;
         g_autofree char *digits = g_match_info_fetch(match, 2);
-        Profile profile = {digits ? (guint)MAX(profile_id(digits), 0) : 0, file,
-                           sibling(experiment->bundle, file, FUNCTIONS_FILE, LOOPS_FILE)};
+        ProfileFiles profile = {digits ? (guint)MAX(profile_id(digits), 0) : 0, file,
+                                sibling(experiment->bundle, file, FUNCTIONS_FILE, LOOPS_FILE)};
         g_array_append_val(profiles, profile);
     }
     g_array_sort(profiles, by_number);
@@ -138,7 +150,7 @@ static gboolean manifest_says_stability(const Experiment *experiment) {
 }
 
 /* A run whose table is damaged or empty is left out. `damage` keeps the first cause. */
-static void add_run(Experiment *experiment, const Profile *profile, const Log *log, GError **damage) {
+static void add_run(Experiment *experiment, const ProfileFiles *profile, const Log *log, GError **damage) {
     Report *report = experiment->report;
     Run *run = report_add_run(report, NULL);
     if (read_run(experiment, profile, run, *damage ? NULL : damage) && run_row_count(run) > 0)
@@ -153,7 +165,7 @@ static gboolean read_runs(Experiment *experiment, const GArray *profiles, GError
     gboolean is_stability = manifest_says_stability(experiment) || log->is_stability;
     g_autoptr(GError) damage = NULL;
     for (guint i = 0; i < profiles->len; i++) {
-        const Profile *profile = &g_array_index(profiles, Profile, i);
+        const ProfileFiles *profile = &g_array_index(profiles, ProfileFiles, i);
         add_run(experiment, profile, log, &damage);
         g_hash_table_remove(log->launches, GUINT_TO_POINTER(profile->number));
     }
@@ -169,7 +181,7 @@ static gboolean read_runs(Experiment *experiment, const GArray *profiles, GError
                     launched - report->runs->len, launched, damage ? " " : "", damage ? damage->message : "");
     oneview_name_runs(report, experiment->root);
     return report->runs->len > 0 ||
-           fail_without_samples(g_array_index(profiles, Profile, 0).functions, error);
+           fail_without_samples(g_array_index(profiles, ProfileFiles, 0).functions, error);
 }
 
 static gboolean read_experiment(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
@@ -201,3 +213,63 @@ static gboolean recognise(Bundle *bundle, BundleFile *file) {
 }
 
 const Importer ONEVIEW_EXPERIMENT_IMPORTER = {"oneview-experiment", WANTED, recognise, read_experiment};
+
+/* Experiments without CSVs that we read. If their pages were read, the rest is claimed; otherwise they
+ * failed. */
+
+#define LOG_FILE "logs/log.txt"
+
+static const char *const LEFTOVERS[] = {
+    "(?:^|/)(?:logs/log\\.txt|OTTER/input_manifest\\.csv|local_vars\\.txt)$", NULL};
+
+/* Returns the root of the experiment that `file` marks, or NULL. */
+static char *root_of(Bundle *bundle, BundleFile *file) {
+    static const char *const MARKS[] = {LOG_FILE, "OTTER/input_manifest.csv", "local_vars.txt"};
+    for (gsize i = 0; i < G_N_ELEMENTS(MARKS); i++) {
+        if (!g_str_has_suffix(file->path, MARKS[i]))
+            continue;
+        g_autofree char *root = g_strndup(file->path, strlen(file->path) - strlen(MARKS[i]));
+        gboolean is_inner = g_str_has_suffix(root, "static_data/") || strstr(root, "shared/run_");
+        gboolean is_other_log = i == 0 && !strcasestr(bundle_head(bundle, file), "maqao");
+        return is_inner || is_other_log ? NULL : g_steal_pointer(&root);
+    }
+    return NULL;
+}
+
+static gboolean recognise_leftovers(Bundle *bundle, BundleFile *file) {
+    g_autofree char *root = root_of(bundle, file);
+    return root != NULL;
+}
+
+static gboolean were_pages_read(const Bundle *bundle, const char *root) {
+    g_autofree char *folder = g_strconcat(root, "RESULTS/", NULL);
+    g_autoptr(GPtrArray) files = bundle_list(bundle, folder);
+    for (guint i = 0; i < files->len; i++)
+        if (((BundleFile *)g_ptr_array_index(files, i))->is_claimed)
+            return TRUE;
+    return FALSE;
+}
+
+static gboolean read_leftovers(Bundle *bundle, BundleFile *file, G_GNUC_UNUSED Report *report,
+                               GError **error) {
+    g_autofree char *root = root_of(bundle, file);
+    gboolean is_imported = were_pages_read(bundle, root);
+    claim_experiment_files(bundle, root);
+    if (is_imported)
+        return TRUE;
+    g_autofree char *log_path = g_strconcat(root, LOG_FILE, NULL);
+    BundleFile *log = bundle_find(bundle, log_path);
+    g_autofree char *text = log ? bundle_read_text(bundle, log, NULL, NULL) : NULL;
+    g_autofree char *errors = text ? log_errors(text) : NULL;
+    if (errors)
+        return fail(error, ERROR_MALFORMED, "%s: ONE View's run failed and left no results. Its log says %s.",
+                    log_path, errors);
+    return fail(error, ERROR_MALFORMED,
+                "%s: this experiment has no results: neither shared/lprof*/lprof_functions.csv nor pages "
+                "under RESULTS/. "
+                "It was interrupted, or those folders were left out.",
+                file->path);
+}
+
+const Importer ONEVIEW_LEFTOVERS_IMPORTER = {"oneview-leftovers", LEFTOVERS, recognise_leftovers,
+                                             read_leftovers, .may_add_no_run = TRUE};

@@ -1,6 +1,7 @@
+#include "import/oneview/experiment/files.h"
+
 #include <string.h>
 
-#include "import/oneview/experiment/experiment.h"
 #include "import/oneview/experiment/literal.h"
 
 enum {
@@ -95,4 +96,17 @@ cJSON *optional_literal(RunReading *reading, BundleFile *file) {
 
 double table_number(const Table *table, guint row, const char *title) {
     return experiment_number(table_cell(table, row, table_column(table, title)));
+}
+
+gint64 profile_id(const char *cell) {
+    gint64 id;
+    return g_ascii_string_to_signed(cell, 10, 0, G_MAXINT32, &id, NULL) ? id : NO_NUMBER;
+}
+
+char *function_key(const char *module, gint64 id, const char *name) {
+    return g_strdup_printf("%s\n%" G_GINT64_FORMAT "\n%s", module, id, name);
+}
+
+char *loop_key(const char *module, gint64 id) {
+    return function_key(module, id, "");
 }

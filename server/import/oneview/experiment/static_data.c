@@ -1,12 +1,14 @@
+#include "import/oneview/experiment/static_data.h"
+
 #include <string.h>
 
-#include "import/oneview/experiment/profile_table.h"
-#include "import/oneview/experiment/static_files.h"
+#include "import/oneview/cells.h"
 #include "import/oneview/facts.h"
 #include "model/detail.h"
 
-BundleFile *static_file(const Experiment *experiment, const Row *row, const char *part,
-                        const char *const *endings) {
+/* Returns the row's file in the folder `part` under any version's name for it, or NULL. */
+static BundleFile *static_file(const Experiment *experiment, const Row *row, const char *part,
+                               const char *const *endings) {
     /* What stands before and after the module in a file's name. */
     static const char *const AFFIXES[][3][2] = {
         [ROW_FUNCTION] = {{"fct_", ""}, {"", "_fct"}, {"src_", "_fct"}},
@@ -26,6 +28,315 @@ BundleFile *static_file(const Experiment *experiment, const Row *row, const char
                     return file;
             }
     return NULL;
+}
+
+static gint64 loop_number(const cJSON *node) {
+    return node->string && node->string[0] == '_' ? profile_id(node->string + 1) : NO_NUMBER;
+}
+
+static int line_of(const cJSON *number) {
+    return cJSON_IsNumber(number) && number->valuedouble > 0 ? number->valueint : 0;
+}
+
+static void add_regions(Run *run, Row *loop, const cJSON *node) {
+    const cJSON *source;
+    cJSON_ArrayForEach(source, cJSON_GetObjectItemCaseSensitive(node, "src_regions")) {
+        const char *path = json_get_text(source, "path");
+        const char *file = run_text(run, path ? base_name(path) : NULL);
+        const cJSON *lines;
+        cJSON_ArrayForEach(lines, cJSON_GetObjectItemCaseSensitive(source, "regions")) {
+            row_add_region(loop, (Region){file, line_of(cJSON_GetArrayItem(lines, 0)),
+                                          line_of(cJSON_GetArrayItem(lines, 1))});
+        }
+    }
+}
+
+static Row *add_unsampled(RunReading *reading, Row *function, const cJSON *node) {
+    Row *loop = run_add_loop(reading->run, function, NULL, loop_number(node));
+    row_set(loop, METRIC_SELF_COVERAGE, 0);
+    row_set(loop, METRIC_SELF_TIME, 0);
+    row_set(loop, METRIC_SELF_MAX_TIME, 0);
+    row_set(loop, METRIC_COVERAGE_DEVIATION, 0);
+    row_set(loop, METRIC_TIME_DEVIATION, 0);
+    add_regions(reading->run, loop, node);
+    g_hash_table_insert(reading->loops, loop_key(loop->module, loop->number), loop);
+    return loop;
+}
+
+/* `src` spans the loop's regions in its own file, and is what ONE View's pages call the loop. */
+static void set_place(Run *run, Row *loop, const cJSON *node) {
+    const char *source = json_get_text(node, "src");
+    Region place = source ? cell_region(source, run) : (Region){NULL};
+    if (place.file && place.first_line > 0)
+        loop->place = place;
+}
+
+/* Places the loops under `node`, and appends to `placed` those that lie directly in it. */
+// NOLINTNEXTLINE(misc-no-recursion): the literal reader bounds the depth
+static void place_loops(RunReading *reading, Row *function, const cJSON *node, GHashTable *seen,
+                        GPtrArray *placed) {
+    const cJSON *child;
+    cJSON_ArrayForEach(child, node) {
+        if (loop_number(child) == NO_NUMBER)
+            continue;
+        char *key = loop_key(function->module, loop_number(child));
+        Row *loop = g_hash_table_lookup(reading->loops, key);
+        gboolean is_own =
+            !loop || loop->function == function || (!loop->function && loop->name == function->name);
+        if (!is_own)
+            g_free(key);
+        if (!is_own || !g_hash_table_add(seen, key))
+            continue;
+        g_autoptr(GPtrArray) inner = g_ptr_array_new();
+        place_loops(reading, function, child, seen, inner);
+        if (!loop && inner->len == 0)
+            continue;
+        loop = loop ? loop : add_unsampled(reading, function, child);
+        loop->function = function;
+        loop->nesting = NESTING_KNOWN;
+        set_place(reading->run, loop, child);
+        for (guint i = 0; i < inner->len; i++)
+            ((Row *)g_ptr_array_index(inner, i))->parent = loop;
+        g_ptr_array_add(placed, loop);
+    }
+}
+
+/* Returns the names of the functions that have loops. The run keeps one copy of each text. */
+static GHashTable *names_with_loops(const Run *run) {
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < run->loops->len; i++)
+        g_hash_table_add(names, (gpointer)run_loop(run, i)->name);
+    return names;
+}
+
+/* An outer loop's inclusive maximum and mean add up its inner loops' own, which fell on different threads. */
+static void drop_summed_figures(const Run *run) {
+    for (guint i = 0; i < run->loops->len; i++) {
+        Row *parent = run_loop(run, i)->parent;
+        if (parent && run_loop(run, i)->thread_times) {
+            row_set(parent, METRIC_MAX_TIME, MISSING);
+            row_set(parent, METRIC_MEAN_TIME, MISSING);
+        }
+    }
+}
+
+static void warn_of_unplaced_loops(Run *run) {
+    guint count = 0;
+    for (guint i = 0; i < run->loops->len; i++)
+        count += run_loop(run, i)->nesting == NESTING_UNKNOWN;
+    if (count > 0)
+        run_warn(run,
+                 "How %u of the %u loops nest is not known. That is in the experiment's hierarchy/ files and "
+                 "in its HTML folder.",
+                 count, run->loops->len);
+}
+
+/* A function's hierarchy file lists every loop. Those without samples are added only where they hold one that
+ * has some. */
+void read_nests(RunReading *reading) {
+    static const char *const ENDINGS[] = {".json", ".lua", NULL};
+    Run *run = reading->run;
+    g_autoptr(GHashTable) names = names_with_loops(run);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < run->functions->len; i++) {
+        Row *function = run_function(run, i);
+        if (!g_hash_table_contains(names, function->name))
+            continue;
+        g_autoptr(cJSON) tree =
+            optional_literal(reading, static_file(reading->experiment, function, "hierarchy", ENDINGS));
+        const cJSON *loops =
+            cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(tree, "__fct"), "loops");
+        g_autoptr(GPtrArray) outermost = g_ptr_array_new();
+        place_loops(reading, function, loops, seen, outermost);
+    }
+    drop_summed_figures(run);
+    warn_of_unplaced_loops(run);
+}
+
+typedef struct {
+    MetricId metric;
+    const char *title;
+    const char *expert_title; /* in expert_loops.csv */
+} CqaColumn;
+
+static const CqaColumn FIGURES[] = {
+    {METRIC_VECTORIZATION_RATIO, "packed ratio all", "Vectorization Ratio (%)"},
+    {METRIC_VECTOR_LENGTH_USE, "vec eff ratio all", "Vectorization Efficiency (%)"},
+    {METRIC_CYCLES, "cycles L1", "CQA cycles"},
+    {METRIC_PATHS, "nb paths", "Number of paths"},
+    {METRIC_NONE},
+};
+
+/* The CQA file gives these as the cycles that would be left. */
+static const CqaColumn SPEEDUPS[] = {
+    {METRIC_SPEEDUP_NO_SCALAR_INTEGER, "cycles L1 if clean", "Speedup if no scalar integer"},
+    {METRIC_SPEEDUP_FP_VECTORIZED, "cycles L1 if FP arith vectorized", "Speedup if FP arith vectorized"},
+    {METRIC_SPEEDUP_FULLY_VECTORIZED, "cycles L1 if fully vectorized", "Speedup if fully vectorized"},
+    {METRIC_SPEEDUP_FP_ONLY, "cycles L1 if only FP arith", "Speedup if FP only"},
+    {METRIC_NONE},
+};
+
+/* The columns are named as our metrics are. */
+static const struct {
+    MetricId metric;
+    double efficiency;
+} STRIDES[] = {
+    {METRIC_STRIDE_0, 100},      {METRIC_STRIDE_1, 100},      {METRIC_STRIDE_N, 75},
+    {METRIC_STRIDE_UNKNOWN, 50}, {METRIC_STRIDE_INDIRECT, 0},
+};
+
+/* The mean over the paths that access memory. */
+static double array_access_efficiency(const Table *table) {
+    int columns[G_N_ELEMENTS(STRIDES)];
+    for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++)
+        columns[i] = table_column(table, METRICS[STRIDES[i].metric].key);
+    double sum = 0;
+    double paths = 0;
+    for (guint row = 1; row < MAX(table->rows->len - 1, 2); row++) {
+        double streams = 0;
+        double weighted = 0;
+        for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++) {
+            double count = experiment_number(table_cell(table, row, columns[i]));
+            streams += count;
+            weighted += count * STRIDES[i].efficiency;
+        }
+        if (streams > 0) {
+            sum += weighted / streams;
+            paths++;
+        }
+    }
+    return paths > 0 ? sum / paths : MISSING;
+}
+
+/* Whole rows may lack the last two fields. Without the average, the last row is just one of the paths. */
+static gboolean is_cut_off(const Table *table) {
+    guint last = table->rows->len - 1;
+    return table_row(table, last)->width + 3 < table_row(table, 0)->width ||
+           (table_number(table, last, "nb paths") > 1 && is_known(table_number(table, last, "path ID")));
+}
+
+/* The file has a row for each path, and last their average. */
+static void read_cqa(RunReading *reading, Row *loop) {
+    BundleFile *file = static_file(reading->experiment, loop, "cqa", (const char *[]){"_cqa.csv", NULL});
+    g_autoptr(Table) table = optional_table(reading, file, "cycles L1");
+    if (!table || table->rows->len < 2)
+        return;
+    guint last = table->rows->len - 1;
+    if (is_cut_off(table)) {
+        warn_damaged(reading, "%s, line %u: the file is cut off.", file->path, table_row(table, last)->line);
+        return;
+    }
+    for (const CqaColumn *column = FIGURES; column->title; column++)
+        row_set(loop, column->metric, table_number(table, last, column->title));
+    for (const CqaColumn *column = SPEEDUPS; column->title; column++)
+        if (row_get(loop, METRIC_CYCLES) > 0)
+            row_set(loop, column->metric,
+                    row_get(loop, METRIC_CYCLES) / table_number(table, last, column->title));
+    for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++)
+        row_set(loop, STRIDES[i].metric, table_number(table, last, METRICS[STRIDES[i].metric].key));
+    row_set(loop, METRIC_ARRAY_ACCESS_EFFICIENCY, array_access_efficiency(table));
+    oneview_set_bottlenecks(reading->run, loop, table_cell(table, last, table_column(table, "bottlenecks")));
+    const char *options = table_cell(table, last, table_column(table, "comp_str"));
+    if (!g_str_equal(options, "NA"))
+        loop->compile_options = run_text(reading->run, options);
+}
+
+static void fill_from_expert_row(Row *loop, const Table *table, guint row, const CqaColumn *columns) {
+    for (; columns->title; columns++)
+        row_set(loop, columns->metric, table_number(table, row, columns->expert_title));
+}
+
+/* Fills in the loops that have no CQA file. */
+static void read_expert_loops(RunReading *reading) {
+    g_autoptr(Table) table = optional_table(
+        reading, experiment_find(reading->experiment, "shared/run_%u/expert_loops.csv", reading->number),
+        "ID");
+    if (!table)
+        return;
+    int id = table_column(table, "ID");
+    int module = table_column(table, "Module");
+    for (guint i = 1; i < table->rows->len; i++) {
+        const char *number = strrchr(table_cell(table, i, id), ' ');
+        g_autofree char *key =
+            loop_key(table_cell(table, i, module), number ? profile_id(number + 1) : NO_NUMBER);
+        Row *loop = g_hash_table_lookup(reading->loops, key);
+        if (loop && !is_known(row_get(loop, METRIC_PATHS)) &&
+            table_row(table, i)->width == table_row(table, 0)->width) {
+            fill_from_expert_row(loop, table, i, FIGURES);
+            fill_from_expert_row(loop, table, i, SPEEDUPS);
+        }
+    }
+}
+
+static const cJSON *member(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* Returns the length of a mark such as "<<image_row_maj>>", which stands for a picture or a folded list, or
+ * 0. */
+static gsize mark_length(const char *text) {
+    if (text[0] != '<' || text[1] != '<')
+        return 0;
+    gsize length = 2;
+    while (g_ascii_isalnum(text[length]) || text[length] == '_')
+        length++;
+    return memchr(text, '_', length) && text[length] == '>' && text[length + 1] == '>' ? length + 2 : 0;
+}
+
+static void add_paragraph(GString *out, const char *heading, const char *text) {
+    if (!text || !*text)
+        return;
+    g_string_append(g_string_append(out, out->len ? "\n\n" : ""), heading);
+    while (*text) {
+        text += mark_length(text);
+        gsize plain = *text && !mark_length(text) ? 1 + strcspn(text + 1, "<") : 0;
+        g_string_append_len(out, text, (gssize)plain);
+        text += plain;
+    }
+    while (out->len > 0 && g_ascii_isspace(out->str[out->len - 1]))
+        g_string_truncate(out, out->len - 1);
+}
+
+static void add_items(cJSON *advice, const cJSON *path, const char *kind) {
+    const cJSON *item;
+    cJSON_ArrayForEach(item, member(path, kind)) {
+        const char *title = json_get_text(item, "title");
+        /* This one repeats the assembly, at many times its length. */
+        if (g_strcmp0(title, "ASM code") == 0)
+            continue;
+        g_autoptr(GString) text = g_string_new(NULL);
+        add_paragraph(text, "", json_get_text(item, "txt"));
+        add_paragraph(text, "Details:\n", json_get_text(item, "details"));
+        add_paragraph(text, "Workaround:\n", json_get_text(item, "workaround"));
+        if (text->len > 0)
+            detail_add_advice(advice, kind, title, text->str);
+    }
+}
+
+static void add_headers(GString *text, const cJSON *part) {
+    const cJSON *line;
+    cJSON_ArrayForEach(line, member(part, "header")) {
+        add_paragraph(text, "", cJSON_GetStringValue(line));
+    }
+}
+
+static void read_advice(RunReading *reading, Row *row) {
+    static const char *const KINDS[] = {"gain", "potential", "hint", "expert"};
+    static const char *const ENDINGS[] = {"_text.json", "_text.lua", NULL};
+    g_autoptr(cJSON) file = optional_literal(reading, static_file(reading->experiment, row, "cqa", ENDINGS));
+    const cJSON *report = member(file, "_cqa_text_report");
+    const cJSON *path = member(report, "AVG");
+    if (!cJSON_IsObject(path))
+        path = cJSON_GetArrayItem(member(report, "paths"), 0);
+    g_autoptr(cJSON) advice = cJSON_CreateArray();
+    for (gsize i = 0; i < G_N_ELEMENTS(KINDS); i++)
+        add_items(advice, path, KINDS[i]);
+    g_autoptr(GString) about = g_string_new(NULL);
+    add_headers(about, member(report, "common"));
+    add_headers(about, path);
+    if (about->len > 0)
+        detail_add_advice(advice, "expert", "What was analysed", about->str);
+    row_set_detail(row, DETAIL_ADVICE, advice);
 }
 
 /* `location` reads "path:line", or ":0". Both texts are changed. */

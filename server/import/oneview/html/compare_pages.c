@@ -1,8 +1,6 @@
-/* A compare report's functions.html and loops.html. */
-#include <string.h>
+#include "import/oneview/html/compare_pages.h"
 
-#include "import/oneview/html/page_table.h"
-#include "import/oneview/html/reading.h"
+#include <string.h>
 
 /* Each source function or loop has a table of its own, with a band of columns per run. Its rows are the runs'
  * names, their source regions, the titles, and then the compiled functions or loops. */
@@ -58,7 +56,7 @@ typedef struct {
 
 typedef void (*BandRowFunc)(const BandRow *row, gpointer data);
 
-static void visit_source_table(Reading *reading, BandRow row, BandRowFunc visit, gpointer data) {
+static void visit_source_table(HtmlReport *reading, BandRow row, BandRowFunc visit, gpointer data) {
     g_autoptr(GPtrArray) rows = dom_rows(row.table);
     const xmlNode *names = dom_at(rows, NAMES_ROW);
     g_autoptr(GPtrArray) regions = bands_of(dom_at(rows, REGIONS_ROW), names);
@@ -81,7 +79,7 @@ static void visit_source_table(Reading *reading, BandRow row, BandRowFunc visit,
     }
 }
 
-static void visit_source_tables(Reading *reading, const Page *page, const char *id, BandRowFunc visit,
+static void visit_source_tables(HtmlReport *reading, const Page *page, const char *id, BandRowFunc visit,
                                 gpointer data) {
     DOM_EACH(node, page->root) {
         if (dom_is(node, "table") && strcmp(dom_attribute(node, "id"), id) == 0)
@@ -125,7 +123,7 @@ static Header *compared_header(const xmlNode *table) {
                : NULL;
 }
 
-gboolean read_compared_functions(Reading *reading, const Page *page, GError **error) {
+gboolean read_compared_functions(HtmlReport *reading, const Page *page, GError **error) {
     const xmlNode *node = dom_find_id(page->root, "compared_functions_table");
     Header *header = compared_header(node);
     if (!header)
@@ -202,7 +200,7 @@ static void add_compared_loop(const BandRow *row, gpointer data) {
     reading_set_place(row->run, loop, (Region){row->file, 0, 0}, row->regions);
 }
 
-gboolean read_compared_loops(Reading *reading, const Page *page, GError **error) {
+gboolean read_compared_loops(HtmlReport *reading, const Page *page, GError **error) {
     const xmlNode *first = dom_find_tag(dom_find_id(page->root, "loop_cmp_table"), "tr");
     g_autoptr(GPtrArray) names = page_row_texts(first);
     for (guint i = 0; i < names->len; i++) {

@@ -4,8 +4,13 @@
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/oneview/facts.h"
+#include "import/oneview/html/compare_pages.h"
+#include "import/oneview/html/detail_page.h"
 #include "import/oneview/html/page_set.h"
-#include "import/oneview/html/reading.h"
+#include "import/oneview/html/row_pages.h"
+#include "import/oneview/html/run_pages.h"
+#include "import/oneview/html/stability.h"
+#include "import/oneview/run_names.h"
 
 static const char *const WANTED[] = {
     "(?:^|/)(?:fcts_and_loops|functions|loops_index|loops|index|expert_summary|application)\\.html$",
@@ -15,7 +20,7 @@ static const char *const WANTED[] = {
     NULL,
 };
 
-static gboolean read_page(Reading *reading, const Page *page, PageRole role, GError **error) {
+static gboolean read_page(HtmlReport *reading, const Page *page, PageRole role, GError **error) {
     switch (role) {
     case PAGE_FUNCTIONS:
         return dom_find_id(page->root, "compared_functions_table")
@@ -34,7 +39,7 @@ static gboolean read_page(Reading *reading, const Page *page, PageRole role, GEr
 }
 
 /* The first page must be sound. A later one that is not costs only its own data. */
-static gboolean read_main_pages(Reading *reading, Bundle *bundle, const PageSet *set, GError **error) {
+static gboolean read_main_pages(HtmlReport *reading, Bundle *bundle, const PageSet *set, GError **error) {
     if (!set->pages[PAGE_FUNCTIONS] && !set->pages[PAGE_LOOPS])
         return fail(
             error, ERROR_MALFORMED,
@@ -57,7 +62,7 @@ static gboolean read_main_pages(Reading *reading, Bundle *bundle, const PageSet 
     return TRUE;
 }
 
-static void read_detail_pages(Reading *reading, Bundle *bundle, const char *folder) {
+static void read_detail_pages(HtmlReport *reading, Bundle *bundle, const char *folder) {
     g_autoptr(GError) first_fault = NULL;
     guint faults = 0;
     for (GTreeNode *link = g_tree_node_first(reading->links); link; link = g_tree_node_next(link)) {
@@ -87,10 +92,10 @@ static void name_binary(Run *run) {
             run_row(run, i)->module = run_text(run, name);
 }
 
-static void complete_runs(const Reading *reading, const PageSet *set) {
+static void complete_runs(const HtmlReport *reading, const PageSet *set) {
     for (guint i = 0; i < reading_run_count(reading); i++) {
         Run *run = reading_run(reading, i);
-        const Launch *launch = &g_array_index(reading->launches, Launch, i);
+        const RunCommands *launch = &g_array_index(reading->launches, RunCommands, i);
         if (!run->executable)
             run->executable = run_text(run, set->subject);
         if (launch->run_command)
@@ -106,7 +111,7 @@ static gboolean has_function_pages(const Bundle *bundle, const PageSet *set) {
 }
 
 static gboolean read_set(Bundle *bundle, const PageSet *set, Report *report, GError **error) {
-    g_autoptr(Reading) reading = reading_new(report);
+    g_autoptr(HtmlReport) reading = reading_new(report);
     gboolean is_read = read_main_pages(reading, bundle, set, error);
     if (is_read) {
         complete_runs(reading, set);

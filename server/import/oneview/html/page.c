@@ -5,9 +5,73 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "import/oneview/html/environment.h"
 #include "import/report_size.h"
 #include "model/stated_limits.h"
+
+/* Of the labels that describe a run, only Dataset is one word. */
+#define VARIABLE "(?!Dataset:)[\\w.%()-]++"
+#define TAG(name) "(?:<" name ">|&lt;" name "&gt;)"
+
+/* Giving up skips the text that was searched, which keeps the search linear. */
+#define UP_TO(end) ".*?(?:" end "|\\z(*SKIP)(*FAIL))"
+#define ON_THIS_LINE_UP_TO(end) "\\N*?(?:" end "|\\n(*SKIP)(*FAIL)|\\z(*SKIP)(*FAIL))"
+
+typedef struct {
+    const char *from; /* the variables lie between this and the end of the next table, or anywhere for NULL */
+    const char *pattern;
+} Listing;
+
+static const Listing LISTINGS[] = {
+    {"Runs Description", "<span[^<>]*+>" VARIABLE ": " UP_TO("</span>")},
+    {"_OV_conf_summary",
+     "<tr[^<>]*+>\\s*+<td[^<>]*+>(?:(?![A-Z][a-z]++<)" VARIABLE "|Environment[^<]*+)</td>" UP_TO("</tr>")},
+    /* The value of each VARIABLE=value in a command. */
+    {NULL,
+     "(?:(?:Run|MPI) Command(?::</b>|</td>\\s*+<td[^<>]*+>|:)|\\G(?!\\A))[^<\\n]*?\\b[A-Z_][A-Z0-9_]*+=\\K"
+     "(?:\"[^\"<]*+\"|&(quot|apos);[^<]*?&\\1;|[^\\s<]++)"},
+    /* A run's tooltip. */
+    {NULL, TAG("b") VARIABLE ":" TAG("/b") " " ON_THIS_LINE_UP_TO(TAG("br"))},
+};
+
+static GRegex *listing_regex(size_t index) {
+    static GRegex *compiled[G_N_ELEMENTS(LISTINGS)];
+    if (g_once_init_enter(&compiled[index]))
+        g_once_init_leave(
+            &compiled[index],
+            g_regex_new(LISTINGS[index].pattern, G_REGEX_RAW | G_REGEX_DOTALL | G_REGEX_OPTIMIZE, 0, NULL));
+    return compiled[index];
+}
+
+/* Text that cannot be searched is left out: it must not be kept unchecked. */
+static void append_without(GString *out, const char *start, const char *end, const GRegex *regex) {
+    g_autofree char *kept = g_regex_replace_literal(regex, start, end - start, 0, "", 0, NULL);
+    g_string_append(out, kept ? kept : "");
+}
+
+static char *without_listing(const char *page, size_t index) {
+    const char *from = LISTINGS[index].from, *page_end = page + strlen(page);
+    GString *out = g_string_sized_new((gsize)(page_end - page));
+    for (const char *at = page; at < page_end;) {
+        const char *start = from ? strstr(at, from) : at;
+        const char *end = from && start ? strstr(start, "</table>") : NULL;
+        start = start ? start : page_end;
+        end = end ? end : page_end;
+        g_string_append_len(out, at, start - at);
+        append_without(out, start, end, listing_regex(index));
+        at = end;
+    }
+    return g_string_free(out, FALSE);
+}
+
+/* Multi-run pages describe each run with the environment variables that were set for it. */
+static char *page_without_environment(const char *page) {
+    char *kept = NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(LISTINGS); i++) {
+        g_autofree char *before = kept;
+        kept = without_listing(before ? before : page, i);
+    }
+    return kept;
+}
 
 enum {
     DEEPEST_ELEMENT = 200,
@@ -187,4 +251,78 @@ char *page_whole_text(const Page *page, const xmlNode *cell) {
 
 gboolean page_fail(const Page *page, const xmlNode *node, GError **error, const char *cause) {
     return fail(error, ERROR_MALFORMED, "%s, line %ld: %s", page->path, node ? xmlGetLineNo(node) : 1, cause);
+}
+
+const xmlNode *page_find_table(const xmlNode *root, const char *first_title) {
+    DOM_EACH(node, root) {
+        if (!dom_is(node, "table") ||
+            !(dom_has_class(node, "_tree_table") || dom_has_class(node, "_treed_table") ||
+              dom_has_class(node, "_fixed_table")))
+            continue;
+        g_autofree char *title = dom_text(dom_find_tag(node, "th"));
+        if (g_ascii_strcasecmp(title, first_title) == 0)
+            return node;
+    }
+    return NULL;
+}
+
+GPtrArray *page_row_texts(const xmlNode *row) {
+    g_autoptr(GPtrArray) cells = dom_cells(row);
+    GPtrArray *texts = g_ptr_array_new_full(cells->len, g_free);
+    for (guint i = 0; i < cells->len; i++)
+        g_ptr_array_add(texts, dom_text(cells->pdata[i]));
+    return texts;
+}
+
+static guint cells_needed(const Header *header) {
+    guint count = header->columns->len;
+    while (count > 0 && header_title(header, (int)count - 1)->role != COLUMN_METRIC)
+        count--;
+    return count;
+}
+
+PageTable *page_table_read(const Page *page, const xmlNode *table, Header *header, GError **error) {
+    g_autoptr(GPtrArray) rows = dom_rows(table);
+    g_autoptr(GPtrArray) titles = page_row_texts(dom_at(rows, 0));
+    g_autoptr(PageTable) read = g_new(PageTable, 1);
+    *read = (PageTable){header ? header : header_new(titles), table_new(page->path), g_ptr_array_new()};
+    guint needed = cells_needed(read->header);
+    for (guint i = 0; i < rows->len; i++) {
+        g_autoptr(GPtrArray) cells = dom_cells(rows->pdata[i]);
+        if (!dom_is(dom_at(cells, 0), "td"))
+            continue;
+        if (cells->len < needed) {
+            page_fail(page, rows->pdata[i], error, "a row has fewer cells than its table has columns");
+            return NULL;
+        }
+        g_ptr_array_add(read->nodes, rows->pdata[i]);
+        table_add_row(read->cells, (guint)xmlGetLineNo(rows->pdata[i]));
+        for (guint column = 0; column < cells->len; column++) {
+            g_autofree char *text = page_whole_text(page, cells->pdata[column]);
+            table_add_cell(read->cells, text, -1);
+        }
+    }
+    return g_steal_pointer(&read);
+}
+
+void page_table_free(PageTable *table) {
+    header_free(table->header);
+    table_free(table->cells);
+    g_ptr_array_unref(table->nodes);
+    g_free(table);
+}
+
+char *page_table_tooltip(const PageTable *table, const Page *page, guint row, int column) {
+    g_autoptr(GPtrArray) cells = dom_cells(table->nodes->pdata[row]);
+    return page_tooltip(page, dom_at(cells, column));
+}
+
+guint tree_row_depth(const xmlNode *row) {
+    const char *id = dom_attribute(row, "id");
+    if (!g_str_has_prefix(id, "_tr_"))
+        return 0;
+    guint depth = 0;
+    for (id += sizeof "_tr_" - 1; *id; id++)
+        depth += *id == '_';
+    return depth;
 }

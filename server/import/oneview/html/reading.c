@@ -2,27 +2,27 @@
 
 #include <string.h>
 
+#include "import/oneview/cells.h"
 #include "import/oneview/facts.h"
-#include "import/oneview/text/cells.h"
 #include "import/report_size.h"
 
 static int by_text(gconstpointer a, gconstpointer b, gpointer data G_GNUC_UNUSED) {
     return strcmp(a, b);
 }
 
-Reading *reading_new(Report *report) {
-    Reading *reading = g_new(Reading, 1);
-    *reading = (Reading){
+HtmlReport *reading_new(Report *report) {
+    HtmlReport *reading = g_new(HtmlReport, 1);
+    *reading = (HtmlReport){
         .report = report,
         .loops = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
         .links = g_tree_new_full(by_text, NULL, g_free, (GDestroyNotify)g_ptr_array_unref),
-        .launches = g_array_new(FALSE, TRUE, sizeof(Launch)),
+        .launches = g_array_new(FALSE, TRUE, sizeof(RunCommands)),
         .median_repeat = NO_NUMBER,
     };
     return reading;
 }
 
-void reading_free(Reading *reading) {
+void reading_free(HtmlReport *reading) {
     g_hash_table_unref(reading->loops);
     g_tree_unref(reading->links);
     g_array_unref(reading->launches);
@@ -31,12 +31,12 @@ void reading_free(Reading *reading) {
     g_free(reading);
 }
 
-gboolean reading_check_run_count(const Reading *reading, const Page *page, guint count, GError **error) {
+gboolean reading_check_run_count(const HtmlReport *reading, const Page *page, guint count, GError **error) {
     return count == reading_run_count(reading) ||
            page_fail(page, NULL, error, "it has another number of runs than the report's other pages");
 }
 
-gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray *names, guint rows,
+gboolean reading_settle_runs(HtmlReport *reading, const Page *page, const GPtrArray *names, guint rows,
                              GError **error) {
     if (reading_run_count(reading) > 0)
         return reading_check_run_count(reading, page, names->len, error);
@@ -52,7 +52,7 @@ gboolean reading_settle_runs(Reading *reading, const Page *page, const GPtrArray
     return TRUE;
 }
 
-RowByRun *reading_new_rows(const Reading *reading) {
+RowByRun *reading_new_rows(const HtmlReport *reading) {
     RowByRun *rows = g_ptr_array_new();
     g_ptr_array_set_size(rows, (int)reading_run_count(reading));
     return rows;
@@ -78,7 +78,7 @@ static char *linked_page(const xmlNode *table_row, const char *folder) {
     return stem ? g_strconcat(folder, stem, ".html", NULL) : NULL;
 }
 
-char *reading_link(Reading *reading, const xmlNode *table_row, RowKind kind, RowByRun *rows) {
+char *reading_link(HtmlReport *reading, const xmlNode *table_row, RowKind kind, RowByRun *rows) {
     char *path = linked_page(table_row, kind == ROW_LOOP ? "loops/" : "functions/");
     if (!path)
         return NULL;

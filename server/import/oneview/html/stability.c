@@ -1,8 +1,7 @@
-/* A stability report's tables show one repeat, the median. Every repeat's figures are only in the scripts of
- * its charts: the run times on the index, and each function's and loop's on its own page. */
+#include "import/oneview/html/stability.h"
+
 #include <string.h>
 
-#include "import/oneview/html/reading.h"
 #include "import/report_size.h"
 
 /* Returns the numbers (double) that follow each `mark` in the first script array `variable` after `place`. */
@@ -29,12 +28,12 @@ static double number_at(const GArray *numbers, guint index) {
     return numbers && index < numbers->len ? g_array_index(numbers, double, index) : MISSING;
 }
 
-void stability_read_times(Reading *reading, const Page *page) {
+void stability_read_times(HtmlReport *reading, const Page *page) {
     reading->repeat_wall_s = charted_values(page, "id=\"total_time_panel\"");
     reading->repeat_profiled_s = charted_values(page, "id=\"profiled_time_panel\"");
 }
 
-static void set_repeat(const Reading *reading, Run *run, guint index) {
+static void set_repeat(const HtmlReport *reading, Run *run, guint index) {
     run->repeat = index + 1;
     run->wall_s = number_at(reading->repeat_wall_s, index);
     run->profiled_s = number_at(reading->repeat_profiled_s, index);
@@ -82,7 +81,7 @@ static Run *copy_run(const Run *median) {
 
 static gboolean spread_over_runs(gpointer path G_GNUC_UNUSED, gpointer data, gpointer context) {
     RowByRun *rows = data;
-    const Reading *reading = context;
+    const HtmlReport *reading = context;
     if (rows->len != 1)
         return FALSE;
     const Row *row = g_ptr_array_steal_index(rows, 0);
@@ -91,7 +90,7 @@ static gboolean spread_over_runs(gpointer path G_GNUC_UNUSED, gpointer data, gpo
     return FALSE;
 }
 
-void stability_add_repeats(Reading *reading, gboolean has_function_pages) {
+void stability_add_repeats(HtmlReport *reading, gboolean has_function_pages) {
     Run *median = reading_run(reading, 0);
     guint own = (guint)reading->median_repeat,
           count = reading->repeat_wall_s ? reading->repeat_wall_s->len : 0;

@@ -4,9 +4,8 @@
 
 #include "import/table/sheet.h"
 
-gboolean glued_is_header(const char *line);
+/* Finds the header of such a page. */
+SheetPlace glued_find(const char *text);
 
-/* Splits the text from the header at `place` on. A figure that the text leaves in doubt becomes an empty
- * cell, and `uncertain` counts those. */
-gboolean glued_split(Sheet *sheet, const char *path, const char *text, SheetPlace place, guint *uncertain,
-                     GError **error);
+/* Adds the page's run. A figure that the text leaves in doubt is left out, with a warning. */
+gboolean glued_read(const char *path, const char *text, SheetPlace place, Report *report, GError **error);

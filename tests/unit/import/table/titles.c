@@ -1,4 +1,4 @@
-#include "import/oneview/text/cells.h"
+#include "import/oneview/cells.h"
 #include "import/table/record.h"
 #include "unit.h"
 

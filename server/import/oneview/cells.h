@@ -1,7 +1,7 @@
 /* The cells in which ONE View's pages pack several facts. Texts that come back belong to `run`. */
 #pragma once
 
-#include "model/run.h"
+#include "import/table/record.h"
 
 typedef struct {
     gint64 number;      /* NO_NUMBER where the cell has none */
@@ -23,8 +23,8 @@ Region cell_region(const char *cell, Run *run);
  * with the most lines, and a header only if there is nothing else. */
 void cell_add_regions(const char *cell, Run *run, Row *row);
 
-/* Reads "21-28" or "21" into the region's lines. Returns FALSE, and changes nothing, for other text. */
-gboolean cell_lines(const char *cell, Region *region);
-
 /* Adds the shares of "System (%): 95.26 Pthread (%): 4.74", with any white space or none between them. */
 void cell_add_categories(const char *cell, Categories **categories);
+
+/* Returns the record's Categories cell, or "". */
+const char *record_categories(const Record *record);

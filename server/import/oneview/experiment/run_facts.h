@@ -1,21 +1,20 @@
+/* What an experiment says of each run as a whole. */
+#pragma once
+
+#include "import/oneview/experiment/files.h"
+
+/* Sets the run's totals, machine, date and compiler. Versions spread these over several files, under the same
+ * keys. */
+void read_run_facts(RunReading *reading);
+
 /* logs/log.txt. It is the only account of what was run besides the configuration files, but like them it
  * repeats environment values, so what is kept is a summary: lines that read the same, with those values left
  * out. */
-#pragma once
-
-#include "import/oneview/experiment/experiment.h"
-
 typedef struct {
     gboolean is_stability;
     char *program;        /* for 2.12, which calls every program "binary"; else NULL */
-    GHashTable *launches; /* Launch, by run number */
+    GHashTable *launches; /* LoggedLaunch, by run number */
 } Log;
-
-typedef struct {
-    char *launcher; /* "mpirun -np 8", or "" */
-    char *program;  /* its base name */
-    char *arguments;
-} Launch;
 
 /* Returns an empty log if there is none. The caller frees it. */
 Log *log_read(const Experiment *experiment);

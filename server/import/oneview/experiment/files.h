@@ -51,10 +51,9 @@ double table_number(const Table *table, guint row, const char *title);
 /* Returns what follows the last slash. */
 const char *base_name(const char *path);
 
-/* The steps of reading a run, in their order. `loops` or `functions` may be NULL. */
-gboolean read_profile(RunReading *reading, BundleFile *functions, BundleFile *loops, GError **error);
-void read_call_chains(RunReading *reading);
-void read_threads(RunReading *reading);
-void read_nests(RunReading *reading);
-void read_static_data(RunReading *reading);
-void read_run_facts(RunReading *reading);
+/* Returns the id in a cell, or NO_NUMBER. */
+gint64 profile_id(const char *cell);
+
+/* Return the keys of RunReading.functions and RunReading.loops. The caller frees them. */
+char *function_key(const char *module, gint64 id, const char *name);
+char *loop_key(const char *module, gint64 id);

@@ -1,26 +1,8 @@
-#include "import/oneview/text/cells.h"
+#include "import/oneview/cells.h"
 
 #include <string.h>
 
-#include "import/table/quantity.h"
-
-static const char DIGITS[] = "0123456789";
 static const char SEVERAL_REGIONS[] = "[...]";
-
-gboolean cell_lines(const char *cell, Region *region) {
-    enum {
-        MOST_DIGITS = 9
-    };
-    const char *first = cell + strspn(cell, " ");
-    size_t first_length = strspn(first, DIGITS);
-    const char *last = first[first_length] == '-' ? first + first_length + 1 : first;
-    size_t last_length = strspn(last, DIGITS);
-    if (!first_length || !last_length || MAX(first_length, last_length) > MOST_DIGITS || last[last_length])
-        return FALSE;
-    region->first_line = (int)g_ascii_strtoll(first, NULL, 10);
-    region->last_line = (int)g_ascii_strtoll(last, NULL, 10);
-    return TRUE;
-}
 
 Region cell_region(const char *cell, Run *run) {
     g_autofree char *text = g_strstrip(g_strdup(cell));
@@ -138,4 +120,9 @@ void cell_add_categories(const char *cell, Categories **categories) {
         if (g_str_has_prefix(cell, "<br") && strchr(cell, '>'))
             cell = strchr(cell, '>') + 1;
     }
+}
+
+const char *record_categories(const Record *record) {
+    return table_cell(record->table, record->row,
+                      g_array_index(record->header->run_columns, RunColumns, record->run_index).categories);
 }

@@ -4,20 +4,9 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "import/oneview/text/copied_page.h"
 #include "import/oneview/text/glued.h"
-#include "import/table/sheet_runs.h"
 #include "model/stated_limits.h"
-
-static void note_discarded_loops(const char *text, SheetPlace place, Report *report) {
-    g_autoptr(GRegex) sentence =
-        g_regex_new("\\b(\\d{1,9})\\sloops?\\sha(?:ve|s)\\sbeen\\sdiscarded", 0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match_full(sentence, text, (gssize)place.offset, 0, 0, &match, NULL))
-        return;
-    g_autofree char *count = g_match_info_fetch(match, 1);
-    for (guint i = 0; i < report->runs->len; i++)
-        ((Run *)g_ptr_array_index(report->runs, i))->discarded_loops = cell_number(count);
-}
 
 static gboolean check_header(const char *path, SheetPlace place, GError **error) {
     if (place.kind == SHEET_FOUND)
@@ -31,33 +20,36 @@ static gboolean check_header(const char *path, SheetPlace place, GError **error)
                     : "column of times or shares. Title one \"Time (s)\", \"Time (ms)\" or \"Coverage (%)\"");
 }
 
+static gboolean read_sheet(const char *path, char *text, SheetPlace place, Report *report, GError **error) {
+    g_auto(Sheet) sheet = {NULL};
+    if (place.separator == '\t')
+        copied_page_join_categories(text + place.offset);
+    if (!check_header(path, place, error) || !sheet_split(&sheet, path, text, place, error))
+        return FALSE;
+    copied_page_find_runs(&sheet);
+    return sheet_settle(&sheet, text, place, error) &&
+           sheet_read_runs(&sheet, is_copied_page(&sheet) ? read_copied_run : read_plain_run, report, error);
+}
+
 static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
     g_autofree char *text = bundle_read_text(bundle, file, report, error);
     if (!text)
         return FALSE;
-    SheetPlace place = sheet_find(text);
-    if (!check_header(file->path, place, error))
+    for (char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r'))
+        *at = at[1] == '\n' ? '\r' : '\n';
+    SheetPlace glued = glued_find(text);
+    SheetPlace place = glued.kind == SHEET_FOUND ? glued : sheet_find(text);
+    if (!(glued.kind == SHEET_FOUND ? glued_read(file->path, text, place, report, error)
+                                    : read_sheet(file->path, text, place, report, error)))
         return FALSE;
-    g_auto(Sheet) sheet = {NULL};
-    guint uncertain = 0;
-    gboolean is_split = place.separator == SEPARATOR_NONE
-                            ? glued_split(&sheet, file->path, text, place, &uncertain, error)
-                            : sheet_split(&sheet, file->path, text, place, error);
-    if (!is_split || !sheet_read_runs(&sheet, report, error))
-        return FALSE;
-    note_discarded_loops(text, place, report);
-    if (uncertain > 0)
-        report_warn(report,
-                    "The cells of this page have run together. %u %s be read in more than one way and %s "
-                    "left out; the others are certain. Import loops_index.html to get them all.",
-                    uncertain, uncertain == 1 ? "figure can" : "figures can",
-                    uncertain == 1 ? "was" : "were");
+    copied_page_finish(text, place, report);
     return TRUE;
 }
 
 /* Half a header is worth a message of its own only where the file is all that was handed over. */
 static gboolean recognise_text_table(Bundle *bundle, BundleFile *file) {
-    SheetKind kind = sheet_find(bundle_head(bundle, file)).kind;
+    const char *head = bundle_head(bundle, file);
+    SheetKind kind = glued_find(head).kind == SHEET_FOUND ? SHEET_FOUND : sheet_find(head).kind;
     return kind == SHEET_FOUND || (kind != SHEET_NONE && file->is_loose && bundle_files(bundle)->len == 1);
 }
 
