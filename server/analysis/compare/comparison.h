@@ -134,5 +134,10 @@ double comparison_entry_value(const Comparison *comparison, guint position, guin
 /* Whether the rows and the remainder make up each run: not so if maxima stand in for the longest thread. */
 gboolean comparison_adds_up(const Comparison *comparison);
 
-/* For comparison_compute: fills the columns from the pairing. */
-void comparison_measure(Comparison *comparison);
+/* Returns, by row, the largest absolute delta in `column`, or in any if that is NO_INDEX. With one column
+ * there is none, and the row's figure stands in. The caller frees the array. */
+double *comparison_change_sizes(const Comparison *comparison, guint column);
+
+/* Returns the rows (guint) with the largest `figures` above zero, at most `count`, in order. The caller frees
+ * them. */
+GArray *comparison_top(const Comparison *comparison, const double *figures, guint count);

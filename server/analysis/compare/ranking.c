@@ -1,6 +1,5 @@
 #include "analysis/compare/ranking.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 #include "analysis/browse/filter.h"
@@ -114,34 +113,4 @@ guint ranking_locate(const Ranking *ranking, const GArray *rows, guint row) {
             before++;
     }
     return found ? before : NO_INDEX;
-}
-
-double *comparison_change_sizes(const Comparison *comparison, guint column) {
-    guint row_count = comparison->pairing->row_count;
-    const double *baseline = comparison_column(comparison, comparison->options.baseline)->values;
-    if (comparison->columns->len == 1)
-        return g_memdup2(baseline, row_count * sizeof *baseline);
-    if (column == NO_INDEX)
-        return g_memdup2(comparison->largest_changes, row_count * sizeof(double));
-    double *sizes = g_new(double, row_count);
-    for (guint row = 0; row < row_count; row++)
-        sizes[row] = fabs(comparison_delta(comparison, row, column));
-    return sizes;
-}
-
-GArray *comparison_top(const Comparison *comparison, const double *figures, guint count) {
-    Ranking ranking = {comparison, figures, .descending = TRUE};
-    GArray *top = g_array_sized_new(FALSE, FALSE, sizeof(guint), count + 1);
-    double least = DBL_MIN;
-    for (guint row = 0, row_count = comparison->pairing->row_count; row < row_count; row++) {
-        if (!(figures[row] >= least))
-            continue;
-        guint at = top->len;
-        while (at > 0 && compare_rows(&ranking, row, g_array_index(top, guint, at - 1)) < 0)
-            at--;
-        g_array_insert_val(top, at, row);
-        if (top->len >= count)
-            least = figures[g_array_index(g_array_set_size(top, count), guint, count - 1)];
-    }
-    return top;
 }

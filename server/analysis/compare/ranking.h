@@ -36,10 +36,3 @@ void ranking_sort(const Ranking *ranking, GArray *rows, guint count);
 
 /* Returns where `row` would be if `rows` were sorted, or NO_INDEX if it is not among them. */
 guint ranking_locate(const Ranking *ranking, const GArray *rows, guint row);
-
-/* Returns, by row, the largest absolute delta in `column`, or in any if that is NO_INDEX. With one column
- * there is none, and the row's figure stands in. The caller frees the array. */
-double *comparison_change_sizes(const Comparison *comparison, guint column);
-
-/* Returns the rows with the largest `figures` above zero, at most `count`, in order. */
-GArray *comparison_top(const Comparison *comparison, const double *figures, guint count);

@@ -1,5 +1,5 @@
-#include "analysis/compare/selection.h"
 #include "analysis/compare/story.h"
+#include "analysis/compare/selection.h"
 #include "analysis/insight/wording.h"
 
 enum {
@@ -9,6 +9,7 @@ enum {
 /* A row is named if its change is this much of the run, and of the largest change. */
 #define LEAST_SHARE_OF_RUN 0.005
 #define LEAST_SHARE_OF_LARGEST 0.15
+#define POORLY_PAIRED_PERCENT 80
 
 static Phrase delta_phrase(const Comparison *comparison, double delta) {
     Phrase phrase;
@@ -183,4 +184,70 @@ char *comparison_sentence(const Comparison *comparison) {
     append_other_story(text, comparison);
     append_inlining(text, comparison);
     return g_string_free(text, FALSE);
+}
+
+static const char *noise_note(const Column *baseline, const Column *focus) {
+    if (focus->noise == NOISE_UNKNOWN)
+        return "These are single runs, so run-to-run noise is unknown. Compare repeats to learn whether a "
+               "change is real.";
+    if (focus->noise == NOISE_SAMPLING)
+        return "These are single runs: intervals show sampling error only, and run-to-run noise is unknown.";
+    if (baseline->count == 1 || focus->count == 1)
+        return "One side is a single run, which is taken to vary as much as the other side's repeats "
+               "(Student's t, 95%).";
+    return "Intervals are 95% by Welch's t-test on the repeats. Rows are judged together, by Benjamini and "
+           "Hochberg's "
+           "procedure.";
+}
+
+static const char *basis_note(const Comparison *comparison) {
+    if (!comparison->in_seconds)
+        return "A run has no times, so shares are compared: a share can grow while its time shrinks.";
+    if (comparison->options.basis != BASIS_LONGEST || comparison->has_thread_times)
+        return NULL;
+    if (!comparison_adds_up(comparison))
+        return "A run has no per-thread data, so its rows show their maximum over threads. Maxima do not add "
+               "up to the run.";
+    return "A run has neither per-thread data nor maxima, so its rows show their share of the time.";
+}
+
+static const char *rows_note(const Comparison *comparison) {
+    double least = 100;
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        if (!column_lists_rows(comparison, i))
+            return comparison->options.by == COMPARE_LOOPS
+                       ? "A run has no loops: compare by function."
+                       : "A run lists loops but no functions: compare by loop.";
+        least = MIN(least, known_or(comparison_column(comparison, i)->paired_percent, 100));
+    }
+    if (least >= POORLY_PAIRED_PERCENT)
+        return NULL;
+    return comparison->options.exact
+               ? "Much of the time is in rows that some run lacks. Pairing by source may match them."
+               : "Much of the time is in rows that some run lacks. Join those that are the same code.";
+}
+
+static const char *category_note(const Comparison *comparison) {
+    return comparison->guessed_categories
+               ? "A report gives no categories, so all are told from the modules' names."
+               : NULL;
+}
+
+static const char *total_note(const Comparison *comparison) {
+    for (guint run = 0; comparison->in_seconds && run < comparison->runs->len; run++)
+        if (comparison_run(comparison, run)->profiled_inferred)
+            return "A report states no total time, so that was worked out from its rows.";
+    return NULL;
+}
+
+GPtrArray *comparison_notes(const Comparison *comparison) {
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    const Column *focus = comparison_column(comparison, comparison->options.focus);
+    const char *notes[] = {focus == baseline ? NULL : noise_note(baseline, focus), basis_note(comparison),
+                           rows_note(comparison), category_note(comparison), total_note(comparison)};
+    GPtrArray *list = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
+        if (notes[i])
+            g_ptr_array_add(list, (gpointer)notes[i]);
+    return list;
 }
