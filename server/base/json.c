@@ -68,7 +68,15 @@ void json_append_text(GString *out, const char *text) {
         g_string_append_len(out, "null", 4);
         return;
     }
-    gsize start = out->len;
+    gsize start = out->len, plain = 0;
+    while ((guchar)text[plain] >= ' ' && text[plain] != '"' && text[plain] != '\\')
+        plain++;
+    if (!text[plain]) { /* nearly all texts: cJSON would go over them three times */
+        char *at = g_string_set_size(out, start + plain + 2)->str + start;
+        at[0] = at[plain + 1] = '"';
+        memcpy(at + 1, text, plain);
+        return;
+    }
     gsize room = strlen(text) * 6 + 8; /* every byte as \u00XX, and the quotes */
     cJSON item = {.type = cJSON_String, .valuestring = (char *)text};
     g_string_set_size(out, start + room);

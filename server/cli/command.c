@@ -1,7 +1,5 @@
 #include "cli/command.h"
 
-#include "http/tokens.h"
-
 #define SERVER_URL_FILE "server-url"
 
 /* A process runs one command, so its --data is the process's. */
@@ -61,11 +59,10 @@ char *command_run_url(Store *store, gint64 run_id) {
     return g_strdup_printf("%s?view=overview&run=%" G_GINT64_FORMAT, url, run_id);
 }
 
-gboolean command_print_links(Store *store, const char *url, GError **error) {
-    Tokens tokens;
-    if (!tokens_read(store_folder(store), &tokens, error))
-        return FALSE;
-    g_print("To view (for teammates): %s?token=%s\n", url, tokens.view);
-    g_print("To edit (keep private):  %s?token=%s\n", url, tokens.edit);
-    return TRUE;
+Run *load_run_argument(Store *store, const char *argument, LoadDepth depth, GError **error) {
+    gint64 id;
+    if (g_ascii_string_to_signed(argument, 10, 1, G_MAXINT64, &id, NULL))
+        return store_load_run(store, id, depth, error);
+    fail(error, ERROR_INVALID, "\"%s\" is not a run's id. `loopscope list` shows the ids.", argument);
+    return NULL;
 }

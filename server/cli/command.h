@@ -46,5 +46,5 @@ char *command_run_url(Store *store, gint64 run_id);
 gboolean command_save_server_url(Store *store, const char *url, GError **error);
 char *command_server_url(Store *store);
 
-/* Prints the links to view and to edit the data folder on the server at `url`. */
-gboolean command_print_links(Store *store, const char *url, GError **error);
+/* Loads the run whose id was typed as `argument`. The caller unrefs it. */
+Run *load_run_argument(Store *store, const char *argument, LoadDepth depth, GError **error);

@@ -131,11 +131,8 @@ static gboolean add_argument(Comparison *comparison, char *argument, Store **sto
 
 static gboolean print_result(const PageQuery *query, Format format, GError **error) {
     if (format >= FORMAT_CSV) {
-        g_autoptr(GBytes) body = compare_page(query, error);
-        if (body)
-            printf("%.*s%s", (int)g_bytes_get_size(body), (const char *)g_bytes_get_data(body, NULL) ?: "",
-                   format == FORMAT_JSON ? "\n" : "");
-        return body != NULL;
+        g_autoptr(Request) request = request_new(query->store);
+        return reply_comparison(request, query, error) && reply_print(request, stdout, error);
     }
     guint total, located;
     g_autoptr(GArray) rows = compare_page_rows(query, &total, &located, error);

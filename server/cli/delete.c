@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/run_argument.h"
 
 static gboolean move_runs(Store *store, char **arguments, int count, gboolean to_trash, GError **error) {
     /* Every id is checked first, so that a mistyped one changes nothing. */

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "cli/run_argument.h"
 #include "import/run_file.h"
 
 static gboolean write_out(GBytes *file, const char *path, GError **error) {

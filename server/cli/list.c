@@ -29,13 +29,19 @@ static void print_table(const GPtrArray *runs) {
 }
 
 static void print_json(const GPtrArray *runs) {
-    g_autoptr(cJSON) list = cJSON_CreateObject();
-    json_add_number(list, "total", runs->len);
-    cJSON *rows = cJSON_AddArrayToObject(list, "rows");
-    for (guint i = 0; i < runs->len; i++)
-        cJSON_AddItemToArray(rows, run_summary_to_json(g_ptr_array_index(runs, i)));
-    g_autofree char *text = cJSON_PrintUnformatted(list);
-    printf("%s\n", text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Writer) writer = writer_new_json(text);
+    write_object(writer, NULL);
+    write_number(writer, "total", runs->len);
+    write_array(writer, "rows");
+    for (guint i = 0; i < runs->len; i++) {
+        write_object(writer, NULL);
+        write_run_fields(writer, g_ptr_array_index(runs, i));
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+    write_object_end(writer);
+    puts(text->str);
 }
 
 static ExitStatus run_list(int argc, char **argv, GError **error) {

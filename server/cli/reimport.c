@@ -18,10 +18,7 @@ static gboolean choose_all(Store *store, gboolean in_trash, GHashTable *chosen, 
 
 static gboolean choose_named(Store *store, char **ids, GHashTable *chosen, GError **error) {
     for (; *ids; ids++) {
-        gint64 id;
-        if (!g_ascii_string_to_signed(*ids, 10, 1, G_MAXINT64, &id, NULL))
-            return fail(error, ERROR_INVALID, "\"%s\" is not a run's id. `loopscope list` shows them.", *ids);
-        g_autoptr(Run) run = store_load_run(store, id, LOAD_SUMMARY, error);
+        g_autoptr(Run) run = load_run_argument(store, *ids, LOAD_SUMMARY, error);
         if (!run)
             return FALSE;
         choose_report(chosen, run);

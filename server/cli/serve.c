@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/tokens.h"
 #include "http/daemon.h"
 #include "http/tokens.h"
 #include "import/import.h"
@@ -110,7 +111,7 @@ static gboolean announce(const Site *site, GError **error) {
     if (!command_save_server_url(site->store, url, &unsaved))
         g_printerr("loopscope serve: %s\n", unsaved->message);
     g_print("Listening on %s\n", site->listening_url);
-    if (site->needs_tokens && !command_print_links(site->store, url, error))
+    if (site->needs_tokens && !print_links(site->store, url, error))
         return FALSE;
     g_print("Data is in %s. Press Ctrl+C to stop.\n", store_folder(site->store));
     return TRUE;

@@ -1,5 +1,16 @@
-#include "http/tokens.h"
+#include "cli/tokens.h"
+
 #include "cli/command.h"
+#include "http/tokens.h"
+
+gboolean print_links(Store *store, const char *url, GError **error) {
+    Tokens tokens;
+    if (!tokens_read(store_folder(store), &tokens, error))
+        return FALSE;
+    g_print("To view (for teammates): %s?token=%s\n", url, tokens.view);
+    g_print("To edit (keep private):  %s?token=%s\n", url, tokens.edit);
+    return TRUE;
+}
 
 static gboolean print_token(Store *store, gboolean edit, GError **error) {
     Tokens tokens;
@@ -26,8 +37,8 @@ static ExitStatus run_tokens(int argc, char **argv, GError **error) {
     if (!store || !(replace ? tokens_replace : tokens_ensure)(store_folder(store), error))
         return EXIT_FAILED;
     g_autofree char *url = command_server_url(store);
-    gboolean printed = argc == 2 ? print_token(store, g_str_equal(argv[1], "edit"), error)
-                                 : command_print_links(store, url, error);
+    gboolean printed =
+        argc == 2 ? print_token(store, g_str_equal(argv[1], "edit"), error) : print_links(store, url, error);
     return printed ? EXIT_DONE : EXIT_FAILED;
 }
 

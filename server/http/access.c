@@ -9,8 +9,8 @@ static char *host_of_url(const char *url) {
     return g_uri_split_network(url, G_URI_FLAGS_NONE, NULL, &host, NULL, NULL) ? host : NULL;
 }
 
-static char *requested_host(const Request *request) {
-    const char *header = request_header(request, "Host");
+static char *requested_host(const Exchange *exchange) {
+    const char *header = exchange_header(exchange, "Host");
     if (!header || strpbrk(header, "@/?#"))
         return NULL;
     g_autofree char *url = g_strconcat("http://", header, NULL);
@@ -18,8 +18,8 @@ static char *requested_host(const Request *request) {
     return host ? g_ascii_strdown(host, -1) : NULL;
 }
 
-gboolean access_is_by_loopback_name(const Request *request) {
-    g_autofree char *host = requested_host(request);
+gboolean access_is_by_loopback_name(const Exchange *exchange) {
+    g_autofree char *host = requested_host(exchange);
     if (!host)
         return FALSE;
     g_autoptr(GInetAddress) address = g_inet_address_new_from_string(host);
@@ -29,11 +29,12 @@ gboolean access_is_by_loopback_name(const Request *request) {
 }
 
 /* Keeps out a web page whose own name was pointed at 127.0.0.1. The port is free, for the sake of tunnels. */
-static gboolean host_is_ours(const Request *request) {
-    if (!request->site->on_loopback || access_is_by_loopback_name(request))
+static gboolean host_is_ours(const Exchange *exchange) {
+    if (!exchange->site->on_loopback || access_is_by_loopback_name(exchange))
         return TRUE;
-    g_autofree char *host = requested_host(request);
-    g_autofree char *public_host = request->site->public_url ? host_of_url(request->site->public_url) : NULL;
+    g_autofree char *host = requested_host(exchange);
+    g_autofree char *public_host =
+        exchange->site->public_url ? host_of_url(exchange->site->public_url) : NULL;
     return host && public_host && g_ascii_strcasecmp(host, public_host) == 0;
 }
 
@@ -43,92 +44,92 @@ static gboolean is_public_origin(const Site *site, const char *origin) {
            site->public_url + length == strchr(strstr(site->public_url, "://") + strlen("://"), '/');
 }
 
-static gboolean origin_is_ours(const Request *request) {
-    const char *origin = request_header(request, "Origin");
-    if (!origin || is_public_origin(request->site, origin)) /* browsers always send it with a write */
+static gboolean origin_is_ours(const Exchange *exchange) {
+    const char *origin = exchange_header(exchange, "Origin");
+    if (!origin || is_public_origin(exchange->site, origin)) /* browsers always send it with a write */
         return TRUE;
     const char *authority = strstr(origin, "://");
-    const char *host = request_header(request, "Host");
+    const char *host = exchange_header(exchange, "Host");
     return authority && host && g_ascii_strcasecmp(authority + strlen("://"), host) == 0;
 }
 
 /* Cookies ignore ports, so each data folder's has a name of its own. */
-static char *cookie_name(const Request *request) {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, request->tokens.view, -1);
+static char *cookie_name(const Exchange *exchange) {
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, exchange->tokens.view, -1);
     return g_strdup_printf("loopscope-%.8s", digest);
 }
 
-static Role role_of_token(const Request *request, const char *token) {
-    gboolean edits = token_matches(request->tokens.edit, token);
-    gboolean views = token_matches(request->tokens.view, token);
+static Role role_of_token(const Exchange *exchange, const char *token) {
+    gboolean edits = token_matches(exchange->tokens.edit, token);
+    gboolean views = token_matches(exchange->tokens.view, token);
     return edits ? ROLE_EDITOR : views ? ROLE_VIEWER : ROLE_NONE;
 }
 
-static const char *bearer_token(const Request *request) {
+static const char *bearer_token(const Exchange *exchange) {
     static const char SCHEME[] = "Bearer ";
-    const char *header = request_header(request, "Authorization");
+    const char *header = exchange_header(exchange, "Authorization");
     return header && g_ascii_strncasecmp(header, SCHEME, strlen(SCHEME)) == 0 ? header + strlen(SCHEME)
                                                                               : NULL;
 }
 
 /* The best of all that is offered, so that an editor who follows a view link stays an editor. */
-static Role offered_role(const Request *request) {
-    g_autofree char *name = cookie_name(request);
-    const char *offers[] = {bearer_token(request), request_param(request, "token"),
-                            MHD_lookup_connection_value(request->connection, MHD_COOKIE_KIND, name)};
+static Role offered_role(const Exchange *exchange) {
+    g_autofree char *name = cookie_name(exchange);
+    const char *offers[] = {bearer_token(exchange), request_param(exchange->request, "token"),
+                            MHD_lookup_connection_value(exchange->connection, MHD_COOKIE_KIND, name)};
     Role best = ROLE_NONE;
     for (gsize i = 0; i < G_N_ELEMENTS(offers); i++) {
-        Role role = role_of_token(request, offers[i]);
+        Role role = role_of_token(exchange, offers[i]);
         best = MAX(best, role);
     }
     return best;
 }
 
-gboolean access_identify(Request *request, GError **error) {
-    if (!host_is_ours(request))
+gboolean access_identify(Exchange *exchange, GError **error) {
+    if (!host_is_ours(exchange))
         return fail(
             error, ERROR_FORBIDDEN,
             "This server does not answer to that Host. Open it as localhost, or start it with --share or "
             "--public-url.");
-    if (!request_only_reads(request) && !origin_is_ours(request))
+    if (!exchange_only_reads(exchange) && !origin_is_ours(exchange))
         return fail(error, ERROR_FORBIDDEN,
                     "A page of another Origin may not change anything. Behind a proxy, start the server with "
                     "--public-url.");
     /* Read each time, so that replacing the tokens needs no restart. */
-    if (request->site->needs_tokens &&
-        !tokens_read(store_folder(request_store(request)), &request->tokens, error))
+    if (exchange->site->needs_tokens &&
+        !tokens_read(store_folder(exchange->site->store), &exchange->tokens, error))
         return FALSE;
-    request->role = request->site->needs_tokens ? offered_role(request) : ROLE_EDITOR;
+    exchange->role = exchange->site->needs_tokens ? offered_role(exchange) : ROLE_EDITOR;
     return TRUE;
 }
 
-gboolean access_require(const Request *request, Access access, GError **error) {
-    if (access != ACCESS_PUBLIC && request->role == ROLE_NONE)
+gboolean access_require(const Exchange *exchange, RouteAccess access, GError **error) {
+    if (access != ACCESS_PUBLIC && exchange->role == ROLE_NONE)
         return fail(
             error, ERROR_UNAUTHORIZED,
             "This server needs a valid token. Ask its owner for a link: 'loopscope tokens' prints them. "
             "Scripts send the header 'Authorization: Bearer TOKEN'.");
-    if (access == ACCESS_EDIT && request->role != ROLE_EDITOR)
+    if (access == ACCESS_EDIT && exchange->role != ROLE_EDITOR)
         return fail(error, ERROR_FORBIDDEN, "This token is for viewing only. A change needs the edit token.");
     return TRUE;
 }
 
-static gboolean browser_uses_tls(const Request *request) {
-    const Site *site = request->site;
-    return site->uses_tls || g_strcmp0(request_header(request, "X-Forwarded-Proto"), "https") == 0 ||
+static gboolean browser_uses_tls(const Exchange *exchange) {
+    const Site *site = exchange->site;
+    return site->uses_tls || g_strcmp0(exchange_header(exchange, "X-Forwarded-Proto"), "https") == 0 ||
            (site->public_url && g_str_has_prefix(site->public_url, "https:") &&
-            !access_is_by_loopback_name(request));
+            !access_is_by_loopback_name(exchange));
 }
 
-gboolean access_redeem_link(Request *request) {
-    if (!request->site->needs_tokens || !request_param(request, "token"))
+gboolean access_redeem_link(Exchange *exchange) {
+    if (!exchange->site->needs_tokens || !request_param(exchange->request, "token"))
         return FALSE;
-    g_autofree char *name = cookie_name(request);
+    g_autofree char *name = cookie_name(exchange);
     /* With no Path it covers the page's folder, wherever a proxy has put that. */
-    reply_add_header(
-        request, "Set-Cookie",
+    exchange_add_header(
+        exchange, "Set-Cookie",
         g_strdup_printf("%s=%s; Max-Age=%d; HttpOnly; SameSite=Lax%s", name,
-                        request->role == ROLE_EDITOR ? request->tokens.edit : request->tokens.view,
-                        COOKIE_SECONDS, browser_uses_tls(request) ? "; Secure" : ""));
+                        exchange->role == ROLE_EDITOR ? exchange->tokens.edit : exchange->tokens.view,
+                        COOKIE_SECONDS, browser_uses_tls(exchange) ? "; Secure" : ""));
     return TRUE;
 }

@@ -92,22 +92,22 @@ static gboolean add_to_upload(Body *body, const char *file_name, gboolean at_sta
     return TRUE;
 }
 
-static gboolean end_field(Request *request, GError **error) {
-    Body *body = request->body;
+static gboolean end_field(Exchange *exchange, GError **error) {
+    Body *body = exchange->body;
     if (!body->field)
         return TRUE;
     if (!g_utf8_validate_len(body->text->str, body->text->len, NULL))
         return fail(error, ERROR_INVALID, "A field of the form is not UTF-8 text.");
-    g_hash_table_insert(request->params, g_steal_pointer(&body->field), g_strdup(body->text->str));
+    g_hash_table_insert(exchange->request->params, g_steal_pointer(&body->field), g_strdup(body->text->str));
     g_string_truncate(body->text, 0);
     return TRUE;
 }
 
-static gboolean add_to_field(Request *request, const char *name, gboolean at_start, const char *data,
+static gboolean add_to_field(Exchange *exchange, const char *name, gboolean at_start, const char *data,
                              gsize size, GError **error) {
-    Body *body = request->body;
+    Body *body = exchange->body;
     if (at_start) {
-        if (!end_field(request, error))
+        if (!end_field(exchange, error))
             return FALSE;
         body->field = g_strdup(name);
         body->field_bytes += strlen(name) + 1;
@@ -125,19 +125,19 @@ static enum MHD_Result on_part(void *context, enum MHD_ValueKind kind G_GNUC_UNU
                                const char *file_name, const char *type G_GNUC_UNUSED,
                                const char *encoding G_GNUC_UNUSED, const char *data, uint64_t offset,
                                size_t size) {
-    Request *request = context;
-    Body *body = request->body;
+    Exchange *exchange = context;
+    Body *body = exchange->body;
     if (body->failure || !name)
         return MHD_NO;
     gboolean added = file_name || g_str_equal(name, "file")
                          ? add_to_upload(body, file_name, offset == 0, data, size, &body->failure)
-                         : add_to_field(request, name, offset == 0, data, size, &body->failure);
+                         : add_to_field(exchange, name, offset == 0, data, size, &body->failure);
     return added ? MHD_YES : MHD_NO;
 }
 
-static gboolean check_size(const Request *request, guint64 size, GError **error) {
-    gboolean is_upload = request->route->body == BODY_MULTIPART;
-    guint64 limit = is_upload ? request->site->max_upload : LIMIT_TEXT_BODY_BYTES;
+static gboolean check_size(const Exchange *exchange, guint64 size, GError **error) {
+    gboolean is_upload = exchange->route->body == BODY_MULTIPART;
+    guint64 limit = is_upload ? exchange->site->max_upload : LIMIT_TEXT_BODY_BYTES;
     if (size <= limit)
         return TRUE;
     g_autofree char *amount = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
@@ -147,8 +147,8 @@ static gboolean check_size(const Request *request, guint64 size, GError **error)
     return fail(error, ERROR_LIMIT, "This is past the limit on JSON body size, %s.", amount);
 }
 
-guint64 body_declared_size(const Request *request) {
-    const char *length = request_header(request, "Content-Length");
+guint64 body_declared_size(const Exchange *exchange) {
+    const char *length = exchange_header(exchange, "Content-Length");
     return length ? g_ascii_strtoull(length, NULL, 10) : 0;
 }
 
@@ -156,26 +156,26 @@ static void clear_upload(gpointer upload) {
     g_free((char *)((Upload *)upload)->name);
 }
 
-gboolean body_begin(Request *request, GError **error) {
-    if (!check_size(request, body_declared_size(request), error))
+gboolean body_begin(Exchange *exchange, GError **error) {
+    if (!check_size(exchange, body_declared_size(exchange), error))
         return FALSE;
-    Body *body = request->body = g_new0(Body, 1);
+    Body *body = exchange->body = g_new0(Body, 1);
     body->spool = -1;
     body->text = g_string_new(NULL);
     body->uploads = g_array_new(FALSE, FALSE, sizeof(Upload));
     g_array_set_clear_func(body->uploads, clear_upload);
-    if (request->route->body != BODY_MULTIPART)
+    if (exchange->route->body != BODY_MULTIPART)
         return TRUE;
 
     static const char MULTIPART[] = "multipart/form-data";
-    const char *type = request_header(request, "Content-Type");
+    const char *type = exchange_header(exchange, "Content-Type");
     if (type && g_ascii_strncasecmp(type, MULTIPART, strlen(MULTIPART)) == 0)
         body->multipart =
-            MHD_create_post_processor(request->connection, MULTIPART_BUFFER_BYTES, on_part, request);
+            MHD_create_post_processor(exchange->connection, MULTIPART_BUFFER_BYTES, on_part, exchange);
     if (!body->multipart)
         return fail(error, ERROR_INVALID,
                     "Send the files as multipart/form-data, as in: curl -F file=@report.csv");
-    body->spool = open_unlinked_file(store_folder(request_store(request)));
+    body->spool = open_unlinked_file(store_folder(exchange->site->store));
     return body->spool >= 0 || fail_to_spool(error);
 }
 
@@ -187,9 +187,9 @@ static gboolean fail_multipart(Body *body, GError **error) {
     return FALSE;
 }
 
-gboolean body_add(Request *request, const char *data, gsize size, GError **error) {
-    Body *body = request->body;
-    if (!check_size(request, request->received, error))
+gboolean body_add(Exchange *exchange, const char *data, gsize size, GError **error) {
+    Body *body = exchange->body;
+    if (!check_size(exchange, exchange->received, error))
         return FALSE;
     if (body->multipart)
         return (MHD_post_process(body->multipart, data, size) == MHD_YES && !body->failure) ||
@@ -198,23 +198,16 @@ gboolean body_add(Request *request, const char *data, gsize size, GError **error
     return TRUE;
 }
 
-gboolean body_finish(Request *request, GError **error) {
-    Body *body = request->body;
+gboolean body_finish(Exchange *exchange, GError **error) {
+    Body *body = exchange->body;
     if (body->multipart && MHD_destroy_post_processor(g_steal_pointer(&body->multipart)) != MHD_YES)
         return fail_multipart(body, error);
-    return end_field(request, error);
-}
-
-const GArray *request_uploads(const Request *request) {
-    return request->body->uploads;
-}
-
-const cJSON *request_json(Request *request, GError **error) {
-    Body *body = request->body;
-    if (!body->json && g_utf8_validate_len(body->text->str, body->text->len, NULL))
-        body->json = cJSON_ParseWithOpts(body->text->str, NULL, TRUE);
-    if (cJSON_IsObject(body->json))
-        return body->json;
-    fail(error, ERROR_INVALID, "The body must be a JSON object, in UTF-8.");
-    return NULL;
+    if (exchange->route->body == BODY_MULTIPART) {
+        exchange->request->uploads = body->uploads;
+        return end_field(exchange, error);
+    }
+    if (g_utf8_validate_len(body->text->str, body->text->len, NULL))
+        exchange->request->json = body->json = cJSON_ParseWithOpts(body->text->str, NULL, TRUE);
+    return cJSON_IsObject(body->json) ||
+           fail(error, ERROR_INVALID, "The body must be a JSON object, in UTF-8.");
 }

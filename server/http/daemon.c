@@ -6,9 +6,8 @@
 
 #include "http/access.h"
 #include "http/body.h"
-#include "http/request_log.h"
 #include "http/response.h"
-#include "http/router.h"
+#include "http/routes.h"
 #include "http/static_files.h"
 #include "model/stated_limits.h"
 
@@ -29,89 +28,89 @@ struct Daemon {
     sem_t import_places;
 };
 
-static gboolean takes_body(const Request *request) {
-    return request->route && request->route->body != BODY_NONE;
+static gboolean takes_body(const Exchange *exchange) {
+    return exchange->route && exchange->route->body != BODY_NONE;
 }
 
 /* Everything that the headers decide, before any of the body is kept. */
-static gboolean admit(Request *request, GError **error) {
-    if (!request_read_query(request, error) || !access_identify(request, error))
+static gboolean admit(Exchange *exchange, GError **error) {
+    if (!exchange_read_query(exchange, error) || !access_identify(exchange, error))
         return FALSE;
-    if (is_api_path(request->path) && !router_match(request, error))
+    if (is_api_path(exchange->path) && !router_match(exchange, error))
         return FALSE;
-    return access_require(request, request->route ? request->route->access : ACCESS_VIEW, error) &&
-           (!takes_body(request) || body_begin(request, error));
+    return access_require(exchange, exchange->route ? exchange->route->access : ACCESS_VIEW, error) &&
+           (!takes_body(exchange) || body_begin(exchange, error));
 }
 
-static gboolean run_handler(Daemon *daemon, Request *request, GError **error) {
-    if (takes_body(request) && !body_finish(request, error))
+static gboolean run_handler(Daemon *daemon, Exchange *exchange, GError **error) {
+    if (takes_body(exchange) && !body_finish(exchange, error))
         return FALSE;
-    if (!request->route)
-        return serve_static_file(request, error);
-    gboolean has_place = request->route->body == BODY_MULTIPART && sem_wait(&daemon->import_places) == 0;
-    gboolean handled = request->route->handle(request, error);
+    if (!exchange->route)
+        return serve_static_file(exchange, error);
+    gboolean has_place = exchange->route->body == BODY_MULTIPART && sem_wait(&daemon->import_places) == 0;
+    gboolean handled = exchange->route->query ? exchange->route->query(exchange->request, error)
+                                              : exchange->route->serve(exchange, error);
     if (has_place)
         sem_post(&daemon->import_places);
     return handled;
 }
 
-static enum MHD_Result answer(Daemon *daemon, Request *request) {
-    request->is_being_answered = TRUE;
+static enum MHD_Result answer(Daemon *daemon, Exchange *exchange) {
+    exchange->is_being_answered = TRUE;
     daemon->being_answered++;
-    if (!request->refusal && !(run_handler(daemon, request, &request->refusal) && request->reply) &&
-        !request->refusal)
-        fail(&request->refusal, ERROR_INTERNAL, "The request failed without a reason.");
-    if (request->refusal)
-        response_set_error(request, request->refusal);
-    g_clear_pointer(&request->body, body_free);
-    return response_send(request);
+    if (!exchange->refusal && !run_handler(daemon, exchange, &exchange->refusal) && !exchange->refusal)
+        fail(&exchange->refusal, ERROR_INTERNAL, "The request failed without a reason.");
+    g_clear_pointer(&exchange->body, body_free);
+    return response_send(exchange);
 }
 
-static enum MHD_Result receive_headers(Daemon *daemon, Request *request, const char *method) {
-    request->method = g_strdup(method);
-    if (admit(request, &request->refusal))
+static enum MHD_Result receive_headers(Daemon *daemon, Exchange *exchange, const char *method) {
+    exchange->method = g_strdup(method);
+    if (admit(exchange, &exchange->refusal))
         return MHD_YES; /* answering now would end keep-alive */
-    gboolean spares_body = request_header(request, "Expect") || body_declared_size(request) > DRAINED_BYTES;
-    return spares_body ? answer(daemon, request) : MHD_YES;
+    gboolean spares_body =
+        exchange_header(exchange, "Expect") || body_declared_size(exchange) > DRAINED_BYTES;
+    return spares_body ? answer(daemon, exchange) : MHD_YES;
 }
 
-static enum MHD_Result receive_data(Request *request, const char *data, gsize size) {
-    request->received += size;
-    if (request->body && !body_add(request, data, size, &request->refusal))
-        g_clear_pointer(&request->body, body_free); /* gives the disk space back at once */
-    guint64 expected = request->route && request->role == ROLE_EDITOR ? request->site->max_upload : 0;
-    return request->received <= expected + DRAINED_BYTES ? MHD_YES : MHD_NO;
+static enum MHD_Result receive_data(Exchange *exchange, const char *data, gsize size) {
+    exchange->received += size;
+    if (exchange->body && !body_add(exchange, data, size, &exchange->refusal))
+        g_clear_pointer(&exchange->body, body_free); /* gives the disk space back at once */
+    guint64 expected = exchange->route && exchange->role == ROLE_EDITOR ? exchange->site->max_upload : 0;
+    return exchange->received <= expected + DRAINED_BYTES ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result on_progress(void *daemon, struct MHD_Connection *connection G_GNUC_UNUSED,
                                    const char *url G_GNUC_UNUSED, const char *method,
                                    const char *version G_GNUC_UNUSED, const char *data, size_t *size,
                                    void **state) {
-    Request *request = *state;
-    if (!request->method)
-        return receive_headers(daemon, request, method);
+    Exchange *exchange = *state;
+    if (!exchange->method)
+        return receive_headers(daemon, exchange, method);
     if (!*size)
-        return request->is_being_answered ? MHD_NO : answer(daemon, request);
+        return exchange->is_being_answered ? MHD_NO : answer(daemon, exchange);
     gsize taken = *size;
     *size = 0;
-    return receive_data(request, data, taken);
+    return receive_data(exchange, data, taken);
 }
 
 static void *on_request_line(void *daemon, const char *target, struct MHD_Connection *connection) {
-    return request_new(((Daemon *)daemon)->site, connection, target ? target : "/");
+    return exchange_new(((Daemon *)daemon)->site, connection, target ? target : "/");
 }
 
 static void on_completed(void *context, struct MHD_Connection *connection G_GNUC_UNUSED, void **state,
                          enum MHD_RequestTerminationCode reason G_GNUC_UNUSED) {
     Daemon *daemon = context;
-    Request *request = g_steal_pointer(state);
-    if (!request)
+    Exchange *exchange = g_steal_pointer(state);
+    if (!exchange)
         return;
-    if (daemon->site->log && request->method)
-        request_log(request);
-    if (request->is_being_answered)
+    if (daemon->site->log && exchange->method)
+        exchange_log(exchange);
+    if (exchange->is_being_answered)
         daemon->being_answered--;
-    request_free(request);
+    g_clear_pointer(&exchange->stream, response_stream_free);
+    exchange_free(exchange);
 }
 
 /* A connection takes a socket, a temporary file and the database's files: more than the usual 1024 in all. */

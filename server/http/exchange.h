@@ -1,12 +1,38 @@
-/* The inside of a Request, for the files that carry one from its first line to its reply. Handlers use
- * request.h. */
+/* One HTTP request, from its first line to the last byte of its reply. The application sees only its Request.
+ */
 #pragma once
 
 #include <microhttpd.h>
 
-#include "http/route.h"
 #include "http/site.h"
 #include "http/tokens.h"
+#include "query/request.h"
+
+typedef struct Exchange Exchange;
+typedef struct Body Body;
+typedef struct ResponseStream ResponseStream;
+
+typedef enum {
+    ACCESS_EDIT, /* first, so that a route that forgets to say is closed to viewers */
+    ACCESS_VIEW,
+    ACCESS_PUBLIC,
+} RouteAccess;
+
+typedef enum {
+    BODY_NONE,
+    BODY_JSON,
+    BODY_MULTIPART,
+} BodyKind;
+
+typedef struct {
+    const char *method;
+    const char *path; /* under /api/v1, as in "/runs/{id}/rows/{key}" */
+    RouteAccess access;
+    Query query;
+    BodyKind body;
+    gboolean (*serve)(Exchange *exchange,
+                      GError **error); /* in place of a query, for what is about the server */
+} Route;
 
 typedef enum {
     ROLE_NONE,
@@ -14,9 +40,7 @@ typedef enum {
     ROLE_EDITOR,
 } Role;
 
-typedef struct Body Body;
-
-struct Request {
+struct Exchange {
     const Site *site;
     struct MHD_Connection *connection;
     gint64 started_at;
@@ -24,36 +48,40 @@ struct Request {
     char *raw_path;   /* still percent-encoded */
     char *kept_query; /* "" or "?a=b", still encoded and without any token */
     const char *path; /* `raw_path` after the base path */
-    GHashTable *params;
-    GHashTable *path_params;
+    Request *request;
     const Route *route; /* NULL for a page or another static file */
     Role role;
     Tokens tokens; /* read if the site needs them */
     Body *body;
     guint64 received;
-    GError *refusal; /* answered in place of the handler */
+    GError *refusal; /* answered in place of the query */
     gboolean is_being_answered;
 
     guint status;
-    const char *content_type; /* interned */
-    GBytes *reply;
+    const char *content_type;
+    GBytes *reply;          /* a whole reply, in place of the request's */
+    ResponseStream *stream; /* or the request's, as far as it has been read */
     GHashTable *reply_headers;
     gsize sent;
 };
 
-Request *request_new(const Site *site, struct MHD_Connection *connection, const char *target);
-void request_free(Request *request);
+Exchange *exchange_new(const Site *site, struct MHD_Connection *connection, const char *target);
+void exchange_free(Exchange *exchange);
 
-/* Decodes the query, which must be UTF-8 text. */
-gboolean request_read_query(Request *request, GError **error);
+/* Decodes the query, which must be UTF-8 text, into the request's parameters. */
+gboolean exchange_read_query(Exchange *exchange, GError **error);
 
-const char *request_header(const Request *request, const char *name);
+const char *exchange_header(const Exchange *exchange, const char *name);
 
 /* GET or HEAD. */
-gboolean request_only_reads(const Request *request);
+gboolean exchange_only_reads(const Exchange *exchange);
 
 /* `name` is a literal; takes `value`. */
-void reply_add_header(Request *request, const char *name, char *value);
+void exchange_add_header(Exchange *exchange, const char *name, char *value);
 
-/* Sends the browser to `path`, with the request's query but no token. */
-gboolean reply_redirect(Request *request, const char *path);
+/* `content_type` is a literal. Takes `body`, and returns TRUE. */
+gboolean exchange_set_reply(Exchange *exchange, guint status, const char *content_type, GBytes *body);
+
+/* Writes the finished exchange's line to the site's log: time, client, method, target without any token,
+ * status (0 if none was sent), bytes and milliseconds. */
+void exchange_log(const Exchange *exchange);

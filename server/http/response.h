@@ -1,9 +1,9 @@
-/* Turns a handler's reply or error into what is sent: status, safety headers, ETag and compression. */
+/* Turns a reply or a refusal into what is sent: status, safety headers, ETag and compression. A reply of a
+ * usual size is sent whole, with its length and an ETag. A larger one is written as fast as the client reads
+ * it. */
 #pragma once
 
 #include "http/exchange.h"
 
-/* Replaces the reply with `error`: JSON for the API, plain text for a page. */
-void response_set_error(Request *request, const GError *error);
-
-enum MHD_Result response_send(Request *request);
+enum MHD_Result response_send(Exchange *exchange);
+void response_stream_free(ResponseStream *stream);

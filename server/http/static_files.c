@@ -63,32 +63,33 @@ static gpointer prepare_assets(gpointer unused G_GNUC_UNUSED) {
     return &assets;
 }
 
-static gboolean serve_page(Request *request, const Assets *assets) {
-    gboolean lacks_slash = !*request->path; /* the page's relative links need it */
-    if (access_redeem_link(request) || lacks_slash) {
-        g_autofree char *page = g_strconcat(lacks_slash ? request->site->base_path : ".", "/", NULL);
-        return reply_redirect(request, page);
+static gboolean serve_page(Exchange *exchange, const Assets *assets) {
+    gboolean lacks_slash = !*exchange->path; /* the page's relative links need it */
+    if (access_redeem_link(exchange) || lacks_slash) {
+        g_autofree char *page = g_strconcat(lacks_slash ? exchange->site->base_path : ".", "/", NULL);
+        exchange_add_header(exchange, "Location", g_strconcat(page, exchange->kept_query, NULL));
+        return exchange_set_reply(exchange, MHD_HTTP_SEE_OTHER, "text/plain", g_bytes_new(NULL, 0));
     }
-    return reply_bytes(request, MHD_HTTP_OK, content_type(".html"), NULL, g_bytes_ref(assets->page));
+    return exchange_set_reply(exchange, MHD_HTTP_OK, content_type(".html"), g_bytes_ref(assets->page));
 }
 
-gboolean serve_static_file(Request *request, GError **error) {
+gboolean serve_static_file(Exchange *exchange, GError **error) {
     static GOnce once = G_ONCE_INIT;
     const Assets *assets = g_once(&once, prepare_assets, NULL);
-    if (!request_only_reads(request)) {
-        reply_add_header(request, "Allow", g_strdup("GET"));
+    if (!exchange_only_reads(exchange)) {
+        exchange_add_header(exchange, "Allow", g_strdup("GET"));
         return fail(error, ERROR_INVALID, "Pages take GET. Uploads go to api/v1/imports.");
     }
-    if (!*request->path || g_str_equal(request->path, "/"))
-        return serve_page(request, assets);
+    if (!*exchange->path || g_str_equal(exchange->path, "/"))
+        return serve_page(exchange, assets);
 
-    gboolean is_asset = g_str_has_prefix(request->path, assets->folder);
+    gboolean is_asset = g_str_has_prefix(exchange->path, assets->folder);
     g_autofree char *name =
-        g_strconcat(STATIC_FOLDER, request->path + (is_asset ? strlen(assets->folder) - 1 : 0), NULL);
+        g_strconcat(STATIC_FOLDER, exchange->path + (is_asset ? strlen(assets->folder) - 1 : 0), NULL);
     GBytes *content = g_str_has_suffix(name, "/") ? NULL : g_resources_lookup_data(name, 0, NULL);
     if (!content)
         return fail(error, ERROR_NOT_FOUND, "There is no such page.");
     if (is_asset)
-        reply_add_header(request, "Cache-Control", g_strdup("private, max-age=31536000, immutable"));
-    return reply_bytes(request, MHD_HTTP_OK, content_type(name), NULL, content);
+        exchange_add_header(exchange, "Cache-Control", g_strdup("private, max-age=31536000, immutable"));
+    return exchange_set_reply(exchange, MHD_HTTP_OK, content_type(name), content);
 }

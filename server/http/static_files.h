@@ -3,4 +3,4 @@
 
 #include "http/exchange.h"
 
-gboolean serve_static_file(Request *request, GError **error);
+gboolean serve_static_file(Exchange *exchange, GError **error);

@@ -4,89 +4,102 @@ static double positive_or_missing(gint64 value) {
     return value > 0 ? (double)value : MISSING;
 }
 
-static cJSON *regions_to_json(const Row *row) {
-    if (!row->regions)
-        return NULL;
-    cJSON *regions = cJSON_CreateArray();
-    for (guint i = 0; i < row_region_count(row); i++) {
-        cJSON *region = json_append_object(regions);
-        json_add_text(region, "file", row_region(row, i)->file);
-        json_add_number(region, "first_line", positive_or_missing(row_region(row, i)->first_line));
-        json_add_number(region, "last_line", positive_or_missing(row_region(row, i)->last_line));
+static void write_regions(Writer *writer, const Row *row) {
+    if (!row->regions) {
+        write_text(writer, "regions", NULL);
+        return;
     }
-    return regions;
+    write_array(writer, "regions");
+    for (guint i = 0; i < row_region_count(row); i++) {
+        const Region *region = row_region(row, i);
+        if (writer_is_csv(writer)) {
+            g_autofree char *place = g_strdup_printf("%s:%d-%d", region->file ? region->file : "",
+                                                     region->first_line, region->last_line);
+            write_text(writer, NULL, place);
+            continue;
+        }
+        write_object(writer, NULL);
+        write_text(writer, "file", region->file);
+        write_number(writer, "first_line", positive_or_missing(region->first_line));
+        write_number(writer, "last_line", positive_or_missing(region->last_line));
+        write_object_end(writer);
+    }
+    write_array_end(writer);
 }
 
-static void add_place_in_nest(ListWriter *writer, const Row *row) {
-    list_add_number(writer, "function", row->function ? row->function->id : MISSING);
-    list_add_text(writer, "function_key", row->function ? row->function->key : NULL);
-    list_add_number(writer, "parent", row->parent ? row->parent->id : MISSING);
-    list_add_text(writer, "parent_key", row->parent ? row->parent->key : NULL);
-    list_add_text(writer, "level", LEVEL_NAMES[row->level]);
-    list_add_text(writer, "nesting", row->kind == ROW_LOOP ? NESTING_NAMES[row->nesting] : NULL);
-    list_add_text(writer, "bottlenecks", row->bottlenecks);
+void write_categories(Writer *writer, const Categories *categories) {
+    if (!categories) {
+        write_text(writer, "categories", NULL);
+        return;
+    }
+    write_object(writer, "categories");
+    for (guint i = 0; i < categories->len; i++) {
+        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
+        write_number(writer, share->name, share->percent);
+    }
+    write_object_end(writer);
 }
 
-void list_add_row_fields_as(ListWriter *writer, const Row *row, const char *kind, RowKind shape) {
-    list_add_text(writer, "kind", kind);
-    list_add_number(writer, "id", positive_or_missing(row->id));
-    list_add_text(writer, "key", row->key);
-    list_add_number(writer, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
-    list_add_text(writer, "name", row->name);
-    list_add_text(writer, "module", row->module);
-    list_add_text(writer, "file", row->place.file);
-    list_add_number(writer, "first_line", positive_or_missing(row->place.first_line));
-    list_add_number(writer, "last_line", positive_or_missing(row->place.last_line));
+static void add_place_in_nest(Writer *writer, const Row *row) {
+    write_number(writer, "function", row->function ? row->function->id : MISSING);
+    write_text(writer, "function_key", row->function ? row->function->key : NULL);
+    write_number(writer, "parent", row->parent ? row->parent->id : MISSING);
+    write_text(writer, "parent_key", row->parent ? row->parent->key : NULL);
+    write_text(writer, "level", LEVEL_NAMES[row->level]);
+    write_text(writer, "nesting", row->kind == ROW_LOOP ? NESTING_NAMES[row->nesting] : NULL);
+    write_text(writer, "bottlenecks", row->bottlenecks);
+}
+
+void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKind shape) {
+    write_text(writer, "kind", kind);
+    write_number(writer, "id", positive_or_missing(row->id));
+    write_text(writer, "key", row->key);
+    write_number(writer, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
+    write_text(writer, "name", row->name);
+    write_text(writer, "module", row->module);
+    write_text(writer, "file", row->place.file);
+    write_number(writer, "first_line", positive_or_missing(row->place.first_line));
+    write_number(writer, "last_line", positive_or_missing(row->place.last_line));
     for (MetricId metric = 0; metric < row_metric_count(shape); metric++)
-        list_add_number(writer, METRICS[metric].key, row_get(row, metric));
+        write_number(writer, METRICS[metric].key, row_get(row, metric));
     if (shape == ROW_LOOP)
         add_place_in_nest(writer, row);
-    list_add_json(writer, "regions", regions_to_json(row));
-    list_add_json(writer, "categories", row->categories ? categories_to_json(row->categories) : NULL);
-    list_add_text(writer, "compile_options", row->compile_options);
+    write_regions(writer, row);
+    write_categories(writer, row->categories);
+    write_text(writer, "compile_options", row->compile_options);
 }
 
 const char *row_kind_name(const Row *row) {
     return row->kind == ROW_LOOP ? "loop" : "function";
 }
 
-void list_add_row_fields(ListWriter *writer, const Row *row) {
-    list_add_row_fields_as(writer, row, row_kind_name(row), row->kind);
+void write_row_fields(Writer *writer, const Row *row) {
+    write_row_fields_as(writer, row, row_kind_name(row), row->kind);
 }
 
-/* Written as a list of one and read back, so that the fields are named in one place. */
-cJSON *row_to_json(const Row *row) {
-    ListWriter *writer = list_writer_new(&(ListQuery){0});
-    list_begin_row(writer);
-    list_add_row_fields(writer, row);
-    g_autoptr(GBytes) text = list_writer_finish(writer, 1, NULL);
-    g_autoptr(cJSON) list = cJSON_ParseWithLength(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
-    return cJSON_DetachItemFromArray(cJSON_GetObjectItemCaseSensitive(list, "rows"), 0);
+static void write_list_of_texts(Writer *writer, const char *key, const GPtrArray *texts) {
+    write_array(writer, key);
+    for (guint i = 0; i < texts->len; i++)
+        write_text(writer, NULL, g_ptr_array_index(texts, i));
+    write_array_end(writer);
 }
 
-static cJSON *texts_to_json(const GPtrArray *texts) {
-    return texts->len ? cJSON_CreateStringArray((const char *const *)texts->pdata, (int)texts->len)
-                      : cJSON_CreateArray();
-}
-
-cJSON *run_summary_to_json(const Run *run) {
-    cJSON *object = cJSON_CreateObject();
-    json_add_number(object, "id", (double)run->id);
+void write_run_fields(Writer *writer, const Run *run) {
+    write_number(writer, "id", (double)run->id);
     for (const RunField *field = RUN_FIELDS; field->key; field++) {
         if (field->is_text)
-            json_add_text(object, field->key, RUN_TEXT(run, field));
+            write_text(writer, field->key, RUN_TEXT(run, field));
         else
-            json_add_number(object, field->key, RUN_NUMBER(run, field));
+            write_number(writer, field->key, RUN_NUMBER(run, field));
     }
-    json_add_number(object, "report", positive_or_missing(run->report_id));
-    json_add_number(object, "report_runs", run->report_runs);
-    json_add_text(object, "imported_at", run->imported_at);
-    json_add_text(object, "deleted_at", run->deleted_at);
-    cJSON_AddBoolToObject(object, "profiled_inferred", run->profiled_inferred);
-    json_add_number(object, "function_count", run->function_count);
-    json_add_number(object, "loop_count", run->loop_count);
-    cJSON_AddItemToObjectCS(object, "tags", texts_to_json(run->tags));
-    cJSON_AddItemToObjectCS(object, "warnings", texts_to_json(run->warnings));
-    cJSON_AddItemToObjectCS(object, "categories", categories_to_json(run->categories));
-    return object;
+    write_number(writer, "report", positive_or_missing(run->report_id));
+    write_number(writer, "report_runs", run->report_runs);
+    write_text(writer, "imported_at", run->imported_at);
+    write_text(writer, "deleted_at", run->deleted_at);
+    write_flag(writer, "profiled_inferred", run->profiled_inferred);
+    write_number(writer, "function_count", run->function_count);
+    write_number(writer, "loop_count", run->loop_count);
+    write_list_of_texts(writer, "tags", run->tags);
+    write_list_of_texts(writer, "warnings", run->warnings);
+    write_categories(writer, run->categories);
 }

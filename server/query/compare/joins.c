@@ -23,7 +23,7 @@ static cJSON *join_to_json(const Join *join) {
 }
 
 static GPtrArray *load_requested_joins(const Request *request, GError **error) {
-    Store *store = request_store(request);
+    Store *store = request->store;
     const char *project = request_param(request, "project"), *runs = request_param(request, "runs");
     if (project || !runs)
         return store_list_joins(store, (const char *const[]){project ? project : DEFAULT_PROJECT, NULL},
@@ -34,7 +34,7 @@ static GPtrArray *load_requested_joins(const Request *request, GError **error) {
                : NULL;
 }
 
-gboolean handle_list_joins(Request *request, GError **error) {
+gboolean query_list_joins(Request *request, GError **error) {
     g_autoptr(GPtrArray) joins = load_requested_joins(request, error);
     if (!joins)
         return FALSE;
@@ -48,15 +48,15 @@ gboolean handle_list_joins(Request *request, GError **error) {
     return reply_json_list(request, rows, NULL, "joins", error);
 }
 
-gboolean handle_delete_join(Request *request, GError **error) {
+gboolean query_delete_join(Request *request, GError **error) {
     gint64 id;
-    if (!g_ascii_string_to_signed(request_path_param(request, "id"), 10, 1, G_MAXINT64, &id, NULL))
+    if (!g_ascii_string_to_signed(request_param(request, "id"), 10, 1, G_MAXINT64, &id, NULL))
         return fail(error, ERROR_NOT_FOUND, "There is no such join or split: ids are whole numbers.");
-    if (!store_delete_join(request_store(request), id, error))
+    if (!store_delete_join(request->store, id, error))
         return FALSE;
     cJSON *body = cJSON_CreateObject();
     json_add_number(body, "id", (double)id);
-    return reply_json(request, 200, body);
+    return reply_json(request, body);
 }
 
 /* Returns the distinct rows (guint) that the body names. */
@@ -143,16 +143,15 @@ static Join *read_join(const Comparison *comparison, const cJSON *body, GError *
     return choose_members(join, &members, chosen, error) ? g_steal_pointer(&join) : NULL;
 }
 
-gboolean handle_add_join(Request *request, GError **error) {
+gboolean query_add_join(Request *request, GError **error) {
     CompareOptions options;
-    const cJSON *body = request_json(request, error);
-    if (!body || !parse_compare_options(request, &options, error))
+    if (!parse_compare_options(request, &options, error))
         return FALSE;
     if (options.by > COMPARE_LOOPS || options.exact)
         return fail(error, ERROR_INVALID,
                     "Only functions and loops can be joined or split, with pairing=source.");
     g_autoptr(Comparison) comparison = load_comparison(request, &options, error);
-    g_autoptr(Join) join = comparison ? read_join(comparison, body, error) : NULL;
-    return join && store_add_join(request_store(request), join, error) &&
-           reply_json(request, 201, join_to_json(join));
+    g_autoptr(Join) join = comparison ? read_join(comparison, request->json, error) : NULL;
+    request->has_created = TRUE;
+    return join && store_add_join(request->store, join, error) && reply_json(request, join_to_json(join));
 }

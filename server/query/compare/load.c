@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "analysis/compare/inlining.h"
-#include "query/params.h"
 #include "store/digests.h"
 #include "store/joins.h"
 
@@ -145,12 +144,11 @@ Comparison *load_comparison(const Request *request, const CompareOptions *option
     g_autoptr(Comparison) comparison = comparison_new(options);
     CompareOptions *chosen = &comparison->options;
     const char *baseline = request_param(request, "baseline"), *focus = request_param(request, "focus");
-    gboolean done =
-        comparison_add_list(comparison, request_store(request), request_param(request, "runs"), error) &&
-        (!baseline ||
-         comparison_find_column(comparison, "baseline", baseline, NO_INDEX, &chosen->baseline, error)) &&
-        (!focus ||
-         comparison_find_column(comparison, "focus", focus, chosen->baseline, &chosen->focus, error)) &&
-        comparison_compute_stored(comparison, request_store(request), error);
+    gboolean done = comparison_add_list(comparison, request->store, request_param(request, "runs"), error) &&
+                    (!baseline || comparison_find_column(comparison, "baseline", baseline, NO_INDEX,
+                                                         &chosen->baseline, error)) &&
+                    (!focus || comparison_find_column(comparison, "focus", focus, chosen->baseline,
+                                                      &chosen->focus, error)) &&
+                    comparison_compute_stored(comparison, request->store, error);
     return done ? g_steal_pointer(&comparison) : NULL;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/compare/selection.h"
-#include "http/request.h"
+#include "query/request.h"
 
 /* Adds a stored run as a new column or as a repeat, loading no more of it than the comparison needs. */
 gboolean comparison_add_stored(Comparison *comparison, Store *store, gint64 id, gboolean is_repeat,

@@ -27,12 +27,28 @@ gboolean find_compared_row(const Comparison *comparison, const char *key, guint 
 
 /* Returns the rows as an array. */
 static cJSON *rows_to_json(const PageQuery *query, const GArray *rows, GError **error) {
-    ListWriter *writer = compare_write_rows(query, rows, error);
-    if (!writer)
+    g_autoptr(ComparedRows) compared = compared_rows_new(query, rows, error);
+    if (!compared)
         return NULL;
-    g_autoptr(GBytes) text = list_writer_finish(writer, rows->len, NULL);
-    g_autoptr(cJSON) list = cJSON_ParseWithLength(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
-    return cJSON_DetachItemFromObject(list, "rows");
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Writer) writer = writer_new_json(text);
+    write_array(writer, NULL);
+    for (guint i = 0; i < rows->len; i++) {
+        write_object(writer, NULL);
+        write_compared_row(writer, compared, i);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+    return cJSON_Parse(text->str);
+}
+
+static cJSON *row_to_json(const Row *row) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(Writer) writer = writer_new_json(text);
+    write_object(writer, NULL);
+    write_row_fields(writer, row);
+    write_object_end(writer);
+    return cJSON_Parse(text->str);
 }
 
 static void add_reasons(cJSON *object, guint reasons) {
@@ -136,7 +152,7 @@ static gboolean add_loops(cJSON *object, const Request *request, const Compariso
     if (!comparison)
         return FALSE;
     PageQuery query = {comparison,
-                       request_store(request),
+                       request->store,
                        {.limit = MOST_LOOPS},
                        {ONLY_ALL, .function = json_get_text(object, "key")},
                        .metrics = request_param(request, "metrics")};
@@ -145,15 +161,15 @@ static gboolean add_loops(cJSON *object, const Request *request, const Compariso
     return rows && cJSON_AddItemToObject(object, "loops", rows_to_json(&query, rows, error));
 }
 
-gboolean handle_compared_row(Request *request, GError **error) {
+gboolean query_compared_row(Request *request, GError **error) {
     CompareOptions options;
     guint row;
     if (!parse_compare_options(request, &options, error))
         return FALSE;
     g_autoptr(Comparison) comparison = load_comparison(request, &options, error);
-    if (!comparison || !find_compared_row(comparison, request_path_param(request, "key"), &row, error))
+    if (!comparison || !find_compared_row(comparison, request_param(request, "key"), &row, error))
         return FALSE;
-    PageQuery query = {comparison, request_store(request), .metrics = request_param(request, "metrics")};
+    PageQuery query = {comparison, request->store, .metrics = request_param(request, "metrics")};
     g_autoptr(GArray) rows = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof row), &row, 1);
     g_autoptr(cJSON) list = rows_to_json(&query, rows, error);
     if (!list)
@@ -163,5 +179,5 @@ gboolean handle_compared_row(Request *request, GError **error) {
     if (!add_members(object, &query, row, error) ||
         (options.by == COMPARE_FUNCTIONS && !add_loops(object, request, comparison, error)))
         return FALSE;
-    return reply_json(request, 200, g_steal_pointer(&object));
+    return reply_json(request, g_steal_pointer(&object));
 }

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "query/compare/handlers.h"
 #include "query/compare/load.h"
 #include "query/compare/metric_tables.h"
 
@@ -84,14 +85,33 @@ GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, 
     return g_steal_pointer(&rows);
 }
 
-GBytes *compare_page(const PageQuery *query, GError **error) {
+gboolean reply_comparison(Request *request, const PageQuery *query, GError **error) {
     guint total, located;
-    g_autoptr(GArray) rows = compare_page_rows(query, &total, &located, error);
-    ListWriter *writer = rows ? compare_write_rows(query, rows, error) : NULL;
-    if (!writer)
-        return NULL;
+    GArray *rows = request_keep(request, compare_page_rows(query, &total, &located, error), g_array_unref);
+    ComparedRows *compared =
+        rows ? request_keep(request, compared_rows_new(query, rows, error), compared_rows_free) : NULL;
+    if (!compared)
+        return FALSE;
     cJSON *summary = query->list.as_csv ? NULL : compare_summary_to_json(query->comparison);
     if (summary && query->locate)
         json_add_number(summary, "located", located == NO_INDEX ? MISSING : located);
-    return list_writer_finish(writer, total, summary);
+    return reply_page(
+        request, &query->list,
+        &(ListRows){"comparison", total, write_compared_row, compared, summary, .is_flat = TRUE});
+}
+
+gboolean query_compare(Request *request, GError **error) {
+    CompareOptions options;
+    PageQuery query = {.store = request->store,
+                       .sort_by_focus = request_param(request, "focus") != NULL,
+                       .metrics = request_param(request, "metrics"),
+                       .locate = request_param(request, "locate")};
+    guint only = ONLY_ALL;
+    if (!parse_compare_options(request, &options, error) || !list_query_parse(request, &query.list, error) ||
+        !param_choice(request, "only", ONLY_NAMES, &only, error))
+        return FALSE;
+    const char *function = options.by == COMPARE_LOOPS ? request_param(request, "function") : NULL;
+    query.filter = (CompareFilter){only, query.list.search, query.list.module, function};
+    query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_free);
+    return query.comparison && reply_comparison(request, &query, error);
 }

@@ -18,11 +18,17 @@ typedef struct {
  * The caller frees the array. */
 GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, GError **error);
 
-/* Returns a writer that holds `rows`. */
-ListWriter *compare_write_rows(const PageQuery *query, const GArray *rows, GError **error);
+/* The figures of a page's `rows`, which must outlive them. */
+typedef struct ComparedRows ComparedRows;
+ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GError **error);
+void compared_rows_free(ComparedRows *compared);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ComparedRows, compared_rows_free)
+
+/* A WriteRow. `index` counts from the query's offset. */
+void write_compared_row(Writer *writer, gconstpointer compared, guint index);
 
 /* Returns what stands beside the rows. The caller frees it. */
 cJSON *compare_summary_to_json(const Comparison *comparison);
 
-/* Returns the whole reply, as JSON or CSV. The caller frees it. */
-GBytes *compare_page(const PageQuery *query, GError **error);
+/* Replies with JSON or CSV. The comparison must last until the reply has been read. */
+gboolean reply_comparison(Request *request, const PageQuery *query, GError **error);

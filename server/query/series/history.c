@@ -15,9 +15,11 @@ typedef struct {
     GPtrArray *runs;
     double *times;
     guint older; /* runs of the history before the first of these */
+    guint total;
+    gboolean from_oldest; /* the order of the list */
 } Stretch;
 
-static void add_change(ListWriter *writer, const Stretch *stretch, guint index) {
+static void add_change(Writer *writer, const Stretch *stretch, guint index) {
     const Run *run = g_ptr_array_index(stretch->runs, index);
     const Run *previous = index ? g_ptr_array_index(stretch->runs, index - 1) : NULL;
     double before = previous ? stretch->times[index - 1] : MISSING, delta = stretch->times[index] - before;
@@ -26,29 +28,30 @@ static void add_change(ListWriter *writer, const Stretch *stretch, guint index) 
         previous
             ? setup_differences(previous, run, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_THREADS)
             : NULL;
-    list_add_number(writer, "previous", previous ? (double)previous->id : MISSING);
-    list_add_number(writer, "delta_s", delta);
-    list_add_number(writer, "change_percent", ratio_of(100 * delta, before));
-    list_add_text(writer, "step", !step.found ? NULL : delta > 0 ? "slower" : "faster");
-    list_add_flag(writer, "confirmed", step.confirmed);
-    list_add_text(writer, "differs_in", differences);
+    write_number(writer, "previous", previous ? (double)previous->id : MISSING);
+    write_number(writer, "delta_s", delta);
+    write_number(writer, "change_percent", ratio_of(100 * delta, before));
+    write_text(writer, "step", !step.found ? NULL : delta > 0 ? "slower" : "faster");
+    write_flag(writer, "confirmed", step.confirmed);
+    write_text(writer, "differs_in", differences);
 }
 
-static void add_row(ListWriter *writer, const Stretch *stretch, guint index) {
+static void add_row(Writer *writer, gconstpointer state, guint listed) {
+    const Stretch *stretch = state;
+    guint index = (stretch->from_oldest ? listed : stretch->total - 1 - listed) - stretch->older;
     const Run *run = g_ptr_array_index(stretch->runs, index);
-    list_begin_row(writer);
-    list_add_number(writer, "id", (double)run->id);
-    list_add_number(writer, "number", stretch->older + index + 1);
-    list_add_text(writer, "name", run->name);
-    list_add_text(writer, "date", run->date ? run->date : run->imported_at);
-    list_add_flag(writer, "dated", run->date != NULL);
-    list_add_text(writer, "commit_id", run->commit_id);
-    list_add_text(writer, "branch", run->branch);
-    list_add_number(writer, "threads", run->threads);
-    list_add_number(writer, "profiled_s", run->profiled_s);
-    list_add_number(writer, "wall_s", run->wall_s);
-    list_add_number(writer, "time_s", stretch->times[index]);
-    list_add_number(writer, "level_s", level_at(stretch->times, stretch->runs->len, index));
+    write_number(writer, "id", (double)run->id);
+    write_number(writer, "number", stretch->older + index + 1);
+    write_text(writer, "name", run->name);
+    write_text(writer, "date", run->date ? run->date : run->imported_at);
+    write_flag(writer, "dated", run->date != NULL);
+    write_text(writer, "commit_id", run->commit_id);
+    write_text(writer, "branch", run->branch);
+    write_number(writer, "threads", run->threads);
+    write_number(writer, "profiled_s", run->profiled_s);
+    write_number(writer, "wall_s", run->wall_s);
+    write_number(writer, "time_s", stretch->times[index]);
+    write_number(writer, "level_s", level_at(stretch->times, stretch->runs->len, index));
     add_change(writer, stretch, index);
 }
 
@@ -66,8 +69,8 @@ static cJSON *page_to_json(const HistoryPage *page, const ListQuery *query, cJSO
 static gboolean reply_history(Request *request, const HistoryPage *page, const ListQuery *query,
                               gboolean from_oldest, GError **error) {
     guint count = page->runs->len;
-    g_autoptr(GPtrArray) runs = g_ptr_array_sized_new(count);
-    g_autofree double *times = g_new(double, count);
+    GPtrArray *runs = request_keep(request, g_ptr_array_sized_new(count), g_ptr_array_unref);
+    double *times = request_keep(request, g_new(double, count), g_free);
     for (guint i = 0; i < count; i++) {
         Run *run = g_ptr_array_index(page->runs, count - 1 - i);
         g_ptr_array_add(runs, run);
@@ -77,14 +80,17 @@ static gboolean reply_history(Request *request, const HistoryPage *page, const L
     cJSON *function = reference ? trace_function(request, reference, runs, times, error) : NULL;
     if (reference && !function)
         return FALSE;
-    Stretch stretch = {runs, times, page->total - page->skipped - count};
-    ListWriter *writer = list_writer_new(query);
-    for (guint i = query->offset; i < list_page_end(query, page->total); i++)
-        add_row(writer, &stretch, (from_oldest ? i : page->total - 1 - i) - stretch.older);
-    return reply_list(request, writer, page->total, page_to_json(page, query, function), "history");
+    Stretch stretch = {runs, times, page->total - page->skipped - count, page->total, from_oldest};
+    ListRows rows = {"history",
+                     page->total,
+                     add_row,
+                     request_keep_copy(request, &stretch),
+                     page_to_json(page, query, function),
+                     .is_flat = TRUE};
+    return reply_page(request, query, &rows);
 }
 
-gboolean handle_history(Request *request, GError **error) {
+gboolean query_history(Request *request, GError **error) {
     ListQuery query;
     if (!list_query_parse(request, &query, error))
         return FALSE;
@@ -96,6 +102,7 @@ gboolean handle_history(Request *request, GError **error) {
         return fail(error, ERROR_INVALID,
                     "A history is sorted by date or -date. /runs sorts by other fields.");
     HistoryRange range = {query.offset, query.limit, query.sort && !query.descending, STEP_REACH};
-    g_autoptr(HistoryPage) page = store_load_history(request_store(request), &filter, &range, error);
+    const HistoryPage *page =
+        request_keep(request, store_load_history(request->store, &filter, &range, error), history_page_free);
     return page && reply_history(request, page, &query, range.from_oldest, error);
 }

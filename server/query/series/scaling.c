@@ -1,8 +1,7 @@
 #include "analysis/series/losses.h"
 #include "query/compare/load.h"
-#include "query/insight_json.h"
+#include "query/insight/fields.h"
 #include "query/list.h"
-#include "query/params.h"
 #include "query/series/handlers.h"
 
 static gboolean parse_count(const char *text, double *threads, GError **error) {
@@ -122,7 +121,7 @@ static gboolean parse_options(const Request *request, CompareOptions *options, G
            fail(error, ERROR_INVALID, "by must be function or loop.");
 }
 
-gboolean handle_scaling(Request *request, GError **error) {
+gboolean query_scaling(Request *request, GError **error) {
     guint mode = SCALING_STRONG, focus = 0;
     CompareOptions options;
     if (!param_choice(request, "mode", SCALING_MODE_NAMES, &mode, error) ||
@@ -133,7 +132,7 @@ gboolean handle_scaling(Request *request, GError **error) {
         return FALSE;
     scaling_compute(scaling);
     g_autoptr(Comparison) comparison = scaling->points->len ? scaling_comparison(scaling, &options) : NULL;
-    if (comparison && !(comparison_compute_stored(comparison, request_store(request), error) &&
+    if (comparison && !(comparison_compute_stored(comparison, request->store, error) &&
                         choose_focus(request, scaling, comparison, &focus, error)))
         return FALSE;
     g_autoptr(GArray) losses = focus ? scaling_losses(scaling, comparison, focus) : NULL;

@@ -1,7 +1,7 @@
+#include "analysis/browse/filter.h"
 #include "analysis/threads/heat.h"
-#include "query/insight_json.h"
+#include "query/insight/fields.h"
 #include "query/list.h"
-#include "query/params.h"
 #include "query/series/handlers.h"
 
 enum {
@@ -42,7 +42,7 @@ static cJSON *balance_to_json(const ThreadGroups *groups) {
     return object;
 }
 
-gboolean handle_threads(Request *request, GError **error) {
+gboolean query_threads(Request *request, GError **error) {
     guint by = GROUP_BY_THREAD;
     if (!param_choice(request, "by", GROUPING_NAMES, &by, error))
         return FALSE;
@@ -64,10 +64,25 @@ static cJSON *heat_row_to_json(const HeatRow *heat) {
     return object;
 }
 
+typedef struct {
+    const ThreadGroups *groups;
+    GPtrArray *names; /* of the groups */
+    GPtrArray *rows;  /* HeatRow: those that pass the filter */
+} HeatList;
+
+static void write_heat_row(Writer *writer, gconstpointer state, guint index) {
+    const HeatList *list = state;
+    const HeatRow *heat = g_ptr_array_index(list->rows, index);
+    g_autoptr(cJSON) fields = heat_row_to_json(heat);
+    g_autofree double *times = heat_times(list->groups, heat->row);
+    write_members(writer, fields);
+    write_numbers(writer, "times_s", times, (const char *const *)list->names->pdata, list->names->len);
+}
+
 static gboolean reply_heat(Request *request, const ThreadGroups *groups, RowKind kind,
                            const ListQuery *query) {
-    g_autoptr(GArray) rows = heat_rows(groups, kind);
-    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    GArray *rows = request_keep(request, heat_rows(groups, kind), g_array_unref);
+    GPtrArray *names = request_keep(request, g_ptr_array_new_with_free_func(g_free), g_ptr_array_unref);
     cJSON *extra = cJSON_CreateObject(), *columns = cJSON_AddArrayToObject(extra, "columns");
     for (guint i = 0; i < groups->groups->len; i++) {
         g_ptr_array_add(names, thread_group_name(groups, i));
@@ -75,24 +90,19 @@ static gboolean reply_heat(Request *request, const ThreadGroups *groups, RowKind
     }
     const HeatRow *cause = thread_groups_have_straggler(groups) ? heat_cause(rows) : NULL;
     cJSON_AddItemToObject(extra, "cause", cause ? heat_row_to_json(cause) : cJSON_CreateNull());
-    ListWriter *writer = list_writer_new(query);
-    guint total = 0;
+    HeatList list = {groups, names, request_keep(request, g_ptr_array_new(), g_ptr_array_unref)};
     for (guint i = 0; i < rows->len; i++) {
-        const HeatRow *heat = &g_array_index(rows, HeatRow, i);
-        if (!list_matches(heat->row->name, query->search) ||
-            (query->module && !g_str_equal(heat->row->module, query->module)))
-            continue;
-        if (total++ < query->offset || total > query->offset + query->limit)
-            continue;
-        g_autoptr(cJSON) fields = heat_row_to_json(heat);
-        g_autofree double *times = heat_times(groups, heat->row);
-        list_add_object(writer, fields);
-        list_add_numbers(writer, "times_s", times, (const char *const *)names->pdata, names->len);
+        HeatRow *heat = &g_array_index(rows, HeatRow, i);
+        if ((!query->search || text_matches(heat->row->name, query->search)) &&
+            (!query->module || g_str_equal(heat->row->module, query->module)))
+            g_ptr_array_add(list.rows, heat);
     }
-    return reply_list(request, writer, total, extra, "heat");
+    return reply_page(request, query,
+                      &(ListRows){"heat", list.rows->len, write_heat_row, request_keep_copy(request, &list),
+                                  extra, .is_flat = TRUE});
 }
 
-gboolean handle_heat(Request *request, GError **error) {
+gboolean query_heat(Request *request, GError **error) {
     static const char *const KINDS[] = {[ROW_FUNCTION] = "function", [ROW_LOOP] = "loop", NULL};
     guint by = GROUP_BY_THREAD, kind = ROW_FUNCTION;
     ListQuery query;
@@ -101,10 +111,10 @@ gboolean handle_heat(Request *request, GError **error) {
         return FALSE;
     if (query.sort)
         return fail(error, ERROR_INVALID, "The heat map has one order, hottest first, and takes no sort.");
-    g_autoptr(Run) run = load_path_run(request, LOAD_THREAD_TIMES, error);
+    Run *run = request_keep(request, load_path_run(request, LOAD_THREAD_TIMES, error), run_unref);
     if (!run)
         return FALSE;
-    g_autoptr(ThreadGroups) groups = thread_groups_new(run, by);
+    const ThreadGroups *groups = request_keep(request, thread_groups_new(run, by), thread_groups_free);
     guint rows = MIN(query.limit, kind == ROW_LOOP ? run->loop_count : run->function_count);
     if ((guint64)rows * groups->groups->len > MOST_HEAT_CELLS)
         return fail(error, ERROR_LIMIT,

@@ -1,7 +1,6 @@
 #include "query/series/trace.h"
 
 #include "query/compare/load.h"
-#include "query/params.h"
 
 typedef struct {
     Store *store;
@@ -55,7 +54,7 @@ static gboolean trace_batch(Trace *trace, GError **error) {
 
 cJSON *trace_function(const Request *request, const char *reference, const GPtrArray *runs, double *times,
                       GError **error) {
-    Trace trace = {request_store(request), DEFAULT_COMPARE_OPTIONS, .runs = runs, .times = times};
+    Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, .runs = runs, .times = times};
     static const char *const BASES[] = {[BASIS_SHARE] = "share", [BASIS_LONGEST] = "longest", NULL};
     guint basis = BASIS_SHARE;
     g_auto(GStrv) parts = g_strsplit(reference, ":", 2);

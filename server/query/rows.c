@@ -1,10 +1,10 @@
-/* One run's tree, functions, loops and modules. */
+#include "query/rows.h"
+
 #include <string.h>
 
 #include "analysis/browse/modules.h"
 #include "analysis/browse/tree.h"
-#include "http/route.h"
-#include "query/params.h"
+#include "query/list.h"
 #include "query/row_fields.h"
 
 typedef struct {
@@ -47,91 +47,81 @@ static cJSON *located_at(double index) {
     return extra;
 }
 
+static void write_listed_row(Writer *writer, gconstpointer rows, guint index) {
+    write_row_fields(writer, g_ptr_array_index((const GPtrArray *)rows, index));
+}
+
 static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order, GError **error) {
     RowQuery query;
     if (!parse_row_query(request, usual_order, &query, error))
         return FALSE;
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
+    const Run *run = request_keep(request, load_path_run(request, LOAD_ROWS, error), run_unref);
     if (!run)
         return FALSE;
-    g_autoptr(GPtrArray) passed = filter_rows(kind == ROW_LOOP ? run->loops : run->functions, &query.filter);
+    GPtrArray *passed = filter_rows(kind == ROW_LOOP ? run->loops : run->functions, &query.filter);
+    request_keep(request, passed, g_ptr_array_unref);
     Row **rows = (Row **)passed->pdata;
     sort_rows(rows, passed->len, rows_needed(&query), query.order);
-
-    ListWriter *writer = list_writer_new(&query.list);
-    for (guint i = query.list.offset; i < list_page_end(&query.list, passed->len); i++) {
-        list_begin_row(writer);
-        list_add_row_fields(writer, rows[i]);
-    }
     double located = MISSING;
     for (guint i = 0; query.locate && i < passed->len; i++)
         if (strcmp(rows[i]->key, query.locate) == 0)
             located = i;
-    return reply_list(request, writer, passed->len, query.locate ? located_at(located) : NULL,
-                      kind == ROW_LOOP ? "loops" : "functions");
+    ListRows list = {kind == ROW_LOOP ? "loops" : "functions", passed->len, write_listed_row, passed,
+                     query.locate ? located_at(located) : NULL};
+    return reply_page(request, &query.list, &list);
 }
 
-static gboolean get_functions(Request *request, GError **error) {
+gboolean query_functions(Request *request, GError **error) {
     return reply_rows(request, ROW_FUNCTION, (RowOrder){BY_HEAT, METRIC_NONE, TRUE}, error);
 }
 
-static gboolean get_loops(Request *request, GError **error) {
+gboolean query_loops(Request *request, GError **error) {
     return reply_rows(request, ROW_LOOP, (RowOrder){BY_METRIC, METRIC_SELF_COVERAGE, TRUE}, error);
 }
 
-static void add_tree_line(ListWriter *writer, const Tree *tree, const TreeLine *line) {
-    list_begin_row(writer);
-    list_add_number(writer, "depth", line->depth);
-    list_add_row_fields_as(writer, line->row, line->row == tree->group ? "group" : row_kind_name(line->row),
-                           list_writer_is_csv(writer) ? ROW_LOOP : line->row->kind);
-    list_add_number(writer, "children", line->children);
-    list_add_flag(writer, "open", line->is_open);
-    list_add_flag(writer, "match", line->is_match);
+static void write_tree_line(Writer *writer, gconstpointer state, guint index) {
+    const Tree *tree = state;
+    const TreeLine *line = &g_array_index(tree->lines, TreeLine, index);
+    write_number(writer, "depth", line->depth);
+    write_row_fields_as(writer, line->row, line->row == tree->group ? "group" : row_kind_name(line->row),
+                        writer_is_csv(writer) ? ROW_LOOP : line->row->kind);
+    write_number(writer, "children", line->children);
+    write_flag(writer, "open", line->is_open);
+    write_flag(writer, "match", line->is_match);
 }
 
-static gboolean get_tree(Request *request, GError **error) {
+gboolean query_tree(Request *request, GError **error) {
     RowQuery query;
     if (!parse_row_query(request, (RowOrder){BY_HEAT, METRIC_NONE, TRUE}, &query, error))
         return FALSE;
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
+    const Run *run = request_keep(request, load_path_run(request, LOAD_ROWS, error), run_unref);
     if (!run)
         return FALSE;
     TreeQuery tree_query = {query.filter, query.order, request_param(request, "open"), query.locate,
                             rows_needed(&query)};
-    g_autoptr(Tree) tree = tree_flatten(run, &tree_query);
-
-    ListWriter *writer = list_writer_new(&query.list);
-    for (guint i = query.list.offset; i < list_page_end(&query.list, tree->lines->len); i++)
-        add_tree_line(writer, tree, &g_array_index(tree->lines, TreeLine, i));
+    const Tree *tree = request_keep(request, tree_flatten(run, &tree_query), tree_free);
     double located = MISSING;
     for (guint i = 0; query.locate && i < tree->lines->len; i++)
         if (strcmp(g_array_index(tree->lines, TreeLine, i).row->key, query.locate) == 0)
             located = i;
-    return reply_list(request, writer, tree->lines->len, query.locate ? located_at(located) : NULL, "tree");
+    ListRows list = {"tree", tree->lines->len, write_tree_line, tree,
+                     query.locate ? located_at(located) : NULL};
+    return reply_page(request, &query.list, &list);
 }
 
-static gboolean get_modules(Request *request, GError **error) {
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
+static void write_module(Writer *writer, gconstpointer modules, guint index) {
+    const ModuleTotal *module = &g_array_index((const GArray *)modules, ModuleTotal, index);
+    write_text(writer, "name", module->name);
+    write_number(writer, "coverage", module->coverage);
+    write_number(writer, "time_s", module->time_s);
+    write_number(writer, "functions", module->functions);
+    write_number(writer, "loops", module->loops);
+}
+
+gboolean query_modules(Request *request, GError **error) {
+    const Run *run = request_keep(request, load_path_run(request, LOAD_ROWS, error), run_unref);
     if (!run)
         return FALSE;
-    g_autoptr(GArray) modules = sum_modules(run);
-    cJSON *rows = cJSON_CreateArray();
-    for (guint i = 0; i < modules->len; i++) {
-        const ModuleTotal *module = &g_array_index(modules, ModuleTotal, i);
-        cJSON *row = json_append_object(rows);
-        json_add_text(row, "name", module->name);
-        json_add_number(row, "coverage", module->coverage);
-        json_add_number(row, "time_s", module->time_s);
-        json_add_number(row, "functions", module->functions);
-        json_add_number(row, "loops", module->loops);
-    }
-    return reply_json_list(request, rows, NULL, "modules", error);
+    const GArray *modules = request_keep(request, sum_modules(run), g_array_unref);
+    return reply_list(request, &(ListRows){"modules", modules->len, write_module, modules}, error);
 }
-
-const Route ROW_ROUTES[] = {
-    {"GET", "/runs/{id}/tree", ACCESS_VIEW, BODY_NONE, get_tree},
-    {"GET", "/runs/{id}/functions", ACCESS_VIEW, BODY_NONE, get_functions},
-    {"GET", "/runs/{id}/loops", ACCESS_VIEW, BODY_NONE, get_loops},
-    {"GET", "/runs/{id}/modules", ACCESS_VIEW, BODY_NONE, get_modules},
-    {NULL},
-};

@@ -1,10 +1,9 @@
-#include "store/search.h"
+#include "query/search.h"
 
 #include "analysis/pair/pairing.h"
 #include "analysis/series/matches.h"
 #include "query/list.h"
-#include "query/params.h"
-#include "query/series/handlers.h"
+#include "store/search.h"
 
 static void add_match(cJSON *rows, const Match *match, const char *function) {
     const Hit *hit = match->hottest;
@@ -34,7 +33,7 @@ static cJSON *extent_to_json(const Hits *hits) {
     return object;
 }
 
-gboolean handle_search(Request *request, GError **error) {
+gboolean query_search(Request *request, GError **error) {
     static const char *const GROUPINGS[] = {"function", "run", NULL};
     guint per_run = FALSE;
     ListQuery query;
@@ -42,8 +41,8 @@ gboolean handle_search(Request *request, GError **error) {
         return FALSE;
     if (!query.search)
         return fail(error, ERROR_INVALID, "Give part of a function's name, as in q=solve.");
-    g_autoptr(Hits) hits = store_search_functions(request_store(request), query.search,
-                                                  request_param(request, "project"), error);
+    g_autoptr(Hits) hits =
+        store_search_functions(request->store, query.search, request_param(request, "project"), error);
     if (!hits)
         return FALSE;
     g_autoptr(Matches) matches = matches_new(hits, per_run != 0);

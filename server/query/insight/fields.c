@@ -1,10 +1,9 @@
-#include "query/insight_json.h"
+#include "query/insight/fields.h"
 
 #include "analysis/insight/findings.h"
 #include "analysis/insight/neighbours.h"
 #include "analysis/insight/notes.h"
 #include "model/detail.h"
-#include "query/row_fields.h"
 
 #define MOST_NEST_ENTRIES 200
 
@@ -131,7 +130,6 @@ static void add_thread_times(cJSON *page, const Run *run, const Row *row) {
 
 cJSON *row_page_to_json(const Costs *costs, const Row *row, char *const details[DETAIL_PART_COUNT]) {
     cJSON *page = cJSON_CreateObject();
-    cJSON_AddItemToObject(page, "row", row_to_json(row));
     add_neighbours(page, costs->run, row);
     add_thread_times(page, costs->run, row);
     cJSON_AddItemToObject(page, "findings", findings_to_json(costs, row));

@@ -1,0 +1,112 @@
+#include "query/imports.h"
+
+#include "import/import.h"
+#include "import/originals.h"
+
+/* How far an import has come, for the form that asks while its upload is being answered. */
+typedef struct {
+    const char *phase;
+    gint64 done;
+    gint64 total;
+} ImportProgress;
+
+static GMutex lock;
+
+/* Needs the lock. */
+static GHashTable *by_token(void) {
+    static GHashTable *table;
+    if (!table)
+        table = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    return table;
+}
+
+static void set_progress(const char *phase, gint64 done, gint64 total, gpointer token) {
+    ImportProgress progress = {phase, done, total};
+    g_mutex_lock(&lock);
+    g_hash_table_insert(by_token(), g_strdup(token), g_memdup2(&progress, sizeof progress));
+    g_mutex_unlock(&lock);
+}
+
+static void forget_progress(const char *token) {
+    g_mutex_lock(&lock);
+    g_hash_table_remove(by_token(), token);
+    g_mutex_unlock(&lock);
+}
+
+gboolean query_import_progress(Request *request, GError **error G_GNUC_UNUSED) {
+    const char *token = request_param(request, "token");
+    g_mutex_lock(&lock);
+    const ImportProgress *found = g_hash_table_lookup(by_token(), token);
+    ImportProgress progress = found ? *found : (ImportProgress){.phase = "waiting"};
+    g_mutex_unlock(&lock);
+    cJSON *body = cJSON_CreateObject();
+    json_add_text(body, "phase", progress.phase);
+    json_add_number(body, "done", (double)progress.done);
+    json_add_number(body, "total", (double)progress.total);
+    return reply_json(request, body);
+}
+
+static gboolean save_and_reply(Request *request, const Import *import, GError **error) {
+    if (!store_save_reports(request->store, import->reports, error))
+        return FALSE;
+    request->has_created = !import_was_stored_before(import);
+    return reply_json(request, import_to_json(import));
+}
+
+static Import *read_uploads(const Request *request, char *token, GError **error) {
+    const GArray *uploads = request->uploads;
+    if (uploads->len == 0) {
+        fail(error, ERROR_INVALID,
+             "There is no file to import. Send one in a field named \"file\", as in curl -F "
+             "file=@report.tar.gz.");
+        return NULL;
+    }
+    g_autoptr(Bundle) bundle = import_bundle_new(token ? set_progress : NULL, token);
+    for (guint i = 0; i < uploads->len; i++) {
+        const Upload *upload = &g_array_index(uploads, Upload, i);
+        bundle_add_descriptor(bundle, upload->name, upload->descriptor, upload->offset, upload->size);
+    }
+    ImportOptions options = {
+        .project = request_param(request, "project"),
+        .name = request_param(request, "name"),
+        .commit = request_param(request, "commit"),
+        .branch = request_param(request, "branch"),
+        .date = request_param(request, "date"),
+    };
+    return import_bundle(bundle, &options, error);
+}
+
+gboolean query_import(Request *request, GError **error) {
+    g_autofree char *token = g_strdup(request_param(request, "progress"));
+    g_autoptr(Import) import = read_uploads(request, token, error);
+    if (token)
+        set_progress("saving", 0, 0, token);
+    gboolean replied = import && save_and_reply(request, import, error);
+    if (token)
+        forget_progress(token);
+    return replied;
+}
+
+gboolean query_import_examples(Request *request, GError **error) {
+    g_autoptr(Import) import = import_examples(error);
+    return import && save_and_reply(request, import, error);
+}
+
+gboolean query_import_wanted(Request *request, G_GNUC_UNUSED GError **error) {
+    g_autofree char *pattern = import_wanted_pattern();
+    cJSON *body = cJSON_CreateObject();
+    cJSON_AddItemToArray(cJSON_AddArrayToObject(body, "patterns"), cJSON_CreateString(pattern));
+    json_add_text(body, "experiment", IMPORT_EXPERIMENT_PATTERN);
+    return reply_json(request, body);
+}
+
+gboolean query_originals(Request *request, GError **error) {
+    g_autoptr(Run) run = load_path_run(request, LOAD_SUMMARY, error);
+    g_autoptr(GPtrArray) originals = run ? store_load_originals(request->store, run->report_id, error) : NULL;
+    g_autoptr(GBytes) archive = originals ? originals_archive(originals, error) : NULL;
+    if (!archive)
+        return FALSE;
+    g_autofree char *name = g_strdup_printf("run-%" G_GINT64_FORMAT "-originals.tar.gz", run->id);
+    g_string_append_len(request->out, g_bytes_get_data(archive, NULL), (gssize)g_bytes_get_size(archive));
+    return reply_stream(request, "application/gzip", name, NULL, NULL);
+}
