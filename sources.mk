@@ -352,7 +352,6 @@ libloopscope_a_SOURCES += server/store/store.h
 libloopscope_a_SOURCES += server/store/summaries.c
 libloopscope_a_SOURCES += server/store/summaries.h
 libloopscope_a_SOURCES += server/store/trash.c
-
 unit_tests_SOURCES += tests/unit/base/date.c
 unit_tests_SOURCES += tests/unit/base/json.c
 unit_tests_SOURCES += tests/unit/base/sentence.c

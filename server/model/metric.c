@@ -36,3 +36,16 @@ MetricId metric_by_title(const char *title) {
 MetricId metric_own(MetricId metric) {
     return metric <= METRIC_LONGEST_TIME ? metric + (METRIC_SELF_COVERAGE - METRIC_COVERAGE) : metric;
 }
+
+double stride_efficiency(const double metrics[METRIC_COUNT], MetricId first) {
+    static const double WEIGHTS[METRIC_COUNT] = {[METRIC_STRIDE_0] = 100,
+                                                 [METRIC_STRIDE_1] = 100,
+                                                 [METRIC_STRIDE_N] = 75,
+                                                 [METRIC_STRIDE_UNKNOWN] = 50};
+    double streams = 0, weighted = 0;
+    for (MetricId stride = first; stride <= METRIC_STRIDE_INDIRECT; stride++) {
+        streams += metrics[stride];
+        weighted += metrics[stride] * WEIGHTS[stride];
+    }
+    return streams > 0 ? weighted / streams : MISSING;
+}

@@ -49,3 +49,7 @@ MetricId metric_by_title(const char *title);
 
 /* Returns the own counterpart of an inclusive metric (SELF_TIME for TIME), or `metric` if it has none. */
 MetricId metric_own(MetricId metric);
+
+/* Returns the array access efficiency, in percent, of the memory streams that `metrics` counts from the
+ * stride `first` on, or MISSING if there are none. */
+double stride_efficiency(const double metrics[METRIC_COUNT], MetricId first);

@@ -103,25 +103,11 @@ gboolean check_scalar_integer(const RuleCase *at, Finding *finding) {
     return TRUE;
 }
 
-static const struct {
-    MetricId metric;
-    double efficiency;
-    const char *words;
-} STREAMS[] = {
-    {METRIC_STRIDE_0, 100, "constant"},      {METRIC_STRIDE_1, 100, "contiguous"},
-    {METRIC_STRIDE_N, 75, "strided"},        {METRIC_STRIDE_UNKNOWN, 50, "of unknown stride"},
-    {METRIC_STRIDE_INDIRECT, 0, "indirect"},
+static const char *const STREAM_WORDS[] = {
+    [METRIC_STRIDE_0] = "constant",        [METRIC_STRIDE_1] = "contiguous",
+    [METRIC_STRIDE_N] = "strided",         [METRIC_STRIDE_UNKNOWN] = "of unknown stride",
+    [METRIC_STRIDE_INDIRECT] = "indirect",
 };
-
-/* Returns the mean efficiency of the streams from STREAMS[first] on, or MISSING if there are none. */
-static double stream_efficiency(const Row *loop, size_t first) {
-    double streams = 0, weighted = 0;
-    for (size_t i = first; i < G_N_ELEMENTS(STREAMS); i++) {
-        streams += row_get(loop, STREAMS[i].metric);
-        weighted += row_get(loop, STREAMS[i].metric) * STREAMS[i].efficiency;
-    }
-    return streams > 0 ? weighted / streams : MISSING;
-}
 
 /* Where access is what keeps a loop scalar, mending it opens the whole gain of vectors. MAQAO's analyser
  * calls a stride unknown whenever it loses track, so those count only in loops that it has not modelled. */
@@ -134,9 +120,10 @@ static gboolean access_blocks_vectors(const Row *loop) {
 
 gboolean check_strided_access(const RuleCase *at, Finding *finding) {
     const Row *loop = at->row;
-    double efficiency = known_or(row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY), stream_efficiency(loop, 0));
+    double efficiency = known_or(row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY),
+                                 stride_efficiency(loop->metrics, METRIC_STRIDE_0));
     /* Constant streams, such as a sum kept in memory, would hide how the others move. */
-    if (!(stream_efficiency(loop, 1) < at->rule->threshold))
+    if (!(stride_efficiency(loop->metrics, METRIC_STRIDE_1) < at->rule->threshold))
         return FALSE;
     /* Better access cannot give more than the analyser allows for vector loads, or for no loads at all. */
     double most = fmax(vector_saving_share(loop), share_saved_by(row_get(loop, METRIC_SPEEDUP_FP_ONLY)));
@@ -152,10 +139,9 @@ gboolean check_strided_access(const RuleCase *at, Finding *finding) {
                                                            : "has strides known only at run time");
     GString *text = begin_evidence(at);
     const char *separator = " Memory streams: ";
-    for (size_t i = 0; i < G_N_ELEMENTS(STREAMS); i++) {
-        if (row_get(loop, STREAMS[i].metric) > 0) {
-            g_string_append_printf(text, "%s%.3g %s", separator, row_get(loop, STREAMS[i].metric),
-                                   STREAMS[i].words);
+    for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++) {
+        if (row_get(loop, stride) > 0) {
+            g_string_append_printf(text, "%s%.3g %s", separator, row_get(loop, stride), STREAM_WORDS[stride]);
             separator = ", ";
         }
     }

@@ -215,27 +215,14 @@ static gboolean count_streams(const Machine *machine, double streams[METRIC_COUN
 }
 
 void measure_strides(Row *loop, const Code *code, const GArray *path) {
-    static const struct {
-        MetricId metric;
-        double efficiency;
-    } KINDS[] = {{METRIC_STRIDE_0, 100},
-                 {METRIC_STRIDE_1, 100},
-                 {METRIC_STRIDE_N, 75},
-                 {METRIC_STRIDE_UNKNOWN, 50},
-                 {METRIC_STRIDE_INDIRECT, 0}};
     g_autoptr(GArray) accesses = g_array_new(FALSE, FALSE, sizeof(Access));
     Machine machine = {.accesses = accesses};
     run_iteration(&machine, code, path); /* only to learn which registers the loop writes */
     run_iteration(&machine, code, path);
-    double streams[METRIC_COUNT] = {0}, total = 0, efficiency = 0;
+    double streams[METRIC_COUNT] = {0};
     if (!count_streams(&machine, streams))
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        double count = streams[KINDS[i].metric];
-        row_set(loop, KINDS[i].metric, count);
-        total += count;
-        efficiency += count * KINDS[i].efficiency;
-    }
-    if (total > 0)
-        row_set(loop, METRIC_ARRAY_ACCESS_EFFICIENCY, efficiency / total);
+    for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++)
+        row_set(loop, stride, streams[stride]);
+    row_set(loop, METRIC_ARRAY_ACCESS_EFFICIENCY, stride_efficiency(streams, METRIC_STRIDE_0));
 }

@@ -176,36 +176,24 @@ static const CqaColumn SPEEDUPS[] = {
     {METRIC_NONE},
 };
 
-/* The columns are named as our metrics are. */
-static const struct {
-    MetricId metric;
-    double efficiency;
-} STRIDES[] = {
-    {METRIC_STRIDE_0, 100},      {METRIC_STRIDE_1, 100},      {METRIC_STRIDE_N, 75},
-    {METRIC_STRIDE_UNKNOWN, 50}, {METRIC_STRIDE_INDIRECT, 0},
-};
-
-/* The mean over the paths that access memory. */
-static double array_access_efficiency(const Table *table) {
-    int columns[G_N_ELEMENTS(STRIDES)];
-    for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++)
-        columns[i] = table_column(table, METRICS[STRIDES[i].metric].key);
-    double sum = 0;
-    double paths = 0;
-    for (guint row = 1; row < MAX(table->rows->len - 1, 2); row++) {
-        double streams = 0;
-        double weighted = 0;
-        for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++) {
-            double count = experiment_number(table_cell(table, row, columns[i]));
-            streams += count;
-            weighted += count * STRIDES[i].efficiency;
-        }
-        if (streams > 0) {
-            sum += weighted / streams;
-            paths++;
-        }
+/* The columns are named as our metrics are. Array access efficiency is the mean over the paths that access
+ * memory. */
+static void read_strides(const Table *table, Row *loop) {
+    int columns[METRIC_COUNT];
+    for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++) {
+        columns[stride] = table_column(table, METRICS[stride].key);
+        row_set(loop, stride, experiment_number(table_cell(table, table->rows->len - 1, columns[stride])));
     }
-    return paths > 0 ? sum / paths : MISSING;
+    double sum = 0, paths = 0;
+    for (guint row = 1; row < MAX(table->rows->len - 1, 2); row++) {
+        double streams[METRIC_COUNT];
+        for (MetricId stride = METRIC_STRIDE_0; stride <= METRIC_STRIDE_INDIRECT; stride++)
+            streams[stride] = experiment_number(table_cell(table, row, columns[stride]));
+        double efficiency = stride_efficiency(streams, METRIC_STRIDE_0);
+        sum += known_or(efficiency, 0);
+        paths += is_known(efficiency);
+    }
+    row_set(loop, METRIC_ARRAY_ACCESS_EFFICIENCY, paths > 0 ? sum / paths : MISSING);
 }
 
 /* Whole rows may lack the last two fields. Without the average, the last row is just one of the paths. */
@@ -232,9 +220,7 @@ static void read_cqa(RunReading *reading, Row *loop) {
         if (row_get(loop, METRIC_CYCLES) > 0)
             row_set(loop, column->metric,
                     row_get(loop, METRIC_CYCLES) / table_number(table, last, column->title));
-    for (gsize i = 0; i < G_N_ELEMENTS(STRIDES); i++)
-        row_set(loop, STRIDES[i].metric, table_number(table, last, METRICS[STRIDES[i].metric].key));
-    row_set(loop, METRIC_ARRAY_ACCESS_EFFICIENCY, array_access_efficiency(table));
+    read_strides(table, loop);
     oneview_set_bottlenecks(reading->run, loop, table_cell(table, last, table_column(table, "bottlenecks")));
     const char *options = table_cell(table, last, table_column(table, "comp_str"));
     if (!g_str_equal(options, "NA"))
