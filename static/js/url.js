@@ -1,4 +1,5 @@
 /* The URL is a view's whole state. A view declares its parameters as a table of the kinds below. */
+import { LEAVING, arrive } from './visit.js';
 
 /** @typedef {Record<string, string | number | boolean | readonly (string | number)[] | null | undefined>} Query */
 
@@ -86,7 +87,7 @@ export function readState(params) {
 }
 
 /**
- * The current address with `changes` made. Defaults are left out.
+ * The current address with `changes` made. Defaults are left out. Its fragment names the changes, for `upToDate`.
  * @param {Params} params
  * @param {Query} changes
  */
@@ -95,10 +96,22 @@ export function changedHref(params, changes) {
   const query = currentQuery();
   for (const [name, value] of Object.entries(changes))
     query[name] = written(value) === written(params[name]?.parse(null)) ? null : value;
+  return `./${queryString(query)}#${Object.keys(changes)}`;
+}
+
+/**
+ * The URL may have changed since a link was drawn. This makes the changes of a `changedHref` to the URL as it is now.
+ * @param {string} address
+ */
+export function upToDate(address) {
+  const { hash, searchParams } = new URL(address, location.href);
+  if (!hash) return address;
+  /** @type {Query} */
+  const query = currentQuery();
+  for (const name of hash.slice(1).split(',')) query[name] = searchParams.get(name);
   return `./${queryString(query)}`;
 }
 
-export const LEAVING = 'loopscope:leaving';
 export const NAVIGATED = 'loopscope:navigated';
 export const EDITED = 'loopscope:edited';
 
@@ -108,17 +121,20 @@ export const EDITED = 'loopscope:edited';
  * @param {{replace?: boolean}} [options]
  */
 export function navigate(address, { replace = false } = {}) {
-  if (replace || new URL(address, location.href).href === location.href) {
-    history.replaceState(null, '', address);
+  const target = new URL(upToDate(address), location.href);
+  if (replace || target.search === location.search) {
+    history.replaceState(history.state, '', target);
   } else {
     dispatchEvent(new Event(LEAVING));
-    history.pushState(null, '', address);
+    history.pushState(null, '', target);
   }
+  arrive(false);
   dispatchEvent(new Event(NAVIGATED));
 }
 
 /** Renders the current view again, after an edit. */
 export function reload() {
   dispatchEvent(new Event(LEAVING));
+  arrive(true);
   dispatchEvent(new Event(EDITED));
 }

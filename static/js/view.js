@@ -9,7 +9,7 @@
  * @typedef {object} Page
  * @property {State<P>} state the view's parameters, always as the URL has them now
  * @property {(changes: Partial<State<P>>, options?: {replace?: boolean}) => void} set changes the URL
- * @property {(changes: Partial<State<P>>) => string} href this page's address with `changes` made
+ * @property {(changes: Partial<State<P>>) => string} href a link that makes `changes` to this page's URL, as it is when followed
  * @property {() => void} reload renders the view again, after an edit
  * @property {AbortSignal} signal aborted when this rendering is replaced
  * @property {Session} session
@@ -35,19 +35,25 @@
  * @property {(page: any) => Rendered | Promise<Rendered>} render
  */
 
+const always = () => true;
+
+/** @param {Run} run */
+const hasPotential = ({ metrics, threads, loop_count: loops }) =>
+  metrics.loops.some((key) => key.startsWith('speedup_') && key !== 'speedup_balanced') || (loops > 0 && threads !== 1);
+
 /**
- * Every view. Those `ofRun` take `run=ID` and stand under its header; those with `tab` are its tabs.
- * @type {Map<string, {label: string, ofRun?: boolean, tab?: boolean}>}
+ * Every view. Those `ofRun` take `run=ID` and stand under its header, with a tab where `tab` finds something to show.
+ * @type {Map<string, {label: string, ofRun?: boolean, tab?: (run: Run) => boolean}>}
  */
 export const VIEWS = new Map([
   ['runs', { label: 'Runs' }],
   ['import', { label: 'Import' }],
-  ['overview', { label: 'Overview', ofRun: true, tab: true }],
-  ['functions', { label: 'Functions', ofRun: true, tab: true }],
-  ['loops', { label: 'Loops', ofRun: true, tab: true }],
-  ['modules', { label: 'Modules', ofRun: true, tab: true }],
-  ['threads', { label: 'Threads', ofRun: true, tab: true }],
-  ['whatif', { label: 'What if', ofRun: true, tab: true }],
+  ['overview', { label: 'Overview', ofRun: true, tab: always }],
+  ['functions', { label: 'Functions', ofRun: true, tab: always }],
+  ['loops', { label: 'Loops', ofRun: true, tab: (run) => run.loop_count > 0 }],
+  ['modules', { label: 'Modules', ofRun: true, tab: always }],
+  ['threads', { label: 'Threads', ofRun: true, tab: (run) => run.threads !== 1 }],
+  ['whatif', { label: 'What if', ofRun: true, tab: hasPotential }],
   ['row', { label: 'Details', ofRun: true }],
   ['compare', { label: 'Compare' }],
   ['scaling', { label: 'Scaling' }],

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs/promises';
 import { test } from 'node:test';
-import { openPage, queryOf, screenshot, startServer } from './harness.js';
+import { openPage, queryOf, savedSvg, screenshot, startServer } from './harness.js';
 
 const axis = { label: 'Time', unit: 's' };
 const bar = (label, value) => ({ label, value, href: `./?view=runs&q=${label}` });
@@ -101,6 +101,30 @@ test('charts', async (t) => {
     assert.match(text, /^<svg xmlns=.*fill="rgb\(.*&lt;b&gt;loss/);
     assert.match(text, /Time \(s\)/);
     assert.doesNotMatch(text, /var\(|class=|href=/);
+  });
+
+  await t.test('a saved chart has whole labels, all within the picture', async () => {
+    const long = (name) => `${name}_${'of_a_rather_long_name_'.repeat(6)}end`;
+    const [first, second] = [long('first'), long('second')];
+    const bars = [bar(first, 99), { ...bar('second(…)', 1), title: second }];
+    const cases = {
+      barChart: { axis, bars },
+      shareBar: { axis, parts: bars, legend: [] },
+      heatGrid: { axis, columns: threads.slice(0, 2), rows: bars.map((row) => ({ ...row, values: [1, 2] })) },
+      lineChart: { ...CHARTS.lineChart[1], markers: [first, second].map((label, at) => ({ x: 2 + at, label })) },
+    };
+    for (const [name, options] of Object.entries(cases)) {
+      await draw(page, name, options);
+      const text = await savedSvg(page);
+      assert.ok(text.includes(`>${first}`) && text.includes(`>${second}`) && !text.includes('…'), name);
+      const isInside = await page.evaluate((source) => {
+        const saved = document.body.appendChild(new DOMParser().parseFromString(source, 'image/svg+xml').firstChild);
+        const { x, y, width, height } = saved.getBBox();
+        saved.remove();
+        return !x && !y && width === saved.width.baseVal.value && height === saved.height.baseVal.value;
+      }, text);
+      assert.ok(isInside, name);
+    }
   });
 
   await t.test('Enter follows the link of the present target', async () => {

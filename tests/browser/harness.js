@@ -7,25 +7,29 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 
 export * from '../http/harness.js';
 
-const BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
+// The headless shell starts no browser windows, and so needs half the processor time.
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 const PATIENCE_MS = 30_000;
+const KEY_PAUSE_MS = 250;
+const CLICK_PAUSE_MS = 120;
 
-function findChromium() {
-  const onPath = process.env.PATH.split(path.delimiter).flatMap((folder) =>
-    BROWSERS.map((name) => path.join(folder, name)),
-  );
-  const found = process.env.CHROMIUM ?? onPath.find((file) => fs.existsSync(file));
-  assert.ok(found, 'Chromium is not on PATH: install it, or set CHROMIUM');
+/** The first of the programs `names` that is on PATH, unless the environment's `variable` names one. */
+export function findBrowser(variable, names) {
+  const folders = process.env.PATH.split(path.delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const found = process.env[variable] ?? onPath.find((file) => fs.existsSync(file));
+  assert.ok(found, `${names[0]} is not on PATH: install it, or set ${variable}`);
   return found;
 }
 
 /** The caller closes it. */
 export function launchBrowser() {
-  return chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  return chromium.launch({ executablePath: findBrowser('CHROMIUM', BROWSERS), args: ['--disable-gpu', '--disable-quic'] });
 }
 
 // One Chromium serves a file's tests in turn, and closes when none has wanted it for a moment.
@@ -52,11 +56,12 @@ function returnBrowser() {
 /** Waits until the view and its grid have loaded what the URL asks for. */
 export async function settled(page) {
   await page.waitForFunction(async () => {
-    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    const isReady = () => document.querySelector('main > :not(.loading)') && !document.querySelector('[aria-busy="true"]');
+    // A grid or a chart is drawn in the frame after it joins the document.
+    for (let quietFrames = 0; quietFrames < 3; quietFrames = isReady() ? quietFrames + 1 : 0)
+      await new Promise(requestAnimationFrame);
+    return true;
   });
-  await page.waitForFunction(
-    () => document.querySelector('main > :not(.loading)') && !document.querySelector('[aria-busy="true"]'),
-  );
 }
 
 /**
@@ -90,6 +95,40 @@ export async function openPage(t, url, { width = 1280, height = 800, dark = fals
   return page;
 }
 
+/** Types where the focus is, slowly enough for the page to answer between keys. */
+export async function typeSlowly(page, text) {
+  for (const character of text) {
+    await page.keyboard.type(character);
+    await sleep(KEY_PAUSE_MS);
+  }
+  await settled(page);
+}
+
+/** A person's double click: the second click lands on whatever is at that spot a moment later. */
+export async function clickTwice(locator) {
+  const page = locator.page();
+  await locator.hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await sleep(CLICK_PAUSE_MS);
+  }
+  await settled(page);
+}
+
+/** Fails if the page scrolls sideways or a control is cut off by the window. Grids and tabs scroll on their own. */
+export async function assertFits(page) {
+  await settled(page);
+  const outside = await page.evaluate(() => {
+    const scrolls = (box) => box.scrollWidth > box.clientWidth + 1;
+    const isCut = (control) => control.getBoundingClientRect().right > innerWidth + 1;
+    const frames = [document.documentElement, document.querySelector('main')].filter(scrolls);
+    const controls = [...document.querySelectorAll('.button, .input')].filter((each) => !each.closest('.grid'));
+    return [...frames.map((frame) => frame.tagName), ...controls.filter(isCut).map((each) => each.outerHTML)];
+  });
+  assert.deepEqual(outside, [], `${page.url()} at ${page.viewportSize().width} pixels`);
+}
+
 /** The page's URL parameters. */
 export const queryOf = (page) => Object.fromEntries(new URL(page.url()).searchParams);
 
@@ -98,6 +137,12 @@ export function gridRows(page) {
   return page
     .locator('.grid-window [role="row"]')
     .evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+}
+
+/** The text of the file that a chart's save button gives. */
+export async function savedSvg(page, button = page.getByRole('button', { name: /as SVG/ })) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
+  return fs.readFileSync(await download.path(), 'utf8');
 }
 
 /** Saves NAME.png in the folder that SCREENSHOTS names, if it names one. */

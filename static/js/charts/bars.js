@@ -2,7 +2,7 @@
 import { OTHER_COLOR, seriesColor } from '../colors.js';
 import { known, signed, withUnit } from '../format.js';
 import { boxTargets, chart } from './frame.js';
-import { AXIS_HEIGHT, block, bottomAxis, fitText, rule, textAt, textWidth, widest } from './parts.js';
+import { AXIS_HEIGHT, block, bottomAxis, fitText, rule, textAt, textWidth, wholeLabel, widest } from './parts.js';
 import { extent, linearScale, project } from './scale.js';
 
 /** @import { Box, Drawing, Target } from './frame.js' */
@@ -54,13 +54,13 @@ const tipOf = (item, name, value) => ({
  * @param {number} height
  * @param {Target[]} targets gets those of the spans
  */
-function drawSpans(spans, at, y, height, targets) {
+function drawSpans(spans, at, y, height, targets, whole = false) {
   return spans.flatMap(({ from, to, color, text = '', tip }) => {
     const width = Math.abs(at(to) - at(from));
     const box = { x: Math.min(at(from), at(to)), y, width: Math.max(width - 1, from === to ? 0 : 1), height };
     if (tip) targets.push({ ...tip, box });
     const room = width - 2 * GAP;
-    const shown = textWidth(text) <= room || room >= LEAST_CUT_TEXT ? fitText(text, room) : '';
+    const shown = textWidth(text) <= room || (!whole && room >= LEAST_CUT_TEXT) ? fitText(text, room) : '';
     return [block(box, color), textAt(shown, box.x + GAP, y + height / 2, 'start', 'on-mark')];
   });
 }
@@ -69,11 +69,12 @@ function drawSpans(spans, at, y, height, targets) {
  * @param {BarRow[]} rows
  * @param {Axis} axis
  * @param {number} width
+ * @param {boolean} whole
  * @param {number} [most] where the axis ends at least
  * @param {number} [least] where it starts, at the latest; bars from zero are cut there
  * @returns {Drawing}
  */
-function drawRows(rows, axis, width, most = 0, least = 0) {
+function drawRows(rows, axis, width, whole, most = 0, least = 0) {
   const labelRoom = Math.min(widest(rows.map((row) => row.label)), width * 0.4);
   const noteRoom = Math.max(widest(rows.map((row) => row.note)) + 2 * GAP, 14);
   const x = labelRoom + GAP;
@@ -93,8 +94,9 @@ function drawRows(rows, axis, width, most = 0, least = 0) {
     const [, end] = extent([row.spans.length ? null : 0, ...row.spans.flatMap((span) => [span.from, span.to])]);
     const join = known(row.joinAt) && scale.at(row.joinAt);
     targets.push({ ...row.tip, box: { x: 0, y, width, height: ROW_HEIGHT } });
+    const label = whole ? wholeLabel({ label: row.label, title: row.tip.title }) : fitText(row.label, labelRoom);
     return [
-      textAt(fitText(row.label, labelRoom), labelRoom, middle, 'end'),
+      textAt(label, labelRoom, middle, 'end'),
       join !== false && rule([join, middle - ROW_HEIGHT], [join, middle], 'base'),
       ...drawSpans(row.spans, at, middle - BAR_HEIGHT / 2, BAR_HEIGHT, targets),
       textAt(row.note, scale.at(end) + GAP - 2, middle, 'start', 'quiet'),
@@ -119,7 +121,7 @@ export function barChart(options) {
     note: format(bar.value),
     tip: tipOf(bar, options.axis.label, format(bar.value)),
   }));
-  return chart(options, (width) => drawRows(rows, options.axis, width));
+  return chart(options, (width, whole) => drawRows(rows, options.axis, width, whole));
 }
 
 /**
@@ -153,7 +155,7 @@ export function stackedBarChart(options) {
     return { label: bar.label, spans, note, tip: tipOf(bar, options.axis.label, note) };
   });
   const legend = options.legend ?? [...colors].map(([label, color]) => ({ label, color }));
-  return chart({ ...options, legend }, (width) => drawRows(rows, options.axis, width, options.most));
+  return chart({ ...options, legend }, (width, whole) => drawRows(rows, options.axis, width, whole, options.most));
 }
 
 /**
@@ -164,15 +166,19 @@ export function shareBar(options) {
   const format = formatOf(options);
   /** @type {LegendEntry[]} */
   const legend = [];
+  /** @type {LegendEntry[]} */
+  const savedLegend = [];
   const spans = stack(options.parts, (part, index) => {
     const color = part.color ?? seriesColor(index);
     legend.push({ label: `${part.label} ${format(part.value)}`, color });
+    savedLegend.push({ label: `${wholeLabel(part)} ${format(part.value)}`, color });
     return { color, text: part.label, tip: tipOf(part, options.axis.label, format(part.value)) };
   });
-  return chart({ legend, ...options }, (width) => {
+  return chart({ legend, savedLegend, ...options }, (width, whole) => {
     /** @type {Target[]} */
     const targets = [];
-    const shapes = drawSpans(spans, project([0, spans.at(-1)?.to ?? 1], [0, width]), 0, ROW_HEIGHT, targets);
+    const at = project([0, spans.at(-1)?.to ?? 1], [0, width]);
+    const shapes = drawSpans(spans, at, 0, ROW_HEIGHT, targets, whole);
     return { height: ROW_HEIGHT, shapes, targets: boxTargets(targets) };
   });
 }
@@ -206,5 +212,5 @@ export function waterfallChart(options) {
   const [low, high] = extent(rows.map((row) => row.spans[0].to));
   const least = high > low && high - low < high * SLIVERS ? low - (high - low) : 0;
   const axis = least ? { ...options.axis, label: `Axis cut, not from zero. ${options.axis.label}` } : options.axis;
-  return chart(options, (width) => drawRows(rows, axis, width, 0, least));
+  return chart(options, (width, whole) => drawRows(rows, axis, width, whole, 0, least));
 }

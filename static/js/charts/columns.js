@@ -4,7 +4,7 @@ import { seriesColor } from '../colors.js';
 import { svg } from '../dom.js';
 import { known, withUnit } from '../format.js';
 import { boxTargets, chart } from './frame.js';
-import { AXIS_HEIGHT, block, fitText, leftAxis, rule, textAt, textWidth, tickText, widest } from './parts.js';
+import { AXIS_HEIGHT, block, fitText, leftAxis, rule, textAt, textWidth, tickText, wholeLabel, widest } from './parts.js';
 import { extent, linearScale } from './scale.js';
 
 /** @import { Box, Targets } from './frame.js' */
@@ -72,16 +72,18 @@ const inkWidth = ({ width }) => (width > 6 ? width - 1 : width);
  * @param {Bin[]} bins
  * @param {number} top
  * @param {string} title
+ * @param {boolean} whole
  */
-function columnAxis(columns, bins, top, title) {
+function columnAxis(columns, bins, top, title, whole) {
   if (!bins.length) return [];
-  const room = Math.min(widest(bins.map((bin) => columns[bin.first].label)), 120) + 8;
+  const longest = whole ? Infinity : WIDEST;
+  const room = Math.min(widest(bins.map((bin) => columns[bin.first].label)), longest) + 8;
   const every = powerOfTwoFrom(room / bins[0].width);
   const span = bins.length * bins[0].width;
   const labels = bins
     .filter((bin, index) => index % every === 0 && (index === 0 || index * bin.width + room - 8 <= span))
     .map((bin) => {
-      const text = fitText(columns[bin.first].label, 120);
+      const text = fitText(columns[bin.first].label, longest);
       const x = every > 1 ? bin.x : bin.x + bin.width / 2;
       return textAt(text, x, top + 11, every > 1 ? 'start' : 'middle', 'quiet');
     });
@@ -97,7 +99,7 @@ export function columnChart({ label, columns, columnsLabel, axis }) {
   const [, most] = extent(values);
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   const legend = [{ label: `Mean ${withUnit(mean, axis.unit ?? '')}`, color: 'var(--faint)', dashed: true }];
-  return chart({ label, legend }, (width) => {
+  return chart({ label, legend }, (width, whole) => {
     const [top, bottom] = [26, 140];
     const scale = linearScale([0, most], [bottom, top], { spacing: 30 });
     const x = widest(scale.ticks.map((value) => tickText(axis, value))) + 10;
@@ -122,7 +124,8 @@ export function columnChart({ label, columns, columnsLabel, axis }) {
       return { box: { ...plot, x: bin.x, width: bin.width }, title: title ?? name, values: lines, href };
     });
     const meanLine = known(mean) && rule([x, scale.at(mean)], [x + plot.width, scale.at(mean)], 'marker');
-    const shapes = [leftAxis(scale, plot, axis), bars, meanLine, columnAxis(columns, bins, bottom, columnsLabel)];
+    const labels = columnAxis(columns, bins, bottom, columnsLabel, whole);
+    const shapes = [leftAxis(scale, plot, axis), bars, meanLine, labels];
     return { height: bottom + AXIS_HEIGHT, shapes, targets: boxTargets(targets) };
   });
 }
@@ -201,18 +204,19 @@ export function heatGrid(options) {
   const { rows, columns, axis, marked = -1 } = options;
   const [, most] = extent(rows.map((row) => extent([0, ...row.values])[1]));
   const greatest = options.perRow ? 'the row’s greatest' : withUnit(most, axis.unit ?? '');
-  return chart(options, (width) => {
+  return chart(options, (width, whole) => {
     const labelRoom = Math.min(widest(rows.map((row) => row.label)), width * 0.3);
     const x = labelRoom + 8;
     const plot = { x, y: marked < 0 ? 0 : 10, width: width - x, height: rows.length * CELL_HEIGHT };
     const bottom = plot.y + plot.height;
     const bins = binsOf(columns.length, x, plot.width);
     const pointed = bins.find((bin) => marked >= bin.first && marked < bin.end);
+    const labels = rows.map((row) => (whole ? wholeLabel(row) : fitText(row.label, labelRoom)));
     const shapes = [
-      rows.map((row, i) => textAt(fitText(row.label, labelRoom), labelRoom, plot.y + (i + 0.5) * CELL_HEIGHT, 'end')),
+      labels.map((label, i) => textAt(label, labelRoom, plot.y + (i + 0.5) * CELL_HEIGHT, 'end')),
       heatCells(options, bins, plot, most),
       pointed && svg('path', { d: `M${pointed.x + pointed.width / 2} 8l-5-8h10z`, style: { fill: 'var(--slower)' } }),
-      columnAxis(columns, bins, bottom, options.columnsLabel),
+      columnAxis(columns, bins, bottom, options.columnsLabel, whole),
       heatKey(greatest, x, bottom + AXIS_HEIGHT + 10),
     ];
     return { height: bottom + AXIS_HEIGHT + 20, shapes, targets: heatTargets(options, bins, plot) };

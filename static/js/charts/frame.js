@@ -1,5 +1,6 @@
 /* What every chart shares: it follows its container's width, shows values on hover, follows links, works from
- * the keyboard and can be saved. A chart supplies a function that draws it at a given width. */
+ * the keyboard and can be saved. A chart supplies a function that draws it at a given width. For a file it is
+ * drawn `whole`: no label is cut, and text may run past any edge. */
 import { button } from '../components/controls.js';
 import { card } from '../components/layout.js';
 import { fill, h, svg } from '../dom.js';
@@ -33,6 +34,7 @@ import { legend } from './parts.js';
 /** @typedef {HTMLElement & {saveButton: HTMLElement}} Chart */
 
 const FIRST_WIDTH = 640;
+const LEAST_SAVED_WIDTH = 900;
 const TIP_GAP = 14;
 const TIP_TITLE_LENGTH = 300;
 
@@ -130,14 +132,19 @@ function interact(picture, tip, targets) {
 }
 
 /**
- * @param {{label: string, legend?: LegendEntry[]}} options `label` says what is shown, and names the saved file
- * @param {(width: number) => Drawing} draw
+ * @param {{label: string, legend?: LegendEntry[], savedLegend?: LegendEntry[]}} options `label` says what is shown,
+ *   and names the saved file, which has no tooltips and so may need a longer legend
+ * @param {(width: number, whole: boolean) => Drawing} draw
  * @returns {Chart}
  */
-export function chart({ label, legend: entries = [] }, draw) {
+export function chart({ label, legend: entries = [], savedLegend = entries }, draw) {
   const picture = svg('svg', { role: 'img', tabindex: 0, 'aria-label': label, 'data-focus': `chart:${label}` });
   const tip = h('div', { class: 'chart-tip', role: 'status', hidden: true });
-  const save = () => downloadSvg(picture, label);
+  const save = () => {
+    const width = Math.max(drawnWidth, LEAST_SAVED_WIDTH);
+    const { shapes, height } = draw(width, true);
+    downloadSvg(figure, svg('g', null, shapes, legend(savedLegend, width, height, true).shape), label);
+  };
   const saveButton = button(`Save “${label}” as SVG`, save, { icon: 'download', iconOnly: true, kind: 'quiet' });
   const figure = h('figure', { class: 'chart' }, picture, saveButton, tip);
   let targets = boxTargets([]);
@@ -147,7 +154,7 @@ export function chart({ label, legend: entries = [] }, draw) {
   const redraw = (width) => {
     if (!width || width === drawnWidth) return;
     drawnWidth = width;
-    const drawing = draw(width);
+    const drawing = draw(width, false);
     const key = legend(entries, width, drawing.height);
     targets = drawing.targets;
     clear();

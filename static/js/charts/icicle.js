@@ -1,6 +1,7 @@
 /* A tree of shares: the root on top, and each node's children under it, as wide as their values. */
+import { svg } from '../dom.js';
 import { boxTargets, chart } from './frame.js';
-import { block, fitText, textAt, textWidth } from './parts.js';
+import { block, fitText, textAt, textWidth, wholeLabel } from './parts.js';
 
 /** @import { Target } from './frame.js' */
 /** @import { LegendEntry } from './parts.js' */
@@ -17,6 +18,7 @@ import { block, fitText, textAt, textWidth } from './parts.js';
  */
 
 const LEVEL_HEIGHT = 25;
+const NOTE_HEIGHT = 16;
 const PADDING = 6;
 const CHARACTER_WIDTH = 6.6;
 const NARROWEST = 2;
@@ -24,15 +26,26 @@ const NARROWEST = 2;
 /**
  * @param {IcicleNode} node
  * @param {import('./frame.js').Box} box
+ * @param {Map<string, number> | null} notes for a saved chart: a label that does not fit becomes the number of a note
  */
-function drawNode(node, box) {
+function drawNode(node, box, notes) {
   const room = box.width - 2 * PADDING;
   const roomBesideNote = room - textWidth(node.note) - PADDING;
-  const label = node.label(Math.max(1, Math.floor(roomBesideNote / CHARACTER_WIDTH)));
   const middle = box.y + box.height / 2;
   const tone = node.pale ? undefined : 'on-mark';
+  const shape = block(box, node.color, node.pale ? 0.42 : 1);
+  let label = node.label(Math.max(1, Math.floor(roomBesideNote / CHARACTER_WIDTH)));
+  if (notes) {
+    label = wholeLabel({ label, title: node.tip.title });
+    shape.append(svg('title', null, `${node.tip.title}, ${node.note}`));
+    if (textWidth(label) > room) {
+      if (room < textWidth('[99]')) return [shape];
+      if (!notes.has(label)) notes.set(label, notes.size + 1);
+      label = `[${notes.get(label)}]`;
+    }
+  }
   return [
-    block(box, node.color, node.pale ? 0.42 : 1),
+    shape,
     textAt(fitText(label, room), box.x + PADDING, middle, 'start', tone),
     textWidth(label) <= roomBesideNote && textAt(node.note, box.x + box.width - PADDING, middle, 'end', tone),
   ];
@@ -43,10 +56,11 @@ function drawNode(node, box) {
  * @param {{label: string, path: IcicleNode[], root: IcicleNode, legend?: LegendEntry[]}} options
  */
 export function icicleChart(options) {
-  return chart(options, (width) => {
+  return chart(options, (width, whole) => {
+    const notes = whole ? new Map() : null;
     /** @type {Target[]} */
     const targets = [];
-    /** @type {ReturnType<typeof drawNode>[]} */
+    /** @type {(SVGElement | false | null)[][]} */
     const shapes = [];
     let levels = 0;
     /** @type {(node: IcicleNode, x: number, span: number, level: number) => void} */
@@ -54,21 +68,23 @@ export function icicleChart(options) {
       const box = { x, y: level * LEVEL_HEIGHT, width: span - 1, height: LEVEL_HEIGHT - 1 };
       levels = Math.max(levels, level + 1);
       targets.push({ ...node.tip, box });
-      shapes.push(drawNode(node, box));
+      shapes.push(drawNode(node, box, notes));
       // Rounded figures can make children add up to more than their parent.
-      const whole = Math.max(
+      const sum = Math.max(
         node.value,
-        node.children.reduce((sum, child) => sum + child.value, 0),
+        node.children.reduce((total, child) => total + child.value, 0),
       );
       let left = x;
       for (const child of node.children) {
-        const share = (span * child.value) / whole;
+        const share = (span * child.value) / sum;
         if (share >= NARROWEST) place(child, left, share, level + 1);
         left += share;
       }
     };
     options.path.forEach((node, level) => place({ ...node, pale: true, children: [] }, 0, width, level));
     place(options.root, 0, width, options.path.length);
-    return { height: levels * LEVEL_HEIGHT, shapes, targets: boxTargets(targets) };
+    let height = levels * LEVEL_HEIGHT;
+    for (const [label, number] of notes ?? []) shapes.push([textAt(`[${number}] ${label}`, 0, (height += NOTE_HEIGHT))]);
+    return { height, shapes, targets: boxTargets(targets) };
   });
 }

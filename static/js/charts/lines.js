@@ -51,6 +51,7 @@ import { extent, linearScale, logScale, project } from './scale.js';
  */
 
 const TOP = 32;
+const MARKER_LINE = 16;
 const REACH = 40;
 const LEAST_DOT_SPACING = 7;
 
@@ -129,18 +130,20 @@ function drawSeries({ label, points, color, ideal, trend, scatter }, options, sp
  * @param {{x: number, label: string}[]} markers
  * @param {Scale} scale
  * @param {Box} plot
+ * @param {boolean} whole labels then stand on a line each
  */
-function drawMarkers(markers, scale, plot) {
+function drawMarkers(markers, scale, plot, whole) {
   const places = markers.map((marker) => scale.at(marker.x));
   const [bottom, right] = [plot.y + plot.height, plot.x + plot.width];
   return markers.flatMap(({ label }, index) => {
     const x = places[index];
     const [before, after] = [x - (places[index - 1] ?? plot.x), (places[index + 1] ?? right) - x];
     const leftwards = index === markers.length - 1 && widest([label]) + 10 > after && before > after;
-    const text = fitText(label, (leftwards ? before / (index ? 2 : 1) : after) - 10);
+    const text = whole ? label : fitText(label, (leftwards ? before / (index ? 2 : 1) : after) - 10);
+    const top = plot.y - (whole && markers.length > 1 ? (markers.length - index + 1) * MARKER_LINE : 0);
     return [
-      rule([x, plot.y], [x, bottom], 'marker'),
-      textAt(text, x + (leftwards ? -5 : 5), plot.y - 6, leftwards ? 'end' : 'start', 'quiet'),
+      rule([x, top], [x, bottom], 'marker'),
+      textAt(text, x + (leftwards ? -5 : 5), top - 6, leftwards ? 'end' : 'start', 'quiet'),
     ];
   });
 }
@@ -149,9 +152,10 @@ function drawMarkers(markers, scale, plot) {
  * @param {LineOptions} options
  * @param {(Series & {color: string})[]} series
  * @param {number} width
+ * @param {boolean} whole
  * @returns {Drawing}
  */
-function draw(options, series, width) {
+function draw(options, series, width, whole) {
   const { height = 260, markers = [] } = options;
   const points = series.flatMap((one) => one.points);
   const bottom = height - AXIS_HEIGHT;
@@ -174,7 +178,7 @@ function draw(options, series, width) {
   const shapes = [
     bottomAxis(x, plot, options.x),
     leftAxis(y, plot, options.y),
-    drawMarkers(markers, x, plot),
+    drawMarkers(markers, x, plot, whole),
     series.map((one) => drawSeries(one, options, { x, y, plot }, targets)),
   ];
   return { height, shapes, targets: nearTargets(targets) };
@@ -188,7 +192,7 @@ export function lineChart(options) {
     color: one.color ?? (one.ideal ? 'var(--faint)' : seriesColor(used++)),
   }));
   const legend = series.map(({ label, color, ideal }) => ({ label, color, dashed: ideal }));
-  return chart({ label: options.label, legend: legend.length > 1 ? legend : [] }, (width) =>
-    draw(options, series, width),
+  return chart({ label: options.label, legend: legend.length > 1 ? legend : [] }, (width, whole) =>
+    draw(options, series, width, whole),
   );
 }

@@ -15,6 +15,7 @@ import { classes, svg } from '../dom.js';
 
 export const AXIS_HEIGHT = 38;
 const LEGEND_LINE = 20;
+const LONGEST_WHOLE_LABEL = 200;
 const TICK_FORMAT = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 });
 
 /** @type {CanvasRenderingContext2D | null} */
@@ -44,6 +45,13 @@ export function fitText(text, room) {
   while (length > 2 && textWidth(`${text.slice(0, length)}…`) > room) length--;
   return length > 2 ? `${text.slice(0, length)}…` : '';
 }
+
+/**
+ * An item's label for a saved chart: its title where the label is folded, unless no page would hold that.
+ * @param {{label: string, title?: string}} item
+ */
+export const wholeLabel = ({ label, title }) =>
+  label.includes('…') && title && title.length <= LONGEST_WHOLE_LABEL ? title : label;
 
 /**
  * Text centred on `y`.
@@ -123,11 +131,11 @@ export function leftAxis(scale, plot, axis) {
  * @param {number} width
  * @param {number} top
  */
-export function legend(entries, width, top) {
+export function legend(entries, width, top, whole = false) {
   let x = 0;
   let y = top + LEGEND_LINE / 2 + 6;
   const shapes = entries.map(({ label, color, dashed }) => {
-    const text = fitText(label, Math.min(width - 20, 320));
+    const text = whole ? label : fitText(label, Math.min(width - 20, 320));
     const room = 16 + textWidth(text);
     if (x > 0 && x + room > width) [x, y] = [0, y + LEGEND_LINE];
     const left = x;

@@ -118,18 +118,36 @@ export function searchBox(label, value, onSearch) {
   const props = { class: 'input', type: 'search', placeholder: label, 'aria-label': label, 'data-focus': label };
   const input = h('input', { ...props, value });
   let timer = 0;
-  input.addEventListener('input', () => {
+  const search = () => {
+    delete input.dataset.typing;
+    if (input.isConnected) onSearch(input.value.trim());
+  };
+  /** @param {Event} event */
+  const wait = (event) => {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      timer = 0;
-      if (document.querySelector(`[data-focus="${CSS.escape(label)}"]`)) onSearch(input.value.trim());
-    }, TYPING_PAUSE_MS);
-  });
-  /** @param {string} search */
-  const show = (search) => {
-    if (!timer && input.value.trim() !== search) input.value = search;
+    input.dataset.typing = 'true';
+    if (!(event instanceof InputEvent && event.isComposing)) timer = setTimeout(search, TYPING_PAUSE_MS);
+  };
+  for (const type of ['input', 'compositionend']) input.addEventListener(type, wait);
+  /** @param {string} shown */
+  const show = (shown) => {
+    if (!input.dataset.typing && input.value.trim() !== shown) input.value = shown;
   };
   return Object.assign(h('span', { class: 'search' }, icon('search'), input), { show });
+}
+
+/**
+ * Lets typing go on in the field that has replaced another: the caret and any keys not yet searched for move over.
+ * @param {HTMLInputElement} old
+ * @param {HTMLInputElement} successor
+ */
+export function carryOver(old, successor) {
+  if (successor.selectionStart === null) return;
+  if (old.dataset.typing || old.value.trim() === successor.value) successor.value = old.value;
+  if (old.dataset.typing) successor.dispatchEvent(new Event('input'));
+  const { length } = successor.value;
+  if (successor.value !== old.value) successor.setSelectionRange(length, length);
+  else successor.setSelectionRange(old.selectionStart, old.selectionEnd, old.selectionDirection ?? undefined);
 }
 
 /**

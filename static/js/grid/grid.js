@@ -5,20 +5,22 @@ import { button, linkButton } from '../components/controls.js';
 import { emptyState, errorState } from '../components/states.js';
 import { fill, h } from '../dom.js';
 import { plural } from '../format.js';
-import { rememberScroll, savedScroll } from '../scroll.js';
 import { list, live, number, text } from '../url.js';
+import { keepScroll, kept } from '../visit.js';
 import { layOut, shownColumns } from './columns.js';
 import { headerRows } from './header.js';
 import { listen } from './input.js';
 import { Pages } from './pages.js';
 import { allowResizing } from './resize.js';
 import { drawRow, markSelected } from './row.js';
+import { rowsAbove, withOpen } from './tree.js';
 import { Viewport } from './viewport.js';
 
 /** @import { Child } from '../dom.js' */
 /** @import { Query } from '../url.js' */
 /** @import { Page } from '../view.js' */
 /** @import { Column } from './columns.js' */
+/** @import { ScrollPosition } from './viewport.js' */
 
 /** A view with a grid spreads these into its own parameters. */
 export const GRID_PARAMS = {
@@ -38,11 +40,11 @@ export const GRID_PARAMS = {
  * @property {string} [noun] what the footer counts: "loop"
  * @property {string} [defaultSort] the order that the route has without `sort`
  * @property {number} [pageRows] how many to ask for at a time, where rows are heavy
- * @property {boolean} [locates] the route takes `locate`, so a selected row is found on any page
+ * @property {boolean} [locates] the route takes `locate`, so a selected row need not be looked for
  * @property {(row: R) => string} [rowKey] if not `row.key`
  * @property {(row: R) => string | null} [rowHref] where Enter and a double click lead
  * @property {(row: R) => string} [rowClass]
- * @property {(row: R) => void} [onToggle] makes it a tree, of rows with `depth`, `children` and `open`
+ * @property {(row: R) => void} [onToggle] makes it a tree, of rows with `depth`, `children` and `open`: see tree.js
  * @property {(row: R) => void} [onTick] what Space does
  * @property {(row: R) => Child} [describe] the footer's words for the selected row; by default its whole name
  * @property {(reply: any) => void} [onReply] sees the reply after each change of query
@@ -58,6 +60,8 @@ export class Grid {
   cursor = -1;
   #selected = '';
   #queryText = '';
+  /** The keys of the rows that the route opened to show the selected one. @type {string[]} */
+  #revealed = [];
   #saveTimer = 0;
   #revealWhenShown = false;
   #width = 0;
@@ -88,7 +92,7 @@ export class Grid {
       this.#loading.abort();
       clearTimeout(this.#saveTimer);
     });
-    rememberScroll(spec.label, scroller, page.signal);
+    keepScroll(spec.label, scroller, page.signal);
     listen(this);
     allowResizing(this);
   }
@@ -113,6 +117,16 @@ export class Grid {
   }
 
   /**
+   * The index of the selected row, or -1.
+   * @param {Pages} pages
+   * @param {string} key
+   */
+  async #locate(pages, key) {
+    if (this.spec.locates) return pages.reply.located ?? -1;
+    return key ? pages.seek((row) => this.#keyOf(row) === key) : -1;
+  }
+
+  /**
    * Follows the URL: pass it the view's `update`.
    * @param {Set<string>} changed
    */
@@ -123,7 +137,7 @@ export class Grid {
     if (sameQuery && !jumped) return changed.has('columns') || changed.has('name_width') ? this.redraw() : undefined;
     const stays = [...changed].every((name) => name === 'open' || name === 'selected');
     try {
-      await this.load({ reveal: jumped, fromTop: !stays });
+      await this.load({ reveal: jumped, fromTop: !stays, start: kept(this.spec.label) });
     } catch (error) {
       if (isAbort(error)) return;
       this.viewport.element.ariaBusy = 'false';
@@ -131,8 +145,11 @@ export class Grid {
     }
   }
 
-  /** Fetches the rows again. The old ones stay until the new ones have come. */
-  async load({ reveal = false, fromTop = false } = {}) {
+  /**
+   * Fetches the rows again. The old ones stay until the new ones have come.
+   * @param {{reveal?: boolean, fromTop?: boolean, start?: ScrollPosition}} [options] `start` wins over the others
+   */
+  async load({ reveal = false, fromTop = false, start } = {}) {
     this.page.signal.throwIfAborted();
     this.#loading.abort();
     this.#loading = new AbortController();
@@ -147,14 +164,19 @@ export class Grid {
       this.#loading.signal,
       this.spec.pageRows,
     );
-    const [first, end] = fromTop ? [0, 1] : this.viewport.range;
+    const [first, end] = fromTop && !start ? [0, 1] : this.viewport.rangeAt(start?.top);
     await pages.load(first, end);
-    const located = pages.reply.located ?? -1;
+    const located = await this.#locate(pages, selected);
     if (located >= 0) await pages.load(located, located + 1);
+    const revealed = [];
+    for await (const index of rowsAbove(pages, located)) revealed.unshift(this.#keyOf(pages.row(index)));
+    pages.signal.throwIfAborted();
 
     this.pages = pages;
     this.cursor = located;
-    this.#revealWhenShown = reveal;
+    this.#revealed = this.spec.onToggle ? revealed : [];
+    this.#revealWhenShown = reveal && !start;
+    this.viewport.start = start;
     this.viewport.element.ariaBusy = 'false';
     if (fromTop) this.viewport.element.scrollTop = 0;
     const empty = this.spec.empty ?? (() => emptyState('Nothing matches', 'Loosen the search or the filters.'));
@@ -179,7 +201,6 @@ export class Grid {
     fill(head, headerRows(slots, sort, onSort));
     Object.assign(scroller, { ariaRowCount: this.pages.total + 1, ariaColCount: slots.length });
     this.viewport.reset(slots, this.pages.total);
-    this.#findCursor();
     if (this.#revealWhenShown && this.cursor >= 0) this.viewport.reveal(this.cursor, true);
     this.#revealWhenShown = false;
     this.#draw();
@@ -188,15 +209,10 @@ export class Grid {
     this.element.dispatchEvent(new Event('redrawn'));
   }
 
-  #findCursor() {
-    if (this.cursor < 0 && this.#selected)
-      this.cursor = this.pages.findIndex((row) => this.#keyOf(row) === this.#selected);
-  }
-
   async #draw() {
     const { pages, viewport } = this;
     this.#paint();
-    const [first, end] = viewport.range;
+    const [first, end] = viewport.rangeAt();
     await pages.load(first, Math.min(pages.total, end));
     if (pages !== this.pages) return;
     if ([...viewport.rows.values()].some((row) => row.ariaBusy)) this.#paint();
@@ -246,7 +262,10 @@ export class Grid {
     if (!this.#saveTimer || this.page.signal.aborted) return;
     clearTimeout(this.#saveTimer);
     this.#saveTimer = 0;
-    this.page.set({ selected: this.#selected }, { replace: true });
+    // What was open for the sake of the old selection stays open. The rows are the same, and need no fetching.
+    const opened = this.#revealed.length > 0 && { open: withOpen(this.page, this.#revealed.splice(0)) };
+    this.#queryText = JSON.stringify({ ...JSON.parse(this.#queryText), ...opened });
+    this.page.set({ selected: this.#selected, ...opened }, { replace: true });
   }
 
   /**
@@ -272,7 +291,7 @@ export class Grid {
  */
 export async function createGrid(page, spec) {
   const grid = new Grid(page, { ...spec, columns: [] });
-  const start = (grid.viewport.start = savedScroll(spec.label));
-  [grid.spec.columns] = await Promise.all([spec.columns, grid.load({ reveal: !start, fromTop: !start })]);
+  const loading = grid.load({ reveal: true, fromTop: true, start: kept(spec.label) });
+  [grid.spec.columns] = await Promise.all([spec.columns, loading]);
   return grid;
 }

@@ -1,5 +1,6 @@
 /* What the keyboard and the mouse do in a grid. */
 import { navigate } from '../url.js';
+import { rowsAbove } from './tree.js';
 
 /** @import { Grid } from './grid.js' */
 
@@ -27,12 +28,7 @@ async function left(grid) {
   const { selectedRow: row, pages, viewport } = grid;
   if (viewport.element.scrollLeft > 0) viewport.element.scrollLeft -= SIDEWAYS_STEP;
   else if (row?.children && row.open) toggle(grid);
-  else if (row?.depth) {
-    let index = grid.cursor;
-    do await pages.load(--index, index + 1);
-    while (index > 0 && pages.row(index).depth >= row.depth);
-    await grid.moveTo(index);
-  }
+  else if (row?.depth) await grid.moveTo((await rowsAbove(pages, grid.cursor).next()).value ?? 0);
 }
 
 /** @type {Record<string, (grid: Grid<any>) => unknown>} */

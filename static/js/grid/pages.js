@@ -5,6 +5,8 @@ import { get } from '../api.js';
 
 const PAGE_ROWS = 100;
 const KEPT_PAGES = 60;
+const SOUGHT_ROWS = 2000; // at a time
+const FARTHEST_SOUGHT = 20000;
 
 export class Pages {
   total = 0;
@@ -41,6 +43,20 @@ export class Pages {
     for (const [number, page] of this.#pages) {
       const index = page.rows?.findIndex(test) ?? -1;
       if (index >= 0) return number * this.size + index;
+    }
+    return -1;
+  }
+
+  /**
+   * As `findIndex`, but goes on through the rows that have not come.
+   * @param {(row: any) => boolean} test
+   */
+  async seek(test) {
+    const index = this.findIndex(test);
+    if (index >= 0 || this.total <= this.size) return index;
+    for (let offset = 0; offset < Math.min(this.total, FARTHEST_SOUGHT); offset += SOUGHT_ROWS) {
+      const { rows } = await get(this.path, { ...this.query, offset, limit: SOUGHT_ROWS }, this.signal);
+      if (rows.some(test)) return offset + rows.findIndex(test);
     }
     return -1;
   }

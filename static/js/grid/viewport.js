@@ -3,6 +3,8 @@ import { fill, h } from '../dom.js';
 
 /** @import { Slot } from './columns.js' */
 
+/** @typedef {{left: number, top: number}} ScrollPosition */
+
 const ROW_HEIGHT = 26; // as in grid.css
 const SPARE_ROWS = 4;
 const COLUMN_STEP = 300; // the drawn columns change once in this many pixels
@@ -20,7 +22,7 @@ export class Viewport {
   #total = 0;
   #columnStep = 0;
   #drawRow;
-  /** Where to scroll to once it is in the document. @type {{left: number, top: number} | undefined} */
+  /** Where the next `reset` scrolls to. @type {ScrollPosition | undefined} */
   start;
 
   /** @param {(index: number, slots: Slot[]) => HTMLElement} drawRow marks a row that has not come `aria-busy` */
@@ -42,8 +44,8 @@ export class Viewport {
   }
 
   /** The indexes of the first row to draw and of the one after the last, whatever the total. */
-  get range() {
-    const top = Math.floor(((this.start?.top ?? this.element.scrollTop) * this.#scale) / ROW_HEIGHT);
+  rangeAt(scrollTop = this.element.scrollTop) {
+    const top = Math.floor((scrollTop * this.#scale) / ROW_HEIGHT);
     return [Math.max(0, top - SPARE_ROWS), top + this.rowsInSight + SPARE_ROWS];
   }
 
@@ -72,7 +74,7 @@ export class Viewport {
   /** Draws what has come into sight, and again what was waiting for its page. */
   draw() {
     const { scrollTop, scrollLeft, clientWidth } = this.element;
-    const [first, wanted] = this.range;
+    const [first, wanted] = this.rangeAt();
     const end = Math.min(wanted, this.#total);
     const top = scrollTop - scrollTop * this.#scale + first * ROW_HEIGHT;
     const step = Math.floor(scrollLeft / COLUMN_STEP);

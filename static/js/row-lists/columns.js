@@ -1,7 +1,7 @@
 /* The columns of the function tree and the loops index. */
 import { categoryColor } from '../colors.js';
 import { h } from '../dom.js';
-import { percent, sourcePlace } from '../format.js';
+import { known, percent, sourcePlace } from '../format.js';
 import { fittedWidth, marked, metricColumn, textCell } from '../grid/cells.js';
 import { loopName } from '../names.js';
 import { href } from '../url.js';
@@ -9,6 +9,7 @@ import { href } from '../url.js';
 /** @import { Column } from '../grid/columns.js' */
 /** @import { Metric, Row, Run } from '../types.js' */
 
+const ACROSS_THREADS = /(max|mean|longest)_time_s$|_deviation$|^threads$|^speedup_balanced$/;
 const LEAST_SHARE = 0.5; // of a row's time, in percent, for a category to be named
 
 /** @type {Record<string, string>} */
@@ -123,6 +124,18 @@ export function rowColumns(metrics, present, shown, hottest) {
     const column = all.get(key);
     return column ? { ...column, width: widths.get(key) ?? column.width, hidden: !shown.includes(key) } : [];
   });
+}
+
+/**
+ * `keys` without those that compare threads, if the run has but one. Its only time may be such a one, and then stays.
+ * @param {Run} run
+ * @param {Row[]} hottest
+ * @param {string[]} keys
+ */
+export function forThreadsOf(run, hottest, keys) {
+  const isSerial = run.threads ? run.threads === 1 : hottest.length > 0 && hottest.every((row) => row.threads === 1);
+  const isTimed = hottest.some((row) => known(row.time_s ?? row.self_time_s));
+  return keys.filter((key) => !isSerial || !ACROSS_THREADS.test(key) || (!isTimed && key.endsWith('max_time_s')));
 }
 
 /**

@@ -1,28 +1,60 @@
-/* The picture at the top of a list: its hottest rows as shares of the whole run. */
+/* The top of a list: its hottest rows, as shares of the whole run. */
 import { get } from '../api.js';
 import { shareBar } from '../charts/bars.js';
 import { OTHER_COLOR, seriesColor } from '../colors.js';
-import { known, percent } from '../format.js';
+import { fill, h } from '../dom.js';
+import { known, percent, plural } from '../format.js';
 
 /** @import { Bar } from '../charts/bars.js' */
-/** @import { Row } from '../types.js' */
+/** @import { Child } from '../dom.js' */
+/** @import { List } from '../types.js' */
+/** @import { Query } from '../url.js' */
+/** @typedef {import('../view.js').RunPage<any>} Page */
 
-export const SUMMARY_ROWS = 8;
+const SUMMARY_ROWS = 8;
 const SAMPLE_ROWS = 50;
 const ROUNDING = 0.05;
 
 /**
- * Enough of the hottest rows for the summary, and to tell which columns have values.
- * @param {import('../view.js').RunPage<any>} page
- * @param {'functions' | 'loops'} kind
- * @returns {Promise<Row[]>}
+ * Enough of the hottest rows to tell which columns have values.
+ * @param {Page} page
+ * @param {string} path
+ * @param {Query} [query]
+ * @returns {Promise<List>}
  */
-export async function loadHottest({ run, signal }, kind) {
-  return (await get(`/runs/${run.id}/${kind}`, { limit: SAMPLE_ROWS }, signal)).rows;
+export const loadHottest = (page, path, query) => get(path, { ...query, limit: SAMPLE_ROWS }, page.signal);
+
+/**
+ * What `describe` makes of the hottest rows of the chosen module. `update` follows a change of module.
+ * @param {Page} page
+ * @param {(module: string) => Promise<List>} load
+ * @param {(hottest: List, module: string) => Child} describe is given at least one row
+ */
+export async function moduleSummary(page, load, describe) {
+  const element = h('div', { class: 'stack' });
+  const update = async () => {
+    const { module } = page.state;
+    const hottest = await load(module);
+    if (module !== page.state.module) return;
+    element.hidden = !hottest.total;
+    fill(element, hottest.total > 0 && describe({ ...hottest, rows: hottest.rows.slice(0, SUMMARY_ROWS) }, module));
+  };
+  await update();
+  return { element, update };
+}
+
+/**
+ * " The hottest 8 of 120 functions take 93.0%.", unless those are all.
+ * @param {Bar[]} parts
+ * @param {number} total
+ * @param {string} noun
+ */
+export function togetherText(parts, total, noun) {
+  return total > parts.length && ` The hottest ${parts.length} of ${plural(total, noun)} take ${percent(sumOf(parts))}.`;
 }
 
 /** @param {{value: number | null}[]} parts */
-export const sumOf = (parts) => parts.reduce((sum, part) => sum + (part.value ?? 0), 0);
+const sumOf = (parts) => parts.reduce((sum, part) => sum + (part.value ?? 0), 0);
 
 /**
  * @param {string} label

@@ -1,12 +1,13 @@
 /* Keeps the page in step with the URL. The old view stays until the new one is ready. */
 import { ApiError, get, isAbort } from '../api.js';
 import { acceptDrops, handOver } from '../chosen-files.js';
+import { carryOver } from '../components/controls.js';
 import { errorState } from '../components/states.js';
 import { showError } from '../components/toast.js';
 import { fill, loadStylesheet } from '../dom.js';
-import { rememberScroll, savedScroll } from '../scroll.js';
-import { EDITED, NAVIGATED, changedHref, currentQuery, href, navigate, readState, reload } from '../url.js';
+import { EDITED, NAVIGATED, changedHref, currentQuery, href, navigate, readState, reload, upToDate } from '../url.js';
 import { VIEWS } from '../view.js';
+import { arrive, keepScroll, kept } from '../visit.js';
 import { runHeader } from './run-header.js';
 
 /** @import { Metric, Run, Session } from '../types.js' */
@@ -86,7 +87,7 @@ function swap(frame, header, content) {
   const place = [currentView(), run, key].join();
   const active = document.activeElement;
   const focus = active instanceof HTMLElement && active.dataset.focus;
-  const scroll = place === shownPlace ? frame.main.scrollTop : (savedScroll('page')?.top ?? 0);
+  const scroll = kept('page')?.top ?? (place === shownPlace ? frame.main.scrollTop : 0);
   shownPlace = place;
   fill(frame.header, header);
   fill(frame.main, content);
@@ -94,10 +95,9 @@ function swap(frame, header, content) {
   frame.main.scrollTop = scroll;
   if (active?.isConnected && active !== document.body && active !== frame.main) return;
   const successor = focus ? document.querySelector(`[data-focus="${CSS.escape(focus)}"]`) : null;
-  if (successor instanceof HTMLInputElement && active instanceof HTMLInputElement && active.type === 'search')
-    successor.value = active.value;
   const target = successor ?? (selected && content.querySelector('.grid-scroller'));
   (target instanceof HTMLElement ? target : frame.main).focus({ preventScroll: true });
+  if (successor instanceof HTMLInputElement && active instanceof HTMLInputElement) carryOver(active, successor);
 }
 
 /**
@@ -134,7 +134,7 @@ async function render(frame) {
     shown = { query, params, rendered };
     document.title = [rendered.title ?? VIEWS.get(name)?.label, run?.name, 'loopscope'].filter(Boolean).join(' · ');
     swap(frame, header, rendered.element);
-    rememberScroll('page', frame.main, signal);
+    keepScroll('page', frame.main, signal);
   } catch (error) {
     if (signal.aborted) return;
     document.title = 'loopscope';
@@ -143,7 +143,7 @@ async function render(frame) {
 }
 
 /** @param {Frame} frame */
-function follow(frame) {
+async function follow(frame) {
   if (!shown) return render(frame);
   const { query: before, params, rendered } = shown;
   const query = currentQuery();
@@ -151,7 +151,9 @@ function follow(frame) {
   if (!changed.length) return undefined;
   if (!rendered.update || !changed.every((name) => params[name]?.live)) return render(frame);
   shown.query = query;
-  return rendered.update(new Set(changed));
+  const scroll = kept('page');
+  await rendered.update(new Set(changed));
+  return scroll && frame.main.scrollTo(scroll);
 }
 
 /**
@@ -167,12 +169,26 @@ function followLink(event) {
   navigate(url.href);
 }
 
+/**
+ * For a link that is about to be copied or opened in a new tab.
+ * @param {Event} event
+ */
+function refreshLink({ target }) {
+  const link = target instanceof Element ? target.closest('a[href^="./"][href*="#"]') : null;
+  const address = link?.getAttribute('href');
+  if (address) link?.setAttribute('href', upToDate(address) + address.slice(address.indexOf('#')));
+}
+
 /** @param {Frame} frame */
 export function startRouter(frame) {
-  addEventListener('popstate', () => dispatchEvent(new Event(NAVIGATED)));
+  addEventListener('popstate', () => {
+    arrive(true);
+    dispatchEvent(new Event(NAVIGATED));
+  });
   addEventListener(NAVIGATED, () => follow(frame));
   addEventListener(EDITED, () => render(frame));
   addEventListener('click', followLink);
+  for (const type of ['pointerdown', 'focusin']) addEventListener(type, refreshLink);
   addEventListener('unhandledrejection', (event) => {
     if (isAbort(event.reason) || event.reason instanceof ApiError) event.preventDefault();
     if (!isAbort(event.reason)) showError(event.reason);

@@ -15,6 +15,7 @@ const SHOWN_TAGS = 3;
 
 /** @param {Run} run */
 function facts(run) {
+  const tags = run.tags.slice(0, SHOWN_TAGS).map((tag) => badge(tag));
   const text = [
     known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`,
     run.threads && plural(run.threads, 'thread'),
@@ -26,7 +27,7 @@ function facts(run) {
     .filter(Boolean)
     .join(' · ');
   const title = run.profiled_inferred ? 'The report states no total: it is inferred from the rows.' : text;
-  return h('span', { class: 'run-facts clip', title }, text);
+  return h('span', { class: 'run-facts clip', title }, tags, text);
 }
 
 /** @param {Run} run */
@@ -46,7 +47,7 @@ function tabs(run, current) {
   /** @type {Record<string, number>} */
   const counts = { functions: run.function_count, loops: run.loop_count };
   const links = [...VIEWS]
-    .filter(([, view]) => view.tab)
+    .filter(([name, { tab }]) => tab && (tab(run) || name === current))
     .map(([name, view]) =>
       h(
         'a',
@@ -69,11 +70,10 @@ export function runHeader({ run, session, reload }, current) {
     'div',
     { class: 'run-title' },
     run.project && [
-      h('a', { class: 'clip', href: href('runs', siblings) }, run.project),
+      h('a', { class: 'clip', href: href('runs', siblings), title: run.project }, run.project),
       h('span', { class: 'faint' }, '/'),
     ],
     h('h1', { class: 'clip', title: run.name }, run.name),
-    run.tags.slice(0, SHOWN_TAGS).map((tag) => badge(tag)),
     facts(run),
     run.warnings.length > 0 && warnings(run),
     compareMenu(run, session),

@@ -4,19 +4,19 @@ import { button, linkButton } from '../components/controls.js';
 import { answer, badge, functionName, spacer, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
-import { known, percent, plural, seconds } from '../format.js';
+import { known, percent, seconds } from '../format.js';
 import { nameCell, textCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
-import { rowLabel, shortName } from '../names.js';
+import { toggleRow, withoutClosed } from '../grid/tree.js';
+import { chartLabels, rowLabel, shortName } from '../names.js';
 import { href, live, text } from '../url.js';
-import { loopCell, regionsText, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
+import { forThreadsOf, loopCell, regionsText, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
-import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from '../row-lists/summary.js';
+import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lists/summary.js';
 
 /** @import { Column } from '../grid/columns.js' */
-/** @import { Grid } from '../grid/grid.js' */
-/** @import { Row } from '../types.js' */
+/** @import { List, Row } from '../types.js' */
 /** @typedef {import('../view.js').RunPage<typeof params>} Page */
 
 export const params = { ...ROW_PARAMS, open: live(text('hot')) };
@@ -34,27 +34,26 @@ const SHOWN_METRICS = [
 
 /**
  * @param {Page} page
- * @param {Row[]} hottest
+ * @param {List} hottest
+ * @param {string} module
  */
-function summary(page, hottest) {
-  const { run } = page;
-  const [first] = hottest;
-  if (!first) return answer('This report names no functions, so its nests of loops stand under one heading.');
-  const parts = hottest.slice(0, SUMMARY_ROWS).map((row) => ({
-    label: shortName(row.name, 24),
+function summary(page, { rows, total }, module) {
+  const [first] = rows;
+  const labels = chartLabels(rows);
+  const parts = rows.map((row, index) => ({
+    label: labels[index],
     title: row.name ?? undefined,
     value: row.coverage,
     values: /** @type {[string, string][]} */ ([['Time', seconds(row.time_s)]]),
-    href: href('functions', { run: run.id, selected: row.key }),
+    href: page.href({ selected: row.key }),
   }));
   const sentence = answer(
+    module && `In ${module}, `,
     strong(functionName(first.name, { room: 60 })),
     known(first.coverage) ? [' takes ', strong(percent(first.coverage)), ' of the run'] : ' comes first',
     known(first.time_s) && ` (${seconds(first.time_s)})`,
     '.',
-    known(first.coverage) &&
-      run.function_count > parts.length &&
-      ` The hottest ${parts.length} of ${plural(run.function_count, 'function')} take ${percent(sumOf(parts))}.`,
+    known(first.coverage) && togetherText(parts, total, 'function'),
   );
   return [sentence, hottestBar('The hottest functions', parts)];
 }
@@ -80,37 +79,9 @@ function columns(page, hottest) {
           ]
         : nameCell(row.name, width, { href: rowHref(run, row), search: page.state.q }),
   };
-  const shown = [...SHOWN_METRICS, ...withValues(hottest, ['module', 'categories', 'compile_options'])];
+  const texts = withValues(hottest, ['module', 'categories', 'compile_options']);
+  const shown = [...forThreadsOf(run, hottest, SHOWN_METRICS), ...texts];
   return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest)];
-}
-
-/**
- * The keys above the row that the server was asked to locate. They are open without being in the URL.
- * @param {Grid<Row>} grid
- */
-function openForLocated({ pages }) {
-  const keys = [];
-  for (let index = pages.reply.located ?? -1, depth = pages.row(index)?.depth; depth > 0; index--) {
-    const row = pages.row(index);
-    if (!row) break;
-    if (row.depth < depth) keys.push(row.key);
-    depth = Math.min(depth, row.depth);
-  }
-  return keys;
-}
-
-/**
- * @param {Page} page
- * @param {Grid<Row>} grid
- * @param {Row} row
- */
-function toggle(page, grid, row) {
-  const words = new Set(page.state.open.split(','));
-  const openByRule = words.has('all') || words.has('hot') || page.state.q;
-  if (!words.has('all') && !page.state.q) for (const key of openForLocated(grid)) words.add(key);
-  for (const word of [row.key, `-${row.key}`]) words.delete(word);
-  if (row.open ? openByRule : !words.has('all')) words.add(row.open ? `-${row.key}` : row.key);
-  page.set({ open: [...words].join(',') || 'none' });
 }
 
 /** @param {Page} page */
@@ -146,35 +117,36 @@ export async function render(page) {
   if (!page.run.function_count && page.run.nesting === 'unknown')
     return { element: h('div', { class: 'page fill' }, onlyLoops(page)) };
   const base = `/runs/${page.run.id}`;
-  const sample = loadHottest(page, 'functions');
-  /** @type {Promise<Grid<Row>>} */
+  const sample = loadHottest(page, `${base}/functions`);
+  const hottestIn = (/** @type {string} */ module) => (module ? loadHottest(page, `${base}/functions`, { module }) : sample);
   const creating = createGrid(page, {
     label: 'Functions and loops',
     path: `${base}/tree`,
     query: () => ({ ...filterQuery(page), open: page.state.open }),
-    columns: sample.then((hottest) => columns(page, hottest)),
+    columns: sample.then(({ rows }) => columns(page, rows)),
     defaultSort: '-coverage',
     locates: true,
     rowHref: (row) => rowHref(page.run, row),
     rowClass: (row) => `is-${row.kind}`,
-    onToggle: (row) => toggle(page, grid, row),
+    onToggle: (row) => toggleRow(page, row),
     describe: (row) => (row.kind === 'loop' ? `${rowLabel(row)} in ${row.name ?? regionsText(row)}` : row.name),
     empty: () => nothingMatches(page, 'functions or loops'),
   });
-  const [grid, hottest, { rows: modules }] = await Promise.all([
+  const [grid, top, { rows: modules }] = await Promise.all([
     creating,
-    sample,
+    moduleSummary(page, hottestIn, (hottest, module) => summary(page, hottest, module)),
     get(`${base}/modules`, {}, page.signal),
   ]);
-  // A row that was closed by hand would hide its matches.
-  const withSearch = () => ({ open: page.state.open.replace(/,-\w+/g, '') });
+  const withSearch = () => ({ open: withoutClosed(page) });
   const filters = filterBar(page, 'Search functions and loops', modules, { withSearch });
   const tools = toolbar(filters.controls, treeButtons(page), spacer(), columnPicker(grid), csvLink(grid));
+  const nameless =
+    !page.run.function_count && answer('This report names no functions, so its nests of loops stand under one heading.');
   return {
-    element: h('div', { class: 'page fill' }, summary(page, hottest), tools, grid.element),
+    element: h('div', { class: 'page fill' }, nameless, top.element, tools, grid.element),
     update(/** @type {Set<string>} */ changed) {
       filters.show();
-      return grid.update(changed);
+      return Promise.all([changed.has('module') && top.update(), grid.update(changed)]);
     },
   };
 }

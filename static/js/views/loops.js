@@ -8,14 +8,14 @@ import { known, percent, plural } from '../format.js';
 import { fittedWidth, nameCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
-import { loopName, rowLabel, shortName } from '../names.js';
+import { chartLabels, rowLabel, shortName } from '../names.js';
 import { choice, href, live } from '../url.js';
-import { loopCell, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
+import { forThreadsOf, loopCell, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
-import { SUMMARY_ROWS, hottestBar, loadHottest, sumOf } from '../row-lists/summary.js';
+import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lists/summary.js';
 
 /** @import { Column } from '../grid/columns.js' */
-/** @import { Row, Run } from '../types.js' */
+/** @import { List, Row, Run } from '../types.js' */
 /** @typedef {import('../view.js').RunPage<typeof params>} Page */
 
 const LEVELS = [
@@ -50,26 +50,28 @@ const ANALYSIS_METRICS = [
 const own = (run, key) => (run.metrics.loops.includes(`self_${key}`) ? `self_${key}` : key);
 
 /**
- * @param {Run} run
- * @param {Row[]} hottest
+ * @param {Page} page
+ * @param {List} hottest
+ * @param {string} module
  */
-function summary(run, hottest) {
-  const [first] = hottest;
-  if (!known(first.self_coverage)) return answer(`This run has ${plural(run.loop_count, 'loop')}.`);
-  const parts = hottest.slice(0, SUMMARY_ROWS).map((row) => ({
-    label: loopName(row),
+function summary(page, { rows, total }, module) {
+  const [first] = rows;
+  if (!known(first.self_coverage)) return answer(`${module || 'This run'} has ${plural(total, 'loop')}.`);
+  const labels = chartLabels(rows);
+  const parts = rows.map((row, index) => ({
+    label: labels[index],
     title: row.name ? `${rowLabel(row)} in ${shortName(row.name)}` : rowLabel(row),
     value: row.self_coverage,
-    href: href('loops', { run: run.id, selected: row.key }),
+    href: page.href({ selected: row.key }),
   }));
   const sentence = answer(
+    module && `In ${module}, `,
     strong(rowLabel(first)),
     first.name && [' in ', functionName(first.name, { room: 40 })],
     [' takes ', strong(percent(first.self_coverage)), ' of the run'],
     known(first.vectorization_ratio) && ` and is ${percent(first.vectorization_ratio, 0)} vectorized`,
     '.',
-    run.loop_count > parts.length &&
-      ` The hottest ${parts.length} of ${plural(run.loop_count, 'loop')} take ${percent(sumOf(parts))}.`,
+    togetherText(parts, total, 'loop'),
   );
   return [sentence, hottestBar('The hottest loops, by own coverage', parts)];
 }
@@ -82,7 +84,8 @@ function summary(run, hottest) {
 function columns(page, hottest) {
   const { run, metrics } = page;
   const figures = ['coverage', 'time_s', 'max_time_s'].map((key) => own(run, key));
-  const shown = [...figures, ...ANALYSIS_METRICS, 'threads', 'gflops', ...withValues(hottest, ['level', 'module'])];
+  const metricKeys = forThreadsOf(run, hottest, [...figures, ...ANALYSIS_METRICS, 'threads', 'gflops']);
+  const shown = [...metricKeys, ...withValues(hottest, ['level', 'module'])];
   return [
     {
       key: 'number',
@@ -129,22 +132,23 @@ export async function render(page) {
   const { run } = page;
   if (!run.loop_count) return { element: h('div', { class: 'page fill' }, noLoops(run)) };
   const base = `/runs/${run.id}`;
-  const sample = loadHottest(page, 'loops');
+  const sample = loadHottest(page, `${base}/loops`);
+  const hottestIn = (/** @type {string} */ module) => (module ? loadHottest(page, `${base}/loops`, { module }) : sample);
   const creating = createGrid(page, {
     label: 'Loops',
     noun: 'loop',
     path: `${base}/loops`,
     query: () => ({ ...filterQuery(page), level: page.state.level }),
-    columns: sample.then((hottest) => columns(page, hottest)),
+    columns: sample.then(({ rows }) => columns(page, rows)),
     defaultSort: '-self_coverage',
     locates: true,
     rowHref: (row) => rowHref(run, row),
     describe: (row) => (row.name ? `${rowLabel(row)} in ${row.name}` : rowLabel(row)),
     empty: () => nothingMatches(page, 'loops'),
   });
-  const [grid, hottest, { rows: modules }] = await Promise.all([
+  const [grid, top, { rows: modules }] = await Promise.all([
     creating,
-    sample,
+    moduleSummary(page, hottestIn, (hottest, module) => summary(page, hottest, module)),
     get(`${base}/modules`, {}, page.signal),
   ]);
   const levels = () => select('Level', LEVELS, page.state.level, (level) => page.set({ level }));
@@ -158,10 +162,10 @@ export async function render(page) {
     );
   const tools = toolbar(filters.controls, spacer(), columnPicker(grid), csvLink(grid));
   return {
-    element: h('div', { class: 'page fill' }, summary(run, hottest), tools, grid.element, discarded || null),
+    element: h('div', { class: 'page fill' }, top.element, tools, grid.element, discarded || null),
     update(/** @type {Set<string>} */ changed) {
       filters.show();
-      return grid.update(changed);
+      return Promise.all([changed.has('module') && top.update(), grid.update(changed)]);
     },
   };
 }

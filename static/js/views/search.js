@@ -11,7 +11,7 @@ import { barCell, figureColumn, nameCell, numberCell, textCell } from '../grid/c
 import { GRID_PARAMS, createGrid } from '../grid/grid.js';
 import { csvLink } from '../grid/tools.js';
 import { rowHref } from '../insight/rows.js';
-import { shortName } from '../names.js';
+import { distinct, shortName } from '../names.js';
 import { choice, href, text } from '../url.js';
 
 /** @import { Column } from '../grid/columns.js' */
@@ -63,9 +63,11 @@ function headline({ state }, { rows: [largest], total, found_in: foundIn, search
 /** @param {Match[]} matches */
 function picture(matches) {
   const title = 'The largest shares of a run';
-  const bars = matches.map((match) => ({
-    label: `${shortName(match.source, 32)} in ${match.run_name}`,
-    title: match.name,
+  const plain = matches.map((match) => `${shortName(match.source, 32)} in ${match.run_name}`);
+  const labels = distinct(plain, (index) => matches[index].project);
+  const bars = matches.map((match, index) => ({
+    label: labels[index],
+    title: `${match.name} in ${match.run_name}`,
     value: match.coverage,
     href: matchHref(match),
   }));
@@ -124,7 +126,7 @@ async function filters(page) {
   const { rows } = await get('/projects', {}, page.signal);
   const projects = [{ value: '', label: 'All projects' }, ...rows.map(({ name }) => ({ value: name, label: name }))];
   return [
-    searchBox('Part of a function’s name', q, (value) => page.set({ q: value, function: '' }, { replace: true })),
+    searchBox('Part of a function’s name', q, (value) => page.set({ q: value, function: '', selected: '' }, { replace: true })),
     select('Project', projects, project, (value) => page.set({ project: value, function: '' })),
     segmented('Rows', GROUPINGS, by, (value) => page.set({ by: value, function: '' })),
     chosen && linkButton('All matches', page.href({ function: '' }), { kind: 'quiet', icon: 'close' }),
