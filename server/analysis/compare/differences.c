@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "analysis/compare/story.h"
-#include "analysis/names/pattern.h"
+#include "base/pattern.h"
 
 static const char *const FIELDS[][2] = {
     {"compiler", "Compiler"},

@@ -11,15 +11,6 @@
 
 static const char *const RUNTIMES[] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB};
 
-/* For sources that give no categories. */
-static const char *const RUNTIME_MODULES[][2] = {
-    {"libmpi", CATEGORY_MPI},         {"libopen-pal", CATEGORY_MPI}, {"libfabric", CATEGORY_MPI},
-    {"libucp", CATEGORY_MPI},         {"libuct", CATEGORY_MPI},      {"libpsm", CATEGORY_MPI},
-    {"mca_", CATEGORY_MPI},           {"libgomp", CATEGORY_OPENMP},  {"libomp", CATEGORY_OPENMP},
-    {"libiomp", CATEGORY_OPENMP},     {"libnvomp", CATEGORY_OPENMP}, {"libtbb", CATEGORY_TBB},
-    {"libpthread", CATEGORY_PTHREAD},
-};
-
 gboolean starts_with_any(const char *text, const char *const *prefixes) {
     for (; *prefixes; prefixes++)
         if (g_str_has_prefix(text, *prefixes))
@@ -28,20 +19,23 @@ gboolean starts_with_any(const char *text, const char *const *prefixes) {
 }
 
 gboolean is_kernel_module(const char *name) {
-    static const char *const PREFIXES[] = {"[kernel", "vmlinux", "SYSTEM CALL", NULL};
-    return starts_with_any(name, PREFIXES) || strcmp(name, "kernel") == 0;
+    return module_kind(name) == CODE_KERNEL;
 }
 
 gboolean is_system_module(const char *name) {
-    static const char *const PREFIXES[] = {"[", "libc.so", "libc-", "libpthread", "ld-", "Unknown", NULL};
-    return starts_with_any(name, PREFIXES) || is_kernel_module(name);
+    CodeKind kind = module_kind(name);
+    return kind == CODE_UNKNOWN || kind == CODE_KERNEL || kind == CODE_SYSTEM || kind == CODE_C_LIBRARY ||
+           kind == CODE_PTHREAD;
+}
+
+static const char *kind_runtime(CodeKind kind) {
+    return kind == CODE_MPI || kind == CODE_OPENMP || kind == CODE_TBB || kind == CODE_PTHREAD
+               ? kind_category(kind)
+               : NULL;
 }
 
 const char *module_runtime(const char *name) {
-    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIME_MODULES); i++)
-        if (g_str_has_prefix(name, RUNTIME_MODULES[i][0]))
-            return RUNTIME_MODULES[i][1];
-    return NULL;
+    return kind_runtime(module_kind(name));
 }
 
 const char *row_runtime(const Row *row) {
@@ -51,7 +45,7 @@ const char *row_runtime(const Row *row) {
             return RUNTIMES[i];
     if (categories_percent(owner->categories, CATEGORY_PTHREAD) >= 50 && is_system_module(row->module))
         return CATEGORY_PTHREAD;
-    return module_runtime(row->module);
+    return owner->categories ? module_runtime(row->module) : kind_runtime(code_kind(row->module, row->name));
 }
 
 /* ONE View can file all that a spawned thread does under Pthread, the program's own code included. */

@@ -2,6 +2,7 @@
  * go back to the time of the threads that did it. */
 #pragma once
 
+#include "model/code_kind.h"
 #include "model/run.h"
 
 typedef struct {

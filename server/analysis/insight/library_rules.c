@@ -4,16 +4,8 @@
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
 
-/* By its library or, where that is linked statically, by its name. */
 static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
-    static const char *const MODULES[] = {"libm.so", "libm-",  "libmvec", "libamath",
-                                          "libalm",  "libimf", "libsvml", NULL};
-    static const char *const PREFIXES[] = {"__libm_", "__svml_", "__ieee754_", "__bwr_",
-                                           "__powr",  "__powi",  NULL};
-    static const char *const NAMES[] = {"exp",  "expf", "log",  "logf", "pow",   "powf", "sin",
-                                        "sinf", "cos",  "cosf", "tanh", "tanhf", NULL};
-    return starts_with_any(function->module, MODULES) || starts_with_any(function->name, PREFIXES) ||
-           g_strv_contains(NAMES, function->name);
+    return code_kind(function->module, function->name) == CODE_MATH;
 }
 
 gboolean check_math_library(const RuleCase *at, Finding *finding) {
@@ -85,10 +77,7 @@ gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
 }
 
 gboolean check_numerical_library(const RuleCase *at, Finding *finding) {
-    static const char *const PREFIXES[] = {"libmkl",   "libopenblas", "libblas",  "libflexiblas",
-                                           "libblis",  "liblapack",   "libflame", "libscalapack",
-                                           "libarmpl", "libsci_",     "libfftw",  NULL};
-    if (!starts_with_any(at->module->name, PREFIXES) || is_unanalysed(at) || !report_module(at, finding, ""))
+    if (module_kind(at->module->name) != CODE_NUMERICAL || is_unanalysed(at) || !report_module(at, finding, ""))
         return FALSE;
     finding->evidence =
         g_strdup_printf("%s goes to linear algebra or transforms. How the library is built and "

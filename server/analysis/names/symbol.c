@@ -3,9 +3,8 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "analysis/names/pattern.h"
+#include "base/pattern.h"
 #include "analysis/names/signature.h"
-#include "analysis/names/source_name.h"
 #include "base/id_map.h"
 
 #define SHARED_TABLE_BYTES (48U << 20)
@@ -24,6 +23,47 @@ struct SymbolTable {
     GStringChunk *texts;
     gsize bytes;
 };
+
+/* By what they choose: threading, the interface, the processor, the build. */
+static const char *const *const FLAVOURS[] = {
+    PATTERNS("mp", "omp", "openmp", "mpi", "openmpi", "mpich", "mt", "thread", "threads", "pthread",
+             "pthreads", "serial", "seq", "sequential"),
+    PATTERNS("lp64", "ilp64", "int64"),
+    PATTERNS("aarch64", "neoverse", "n#", "v#", "sve", "avx", "avx#", "mc#", "def"),
+    PATTERNS("d", "dbg", "debug", "opt", "release", "gnu", "gcc", "gf", "intel", "clang"),
+};
+
+static guint flavour_kind(const char *word) {
+    for (guint i = 0; i < G_N_ELEMENTS(FLAVOURS); i++)
+        if (any_pattern_matches(FLAVOURS[i], word))
+            return i + 1;
+    return 0;
+}
+
+/* Returns the start of the last word, or NULL if there is only one. */
+static char *last_word(char *name) {
+    for (char *at = name + strlen(name); at > name; at--)
+        if (*at == '_' || *at == '-')
+            return at + 1;
+    return NULL;
+}
+
+char *module_product(const char *module) {
+    char *product = module_family(module);
+    for (char *word; (word = last_word(product)) && flavour_kind(word);)
+        word[-1] = '\0';
+    return product;
+}
+
+static guint module_flavour(const char *module) {
+    g_autofree char *family = module_family(module);
+    const char *word = last_word(family);
+    return word ? flavour_kind(word) : 0;
+}
+
+const char *runtime_name(CodeKind kind) {
+    return kind == CODE_OPENMP ? "OpenMP runtime" : kind == CODE_MPI ? "MPI" : NULL;
+}
 
 /* Demanglers disagree on spaces, as in "> >", so they never count. */
 static guint64 hash_without(const char *text, gsize length, char ignored) {
@@ -101,16 +141,15 @@ static void derive_hashes(Symbol *symbol, const char *text, gboolean contained) 
 }
 
 /* Fills in all but the texts, and returns the source function's name, which the caller frees. */
-static char *derive_symbol(Symbol *symbol, ModuleKind kind, const char *module, const char *name) {
-    gboolean is_libm = g_str_has_prefix(module, "libm.") || g_str_has_prefix(module, "libm-");
-    SourceName source = source_name(name, kind == MODULE_C_LIBRARY || is_libm);
-    symbol->reasons = source.reasons;
+static char *derive_symbol(Symbol *symbol, CodeKind kind, const char *module, const char *name) {
+    SourceName source = source_name(module, name);
+    symbol->decorations = (guint8)source.decorations;
     symbol->nameless = (guint8)source.nameless;
     symbol->cut = (guint8)source.cut;
     symbol->scoped = (guint8)source.scoped;
-    symbol->runtime = (guint8)function_runtime(source.text, kind);
+    symbol->kind = (guint8)function_kind(kind, kind == CODE_C_LIBRARY ? name : source.text);
     derive_hashes(symbol, source.text, source.contained);
-    if (source.reasons & (REASON_OUTLINED | REASON_FORTRAN))
+    if (source.decorations & (DECORATION_OUTLINED | DECORATION_FORTRAN))
         source.text[length_without_underscore(source.text)] = '\0';
     if (!source.cut)
         return source.text;
@@ -120,18 +159,18 @@ static char *derive_symbol(Symbol *symbol, ModuleKind kind, const char *module, 
 
 guint64 symbol_pairing_key(const char *module, const char *name) {
     Symbol symbol = {0};
-    ModuleKind kind = module_kind(module);
+    CodeKind kind = module_kind(module);
     g_free(derive_symbol(&symbol, kind, module, name));
-    if (runtime_name(symbol.runtime))
-        return hash_text(runtime_name(symbol.runtime));
+    if (runtime_name(symbol.kind))
+        return hash_text(runtime_name(symbol.kind));
     g_autofree char *product = module_product(module);
     guint64 function =
         symbol.aliases[ALIAS_UNDERSCORE] ? symbol.aliases[ALIAS_UNDERSCORE] : symbol.source_hash;
-    return hash_mix(function, kind == MODULE_PROGRAM ? 0 : hash_text(product));
+    return hash_mix(function, kind == CODE_PROGRAM ? 0 : hash_text(product));
 }
 
 char *symbol_source_name(const char *name) {
-    return derive_symbol(&(Symbol){0}, MODULE_PROGRAM, "", name);
+    return derive_symbol(&(Symbol){0}, CODE_PROGRAM, "", name);
 }
 
 SymbolTable *symbol_table_new(void) {
@@ -182,14 +221,14 @@ static const char *keep_text(SymbolTable *table, const char *text) {
     return g_string_chunk_insert(table->texts, text);
 }
 
-static const Module *find_module(SymbolTable *table, const char *name) {
-    Module *module = g_hash_table_lookup(table->modules, name);
+static const ModuleName *find_module(SymbolTable *table, const char *name) {
+    ModuleName *module = g_hash_table_lookup(table->modules, name);
     if (module)
         return module;
     g_autofree char *family = module_family(name);
     g_autofree char *product = module_product(name);
-    module = g_new(Module, 1);
-    *module = (Module){keep_text(table, name), hash_text(name),      hash_text(family),
+    module = g_new(ModuleName, 1);
+    *module = (ModuleName){keep_text(table, name), hash_text(name),      hash_text(family),
                        hash_text(product),     module_flavour(name), module_kind(name)};
     g_hash_table_insert(table->modules, (gpointer)module->name, module);
     return module;
@@ -205,7 +244,7 @@ static guint32 name_rank(const Symbol *symbol) {
         LENGTH_BITS = 20,
         LONGEST = (1 << LENGTH_BITS) - 1
     };
-    int flaws = !runtime_name(symbol->runtime) * 32 + symbol->nameless * 16 + symbol->cut * 8 +
+    int flaws = !runtime_name(symbol->kind) * 32 + symbol->nameless * 16 + symbol->cut * 8 +
                 symbol->scoped * 4 + !symbol->has_signature * 2 + g_str_has_suffix(symbol->source, "_");
     return (guint32)flaws << LENGTH_BITS | (guint32)(LONGEST - MIN(strlen(symbol->source), LONGEST));
 }

@@ -1,18 +1,18 @@
 /* A function's module and name, with all that pairing derives from them, worked out once. */
 #pragma once
 
-#include "analysis/names/module_name.h"
-#include "analysis/pair/reason.h"
+#include "model/code_kind.h"
 #include "model/run.h"
+#include "model/source_name.h"
 
 typedef struct {
     const char *name;
     guint64 id;      /* hashes of the name, ... */
     guint64 family;  /* of module_family ... */
     guint64 product; /* and of module_product */
-    guint flavour;   /* from module_flavour */
-    ModuleKind kind;
-} Module;
+    guint flavour;   /* what the last flavour in the name chooses, such as the processor; or 0 */
+    CodeKind kind;
+} ModuleName;
 
 /* Looser forms of a name. Two symbols that share one are the same function if nothing else fits. */
 typedef enum {
@@ -26,11 +26,11 @@ typedef enum {
 
 typedef struct {
     guint64 id; /* Row.symbol_id */
-    const Module *module;
+    const ModuleName *module;
     guint64 source_hash;          /* equal for symbols that are surely one source function */
     guint64 aliases[ALIAS_COUNT]; /* 0 where there is none */
-    guint reasons;                /* the rules that led from `name` to `source` */
-    guint8 runtime;               /* a ModuleKind, from function_runtime */
+    guint8 decorations; /* what was taken off `name` to give `source` */
+    guint8 kind; /* a CodeKind */
     guint8 nameless, cut;         /* as in SourceName */
     guint8 scoped, has_signature; /* whether it has a Fortran module; parameters */
     guint8 has_asterisk, underscored;
@@ -39,6 +39,12 @@ typedef struct {
     const char *name;
     const char *source; /* the source function, for display */
 } Symbol;
+
+/* Returns the family without its build's flavour: "libarmpl" for "libarmpl_mp.so". The caller frees it. */
+char *module_product(const char *module);
+
+/* Returns "OpenMP runtime" or "MPI", each of which is compared as one row; NULL for the other kinds. */
+const char *runtime_name(CodeKind kind);
 
 /* Returns what the same source function has in common in every build, as far as one name can tell. Pairing
  * goes further, by looking at the runs. */

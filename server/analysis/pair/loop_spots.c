@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/names/pattern.h"
+#include "base/pattern.h"
 
 enum {
     MOST_REGIONS = 64 /* of one row, that are weighed */

@@ -6,7 +6,7 @@
 
 typedef struct {
     guint count;
-    const Module **list;
+    const ModuleName **list;
     Group *groups;
     gboolean *is_executable;
 } Modules;
@@ -23,7 +23,7 @@ static Modules collect_modules(const Units *units, guint *module_of) {
     id_map_init(&ids, 0);
     for (guint unit = 0; unit < units->ids.count; unit++)
         module_of[unit] = id_map_add(&ids, units->list[unit].symbol->module->id);
-    Modules modules = {ids.count, g_new0(const Module *, ids.count), g_new0(Group, ids.count),
+    Modules modules = {ids.count, g_new0(const ModuleName *, ids.count), g_new0(Group, ids.count),
                        g_new0(gboolean, ids.count)};
     for (guint unit = 0; unit < units->ids.count; unit++) {
         guint module = module_of[unit];
@@ -44,7 +44,7 @@ static guint find_executable(const Modules *modules, const Run *run, guint posit
         const char *name = modules->list[module]->name;
         if (g_strcmp0(name, stated) == 0 || g_str_equal(name, "binary"))
             return module;
-        if (modules->list[module]->kind == MODULE_PROGRAM) {
+        if (modules->list[module]->kind == CODE_PROGRAM) {
             program = module;
             program_count++;
         }
@@ -91,7 +91,7 @@ static gboolean is_better_name(const char *name, const char *other) {
 
 static void describe_classes(ModuleClasses *classes, Modules *modules, gboolean exact) {
     for (guint module = 0; module < modules->count; module++) {
-        const Module *member = modules->list[module];
+        const ModuleName *member = modules->list[module];
         ModuleClass *class = &classes->list[group_root(modules->groups, module)];
         class->renamed = class->name != NULL;
         class->is_executable |= modules->is_executable[module];
@@ -101,7 +101,7 @@ static void describe_classes(ModuleClasses *classes, Modules *modules, gboolean 
         }
     }
     for (guint module = 0; module < modules->count; module++) {
-        const Module *member = modules->list[module];
+        const ModuleName *member = modules->list[module];
         ModuleClass *class = &classes->list[group_root(modules->groups, module)];
         if (!exact && runtime_name(member->kind))
             *class = (ModuleClass){hash_text(runtime_name(member->kind)), runtime_name(member->kind),

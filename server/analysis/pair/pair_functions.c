@@ -16,7 +16,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stages, stages_clear)
 static guint64 sure_key(Stages *stages, const Corrections *corrections, guint unit) {
     const Unit *item = &stages->units->list[unit];
     guint64 split = corrections_split_key(corrections, item->symbol->id);
-    const char *runtime = runtime_name(item->symbol->runtime);
+    const char *runtime = runtime_name(item->symbol->kind);
     stages->settled[unit] = split || runtime;
     if (split || runtime) {
         stages->units->groups[unit].reasons = split ? REASON_SPLIT : REASON_RUNTIME;
@@ -33,7 +33,7 @@ static void survey_units(Stages *stages, const Corrections *corrections, guint64
             continue;
         const Symbol *symbol = units->list[unit].symbol;
         keys[unit] = sure_key(stages, corrections, unit);
-        stages->bodies[unit] = symbol->reasons & REASON_OUTLINED ? (RunSet){0} : units->groups[unit].runs;
+        stages->bodies[unit] = symbol->decorations & DECORATION_OUTLINED ? (RunSet){0} : units->groups[unit].runs;
         stages->any_cut |= symbol->cut;
         stages->any_placed |= units->list[unit].place.file != 0;
         if (symbol->has_asterisk)
@@ -94,14 +94,14 @@ static gboolean is_better_name(const Symbol *symbol, const Symbol *other) {
 
 static guint reasons_between(const Symbol *a, const Symbol *b) {
     return (a->module == b->module ? 0 : REASON_MODULE) |
-           (a->name_hash == b->name_hash ? 0 : a->reasons | b->reasons);
+           (a->name_hash == b->name_hash ? 0 : reasons_of_decorations(a->decorations | b->decorations));
 }
 
 static void name_row(PairedRow *row, const Symbol *symbol, const ModuleClass *module, gboolean exact) {
     row->name = exact || row->reasons & REASON_SPLIT ? symbol->name : symbol->source;
     row->module = module->name;
     if (row->reasons & REASON_RUNTIME) {
-        row->name = row->module = runtime_name(symbol->runtime);
+        row->name = row->module = runtime_name(symbol->kind);
         row->reasons &= REASON_RUNTIME | REASON_JOINED;
     }
 }

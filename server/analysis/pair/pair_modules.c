@@ -29,17 +29,8 @@ Pairing *pair_modules(Units *units, const PairingInput *input) {
 }
 
 static PairedRow describe_kind(const Symbol *symbol, const ModuleClass *class) {
-    static const char *const CATEGORIES[] = {
-        [MODULE_PROGRAM] = CATEGORY_APPLICATION,
-        [MODULE_LIBRARY] = CATEGORY_OTHERS,
-        [MODULE_C_LIBRARY] = CATEGORY_SYSTEM,
-        [MODULE_MATH] = CATEGORY_MATH,
-        [MODULE_SYSTEM] = CATEGORY_SYSTEM,
-        [MODULE_OPENMP] = CATEGORY_OPENMP,
-        [MODULE_MPI] = CATEGORY_MPI,
-    };
-    gboolean is_application = class->is_executable && !runtime_name(symbol->runtime);
-    const char *name = is_application ? CATEGORY_APPLICATION : CATEGORIES[symbol->runtime];
+    gboolean is_application = class->is_executable && symbol->kind == symbol->module->kind;
+    const char *name = kind_category(is_application ? CODE_PROGRAM : symbol->kind);
     return (PairedRow){hash_text(name), name, ""};
 }
 

@@ -34,7 +34,7 @@ static void collect_places(Stages *stages, UnitTest is_wanted, gboolean with_las
 }
 
 static gboolean is_named_region(const Stages *stages, guint unit) {
-    return (stage_symbol(stages, unit)->reasons & REASON_OUTLINED) != 0;
+    return (stage_symbol(stages, unit)->decorations & DECORATION_OUTLINED) != 0;
 }
 
 static gboolean is_placed_nameless(const Stages *stages, guint unit) {

@@ -1,20 +1,20 @@
 /* Why members were put in one row. */
 #pragma once
 
-#include <glib.h>
+#include "model/source_name.h"
 
 typedef enum {
     REASON_JOINED = 1 << 0,
     REASON_SPLIT = 1 << 1,
     REASON_RUNTIME = 1 << 2,
-    REASON_OUTLINED = 1 << 3,
-    REASON_CLONE = 1 << 4,
-    REASON_PART = 1 << 5,
-    REASON_DISPATCH = 1 << 6,
-    REASON_FORTRAN = 1 << 7,
-    REASON_MANGLED = 1 << 8,
-    REASON_HASH = 1 << 9,
-    REASON_ALIAS = 1 << 10,
+    REASON_OUTLINED = DECORATION_OUTLINED << 3,
+    REASON_CLONE = DECORATION_CLONE << 3,
+    REASON_PART = DECORATION_PART << 3,
+    REASON_DISPATCH = DECORATION_DISPATCH << 3,
+    REASON_FORTRAN = DECORATION_FORTRAN << 3,
+    REASON_MANGLED = DECORATION_MANGLED << 3,
+    REASON_HASH = DECORATION_HASH << 3,
+    REASON_ALIAS = DECORATION_ALIAS << 3,
     REASON_BARE = 1 << 11,
     REASON_STARS = 1 << 12,
     REASON_CUT = 1 << 13,
@@ -27,6 +27,10 @@ typedef enum {
     REASON_MODULE = 1 << 20,
     REASON_COUNT = 21,
 } Reason;
+
+static inline guint reasons_of_decorations(guint decorations) {
+    return decorations << 3;
+}
 
 typedef struct {
     const char *label;

@@ -3,6 +3,7 @@
 
 #include "analysis/names/symbol.h"
 #include "analysis/pair/groups.h"
+#include "analysis/pair/reason.h"
 #include "base/id_map.h"
 #include "model/digest.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "binary/sorted.h"
-#include "import/perf/demangle.h"
+#include "model/source_name.h"
 
 SORTED_BY_ADDRESS(Instruction);
 

@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/labels.h"
-#include "import/perf/demangle.h"
+#include "model/source_name.h"
 #include "import/perf/perf_tool.h"
 #include "import/perf/script_runs.h"
 #include "import/run_file.h"

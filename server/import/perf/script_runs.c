@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/date.h"
-#include "import/perf/code_category.h"
+#include "model/code_kind.h"
 
 enum {
     FEW_SAMPLES = 100,

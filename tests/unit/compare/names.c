@@ -1,11 +1,10 @@
-#include "analysis/names/module_name.h"
 #include "analysis/names/signature.h"
-#include "analysis/names/source_name.h"
+#include "model/source_name.h"
 #include "analysis/names/symbol.h"
 #include "unit.h"
 
 static void assert_source(const char *symbol, gboolean in_c_library, const char *wanted) {
-    g_autofree char *text = source_name(symbol, in_c_library).text;
+    g_autofree char *text = source_name(in_c_library ? "libc.so.6" : "", symbol).text;
     g_assert_cmpstr(text, ==, wanted);
 }
 
@@ -132,6 +131,14 @@ UNIT_TEST(a_name_that_would_demangle_to_terabytes_stays_mangled) {
     assert_source(name->str, FALSE, name->str);
 }
 
+UNIT_TEST(a_name_with_many_harmless_back_references_is_demangled) {
+    g_autoptr(GString) name = g_string_new("_Z1f1A");
+    for (int i = 0; i < 100; i++)
+        g_string_append(name, "S_");
+    g_autofree char *plain = demangled_name(name->str);
+    g_assert_true(g_str_has_prefix(plain, "f(A, A, A"));
+}
+
 UNIT_TEST(the_c_library_has_aliases_and_variants) {
     assert_source("__memset_avx512_unaligned_erms", TRUE, "memset");
     assert_source("__memset_chk_evex", TRUE, "memset_chk");
@@ -176,8 +183,6 @@ UNIT_TEST(modules_lose_versions_and_flavours) {
         g_autofree char *product = module_product(CASES[i][0]);
         g_assert_cmpstr(product, ==, CASES[i][1]);
     }
-    g_assert_cmpint(module_kind("libmpir.so.3"), ==, MODULE_LIBRARY);
-    g_assert_cmpint(module_kind("libomptarget.so"), ==, MODULE_LIBRARY);
 }
 
 UNIT_TEST(one_name_gives_a_pairing_key) {

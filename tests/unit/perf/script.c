@@ -1,6 +1,5 @@
 #include "import/perf/script.h"
 #include "import/importing.h"
-#include "import/perf/code_category.h"
 
 #define SAMPLE "app 7 1.000000: 1000 cpu-clock: "
 
@@ -137,23 +136,4 @@ UNIT_TEST(repeated_places_stay_with_their_thread_and_symbol) {
     g_autoptr(Report) report = import_text("out", text->str);
     assert_near(row_thread_time(function_named(report_run(report, 0), "f"), 0), 0.2);
     assert_near(row_thread_time(function_named(report_run(report, 0), "g"), 1), 0.1);
-}
-
-UNIT_TEST(code_is_put_in_categories) {
-    static const char *const CASES[][3] = {
-        {"solver", "malloc", CATEGORY_APPLICATION},
-        {"libomp.so.5", "f", CATEGORY_OPENMP},
-        {"libmpi.so.40", "f", CATEGORY_MPI},
-        {"libm.so.6", "__sin_fma", CATEGORY_MATH},
-        {"libc.so.6", "_int_free", CATEGORY_MEMORY},
-        {"libc.so.6", "__strlen_avx2", CATEGORY_STRING},
-        {"libc.so.6", "pthread_mutex_lock@@GLIBC_2.2.5", CATEGORY_PTHREAD},
-        {"libc.so.6", "_IO_fwrite", CATEGORY_IO},
-        {"libc.so.6", "qsort", CATEGORY_SYSTEM},
-        {"[kernel.kallsyms]", "memset", CATEGORY_SYSTEM},
-        {"[unknown]", "[unknown]", CATEGORY_OTHERS},
-        {"libcrypto.so.3", "memxor", "libcrypto.so.3"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
-        g_assert_cmpstr(code_category(CASES[i][0], CASES[i][1]), ==, CASES[i][2]);
 }

@@ -1,4 +1,4 @@
-#include "analysis/names/pattern.h"
+#include "base/pattern.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ const char *pattern_prefix(const char *pattern, const char *text) {
 }
 
 /* Each wildcard stops at the first place where the fixed piece after it fits, so there is no backtracking. */
-gboolean pattern_matches(const char *pattern, const char *text, Span *captures) {
+gboolean pattern_matches(const char *pattern, const char *text, Capture *captures) {
     text = match_fixed(&pattern, text);
     while (text && *pattern) {
         gboolean captured = *pattern++ == '=';
@@ -41,7 +41,7 @@ gboolean pattern_matches(const char *pattern, const char *text, Span *captures) 
                 return FALSE;
         }
         if (captured && captures)
-            *captures++ = (Span){text, (gsize)(stop - text)};
+            *captures++ = (Capture){text, (gsize)(stop - text)};
         pattern = rest;
         text = end;
     }
@@ -49,8 +49,10 @@ gboolean pattern_matches(const char *pattern, const char *text, Span *captures) 
 }
 
 gboolean any_pattern_matches(const char *const *patterns, const char *text) {
-    for (; *patterns; patterns++)
-        if (pattern_matches(*patterns, text, NULL))
+    for (; patterns && *patterns; patterns++) {
+        gboolean starts_otherwise = **patterns != *text && (g_ascii_isalpha(**patterns) || **patterns == '_');
+        if (!starts_otherwise && pattern_matches(*patterns, text, NULL))
             return TRUE;
+    }
     return FALSE;
 }

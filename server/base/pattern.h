@@ -1,20 +1,21 @@
 /* The patterns of the rule tables. "#" is one or more digits, "%" one or more hex digits, "^" a capital, "*"
- * any text, and
- * "=" any text that is not empty, which is captured. Other characters stand for themselves. */
+ * any text, and "=" any text that is not empty, which is captured. Other characters stand for themselves. */
 #pragma once
 
 #include <glib.h>
 
+#define PATTERNS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 typedef struct {
     const char *start;
     gsize length;
-} Span;
+} Capture;
 
 /* Whether the whole of `text` matches. "*" and "=" take as little as they can. `captures` has room for each
  * "=", or is NULL. */
-gboolean pattern_matches(const char *pattern, const char *text, Span *captures);
+gboolean pattern_matches(const char *pattern, const char *text, Capture *captures);
 
-/* Whether `text` matches one of `patterns`, which end with NULL and capture nothing. */
+/* Whether `text` matches one of `patterns`, which end with NULL, or are NULL for none. */
 gboolean any_pattern_matches(const char *const *patterns, const char *text);
 
 /* Returns the end of the match that starts at `text`, or NULL. The pattern has no "*" or "=", except that a

@@ -1,0 +1,32 @@
+/* From a symbol to the source function that it was compiled from. */
+#pragma once
+
+#include <glib.h>
+
+/* What a compiler or a linker made of a function, as its symbol shows. */
+typedef enum {
+    DECORATION_OUTLINED = 1 << 0, /* a parallel region or a task */
+    DECORATION_CLONE = 1 << 1,
+    DECORATION_PART = 1 << 2,     /* hot or cold */
+    DECORATION_DISPATCH = 1 << 3, /* a variant for some processors */
+    DECORATION_FORTRAN = 1 << 4,
+    DECORATION_MANGLED = 1 << 5,
+    DECORATION_HASH = 1 << 6,
+    DECORATION_ALIAS = 1 << 7, /* one of the C library's names for it */
+} Decoration;
+
+typedef struct {
+    char *text;         /* "flux" for "flux._omp_fn.0"; "grid::halo" for "__grid_MOD_halo" */
+    guint decorations;  /* those that were taken off */
+    gboolean nameless;  /* the symbol names no function, and is kept whole */
+    gboolean cut;       /* the report cut it short; `text` is what is left, without the dots */
+    gboolean scoped;    /* `text` is a Fortran module and routine */
+    gboolean contained; /* and the routine lies within another */
+} SourceName;
+
+/* `symbol` may be mangled. `module` is its file's base name, or "": glibc's libraries have rules of their own.
+ * The caller frees `text`. */
+SourceName source_name(const char *module, const char *symbol);
+
+/* Returns the C++ name of a linker symbol, or a copy of any other symbol. The caller frees it. */
+char *demangled_name(const char *symbol);
