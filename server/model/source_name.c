@@ -155,7 +155,8 @@ static const char *const NAMELESS[] = {".omp*",
                                        "",
                                        NULL};
 
-static const char *const C_LIBRARIES[] = {"libc", "libc.*", "libc-#*", "libpthread*", "libm.*", "libm-*", NULL};
+static const char *const C_LIBRARIES[] = {"libc",   "libc.*", "libc-#*", "libpthread*",
+                                          "libm.*", "libm-*", NULL};
 
 /* What follows a function's name in the names of glibc's versions of it. */
 static const char *const C_LIBRARY_VARIANTS[] = {"__=_sse#*", "__=_ssse3*",  "__=_avx*",    "__=_evex*",
@@ -414,4 +415,26 @@ SourceName source_name(const char *module, const char *symbol) {
         decode_fortran(name, &source);
     source.text = g_string_free(name, FALSE);
     return source;
+}
+
+/* Some compilers add a second underscore to a name that has one. */
+gsize length_without_underscore(const char *text) {
+    gsize length = strlen(text);
+    if (length < 2 || text[length - 1] != '_' || strpbrk(text, ":( "))
+        return length;
+    gsize first = strcspn(text, "_");
+    return text[length - 2] == '_' && first > 0 && first < length - 2 ? length - 2 : length - 1;
+}
+
+char *source_name_shown(SourceName source) {
+    if (source.decorations & (DECORATION_OUTLINED | DECORATION_FORTRAN))
+        source.text[length_without_underscore(source.text)] = '\0';
+    if (!source.cut)
+        return source.text;
+    g_autofree char *stump = source.text;
+    return g_strconcat(stump, "...", NULL);
+}
+
+char *symbol_source_name(const char *symbol) {
+    return source_name_shown(source_name("", symbol));
 }

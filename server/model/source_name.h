@@ -24,9 +24,19 @@ typedef struct {
     gboolean contained; /* and the routine lies within another */
 } SourceName;
 
-/* `symbol` may be mangled. `module` is its file's base name, or "": glibc's libraries have rules of their own.
- * The caller frees `text`. */
+/* `symbol` may be mangled. `module` is its file's base name, or "": glibc's libraries have rules of their
+ * own. The caller frees `text`. */
 SourceName source_name(const char *module, const char *symbol);
+
+/* Returns the name to show, for which it takes over `source.text`. The caller frees it. */
+char *source_name_shown(SourceName source);
+
+/* Returns the source function that `symbol` was compiled from: "flux" for "flux._omp_fn.0". A symbol that
+ * names no parent is returned whole. The caller frees the result. */
+char *symbol_source_name(const char *symbol);
+
+/* Returns the length of a name without the underscores that a Fortran compiler may have added. */
+gsize length_without_underscore(const char *text);
 
 /* Returns the C++ name of a linker symbol, or a copy of any other symbol. The caller frees it. */
 char *demangled_name(const char *symbol);

@@ -77,7 +77,8 @@ gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
 }
 
 gboolean check_numerical_library(const RuleCase *at, Finding *finding) {
-    if (module_kind(at->module->name) != CODE_NUMERICAL || is_unanalysed(at) || !report_module(at, finding, ""))
+    if (module_kind(at->module->name) != CODE_NUMERICAL || is_unanalysed(at) ||
+        !report_module(at, finding, ""))
         return FALSE;
     finding->evidence =
         g_strdup_printf("%s goes to linear algebra or transforms. How the library is built and "

@@ -3,9 +3,9 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "base/pattern.h"
 #include "analysis/names/signature.h"
 #include "base/id_map.h"
+#include "base/pattern.h"
 
 #define SHARED_TABLE_BYTES (48U << 20)
 
@@ -89,15 +89,6 @@ static void derive_scoped_aliases(Symbol *symbol, const char *text, gboolean con
     symbol->aliases[ALIAS_CONTAINED] = contained ? symbol->aliases[ALIAS_BARE] : 0;
 }
 
-/* Some compilers add a second underscore to a name that has one. */
-static gsize length_without_underscore(const char *text) {
-    gsize length = strlen(text);
-    if (length < 2 || text[length - 1] != '_' || strpbrk(text, ":( "))
-        return length;
-    gsize first = strcspn(text, "_");
-    return text[length - 2] == '_' && first > 0 && first < length - 2 ? length - 2 : length - 1;
-}
-
 /* Capitals say nothing in a Fortran name: one that ends in an underscore, or has no small letters of its own.
  */
 static gboolean ignores_case(const char *text) {
@@ -149,12 +140,7 @@ static char *derive_symbol(Symbol *symbol, CodeKind kind, const char *module, co
     symbol->scoped = (guint8)source.scoped;
     symbol->kind = (guint8)function_kind(kind, kind == CODE_C_LIBRARY ? name : source.text);
     derive_hashes(symbol, source.text, source.contained);
-    if (source.decorations & (DECORATION_OUTLINED | DECORATION_FORTRAN))
-        source.text[length_without_underscore(source.text)] = '\0';
-    if (!source.cut)
-        return source.text;
-    g_autofree char *stump = source.text;
-    return g_strconcat(stump, "...", NULL);
+    return source_name_shown(source);
 }
 
 guint64 symbol_pairing_key(const char *module, const char *name) {
@@ -167,10 +153,6 @@ guint64 symbol_pairing_key(const char *module, const char *name) {
     guint64 function =
         symbol.aliases[ALIAS_UNDERSCORE] ? symbol.aliases[ALIAS_UNDERSCORE] : symbol.source_hash;
     return hash_mix(function, kind == CODE_PROGRAM ? 0 : hash_text(product));
-}
-
-char *symbol_source_name(const char *name) {
-    return derive_symbol(&(Symbol){0}, CODE_PROGRAM, "", name);
 }
 
 SymbolTable *symbol_table_new(void) {
@@ -229,7 +211,7 @@ static const ModuleName *find_module(SymbolTable *table, const char *name) {
     g_autofree char *product = module_product(name);
     module = g_new(ModuleName, 1);
     *module = (ModuleName){keep_text(table, name), hash_text(name),      hash_text(family),
-                       hash_text(product),     module_flavour(name), module_kind(name)};
+                           hash_text(product),     module_flavour(name), module_kind(name)};
     g_hash_table_insert(table->modules, (gpointer)module->name, module);
     return module;
 }

@@ -29,8 +29,8 @@ typedef struct {
     const ModuleName *module;
     guint64 source_hash;          /* equal for symbols that are surely one source function */
     guint64 aliases[ALIAS_COUNT]; /* 0 where there is none */
-    guint8 decorations; /* what was taken off `name` to give `source` */
-    guint8 kind; /* a CodeKind */
+    guint8 decorations;           /* what was taken off `name` to give `source` */
+    guint8 kind;                  /* a CodeKind */
     guint8 nameless, cut;         /* as in SourceName */
     guint8 scoped, has_signature; /* whether it has a Fortran module; parameters */
     guint8 has_asterisk, underscored;
@@ -49,9 +49,6 @@ const char *runtime_name(CodeKind kind);
 /* Returns what the same source function has in common in every build, as far as one name can tell. Pairing
  * goes further, by looking at the runs. */
 guint64 symbol_pairing_key(const char *module, const char *name);
-
-/* Returns the name that a row of this symbol shows: "flux" for "flux._omp_fn.0". The caller frees it. */
-char *symbol_source_name(const char *name);
 
 /* Symbols by id. Threads may share a table, which only grows, and is counted by reference. */
 typedef struct SymbolTable SymbolTable;

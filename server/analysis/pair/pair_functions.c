@@ -33,7 +33,8 @@ static void survey_units(Stages *stages, const Corrections *corrections, guint64
             continue;
         const Symbol *symbol = units->list[unit].symbol;
         keys[unit] = sure_key(stages, corrections, unit);
-        stages->bodies[unit] = symbol->decorations & DECORATION_OUTLINED ? (RunSet){0} : units->groups[unit].runs;
+        stages->bodies[unit] =
+            symbol->decorations & DECORATION_OUTLINED ? (RunSet){0} : units->groups[unit].runs;
         stages->any_cut |= symbol->cut;
         stages->any_placed |= units->list[unit].place.file != 0;
         if (symbol->has_asterisk)

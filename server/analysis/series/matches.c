@@ -21,7 +21,7 @@ static const Source *source_of(Sources *sources, const Hit *hit) {
         symbol_table_add(sources->table, hit->symbol_id, hit->module, hit->name);
         symbol_table_find(sources->table, &hit->symbol_id, 1, &symbol);
         Source source = {runtime_name(symbol->kind) ? symbol->source_hash
-                                                       : symbol_pairing_key(hit->module, hit->name),
+                                                    : symbol_pairing_key(hit->module, hit->name),
                          symbol->source};
         g_array_append_val(sources->sources, source);
     }

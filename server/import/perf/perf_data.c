@@ -6,11 +6,11 @@
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/labels.h"
-#include "model/source_name.h"
 #include "import/perf/perf_tool.h"
 #include "import/perf/script_runs.h"
 #include "import/run_file.h"
 #include "model/finish.h"
+#include "model/source_name.h"
 #include "model/stated_limits.h"
 
 #ifdef HAVE_BINARY_ANALYSIS

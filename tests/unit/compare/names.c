@@ -1,6 +1,6 @@
 #include "analysis/names/signature.h"
-#include "model/source_name.h"
 #include "analysis/names/symbol.h"
+#include "model/source_name.h"
 #include "unit.h"
 
 static void assert_source(const char *symbol, gboolean in_c_library, const char *wanted) {
