@@ -8,7 +8,7 @@
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/perf_tool.h"
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 
 enum {
     DEFAULT_FREQUENCY = 1999, /* a prime, so as not to keep step with the program's timers */

@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "import/bundle_private.h"
+#include "import/bundle/source.h"
 #include "import/importer.h"
 #include "import/labels.h"
-#include "import/outcome.h"
 #include "import/report_size.h"
 #include "model/finish.h"
+#include "model/stated_limits.h"
 
 #define EXAMPLES_FOLDER "/loopscope/examples/runs/"
 
@@ -19,6 +19,15 @@
 #define UNWANTED_PATTERN                                                                                     \
     "(?:^|/)(?:env(?:_[^/]*|[0-9]*)\\.(?:txt|html)$|config\\.(?:json|lua|html)$|topo/|__MACOSX/"             \
     "|\\._|\\.git/)"
+
+#define KNOWN_INPUTS                                                                                         \
+    "loopscope reads ONE View experiments and pages, perf script output, its own run files, and tables "     \
+    "with a "                                                                                                \
+    "name column and a time or coverage column."
+
+enum {
+    MOST_LISTED = 5
+};
 
 static const Importer *const IMPORTERS[] = {
     &RUN_FILE_IMPORTER,          &ONEVIEW_EXPERIMENT_IMPORTER, &ONEVIEW_HTML_IMPORTER,
@@ -66,44 +75,43 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
     return TRUE;
 }
 
-/* `origins` gets the file (Member) that the report stands on. */
-static void read_report(const Importer *importer, Bundle *bundle, Member *member, GHashTable *origins) {
+/* `origins` gets the file (BundleFile) that the report stands on. */
+static void read_report(const Importer *importer, Bundle *bundle, BundleFile *file, GHashTable *origins) {
     g_autoptr(Report) report = report_new();
     report->importer = importer->name;
     GError *error = NULL;
-    const char *path = member->file.path;
-    g_hash_table_insert(origins, report, member);
-    gboolean is_read = importer->read(bundle, &member->file, report, &error);
+    const char *path = file->path;
+    g_hash_table_insert(origins, report, file);
+    gboolean is_read = importer->read(bundle, file, report, &error);
     gboolean only_claimed = is_read && importer->may_add_no_run && report->runs->len == 0;
     if (is_read && !only_claimed && finish_report(report, path, &error))
-        g_ptr_array_add(bundle->reports, g_steal_pointer(&report));
+        g_ptr_array_add(bundle_yield(bundle)->reports, g_steal_pointer(&report));
     else if (!only_claimed)
         bundle_add_failure(bundle, path, error);
-    member->file.is_claimed = TRUE;
+    file->is_claimed = TRUE;
 }
 
 static void offer_files(const Importer *importer, Bundle *bundle, GHashTable *origins) {
     g_autoptr(GString) pattern = g_string_new("(?!)");
     append_alternatives(pattern, importer);
     g_autoptr(GRegex) wanted = compile_wanted(pattern->str);
-    for (guint i = 0; i < bundle->members->len; i++) {
-        Member *member = g_ptr_array_index(bundle->members, i);
-        if (!member->file.is_claimed &&
-            (member->file.is_loose || g_regex_match(wanted, member->file.path, 0, NULL)) &&
-            importer->recognise(bundle, &member->file))
-            read_report(importer, bundle, member, origins);
+    for (guint i = 0; i < bundle_files(bundle)->len; i++) {
+        BundleFile *file = g_ptr_array_index(bundle_files(bundle), i);
+        if (!file->is_claimed && (file->is_loose || g_regex_match(wanted, file->path, 0, NULL)) &&
+            importer->recognise(bundle, file))
+            read_report(importer, bundle, file, origins);
     }
 }
 
 /* As they were handed over, so that the first is the baseline; within a folder, "v9" before "v10". */
 static int by_origin(gconstpointer a, gconstpointer b, gpointer origins) {
-    const Member *left = g_hash_table_lookup(origins, *(Report *const *)a);
-    const Member *right = g_hash_table_lookup(origins, *(Report *const *)b);
+    const BundleFile *left = g_hash_table_lookup(origins, *(Report *const *)a);
+    const BundleFile *right = g_hash_table_lookup(origins, *(Report *const *)b);
     if (!left || !right)
         return (left != NULL) - (right != NULL);
     if (left->input_number != right->input_number)
         return left->input_number < right->input_number ? -1 : 1;
-    return strverscmp(left->file.path, right->file.path);
+    return strverscmp(left->path, right->path);
 }
 
 static void read_reports(Bundle *bundle) {
@@ -111,7 +119,119 @@ static void read_reports(Bundle *bundle) {
     bundle_seal(bundle);
     for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
         offer_files(IMPORTERS[i], bundle, origins);
-    g_ptr_array_sort_with_data(bundle->reports, by_origin, origins);
+    g_ptr_array_sort_with_data(bundle_yield(bundle)->reports, by_origin, origins);
+}
+
+static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
+    GError *error = NULL;
+    const char *head = bundle_head(bundle, file);
+    if (file->size > LIMIT_FILE_BYTES)
+        fail_file_size(&error);
+    else if (file->size == 0 || head[strspn(head, " \t\r\n")] == '\0')
+        fail(&error, ERROR_UNRECOGNISED, "%s: the file is empty.", file->path);
+    else
+        fail(&error, ERROR_UNRECOGNISED, "%s: not a profile that we know. " KNOWN_INPUTS, file->path);
+    return error;
+}
+
+static gboolean is_accounted_for(Bundle *bundle, const char *input) {
+    g_autofree char *folder = g_strconcat(input, "/", NULL);
+    g_autoptr(GPtrArray) files = bundle_list(bundle, folder);
+    for (guint i = 0; i < files->len; i++)
+        if (((BundleFile *)g_ptr_array_index(files, i))->is_claimed)
+            return TRUE;
+    for (guint i = 0; i < bundle_yield(bundle)->failures->len; i++) {
+        const Failure *failure = g_ptr_array_index(bundle_yield(bundle)->failures, i);
+        if (g_str_equal(failure->path, input) || g_str_has_prefix(failure->path, folder))
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static void fail_inputs_without_report(Bundle *bundle) {
+    for (guint i = 0; i < bundle_yield(bundle)->inputs->len; i++) {
+        const char *input = g_ptr_array_index(bundle_yield(bundle)->inputs, i);
+        if (is_accounted_for(bundle, input))
+            continue;
+        g_autofree char *folder = g_strconcat(input, "/", NULL);
+        bundle_claim_folder(bundle, folder);
+        bundle_add_failure(
+            bundle, input,
+            g_error_new(LOOPSCOPE_ERROR, ERROR_UNRECOGNISED, "%s: it holds no report. " KNOWN_INPUTS, input));
+    }
+}
+
+/* A loose file was meant to be read; one in a folder only might have been. */
+static void account_for_unclaimed(Import *import, Bundle *bundle) {
+    g_autoptr(GString) listed = g_string_new(NULL);
+    guint count = 0;
+    for (guint i = 0; i < bundle_files(bundle)->len; i++) {
+        BundleFile *file = g_ptr_array_index(bundle_files(bundle), i);
+        if (file->is_claimed)
+            continue;
+        if (file->is_loose)
+            bundle_add_failure(bundle, file->path, unrecognised_file_error(bundle, file));
+        else if (++count <= MOST_LISTED)
+            g_string_append_printf(listed, "%s%s", count > 1 ? ", " : "", file->path);
+    }
+    if (count > MOST_LISTED)
+        g_string_append_printf(listed, " and %u more", count - MOST_LISTED);
+    if (count > 0)
+        g_ptr_array_add(import->warnings,
+                        g_strdup_printf("Not part of any report, and passed over: %s.", listed->str));
+}
+
+/* A warning that several runs of a report share is given once, under the first of them. */
+static void gather_warnings(Import *import, const Report *report) {
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < report->runs->len; i++) {
+        const GPtrArray *warnings = ((Run *)g_ptr_array_index(report->runs, i))->warnings;
+        for (guint j = 0; j < warnings->len; j++) {
+            gpointer text = g_ptr_array_index(warnings, j);
+            g_hash_table_insert(counts, text,
+                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + 1));
+        }
+    }
+    for (guint i = 0; i < report->runs->len; i++) {
+        const Run *run = g_ptr_array_index(report->runs, i);
+        for (guint j = 0; j < run->warnings->len; j++) {
+            const char *text = g_ptr_array_index(run->warnings, j);
+            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, text));
+            if (!g_hash_table_remove(counts, text))
+                continue;
+            if (count == report->runs->len && import->reports->len == 1)
+                g_ptr_array_add(import->warnings, g_strdup(text));
+            else if (count == 1)
+                g_ptr_array_add(import->warnings, g_strdup_printf("%s: %s", run->name, text));
+            else
+                g_ptr_array_add(import->warnings,
+                                g_strdup_printf("%s and %u more: %s", run->name, count - 1, text));
+        }
+    }
+}
+
+static gboolean fail_with_failures(const GPtrArray *failures, GError **error) {
+    if (failures->len == 0)
+        return fail(error, ERROR_INVALID, "There is no file to import.");
+    g_autoptr(GString) message = g_string_new(NULL);
+    for (guint i = 0; i < MIN(failures->len, MOST_LISTED); i++)
+        g_string_append_printf(message, "%s%s", i ? "\n" : "",
+                               ((Failure *)g_ptr_array_index(failures, i))->error->message);
+    if (failures->len > MOST_LISTED)
+        g_string_append_printf(message, "\n%u more failed.", failures->len - MOST_LISTED);
+    const GError *first = ((Failure *)g_ptr_array_index(failures, 0))->error;
+    return fail(error, first->domain == LOOPSCOPE_ERROR ? (ErrorCode)first->code : ERROR_INTERNAL, "%s",
+                message->str);
+}
+
+/* Accounts for everything that was handed over, so that nothing is skipped silently. Fails if there is no
+ * report. */
+static gboolean settle_outcome(Import *import, Bundle *bundle, GError **error) {
+    for (guint i = 0; i < import->reports->len; i++)
+        gather_warnings(import, g_ptr_array_index(import->reports, i));
+    fail_inputs_without_report(bundle);
+    account_for_unclaimed(import, bundle);
+    return import->reports->len > 0 || fail_with_failures(import->failures, error);
 }
 
 Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error) {
@@ -120,11 +240,12 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
     if (!labels_check(options, error))
         return NULL;
     g_autoptr(Import) import = g_new(Import, 1);
-    *import = (Import){g_ptr_array_ref(bundle->reports), g_ptr_array_ref(bundle->failures),
-                       g_ptr_array_new_with_free_func(g_free)};
+    *import =
+        (Import){g_ptr_array_ref(bundle_yield(bundle)->reports),
+                 g_ptr_array_ref(bundle_yield(bundle)->failures), g_ptr_array_new_with_free_func(g_free)};
     read_reports(bundle);
     labels_apply(options, import->reports);
-    return outcome_settle(import, bundle, error) ? g_steal_pointer(&import) : NULL;
+    return settle_outcome(import, bundle, error) ? g_steal_pointer(&import) : NULL;
 }
 
 static int by_name(const void *a, const void *b) {
@@ -154,4 +275,40 @@ Report *import_originals(const GPtrArray *originals, GError **error) {
     if (import)
         fail(error, ERROR_MALFORMED, "Its kept files now read as %u reports.", import->reports->len);
     return NULL;
+}
+
+gboolean import_was_stored_before(const Import *import) {
+    for (guint i = 0; i < import->reports->len; i++)
+        if (!((Report *)g_ptr_array_index(import->reports, i))->already_stored)
+            return FALSE;
+    return TRUE;
+}
+
+static void add_runs(cJSON *runs, const Report *report) {
+    for (guint i = 0; i < report->runs->len; i++) {
+        const Run *run = g_ptr_array_index(report->runs, i);
+        cJSON *object = json_append_object(runs);
+        json_add_number(object, "id", (double)run->id);
+        json_add_text(object, "name", run->name);
+        json_add_number(object, "report", (double)run->report_id);
+        cJSON_AddBoolToObject(object, "already_stored", report->already_stored);
+    }
+}
+
+cJSON *import_to_json(const Import *import) {
+    cJSON *body = cJSON_CreateObject();
+    cJSON *runs = cJSON_AddArrayToObject(body, "runs");
+    for (guint i = 0; i < import->reports->len; i++)
+        add_runs(runs, g_ptr_array_index(import->reports, i));
+    cJSON *warnings = cJSON_AddArrayToObject(body, "warnings");
+    for (guint i = 0; i < import->warnings->len; i++)
+        cJSON_AddItemToArray(warnings, cJSON_CreateString(g_ptr_array_index(import->warnings, i)));
+    cJSON *failures = cJSON_AddArrayToObject(body, "failures");
+    for (guint i = 0; i < import->failures->len; i++) {
+        const Failure *failure = g_ptr_array_index(import->failures, i);
+        cJSON *object = json_append_object(failures);
+        json_add_text(object, "path", failure->path);
+        json_add_text(object, "message", failure->error->message);
+    }
+    return body;
 }

@@ -1,7 +1,7 @@
 /* The registry of importers: from a filled bundle to finished reports. */
 #pragma once
 
-#include "import/bundle_input.h"
+#include "import/bundle/bundle.h"
 
 /* Each may be NULL. They are laid over what the reports themselves say. */
 typedef struct {

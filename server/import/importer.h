@@ -2,7 +2,7 @@
  * to each importer in turn, and finishes (model/finish.h) the runs that come back. */
 #pragma once
 
-#include "import/bundle.h"
+#include "import/bundle/bundle.h"
 
 typedef struct {
     const char *name;

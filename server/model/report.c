@@ -10,18 +10,18 @@ enum {
     QUICK_COMPRESSION = 1
 };
 
-void content_digest(const void *content, gsize size, char digest[CONTENT_DIGEST_SIZE]) {
-    XXH128_hash_t hash = XXH3_128bits(content, size);
-    g_snprintf(digest, CONTENT_DIGEST_SIZE, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x",
-               hash.high64, hash.low64);
+void content_hash(const void *content, gsize size, char hash[CONTENT_HASH_SIZE]) {
+    XXH128_hash_t halves = XXH3_128bits(content, size);
+    g_snprintf(hash, CONTENT_HASH_SIZE, "%016" G_GINT64_MODIFIER "x%016" G_GINT64_MODIFIER "x", halves.high64,
+               halves.low64);
 }
 
-Original *original_new_packed(const char *path, gsize size, GBytes *packed, const char *digest) {
+Original *original_new_packed(const char *path, gsize size, GBytes *packed, const char *hash) {
     Original *original = g_atomic_rc_box_new0(Original);
     original->path = g_utf8_make_valid(path, -1);
     original->size = size;
     original->packed = g_bytes_ref(packed);
-    g_strlcpy(original->digest, digest, sizeof original->digest);
+    g_strlcpy(original->hash, hash, sizeof original->hash);
     return original;
 }
 
@@ -32,9 +32,9 @@ Original *original_new(const char *path, GBytes *content) {
     void *buffer = g_malloc(room);
     gsize used = ZSTD_compress(buffer, room, data, size, QUICK_COMPRESSION);
     g_autoptr(GBytes) packed = g_bytes_new_take(g_realloc(buffer, used), used);
-    char digest[CONTENT_DIGEST_SIZE];
-    content_digest(data, size, digest);
-    return original_new_packed(path, size, packed, digest);
+    char hash[CONTENT_HASH_SIZE];
+    content_hash(data, size, hash);
+    return original_new_packed(path, size, packed, hash);
 }
 
 Original *original_ref(Original *original) {
@@ -97,12 +97,12 @@ static int by_text(gconstpointer a, gconstpointer b) {
 }
 
 char *report_fingerprint(const Report *report) {
-    g_autoptr(GPtrArray) digests = g_ptr_array_new();
+    g_autoptr(GPtrArray) hashes = g_ptr_array_new();
     for (guint i = 0; i < report->originals->len; i++)
-        g_ptr_array_add(digests, ((Original *)g_ptr_array_index(report->originals, i))->digest);
-    g_ptr_array_sort(digests, by_text);
+        g_ptr_array_add(hashes, ((Original *)g_ptr_array_index(report->originals, i))->hash);
+    g_ptr_array_sort(hashes, by_text);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (guint i = 0; i < digests->len; i++)
-        g_checksum_update(checksum, g_ptr_array_index(digests, i), -1);
+    for (guint i = 0; i < hashes->len; i++)
+        g_checksum_update(checksum, g_ptr_array_index(hashes, i), -1);
     return g_strdup(g_checksum_get_string(checksum));
 }

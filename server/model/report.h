@@ -3,21 +3,23 @@
 
 #include "model/run.h"
 
-#define CONTENT_DIGEST_SIZE 33
+#define CONTENT_HASH_SIZE 33
+#define CONTENT_DIGEST_SIZE CONTENT_HASH_SIZE
+#define content_digest content_hash
 
 /* Writes the identity of some content: its 128-bit XXH3 hash, in hex. */
-void content_digest(const void *content, gsize size, char digest[CONTENT_DIGEST_SIZE]);
+void content_hash(const void *content, gsize size, char hash[CONTENT_HASH_SIZE]);
 
 typedef struct {
     char *path;     /* relative, with forward slashes */
     gsize size;     /* before compression */
     GBytes *packed; /* zstd */
-    char digest[CONTENT_DIGEST_SIZE];
+    char hash[CONTENT_HASH_SIZE];
 } Original;
 
 /* Originals are counted by reference. */
 Original *original_new(const char *path, GBytes *content);
-Original *original_new_packed(const char *path, gsize size, GBytes *packed, const char *digest);
+Original *original_new_packed(const char *path, gsize size, GBytes *packed, const char *hash);
 Original *original_ref(Original *original);
 void original_unref(Original *original);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Original, original_unref)

@@ -13,7 +13,7 @@ typedef struct {
         double number;
         const char *text;
     };
-} Cell;
+} BoundValue;
 
 struct BulkInsert {
     Transaction *transaction;
@@ -22,7 +22,7 @@ struct BulkInsert {
     gsize width;
     gboolean *is_used;       /* by column; it only ever turns on, so statements are remade few times */
     sqlite3_stmt *statement; /* for a whole batch of the used columns, or NULL */
-    Cell *cells;
+    BoundValue *cells;
     gsize rows;
     GPtrArray *taken;
 };
@@ -37,7 +37,7 @@ BulkInsert *bulk_insert_new(Transaction *transaction, const char *into, const ch
                            width,
                            g_new0(gboolean, width),
                            NULL,
-                           g_new0(Cell, width * BATCH_ROWS),
+                           g_new0(BoundValue, width * BATCH_ROWS),
                            0,
                            g_ptr_array_new_with_free_func(g_free)};
     return insert;
@@ -47,7 +47,7 @@ static void forget_statement(BulkInsert *insert) {
     sqlite3_finalize(g_steal_pointer(&insert->statement));
 }
 
-static void set_cell(BulkInsert *insert, int column, Cell cell) {
+static void set_cell(BulkInsert *insert, int column, BoundValue cell) {
     insert->cells[insert->rows * insert->width + (gsize)column] = cell;
     if (!insert->is_used[column]) {
         insert->is_used[column] = TRUE;
@@ -56,17 +56,17 @@ static void set_cell(BulkInsert *insert, int column, Cell cell) {
 }
 
 void bulk_set_integer(BulkInsert *insert, int column, gint64 value) {
-    set_cell(insert, column, (Cell){SQLITE_INTEGER, .integer = value});
+    set_cell(insert, column, (BoundValue){SQLITE_INTEGER, .integer = value});
 }
 
 void bulk_set_number(BulkInsert *insert, int column, double value) {
     if (is_known(value))
-        set_cell(insert, column, (Cell){SQLITE_FLOAT, .number = value});
+        set_cell(insert, column, (BoundValue){SQLITE_FLOAT, .number = value});
 }
 
 void bulk_set_text(BulkInsert *insert, int column, const char *text) {
     if (text)
-        set_cell(insert, column, (Cell){SQLITE_TEXT, .text = text});
+        set_cell(insert, column, (BoundValue){SQLITE_TEXT, .text = text});
 }
 
 void bulk_take_text(BulkInsert *insert, int column, char *text) {
@@ -89,7 +89,7 @@ static sqlite3_stmt *prepare_batch(const BulkInsert *insert) {
     return db_prepare_once(insert->transaction, sql->str);
 }
 
-static void bind_cell(sqlite3_stmt *statement, int index, const Cell *cell) {
+static void bind_cell(sqlite3_stmt *statement, int index, const BoundValue *cell) {
     if (cell->type == SQLITE_INTEGER)
         sqlite3_bind_int64(statement, index, cell->integer);
     else if (cell->type == SQLITE_FLOAT)
@@ -107,7 +107,7 @@ static void write_batch(BulkInsert *insert) {
             if (insert->is_used[column])
                 bind_cell(insert->statement, index++, &insert->cells[row * insert->width + column]);
     db_next(insert->transaction, insert->statement);
-    memset(insert->cells, 0, insert->rows * insert->width * sizeof(Cell));
+    memset(insert->cells, 0, insert->rows * insert->width * sizeof(BoundValue));
     g_ptr_array_set_size(insert->taken, 0);
     insert->rows = 0;
 }

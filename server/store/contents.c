@@ -2,28 +2,26 @@
 
 #include <string.h>
 
-#include "model/detail.h"
-
-static gint64 find_content(Transaction *transaction, const char *digest) {
-    return db_run(transaction, "SELECT id FROM contents WHERE digest = ?", "t", digest);
+static gint64 find_content(Transaction *transaction, const char *hash) {
+    return db_run(transaction, "SELECT id FROM contents WHERE digest = ?", "t", hash);
 }
 
 static gint64 insert_content(Transaction *transaction, const Original *original) {
-    db_run(transaction, "INSERT INTO contents (digest, size, zstd) VALUES (?, ?, ?)", "tib", original->digest,
+    db_run(transaction, "INSERT INTO contents (digest, size, zstd) VALUES (?, ?, ?)", "tib", original->hash,
            (gint64)original->size, original->packed);
     return db_run(transaction, "SELECT last_insert_rowid()", "");
 }
 
 gint64 save_original_content(Transaction *transaction, const Original *original) {
-    gint64 id = find_content(transaction, original->digest);
+    gint64 id = find_content(transaction, original->hash);
     return id ? id : insert_content(transaction, original);
 }
 
 gint64 save_text_content(Transaction *transaction, const char *text) {
-    char digest[CONTENT_DIGEST_SIZE];
+    char hash[CONTENT_HASH_SIZE];
     gsize size = strlen(text);
-    content_digest(text, size, digest);
-    gint64 id = find_content(transaction, digest);
+    content_hash(text, size, hash);
+    gint64 id = find_content(transaction, hash);
     if (id)
         return id;
     g_autoptr(GBytes) bytes = g_bytes_new_static(text, size);
@@ -53,35 +51,4 @@ void remove_unused_contents(Transaction *transaction) {
            "DELETE FROM contents WHERE id NOT IN (SELECT content_id FROM originals UNION SELECT content_id "
            "FROM details)",
            "");
-}
-
-GPtrArray *store_load_originals(Store *store, gint64 report_id, GError **error) {
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)original_unref);
-    sqlite3_stmt *files =
-        db_query(transaction,
-                 "SELECT path, " CONTENT_COLUMNS " FROM originals JOIN contents ON id = content_id"
-                 " WHERE report_id = ? ORDER BY path",
-                 "i", report_id);
-    while (db_next(transaction, files))
-        g_ptr_array_add(originals, read_content(files, 1, db_text(files, 0)));
-    return transaction_commit(transaction, error) ? g_steal_pointer(&originals) : NULL;
-}
-
-gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *parts[DETAIL_PART_COUNT],
-                            GError **error) {
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
-        sqlite3_stmt *found =
-            db_query(transaction,
-                     "SELECT " CONTENT_COLUMNS " FROM details JOIN contents ON id = content_id"
-                     " WHERE run_id = ? AND key = ? AND part = ?",
-                     "itt", run_id, key, DETAIL_NAMES[part]);
-        parts[part] = db_next(transaction, found) ? read_text_content(transaction, found, 0) : NULL;
-    }
-    if (transaction_commit(transaction, error))
-        return TRUE;
-    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
-        g_clear_pointer(&parts[part], g_free);
-    return FALSE;
 }

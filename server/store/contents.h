@@ -7,7 +7,7 @@
 gint64 save_original_content(Transaction *transaction, const Original *original);
 gint64 save_text_content(Transaction *transaction, const char *text);
 
-/* The columns that read_content expects, from `contents`. */
+/* The columns that read_content expects, from `contents`. Its `digest` is a content_hash. */
 #define CONTENT_COLUMNS "size, zstd, digest"
 
 /* Returns the content whose CONTENT_COLUMNS start at `column`. The caller unrefs it. */

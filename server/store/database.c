@@ -1,6 +1,21 @@
 #include "store/database.h"
 
-#include "store/pool.h"
+#include <errno.h>
+#include <sys/vfs.h>
+
+#include "base/error.h"
+enum {
+    MOST_IDLE_CONNECTIONS = 8,
+    BUSY_TIMEOUT_MS = 120000
+};
+
+static const char SETTINGS[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA;"
+                               "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;";
+
+typedef struct {
+    sqlite3 *db;
+    GHashTable *statements; /* SQL text to sqlite3_stmt */
+} Connection;
 
 struct Transaction {
     Store *store;
@@ -8,6 +23,113 @@ struct Transaction {
     Connection *connection;
     GError *error;
 };
+
+/* Turns the connection's last failure into a message for the user, and returns FALSE. */
+static gboolean fail_from_sqlite(GError **error, const Store *store, sqlite3 *db) {
+    int code = sqlite3_errcode(db), detail = sqlite3_extended_errcode(db);
+    /* SQLite reports a quota as a failure to write, and keeps no errno. */
+    if (code == SQLITE_FULL || detail == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_FSYNC ||
+        detail == SQLITE_IOERR_SHMSIZE)
+        return fail(error, ERROR_DISK_FULL,
+                    "Cannot write to %s: its disk is full or over quota. Nothing was changed.",
+                    store->folder);
+    if (code == SQLITE_BUSY)
+        return fail(error, ERROR_BUSY, "Another program has kept %s locked. Try again.", store->path);
+    return fail(error, ERROR_INTERNAL, "%s: %s.", store->path, sqlite3_errmsg(db));
+}
+
+static void finalize(gpointer statement) {
+    sqlite3_finalize(statement);
+}
+
+static void connection_free(Connection *connection) {
+    g_hash_table_unref(connection->statements);
+    sqlite3_close(connection->db);
+    g_free(connection);
+}
+
+static Connection *pool_take(Store *store, GError **error) {
+    Connection *connection = g_async_queue_try_pop(store->idle);
+    if (connection)
+        return connection;
+    connection = g_new0(Connection, 1);
+    connection->statements = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+    if (sqlite3_open_v2(store->path, &connection->db, flags, NULL) == SQLITE_OK &&
+        sqlite3_busy_timeout(connection->db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
+        sqlite3_exec(connection->db, SETTINGS, NULL, NULL, NULL) == SQLITE_OK)
+        return connection;
+    fail_from_sqlite(error, store, connection->db);
+    connection_free(connection);
+    return NULL;
+}
+
+static void pool_give_back(Store *store, Connection *connection) {
+    if (g_async_queue_length(store->idle) < MOST_IDLE_CONNECTIONS)
+        g_async_queue_push_front(store->idle, connection);
+    else
+        connection_free(connection);
+}
+
+GAsyncQueue *db_pool_new(void) {
+    return g_async_queue_new_full((GDestroyNotify)connection_free);
+}
+
+gboolean db_run_alone(Store *store, const char *sql, GError **error) {
+    Connection *connection = pool_take(store, error);
+    if (!connection)
+        return FALSE;
+    gboolean done = sqlite3_exec(connection->db, sql, NULL, NULL, NULL) == SQLITE_OK ||
+                    fail_from_sqlite(error, store, connection->db);
+    pool_give_back(store, connection);
+    return done;
+}
+
+static const guint32 SHARED_FILE_SYSTEMS[] = {
+    0x00006969, /* NFS */
+    0x0bd00bd0, /* Lustre */
+    0x47504653, /* GPFS */
+    0x19830326, /* BeeGFS */
+    0x00c36400, /* CephFS */
+    0xaad7aaea, /* PanFS */
+    0x18031977, /* WekaFS */
+    0x20030528, /* OrangeFS */
+    0x5346414f, /* AFS */
+    0x6b414653, /* kAFS */
+    0xff534d42, /* CIFS */
+    0xfe534d42, /* SMB2 */
+    0x01161970, /* GFS2 */
+    0x7461636f, /* OCFS2 */
+    0x01021997, /* 9P */
+    0x65735546, /* FUSE, which may be any of these */
+};
+
+const char *journal_mode_for(guint32 file_system_type) {
+    for (size_t i = 0; i < G_N_ELEMENTS(SHARED_FILE_SYSTEMS); i++)
+        if (SHARED_FILE_SYSTEMS[i] == file_system_type)
+            return "DELETE";
+    return "WAL";
+}
+
+gboolean db_set_journal_mode(Store *store, GError **error) {
+    enum {
+        MOST_TRIES = 100,
+        PAUSE_US = 20000
+    };
+    struct statfs file_system;
+    if (statfs(store->folder, &file_system) != 0)
+        return fail(error, ERROR_INTERNAL, "Cannot use %s: %s.", store->folder, g_strerror(errno));
+    /* Large pages spare an import three quarters of its system calls. Only a new database takes the size. */
+    g_autofree char *sql = g_strconcat("PRAGMA page_size = 16384; PRAGMA journal_mode = ",
+                                       journal_mode_for((guint32)file_system.f_type), NULL);
+    /* Changing the mode does not wait for locks, and two programs may create the database at once. */
+    for (int tries = 1; tries < MOST_TRIES; tries++) {
+        if (db_run_alone(store, sql, NULL))
+            return TRUE;
+        g_usleep(PAUSE_US);
+    }
+    return db_run_alone(store, sql, error);
+}
 
 static void note_failure(Transaction *transaction) {
     if (!transaction->error)

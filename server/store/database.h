@@ -6,9 +6,29 @@
 
 #include <sqlite3.h>
 
+#include "base/cache.h"
 #include "store/store.h"
 
 #define SQL_NOW "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')"
+
+struct Store {
+    char *folder;
+    char *path;
+    GAsyncQueue *idle; /* connections, from db_pool_new */
+    GMutex writer;     /* this process's writers queue here, rather than poll SQLite's lock */
+    Cache *runs;       /* by id */
+    Cache *digests;    /* by their run's id */
+};
+
+GAsyncQueue *db_pool_new(void);
+
+/* Runs statements that SQLite does not allow inside a transaction. */
+gboolean db_run_alone(Store *store, const char *sql, GError **error);
+
+/* Returns "WAL" or "DELETE" for a statfs(2) file system type. The write-ahead log needs shared memory, which
+ * network and cluster file systems do not give. */
+const char *journal_mode_for(guint32 file_system_type);
+gboolean db_set_journal_mode(Store *store, GError **error);
 
 typedef struct Transaction Transaction;
 

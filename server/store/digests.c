@@ -1,61 +1,5 @@
 #include "store/digests.h"
 
-#define CACHE_BYTES (80U << 20)
-
-typedef struct {
-    GList link; /* in `recent` */
-    char *key;
-    Digest *digest;
-} Cached;
-
-static struct {
-    GMutex lock;
-    GHashTable *by_key;
-    GQueue recent; /* the most recently used first */
-    gsize bytes;
-} cache;
-
-static gsize cached_size(const Cached *cached) {
-    enum {
-        BOOKKEEPING = 512
-    };
-    return g_bytes_get_size(cached->digest->packed) + BOOKKEEPING;
-}
-
-static Digest *cache_find(const char *key) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache.lock);
-    Cached *cached = cache.by_key ? g_hash_table_lookup(cache.by_key, key) : NULL;
-    if (!cached)
-        return NULL;
-    g_queue_unlink(&cache.recent, &cached->link);
-    g_queue_push_head_link(&cache.recent, &cached->link);
-    return digest_ref(cached->digest);
-}
-
-static void cache_drop_oldest(void) {
-    Cached *oldest = g_queue_pop_tail_link(&cache.recent)->data;
-    cache.bytes -= cached_size(oldest);
-    g_hash_table_remove(cache.by_key, oldest->key);
-    digest_unref(oldest->digest);
-    g_free(oldest->key);
-    g_free(oldest);
-}
-
-static void cache_keep(const char *key, Digest *digest) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache.lock);
-    if (!cache.by_key)
-        cache.by_key = g_hash_table_new(g_str_hash, g_str_equal);
-    if (g_hash_table_contains(cache.by_key, key))
-        return;
-    Cached *cached = g_new(Cached, 1);
-    *cached = (Cached){.link.data = cached, .key = g_strdup(key), .digest = digest_ref(digest)};
-    g_hash_table_insert(cache.by_key, cached->key, cached);
-    g_queue_push_head_link(&cache.recent, &cached->link);
-    cache.bytes += cached_size(cached);
-    while (cache.bytes > CACHE_BYTES)
-        cache_drop_oldest();
-}
-
 static void write_digest(Transaction *transaction, gint64 run_id, gint64 revision, const Digest *digest) {
     db_run(transaction, "INSERT OR REPLACE INTO digests (run_id, revision, packed) VALUES (?, ?, ?)", "iib",
            run_id, revision, digest->packed);
@@ -88,16 +32,14 @@ static Digest *rebuild_digest(Store *store, gint64 run_id, GError **error) {
 }
 
 Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
-    g_autofree char *key = g_strdup_printf("%" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %s", summary->id,
-                                           summary->revision, store_folder(store));
-    Digest *digest = cache_find(key);
+    Digest *digest = cache_get(store->digests, summary->id, summary->revision);
     if (digest)
         return digest;
     digest = read_digest(store, summary);
     if (!digest)
         digest = rebuild_digest(store, summary->id, error);
     if (digest)
-        cache_keep(key, digest);
+        cache_put(store->digests, summary->id, summary->revision, digest, g_bytes_get_size(digest->packed));
     return digest;
 }
 

@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "store/database.h"
-#include "store/pool.h"
 
 #define MIGRATIONS "/loopscope/sql/"
 enum {

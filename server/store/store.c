@@ -3,44 +3,22 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <sys/vfs.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/error.h"
-#include "store/journal.h"
+#include "model/detail.h"
+#include "model/validate.h"
+#include "store/contents.h"
+#include "store/digests.h"
 #include "store/migrate.h"
-#include "store/pool.h"
+#include "store/rows.h"
+#include "store/summaries.h"
 
-/* Runs a statement that SQLite does not allow inside a transaction. */
-static gboolean run_alone(Store *store, const char *sql, GError **error) {
-    Connection *connection = pool_take(store, error);
-    if (!connection)
-        return FALSE;
-    gboolean done = sqlite3_exec(connection->db, sql, NULL, NULL, NULL) == SQLITE_OK ||
-                    fail_from_sqlite(error, store, connection->db);
-    pool_give_back(store, connection);
-    return done;
-}
-
-static gboolean set_journal_mode(Store *store, GError **error) {
-    enum {
-        MOST_TRIES = 100,
-        PAUSE_US = 20000
-    };
-    struct statfs file_system;
-    if (statfs(store->folder, &file_system) != 0)
-        return fail(error, ERROR_INTERNAL, "Cannot use %s: %s.", store->folder, g_strerror(errno));
-    /* Large pages spare an import three quarters of its system calls. Only a new database takes the size. */
-    g_autofree char *sql = g_strconcat("PRAGMA page_size = 16384; PRAGMA journal_mode = ",
-                                       journal_mode_for((guint32)file_system.f_type), NULL);
-    /* Changing the mode does not wait for locks, and two programs may create the database at once. */
-    for (int tries = 1; tries < MOST_TRIES; tries++) {
-        if (run_alone(store, sql, NULL))
-            return TRUE;
-        g_usleep(PAUSE_US);
-    }
-    return run_alone(store, sql, error);
-}
+enum {
+    RUN_CACHE_BYTES = 48 << 20,
+    DIGEST_CACHE_BYTES = 80 << 20,
+};
 
 Store *store_open(const char *folder, GError **error) {
     /* Its statistics take a global lock for every allocation. Only the first call in a process has effect. */
@@ -52,20 +30,23 @@ Store *store_open(const char *folder, GError **error) {
     g_autoptr(Store) store = g_new0(Store, 1);
     store->folder = g_canonicalize_filename(folder, NULL);
     store->path = g_build_filename(store->folder, DATABASE_FILE, NULL);
-    store->idle = g_async_queue_new_full((GDestroyNotify)connection_free);
-    store->cache = run_cache_new();
+    store->idle = db_pool_new();
+    store->runs = cache_new(RUN_CACHE_BYTES, (GBoxedCopyFunc)run_ref, (GDestroyNotify)run_unref);
+    store->digests = cache_new(DIGEST_CACHE_BYTES, (GBoxedCopyFunc)digest_ref, (GDestroyNotify)digest_unref);
     g_mutex_init(&store->writer);
     /* Made here so that it, and the journals that copy its mode, are the owner's alone. */
     int created = open(store->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (created >= 0)
         close(created);
-    if (!store_check_version(store, error) || !set_journal_mode(store, error) || !store_migrate(store, error))
+    if (!store_check_version(store, error) || !db_set_journal_mode(store, error) ||
+        !store_migrate(store, error))
         return NULL;
     return g_steal_pointer(&store);
 }
 
 void store_close(Store *store) {
-    run_cache_free(store->cache);
+    cache_free(store->runs);
+    cache_free(store->digests);
     g_async_queue_unref(store->idle);
     g_mutex_clear(&store->writer);
     g_free(store->path);
@@ -75,6 +56,288 @@ void store_close(Store *store) {
 
 const char *store_folder(const Store *store) {
     return store->folder;
+}
+
+static gint64 stored_run_at(Transaction *transaction, gint64 report_id, guint position) {
+    return db_run(transaction, "SELECT id FROM runs WHERE report_id = ? AND position = ?", "ii", report_id,
+                  (gint64)position);
+}
+
+/* Gives `run` what users can change about `stored`, and its identity. */
+static void take_labels(Run *run, const Run *stored) {
+    run->id = stored->id;
+    run->report_id = stored->report_id;
+    run->name = run_text(run, stored->name);
+    run->project = run_text(run, stored->project);
+    run->notes = run_text(run, stored->notes);
+    run->commit_id = run_text(run, stored->commit_id);
+    run->branch = run_text(run, stored->branch);
+    run->date = stored->date ? run_text(run, stored->date) : run->date;
+    g_ptr_array_set_size(run->tags, 0);
+    for (guint i = 0; i < stored->tags->len; i++)
+        g_ptr_array_add(run->tags, (gpointer)run_text(run, g_ptr_array_index(stored->tags, i)));
+}
+
+static void become_stored_run(Transaction *transaction, Run *run, gint64 id) {
+    g_autoptr(Run) stored = load_summary(transaction, id);
+    if (stored)
+        take_labels(run, stored);
+}
+
+static void save_run(Transaction *transaction, Run *run, guint position) {
+    GError *error = NULL;
+    if (!run_validate_labels(run, &error))
+        transaction_abort(transaction, error);
+    save_summary(transaction, run, position);
+    save_rows(transaction, run);
+    digest_save(transaction, run, run->revision);
+}
+
+static gint64 insert_report(Transaction *transaction, const Report *report, const char *fingerprint) {
+    gint64 id = db_run(
+        transaction, "INSERT INTO reports (fingerprint, importer, run_count) VALUES (?, ?, ?) RETURNING id",
+        "tti", fingerprint, report->importer ? report->importer : "", (gint64)report->runs->len);
+    for (guint i = 0; i < report->originals->len; i++) {
+        const Original *original = g_ptr_array_index(report->originals, i);
+        db_run(transaction, "INSERT OR IGNORE INTO originals VALUES (?, ?, ?)", "iti", id, original->path,
+               save_original_content(transaction, original));
+    }
+    return id;
+}
+
+static gint64 find_same_report(Transaction *transaction, const Report *report, const char *fingerprint,
+                               const char *project) {
+    if (report->originals->len == 0)
+        return 0;
+    return db_run(
+        transaction,
+        "SELECT id FROM reports WHERE fingerprint = ? AND run_count = ? AND EXISTS"
+        " (SELECT 1 FROM runs INDEXED BY runs_of_report WHERE report_id = reports.id AND project = ?)",
+        "tit", fingerprint, (gint64)report->runs->len, project);
+}
+
+static void save_report(Transaction *transaction, Report *report) {
+    const Run *first = g_ptr_array_index(report->runs, 0);
+    const char *project = first->project ? first->project : DEFAULT_PROJECT;
+    g_autofree char *fingerprint = report_fingerprint(report);
+    gint64 report_id = find_same_report(transaction, report, fingerprint, project);
+    if (!report_id)
+        report_id = insert_report(transaction, report, fingerprint);
+    db_run(transaction,
+           "UPDATE runs INDEXED BY runs_of_report SET deleted_at = NULL, revision = revision + 1"
+           " WHERE report_id = ? AND deleted_at IS NOT NULL",
+           "i", report_id);
+
+    report->already_stored = TRUE;
+    for (guint position = 0; position < report->runs->len; position++) {
+        Run *run = g_ptr_array_index(report->runs, position);
+        gint64 stored = stored_run_at(transaction, report_id, position);
+        if (stored) {
+            become_stored_run(transaction, run, stored);
+            continue;
+        }
+        run->id = 0;
+        run->report_id = report_id;
+        run->project = run_text(run, project);
+        run->name = run->name ? run->name : "Run";
+        save_run(transaction, run, position);
+        report->already_stored = FALSE;
+    }
+}
+
+gboolean store_save_reports(Store *store, GPtrArray *reports, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    for (guint i = 0; i < reports->len; i++) {
+        Report *report = g_ptr_array_index(reports, i);
+        if (report->runs->len > 0)
+            save_report(transaction, report);
+    }
+    return transaction_commit(transaction, error);
+}
+
+gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    gint64 count = db_run(transaction, "SELECT run_count FROM reports WHERE id = ?", "i", report_id);
+    if (count != report->runs->len)
+        transaction_abort(transaction,
+                          g_error_new(LOOPSCOPE_ERROR, ERROR_MALFORMED,
+                                      "The kept files now give %u runs where they gave %" G_GINT64_FORMAT
+                                      ", so the runs cannot be matched. They were left as they are.",
+                                      report->runs->len, count));
+    for (guint position = 0; position < report->runs->len; position++) {
+        Run *run = g_ptr_array_index(report->runs, position);
+        gint64 stored = stored_run_at(transaction, report_id, position);
+        if (stored) {
+            become_stored_run(transaction, run, stored);
+            remove_rows(transaction, stored);
+            save_run(transaction, run, position);
+        }
+    }
+    return transaction_commit(transaction, error);
+}
+
+gboolean store_update_run(Store *store, const Run *edited, GError **error) {
+    if (!run_validate_labels(edited, error))
+        return FALSE;
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    g_autoptr(Run) run = load_summary(transaction, edited->id);
+    if (run) {
+        run->date = NULL;
+        take_labels(run, edited);
+        save_summary(transaction, run, 0);
+    }
+    return transaction_commit(transaction, error);
+}
+
+static Run *load_uncached(Store *store, gint64 id, LoadDepth depth, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(Run) run = load_summary(transaction, id);
+    if (run && depth > LOAD_SUMMARY && run->deleted_at)
+        transaction_abort(
+            transaction, g_error_new(LOOPSCOPE_ERROR, ERROR_NOT_FOUND,
+                                     "Run %" G_GINT64_FORMAT " is in the trash. Restore it to open it.", id));
+    else if (run && depth > LOAD_SUMMARY)
+        load_rows(transaction, run, depth);
+    return transaction_commit(transaction, error) ? g_steal_pointer(&run) : NULL;
+}
+
+/* Asked every time, because another process may have changed the run. 0 matches nothing. */
+static gint64 current_revision(Store *store, gint64 id) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    gint64 revision = db_run(transaction, "SELECT revision FROM runs WHERE id = ?", "i", id);
+    return transaction_commit(transaction, NULL) ? revision : 0;
+}
+
+static gsize estimate_bytes(const Run *run) {
+    enum {
+        BYTES_PER_RUN = 4096
+    };
+    gsize bytes = BYTES_PER_RUN + run->thread_list->len * (sizeof(Thread) + 256);
+    for (guint i = 0; i < run_row_count(run); i++) {
+        const Row *row = run_row(run, i);
+        bytes += sizeof(Row) + row_metric_count(row->kind) * sizeof(double) + 32;
+        bytes += row->kind == ROW_FUNCTION ? strlen(row->name) : 0;
+        bytes += row->categories ? 64 + row->categories->len * 48 : 0;
+        bytes += row->regions ? row->regions->len * sizeof(Region) : 0;
+        bytes += row->thread_times ? 64 + row->thread_times->len * sizeof(ThreadTime) : 0;
+    }
+    return bytes;
+}
+
+static gint64 cached_version(gint64 revision, LoadDepth depth) {
+    return revision * LOAD_EVERYTHING + depth;
+}
+
+static Run *find_cached(Store *store, gint64 id, gint64 revision, LoadDepth depth) {
+    Run *run = NULL;
+    for (; !run && depth < LOAD_EVERYTHING; depth++)
+        run = cache_get(store->runs, id, cached_version(revision, depth));
+    return run;
+}
+
+Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error) {
+    if (depth == LOAD_SUMMARY || depth == LOAD_EVERYTHING)
+        return load_uncached(store, id, depth, error);
+    gint64 revision = current_revision(store, id);
+    Run *run = find_cached(store, id, revision, depth);
+    if (run)
+        return run;
+    g_autoptr(GMutexLocker) loading = g_mutex_locker_new(cache_loading_lock(store->runs, id));
+    run = find_cached(store, id, revision, depth);
+    if (!run && (run = load_uncached(store, id, depth, error))) {
+        LoadDepth held = run->thread_list->len == 0 ? LOAD_THREAD_TIMES : depth;
+        cache_put(store->runs, id, cached_version(run->revision, held), run, estimate_bytes(run));
+    }
+    return run;
+}
+
+Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(Run) run = load_summary(transaction, id);
+    if (run)
+        load_functions_of_symbols(transaction, run, symbol_ids);
+    return transaction_commit(transaction, error) ? g_steal_pointer(&run) : NULL;
+}
+
+GPtrArray *store_load_originals(Store *store, gint64 report_id, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)original_unref);
+    sqlite3_stmt *files =
+        db_query(transaction,
+                 "SELECT path, " CONTENT_COLUMNS " FROM originals JOIN contents ON id = content_id"
+                 " WHERE report_id = ? ORDER BY path",
+                 "i", report_id);
+    while (db_next(transaction, files))
+        g_ptr_array_add(originals, read_content(files, 1, db_text(files, 0)));
+    return transaction_commit(transaction, error) ? g_steal_pointer(&originals) : NULL;
+}
+
+gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *parts[DETAIL_PART_COUNT],
+                            GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
+        sqlite3_stmt *found =
+            db_query(transaction,
+                     "SELECT " CONTENT_COLUMNS " FROM details JOIN contents ON id = content_id"
+                     " WHERE run_id = ? AND key = ? AND part = ?",
+                     "itt", run_id, key, DETAIL_NAMES[part]);
+        parts[part] = db_next(transaction, found) ? read_text_content(transaction, found, 0) : NULL;
+    }
+    if (transaction_commit(transaction, error))
+        return TRUE;
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
+        g_clear_pointer(&parts[part], g_free);
+    return FALSE;
+}
+
+GPtrArray *store_list_runs(Store *store, const RunFilter *filter, guint *total, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(GPtrArray) runs = list_summaries(transaction, filter, total);
+    return transaction_commit(transaction, error) ? g_steal_pointer(&runs) : NULL;
+}
+
+static void project_summary_free(gpointer data) {
+    g_free(((ProjectSummary *)data)->name);
+    g_free(data);
+}
+
+GPtrArray *store_list_projects(Store *store, GError **error) {
+    g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func(project_summary_free);
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    sqlite3_stmt *select =
+        db_query(transaction,
+                 "SELECT project, count(*) FROM runs INDEXED BY runs_by_project"
+                 " WHERE deleted_at IS NULL GROUP BY project ORDER BY project COLLATE NOCASE",
+                 "");
+    while (db_next(transaction, select)) {
+        ProjectSummary *project = g_new(ProjectSummary, 1);
+        *project = (ProjectSummary){g_strdup(db_text(select, 0)), (guint)sqlite3_column_int(select, 1)};
+        g_ptr_array_add(projects, project);
+    }
+    return transaction_commit(transaction, error) ? g_steal_pointer(&projects) : NULL;
+}
+
+gboolean store_set_trashed(Store *store, gint64 id, gboolean trashed, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    if (!db_run(transaction,
+                "UPDATE runs SET deleted_at = iif(?, coalesce(deleted_at, " SQL_NOW "), NULL),"
+                " revision = revision + 1 WHERE id = ? RETURNING id",
+                "ii", (gint64)trashed, id))
+        abort_without_run(transaction, id);
+    return transaction_commit(transaction, error);
+}
+
+gboolean store_empty_trash(Store *store, guint *removed, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    *removed = (guint)db_run(transaction, "SELECT count(*) FROM runs WHERE deleted_at IS NOT NULL", "");
+    if (*removed > 0) {
+        db_script(transaction, "DELETE FROM runs WHERE deleted_at IS NOT NULL;"
+                               "DELETE FROM reports WHERE id NOT IN (SELECT report_id FROM runs);"
+                               "DELETE FROM symbols WHERE id NOT IN (SELECT symbol_id FROM functions UNION "
+                               "SELECT symbol_id FROM loops);");
+        remove_unused_contents(transaction);
+    }
+    return transaction_commit(transaction, error);
 }
 
 gboolean store_backup(Store *store, const char *path, GError **error) {
@@ -89,7 +352,7 @@ gboolean store_backup(Store *store, const char *path, GError **error) {
     char *sql = sqlite3_mprintf("VACUUM INTO %Q", partial);
     g_autoptr(GError) cause = NULL;
     gboolean done =
-        run_alone(store, sql, &cause) && fsync(descriptor) == 0 && g_rename(partial, absolute) == 0;
+        db_run_alone(store, sql, &cause) && fsync(descriptor) == 0 && g_rename(partial, absolute) == 0;
     if (!done) {
         gboolean is_full = g_error_matches(cause, LOOPSCOPE_ERROR, ERROR_DISK_FULL);
         const char *reason = cause ? cause->message : g_strerror(errno);

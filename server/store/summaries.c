@@ -115,10 +115,13 @@ static sqlite3_stmt *query_filtered(Transaction *transaction, const char *sql, c
                     (gint64)filter->offset);
 }
 
-GPtrArray *store_list_runs(Store *store, const RunFilter *filter, guint *total, GError **error) {
+GPtrArray *list_summaries(Transaction *transaction, const RunFilter *filter, guint *total) {
     if (filter->sort && !is_sortable(filter->sort)) {
-        fail(error, ERROR_INVALID,
-             "Runs cannot be sorted by \"%s\". Use a field such as name, date or profiled_s.", filter->sort);
+        transaction_abort(
+            transaction,
+            g_error_new(LOOPSCOPE_ERROR, ERROR_INVALID,
+                        "Runs cannot be sorted by \"%s\". Use a field such as name, date or profiled_s.",
+                        filter->sort));
         return NULL;
     }
     g_autofree char *conditions = conditions_of(filter);
@@ -127,8 +130,7 @@ GPtrArray *store_list_runs(Store *store, const RunFilter *filter, guint *total, 
                                           : g_strdup("");
     g_autofree char *sql = g_strconcat("SELECT " SELECTED, run_field_columns(), conditions, " ORDER BY ",
                                        order, "report_id DESC, position LIMIT ?5 OFFSET ?6", NULL);
-    g_autoptr(GPtrArray) runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref);
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref);
     sqlite3_stmt *select = query_filtered(transaction, sql, filter);
     while (db_next(transaction, select))
         g_ptr_array_add(runs, read_summary(select));
@@ -140,26 +142,5 @@ GPtrArray *store_list_runs(Store *store, const RunFilter *filter, guint *total, 
         sqlite3_stmt *count = query_filtered(transaction, count_sql, filter);
         *total = db_next(transaction, count) ? (guint)sqlite3_column_int(count, 0) : 0;
     }
-    return transaction_commit(transaction, error) ? g_steal_pointer(&runs) : NULL;
-}
-
-static void project_summary_free(gpointer data) {
-    g_free(((ProjectSummary *)data)->name);
-    g_free(data);
-}
-
-GPtrArray *store_list_projects(Store *store, GError **error) {
-    g_autoptr(GPtrArray) projects = g_ptr_array_new_with_free_func(project_summary_free);
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    sqlite3_stmt *select =
-        db_query(transaction,
-                 "SELECT project, count(*) FROM runs INDEXED BY runs_by_project"
-                 " WHERE deleted_at IS NULL GROUP BY project ORDER BY project COLLATE NOCASE",
-                 "");
-    while (db_next(transaction, select)) {
-        ProjectSummary *project = g_new(ProjectSummary, 1);
-        *project = (ProjectSummary){g_strdup(db_text(select, 0)), (guint)sqlite3_column_int(select, 1)};
-        g_ptr_array_add(projects, project);
-    }
-    return transaction_commit(transaction, error) ? g_steal_pointer(&projects) : NULL;
+    return runs;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/bundle_input.h"
+#include "import/bundle/bundle.h"
 
 /* `path` is KIND/REPORT/FILE under tests/fixtures. Adds that report's files, with `content` in place of that
  * one. Returns FALSE if there is no such file. */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 
 static Report *only_report(Import *import, GError *const *error) {
     g_assert_no_error(*error);

@@ -1,4 +1,4 @@
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 
 #include "import/importing.h"
 #include "model/finish.h"

@@ -3,11 +3,10 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 #include "model/detail.h"
 #include "model/sample_run.h"
 #include "store/database.h"
-#include "store/journal.h"
 #include "unit.h"
 
 static Store *open_store(void) {

@@ -1,4 +1,4 @@
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 
 #include <string.h>
 

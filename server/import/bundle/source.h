@@ -12,12 +12,12 @@ typedef struct {
     gboolean owns_descriptor;
     gint64 offset;
     gint64 size;
-} Source;
+} ByteSource;
 
-void source_free(Source *source);
+void source_free(ByteSource *source);
 
 /* Returns the first `size` bytes, followed by a NUL that is not counted. The caller frees them. */
-GBytes *source_read(const Source *source, gsize size, GError **error);
+GBytes *source_read(const ByteSource *source, gsize size, GError **error);
 
 typedef enum {
     PACKING_NONE,
@@ -28,7 +28,7 @@ typedef enum {
 /* Walks the entries of a source. What is no archive has one entry. */
 typedef struct Unpacker Unpacker;
 
-Unpacker *unpacker_open(const Source *source, GError **error);
+Unpacker *unpacker_open(const ByteSource *source, GError **error);
 void unpacker_free(Unpacker *unpacker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacker, unpacker_free)
 
@@ -45,7 +45,7 @@ gint64 unpacker_position(const Unpacker *unpacker);
 GBytes *unpacker_read(Unpacker *unpacker, GError **error);
 
 /* Copies the entry to an unlinked temporary file, for an archive inside an archive. */
-Source *unpacker_spool(Unpacker *unpacker, GError **error);
+ByteSource *unpacker_spool(Unpacker *unpacker, GError **error);
 
 /* Sets the ERROR_LIMIT of a file that is too large to read whole, and returns FALSE. */
 gboolean fail_file_size(GError **error);

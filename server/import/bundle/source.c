@@ -1,4 +1,4 @@
-#include "import/source.h"
+#include "import/bundle/source.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,13 +13,13 @@ enum {
 };
 
 struct Unpacker {
-    const Source *source;
+    const ByteSource *source;
     struct archive *archive;
     gint64 position;
     char block[BLOCK_BYTES];
 };
 
-void source_free(Source *source) {
+void source_free(ByteSource *source) {
     if (source->owns_descriptor)
         close(source->descriptor);
     g_free(source->path);
@@ -28,7 +28,7 @@ void source_free(Source *source) {
 }
 
 /* Like pread, within the source. */
-static gssize read_at(const Source *source, void *buffer, gsize size, gint64 position) {
+static gssize read_at(const ByteSource *source, void *buffer, gsize size, gint64 position) {
     size = MIN(size, (gsize)(source->size - position));
     if (size == 0)
         return 0;
@@ -46,7 +46,7 @@ static gssize read_at(const Source *source, void *buffer, gsize size, gint64 pos
     return count;
 }
 
-GBytes *source_read(const Source *source, gsize size, GError **error) {
+GBytes *source_read(const ByteSource *source, gsize size, GError **error) {
     g_autofree char *content = g_malloc(size + 1);
     gsize done = 0;
     gssize count;
@@ -94,7 +94,7 @@ gboolean fail_file_size(GError **error) {
                 LIMIT_FILE_BYTES >> 20);
 }
 
-Unpacker *unpacker_open(const Source *source, GError **error) {
+Unpacker *unpacker_open(const ByteSource *source, GError **error) {
     g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
     unpacker->source = source;
     struct archive *archive = unpacker->archive = archive_read_new();
@@ -165,7 +165,7 @@ GBytes *unpacker_read(Unpacker *unpacker, GError **error) {
     }
 }
 
-Source *unpacker_spool(Unpacker *unpacker, GError **error) {
+ByteSource *unpacker_spool(Unpacker *unpacker, GError **error) {
     g_autofree char *path = NULL;
     int descriptor = g_file_open_tmp("loopscope-XXXXXX", &path, error);
     if (descriptor < 0)
@@ -179,7 +179,7 @@ Source *unpacker_spool(Unpacker *unpacker, GError **error) {
             fail_damaged(unpacker, error);
         return NULL;
     }
-    Source source = {
+    ByteSource source = {
         .descriptor = descriptor, .owns_descriptor = TRUE, .size = lseek(descriptor, 0, SEEK_END)};
     return g_memdup2(&source, sizeof source);
 }

@@ -1,4 +1,4 @@
-#include "import/originals.h"
+#include "import/bundle/originals.h"
 
 #include <archive.h>
 #include <archive_entry.h>

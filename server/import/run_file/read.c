@@ -1,0 +1,439 @@
+/* The importer of run files. The types of all members are checked against a table before any is read. */
+#include <string.h>
+
+#include "base/error.h"
+#include "import/importer.h"
+#include "import/report_size.h"
+#include "import/run_file/write.h"
+#include "model/detail.h"
+
+#define FOR_EACH(item, object, key) cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(object, key))
+
+typedef struct MemberShape MemberShape;
+
+/* A value passes `accepts`; then an object's members follow `members`, and a list's elements `element`. */
+typedef struct Shape {
+    const char *expected;
+    cJSON_bool (*accepts)(const cJSON *value);
+    const MemberShape *members; /* ends with a NULL key, whose shape, if any, holds for all other keys */
+    const struct Shape *element;
+} Shape;
+
+struct MemberShape {
+    const char *key;
+    const Shape *shape;
+};
+
+static cJSON_bool is_finite(const cJSON *value) {
+    return cJSON_IsNumber(value) && isfinite(value->valuedouble);
+}
+
+static gboolean is_whole_between(const cJSON *value, double least, double most) {
+    return is_finite(value) && value->valuedouble == trunc(value->valuedouble) &&
+           value->valuedouble >= least && value->valuedouble <= most;
+}
+
+static cJSON_bool is_count(const cJSON *value) {
+    return is_whole_between(value, 0, G_MAXINT);
+}
+
+static cJSON_bool is_whole(const cJSON *value) {
+    return is_whole_between(value, -0x1p62, 0x1p62);
+}
+
+static cJSON_bool is_thread_time(const cJSON *value) {
+    return cJSON_IsArray(value) && cJSON_GetArraySize(value) == 2 && is_count(value->child) &&
+           is_finite(value->child->next) && value->child->next->valuedouble >= 0;
+}
+
+static cJSON_bool is_level(const cJSON *value) {
+    return level_by_name(cJSON_GetStringValue(value)) != LEVEL_UNKNOWN;
+}
+
+static cJSON_bool is_nesting(const cJSON *value) {
+    const char *name = cJSON_GetStringValue(value);
+    return g_strcmp0(name, NESTING_NAMES[nesting_by_name(name)]) == 0;
+}
+
+static const Shape TEXT_SHAPE = {"text", cJSON_IsString};
+static const Shape NUMBER_SHAPE = {"a number", is_finite};
+static const Shape COUNT = {"a whole number from 0", is_count};
+static const Shape WHOLE = {"a whole number", is_whole};
+static const Shape FLAG = {"true or false", cJSON_IsBool};
+static const Shape LEVEL = {"\"Single\", \"Innermost\", \"InBetween\" or \"Outermost\"", is_level};
+static const Shape NESTING = {"\"known\", \"inferred\" or \"unknown\"", is_nesting};
+static const Shape THREAD_TIME = {"a pair of a thread's position and its seconds", is_thread_time};
+
+#define OBJECT(...)                                                                                          \
+    {                                                                                                        \
+        "an object", cJSON_IsObject, (const MemberShape[]) {                                                 \
+            __VA_ARGS__, {                                                                                   \
+                NULL, NULL                                                                                   \
+            }                                                                                                \
+        }                                                                                                    \
+    }
+#define LIST_OF(shape) (&(const Shape){"a list", cJSON_IsArray, NULL, &(shape)})
+
+static const Shape CATEGORIES = OBJECT({NULL, &NUMBER_SHAPE});
+static const Shape REGION = OBJECT({"file", &TEXT_SHAPE}, {"first_line", &COUNT}, {"last_line", &COUNT});
+static const Shape CODE_LINE = OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT},
+                                      {"text", &TEXT_SHAPE}, {"samples", &NUMBER_SHAPE});
+static const Shape ADVICE = OBJECT({"kind", &TEXT_SHAPE}, {"title", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
+static const Shape FRAME =
+    OBJECT({"name", &TEXT_SHAPE}, {"module", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT});
+static const Shape CALL_CHAIN = OBJECT({"percent", &NUMBER_SHAPE}, {"frames", LIST_OF(FRAME)});
+static const Shape THREAD = OBJECT({"node", &TEXT_SHAPE}, {"process", &TEXT_SHAPE}, {"name", &TEXT_SHAPE},
+                                   {"rank", &COUNT}, {"time_s", &NUMBER_SHAPE}, {"categories", &CATEGORIES});
+
+static const MemberShape ROW_MEMBERS[] = {
+    {"id", &COUNT},
+    {"name", &TEXT_SHAPE},
+    {"module", &TEXT_SHAPE},
+#define METRIC(id, key, ...) {key, &NUMBER_SHAPE},
+#include "model/metrics.def"
+#undef METRIC
+    {"number", &WHOLE},
+    {"link_name", &TEXT_SHAPE},
+    {"function", &COUNT},
+    {"parent", &COUNT},
+    {"nesting", &NESTING},
+    {"level", &LEVEL},
+    {"file", &TEXT_SHAPE},
+    {"first_line", &COUNT},
+    {"last_line", &COUNT},
+    {"regions", LIST_OF(REGION)},
+    {"categories", &CATEGORIES},
+    {"compile_options", &TEXT_SHAPE},
+    {"bottlenecks", &TEXT_SHAPE},
+    {"thread_times", LIST_OF(THREAD_TIME)},
+    {"source", LIST_OF(CODE_LINE)},
+    {"assembly", LIST_OF(CODE_LINE)},
+    {"advice", LIST_OF(ADVICE)},
+    {"callers", LIST_OF(CALL_CHAIN)},
+    {NULL, NULL},
+};
+static const Shape ROW = {"an object", cJSON_IsObject, ROW_MEMBERS};
+
+static const MemberShape RUN_MEMBERS[] = {
+#define TEXT(field) {#field, &TEXT_SHAPE},
+#define NUMBER(field) {#field, &NUMBER_SHAPE},
+#include "model/run_fields.def"
+#undef TEXT
+#undef NUMBER
+    {"profiled_inferred", &FLAG},      {"tags", LIST_OF(TEXT_SHAPE)},
+    {"warnings", LIST_OF(TEXT_SHAPE)}, {"categories", &CATEGORIES},
+    {"thread_list", LIST_OF(THREAD)},  {"functions", LIST_OF(ROW)},
+    {"loops", LIST_OF(ROW)},           {NULL, NULL},
+};
+static const Shape RUN = {"an object", cJSON_IsObject, RUN_MEMBERS};
+static const Shape FILE_SHAPE = OBJECT({"format", &TEXT_SHAPE}, {"version", &COUNT}, {"runs", LIST_OF(RUN)});
+
+/* The way from the root to a value: a member's key, or else a position in a list. */
+typedef struct PathStep {
+    const struct PathStep *from;
+    const char *key;
+    guint position;
+} PathStep;
+
+static void describe(const PathStep *step, GString *out) {
+    for (; step; step = step->from) {
+        g_autofree char *part = step->key ? g_strconcat(step->from ? "." : "", step->key, NULL)
+                                          : g_strdup_printf("[%u]", step->position);
+        g_string_prepend(out, part);
+    }
+}
+
+static const Shape *member_shape(const MemberShape *members, const char *key) {
+    while (members->key && strcmp(members->key, key) != 0)
+        members++;
+    return members->shape;
+}
+
+/* A failure names the place, as in "runs[0].loops[3].parent must be a whole number". The place of the first
+ * member that the format does not have goes to `unknown`. NOLINTNEXTLINE(misc-no-recursion): it goes no
+ * deeper than the shapes above. */
+static gboolean check_shape(const cJSON *value, const Shape *shape, const PathStep *place, GString *unknown,
+                            GError **error) {
+    if (!shape->accepts(value)) {
+        g_autoptr(GString) where = g_string_new(NULL);
+        describe(place, where);
+        return fail(error, ERROR_MALFORMED, "%s must be %s.", where->str, shape->expected);
+    }
+    PathStep step = {place, NULL, 0};
+    for (const cJSON *child = value->child; child; child = child->next, step.position++) {
+        step.key = shape->members ? child->string : NULL;
+        const Shape *inner = shape->members ? member_shape(shape->members, child->string) : shape->element;
+        if (!inner && shape->members && unknown->len == 0)
+            describe(&step, unknown);
+        if (inner && !(shape->members && cJSON_IsNull(child)) &&
+            !check_shape(child, inner, &step, unknown, error))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static int get_line(const cJSON *object, const char *key) {
+    return (int)known_or(json_get_number(object, key), 0);
+}
+
+static Region get_region(const cJSON *object, Run *run) {
+    return (Region){run_text(run, json_get_text(object, "file")), get_line(object, "first_line"),
+                    get_line(object, "last_line")};
+}
+
+static void copy_call_chain(const cJSON *item, cJSON *callers) {
+    cJSON *chain = detail_add_call_chain(callers, json_get_number(item, "percent"));
+    const cJSON *frame;
+    FOR_EACH(frame, item, "frames") {
+        detail_add_frame(chain, json_get_text(frame, "name"), json_get_text(frame, "module"),
+                         json_get_text(frame, "file"), get_line(frame, "line"));
+    }
+}
+
+/* Rebuilt, not copied, so that every member is there and no other. */
+static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
+    const char *file = json_get_text(item, "file"), *text = json_get_text(item, "text");
+    double samples = json_get_number(item, "samples");
+    if (part == DETAIL_SOURCE)
+        detail_add_source_line(list, file, get_line(item, "line"), text, samples);
+    else if (part == DETAIL_ASSEMBLY)
+        detail_add_instruction(list, json_get_text(item, "address"), file, get_line(item, "line"), text,
+                               samples);
+    else if (part == DETAIL_ADVICE)
+        detail_add_advice(list, json_get_text(item, "kind"), json_get_text(item, "title"), text);
+    else
+        copy_call_chain(item, list);
+}
+
+static void read_details(const cJSON *object, Row *row) {
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
+        g_autoptr(cJSON) list = cJSON_CreateArray();
+        const cJSON *item;
+        FOR_EACH(item, object, DETAIL_NAMES[part]) {
+            copy_detail_item(item, part, list);
+        }
+        row_set_detail(row, part, list);
+    }
+}
+
+static void read_row(const cJSON *object, Run *run, Row *row) {
+    row->number = (gint64)known_or(json_get_number(object, "number"), NO_NUMBER);
+    row->link_name = run_text(run, json_get_text(object, "link_name"));
+    row->compile_options = run_text(run, json_get_text(object, "compile_options"));
+    row->bottlenecks = run_text(run, json_get_text(object, "bottlenecks"));
+    row->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
+    const cJSON *item;
+    cJSON_ArrayForEach(item, object) {
+        if (cJSON_IsNumber(item))
+            row_set(row, metric_by_key(item->string), item->valuedouble);
+    }
+    FOR_EACH(item, object, "regions") {
+        row_add_region(row, get_region(item, run));
+    }
+    Region place = get_region(object, run);
+    if (place.file || !row->place.file)
+        row->place = place;
+    FOR_EACH(item, object, "thread_times") {
+        row_add_thread_time(row, (guint)item->child->valuedouble, item->child->next->valuedouble);
+    }
+    read_details(object, row);
+}
+
+static const char *list_name(const Row *row) {
+    return row->kind == ROW_LOOP ? "loops" : "functions";
+}
+
+static gboolean note_id(const cJSON *object, Row *row, GHashTable *by_id, GError **error) {
+    double id = json_get_number(object, "id");
+    if (!is_known(id) || g_hash_table_insert(by_id, GINT_TO_POINTER((int)id), row))
+        return TRUE;
+    return fail(error, ERROR_MALFORMED, "%s[%u] has the id %.0f, as an earlier row does.", list_name(row),
+                row->id - 1, id);
+}
+
+/* Sets `found` to the row whose id the member `key` of the loop at `position` holds, if it has one. */
+static gboolean follow_id(const cJSON *object, guint position, const char *key, GHashTable *by_id,
+                          Row **found, GError **error) {
+    double id = json_get_number(object, key);
+    *found = is_known(id) ? g_hash_table_lookup(by_id, GINT_TO_POINTER((int)id)) : NULL;
+    if (*found || !is_known(id))
+        return TRUE;
+    return fail(error, ERROR_MALFORMED, "loops[%u].%s is %.0f, an id that the run does not have.", position,
+                key, id);
+}
+
+static gboolean read_loop(const cJSON *object, Run *run, GHashTable *functions, GHashTable *loops,
+                          GError **error) {
+    Row *function;
+    if (!follow_id(object, run->loops->len, "function", functions, &function, error))
+        return FALSE;
+    Row *loop = run_add_loop(run, function, json_get_text(object, "module"), NO_NUMBER);
+    if (json_get_text(object, "name"))
+        loop->name = run_text(run, json_get_text(object, "name"));
+    loop->level = (guint8)level_by_name(json_get_text(object, "level"));
+    loop->nesting = (guint8)nesting_by_name(json_get_text(object, "nesting"));
+    read_row(object, run, loop);
+    return note_id(object, loop, loops, error);
+}
+
+static gboolean link_parents(const cJSON *object, Run *run, GHashTable *loops, GError **error) {
+    guint position = 0;
+    const cJSON *item;
+    FOR_EACH(item, object, "loops") {
+        Row *loop = run_loop(run, position);
+        if (!follow_id(item, position, "parent", loops, &loop->parent, error))
+            return FALSE;
+        if (loop->parent && !json_get_text(item, "nesting"))
+            return fail(error, ERROR_MALFORMED, "loops[%u] has a parent, so it needs a \"nesting\".",
+                        position);
+        position++;
+    }
+    return TRUE;
+}
+
+/* A failure's message starts with the place in the run, such as "loops[3]". */
+static gboolean read_rows(const cJSON *object, Run *run, GError **error) {
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
+    const cJSON *item;
+    FOR_EACH(item, object, "functions") {
+        if (!json_get_text(item, "name"))
+            return fail(error, ERROR_MALFORMED, "functions[%u] has no name.", run->functions->len);
+        Row *function = run_add_function(run, json_get_text(item, "module"), json_get_text(item, "name"));
+        read_row(item, run, function);
+        if (!note_id(item, function, functions, error))
+            return FALSE;
+    }
+    FOR_EACH(item, object, "loops") {
+        if (!read_loop(item, run, functions, loops, error))
+            return FALSE;
+    }
+    return link_parents(object, run, loops, error);
+}
+
+static void read_threads(const cJSON *object, Run *run) {
+    const cJSON *item;
+    FOR_EACH(item, object, "thread_list") {
+        Thread *thread = run_add_thread(run, json_get_text(item, "node"), json_get_text(item, "process"),
+                                        json_get_text(item, "name"));
+        thread->rank = (int)known_or(json_get_number(item, "rank"), NO_NUMBER);
+        thread->time_s = json_get_number(item, "time_s");
+        thread->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(item, "categories"));
+    }
+}
+
+/* Leaves out empty texts and repeats. */
+static void read_texts(const cJSON *object, const char *key, Run *run, GPtrArray *texts) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    const cJSON *item;
+    FOR_EACH(item, object, key) {
+        gpointer text = (gpointer)run_text(run, item->valuestring);
+        if (text && g_hash_table_add(seen, text))
+            g_ptr_array_add(texts, text);
+    }
+}
+
+static gboolean read_run(const cJSON *object, Run *run, GError **error) {
+    for (const RunField *field = RUN_FIELDS; field->key; field++) {
+        if (field->is_text)
+            RUN_TEXT(run, field) = run_text(run, json_get_text(object, field->key));
+        else
+            RUN_NUMBER(run, field) = json_get_number(object, field->key);
+    }
+    if (run->date && !g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d", run->date, 0, 0))
+        return fail(error, ERROR_MALFORMED, "date must read like \"2026-03-01T14:05:00Z\".");
+    run->profiled_inferred = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "profiled_inferred"));
+    run->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
+    read_texts(object, "tags", run, run->tags);
+    read_texts(object, "warnings", run, run->warnings);
+    read_threads(object, run);
+    return read_rows(object, run, error);
+}
+
+static gboolean check_version(const cJSON *root, GError **error) {
+    double version = json_get_number(root, "version");
+    if (g_strcmp0(json_get_text(root, "format"), RUN_FILE_FORMAT) != 0 || !(version >= 1))
+        return fail(error, ERROR_MALFORMED, "a run file needs \"format\": \"%s\" and \"version\": %d.",
+                    RUN_FILE_FORMAT, RUN_FILE_VERSION);
+    if (version > RUN_FILE_VERSION)
+        return fail(error, ERROR_MALFORMED,
+                    "this run file has version %g, and this loopscope reads up to version %d. Import it with "
+                    "a newer loopscope.",
+                    version, RUN_FILE_VERSION);
+    return TRUE;
+}
+
+static gboolean read_runs(const cJSON *root, Report *report, GError **error) {
+    g_autoptr(GString) unknown = g_string_new(NULL);
+    if (!check_version(root, error) || !check_shape(root, &FILE_SHAPE, NULL, unknown, error))
+        return FALSE;
+    const cJSON *runs = cJSON_GetObjectItemCaseSensitive(root, "runs"), *object;
+    if (cJSON_GetArraySize(runs) == 0)
+        return fail(error, ERROR_MALFORMED, "\"runs\" is empty or missing.");
+    if (!check_report_size((guint)cJSON_GetArraySize(runs), 0, error))
+        return FALSE;
+    cJSON_ArrayForEach(object, runs) {
+        if (!read_run(object, report_add_run(report, NULL), error)) {
+            g_prefix_error(error, "runs[%u].", report->runs->len - 1);
+            return FALSE;
+        }
+    }
+    if (unknown->len)
+        report_warn(report,
+                    "Members that the run file format does not have were left out. The first is %.200s.",
+                    unknown->str);
+    return TRUE;
+}
+
+/* Whether the text ends inside a string or with brackets open. */
+static gboolean is_cut_off(const char *text) {
+    gboolean in_string = FALSE;
+    gssize depth = 0;
+    for (; *text; text++) {
+        if (in_string && *text == '\\' && text[1])
+            text++;
+        else if (*text == '"')
+            in_string = !in_string;
+        else if (!in_string)
+            depth += (strchr("{[", *text) != NULL) - (strchr("}]", *text) != NULL);
+    }
+    return in_string || depth > 0;
+}
+
+static gboolean refuse_syntax(const char *path, const char *text, const char *stop, GError **error) {
+    guint line = 1;
+    for (const char *at = text; at < stop && *at; at++)
+        line += *at == '\n';
+    const char *line_end = strchrnul(stop, '\n');
+    if (line_end[strspn(line_end, " \r\n")] == '\0' && is_cut_off(text))
+        return fail(error, ERROR_MALFORMED, "%s, line %u: the run file is cut off. Export or copy it again.",
+                    path, line);
+    return fail(error, ERROR_MALFORMED, "%s, line %u: the run file is not valid JSON here.", path, line);
+}
+
+static gboolean read_run_file(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
+    g_autofree char *text = bundle_read_text(bundle, file, report, error);
+    if (!text || !check_item_count(text, ",[{", error))
+        return FALSE;
+    const char *stop = text;
+    g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &stop, TRUE);
+    if (!root)
+        return refuse_syntax(file->path, text, stop, error);
+    if (read_runs(root, report, error))
+        return TRUE;
+    g_prefix_error(error, "%s: ", file->path);
+    return FALSE;
+}
+
+static gboolean recognise_run_file(Bundle *bundle, BundleFile *file) {
+    if (g_str_has_suffix(file->path, RUN_FILE_SUFFIX))
+        return TRUE;
+    if (!file->is_loose && !g_str_has_suffix(file->path, ".json"))
+        return FALSE;
+    return g_regex_match_simple("\"format\"\\s*:\\s*\"" RUN_FILE_FORMAT "\"", bundle_head(bundle, file), 0,
+                                0);
+}
+
+static const char *const WANTED[] = {"\\.loopscope\\.json$", "^([^/]+/){0,2}[^/]+\\.json$", NULL};
+
+const Importer RUN_FILE_IMPORTER = {"run-file", WANTED, recognise_run_file, read_run_file};

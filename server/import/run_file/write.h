@@ -1,0 +1,12 @@
+/* Our own JSON run file, described in docs/run-file.md. RUN_FILE_IMPORTER reads it. */
+#pragma once
+
+#include "model/run.h"
+
+#define RUN_FILE_FORMAT "loopscope-run"
+#define RUN_FILE_VERSION 1
+#define RUN_FILE_SUFFIX ".loopscope.json"
+
+/* Returns the whole of a finished run, whose rows, thread times and details are loaded. Importing the
+ * result gives the same run, keys included. The caller frees it. */
+GBytes *run_file_write(const Run *run);
