@@ -382,6 +382,7 @@ unit_tests_SOURCES += tests/unit/series/threads.c
 unit_tests_SOURCES += tests/unit/store/store.c
 
 if BINARY_ANALYSIS
+libloopscope_a_SOURCES += server/binary/code.h
 libloopscope_a_SOURCES += server/binary/debug_info.c
 libloopscope_a_SOURCES += server/binary/debug_info.h
 libloopscope_a_SOURCES += server/binary/dominators.c
@@ -392,8 +393,6 @@ libloopscope_a_SOURCES += server/binary/flow_graph.c
 libloopscope_a_SOURCES += server/binary/flow_graph.h
 libloopscope_a_SOURCES += server/binary/listings.c
 libloopscope_a_SOURCES += server/binary/listings.h
-libloopscope_a_SOURCES += server/binary/loop_body.c
-libloopscope_a_SOURCES += server/binary/loop_body.h
 libloopscope_a_SOURCES += server/binary/loop_nest.c
 libloopscope_a_SOURCES += server/binary/loop_nest.h
 libloopscope_a_SOURCES += server/binary/regions.c
@@ -403,9 +402,8 @@ libloopscope_a_SOURCES += server/binary/sorted.h
 libloopscope_a_SOURCES += server/binary/source_files.c
 libloopscope_a_SOURCES += server/binary/source_files.h
 libloopscope_a_SOURCES += server/binary/x86/code.c
-libloopscope_a_SOURCES += server/binary/x86/code.h
+libloopscope_a_SOURCES += server/binary/x86/decoded.h
 libloopscope_a_SOURCES += server/binary/x86/jump_tables.c
-libloopscope_a_SOURCES += server/binary/x86/jump_tables.h
 libloopscope_a_SOURCES += server/binary/x86/strides.c
 libloopscope_a_SOURCES += server/binary/x86/strides.h
 libloopscope_a_SOURCES += server/binary/x86/vector_use.c

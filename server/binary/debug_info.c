@@ -166,14 +166,14 @@ static void read_lines(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_
 }
 
 SourceMap *source_map_read(DebugInfo *info, const Code *code) {
-    Dwarf_Die *unit = die_at(info->units, code->symbol->address);
+    Dwarf_Die *unit = die_at(info->units, code->address);
     if (!unit)
         return NULL;
     Dwarf_Die entries = full_unit(unit);
     SourceMap *map = g_new(SourceMap, 1);
     *map = (SourceMap){text_attribute(&entries, DW_AT_producer), g_array_new(FALSE, FALSE, sizeof(Scope)),
                        g_new0(Provenance, code->instructions->len)};
-    Dwarf_Die *function = die_at(functions_of(info, &entries), code->symbol->address);
+    Dwarf_Die *function = die_at(functions_of(info, &entries), code->address);
     if (function)
         read_scopes(map, info, code, function);
     else

@@ -1,7 +1,8 @@
 /* What DWARF says about a function's instructions. */
 #pragma once
 
-#include "binary/x86/code.h"
+#include "binary/code.h"
+#include "binary/elf_file.h"
 
 typedef struct DebugInfo DebugInfo;
 

@@ -6,7 +6,7 @@
 
 typedef struct ElfFile ElfFile;
 
-typedef struct {
+typedef struct ElfSymbol {
     guint64 address;
     guint64 size;
     const char *name;

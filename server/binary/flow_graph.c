@@ -1,7 +1,5 @@
 #include "binary/flow_graph.h"
 
-#include "binary/x86/jump_tables.h"
-
 static void clear_block(gpointer data) {
     Block *block = data;
     g_array_unref(block->successors);
@@ -38,7 +36,7 @@ static gboolean falls_through(const Code *code, guint index) {
 
 /* Returns the edges (Edge) of all jumps. */
 static GArray *jump_edges(const Code *code) {
-    GArray *edges = jump_table_edges(code);
+    GArray *edges = g_array_copy(code->indirect_jumps);
     for (guint i = 0; i < code->instructions->len; i++) {
         const Instruction *jump = code_instruction(code, i);
         if (jump->flow != FLOW_JUMP && jump->flow != FLOW_BRANCH)

@@ -1,7 +1,7 @@
 /* A function's control-flow graph. */
 #pragma once
 
-#include "binary/x86/code.h"
+#include "binary/code.h"
 
 typedef struct {
     guint first; /* its instructions are those from `first` up to, not including, `end` */
@@ -27,13 +27,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlowGraph, flow_graph_free)
 
 static inline Block *flow_graph_block(const FlowGraph *graph, guint index) {
     return &g_array_index(graph->blocks, Block, index);
-}
-
-/* The lists of this folder hold indices: of instructions, blocks or loops. */
-static inline GArray *index_list_new(void) {
-    return g_array_new(FALSE, FALSE, sizeof(guint));
-}
-
-static inline guint index_at(const GArray *list, guint position) {
-    return g_array_index(list, guint, position);
 }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "binary/flow_graph.h"
 #include "model/detail.h"
 
 enum {

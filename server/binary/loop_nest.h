@@ -29,3 +29,20 @@ static inline Loop *loop_nest_loop(const LoopNest *nest, guint index) {
 gboolean loop_contains(const LoopNest *nest, guint loop, guint block);
 
 LoopLevel loop_level(const Loop *loop);
+
+/* One loop. Each list of its instructions holds indices (guint), and the caller frees it. */
+typedef struct {
+    const Code *code;
+    const FlowGraph *graph;
+    const LoopNest *nest;
+    guint loop;
+} LoopBody;
+
+/* Rising, with or without those of inner loops. */
+GArray *loop_body_instructions(const LoopBody *body, gboolean with_inner);
+
+/* The loop's own branches that go back to its header or leave it. */
+GArray *loop_body_controls(const LoopBody *body);
+
+/* One iteration in running order, or NULL if the loop has a call, an inner loop or several paths. */
+GArray *loop_body_single_path(const LoopBody *body);

@@ -1,7 +1,5 @@
 #include "binary/regions.h"
 
-#include "binary/flow_graph.h"
-
 enum {
     MOST_INLINED_REGIONS = 16
 };

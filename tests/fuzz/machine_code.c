@@ -5,7 +5,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "binary/loop_body.h"
+#include "binary/elf_file.h"
+#include "binary/loop_nest.h"
 #include "binary/x86/strides.h"
 #include "binary/x86/vector_use.h"
 #include "model/run.h"

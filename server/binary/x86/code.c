@@ -1,8 +1,10 @@
-#include "binary/x86/code.h"
+#include "binary/code.h"
 
 #include <string.h>
 
+#include "binary/elf_file.h"
 #include "binary/sorted.h"
+#include "binary/x86/decoded.h"
 #include "model/source_name.h"
 
 SORTED_BY_ADDRESS(Instruction);
@@ -57,12 +59,10 @@ static Flow flow_of(const Decoded *decoded, guint64 target) {
     }
 }
 
-/* Reads the instruction at `address`, which must end by `end`. */
-static gboolean read_instruction(const ElfFile *file, guint64 address, guint64 end,
-                                 Instruction *instruction) {
+static gboolean parse_instruction(const guint8 *bytes, guint64 size, guint64 address,
+                                  Instruction *instruction) {
     Decoded decoded;
-    const guint8 *bytes = elf_file_bytes(file, address, end - address);
-    if (!decode(bytes, end - address, &decoded))
+    if (!decode(bytes, size, &decoded))
         return FALSE;
     ZyanU64 target = 0;
     if (decoded.info.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE &&
@@ -70,6 +70,13 @@ static gboolean read_instruction(const ElfFile *file, guint64 address, guint64 e
         target = 0;
     *instruction = (Instruction){address, target, bytes, decoded.info.length, flow_of(&decoded, target)};
     return TRUE;
+}
+
+/* Reads the instruction at `address`, which must end by `end`. */
+static gboolean read_instruction(const ElfFile *file, guint64 address, guint64 end,
+                                 Instruction *instruction) {
+    return parse_instruction(elf_file_bytes(file, address, end - address), end - address, address,
+                             instruction);
 }
 
 /* `target` is the slot of an imported function, or a stub that jumps through it, perhaps after endbr64. */
@@ -126,54 +133,91 @@ static gboolean call_returns(const ElfFile *file, guint64 target, GHashTable *re
     return known != NULL;
 }
 
-static gboolean read_part(Code *code, const ElfSymbol *part, GHashTable *returning) {
-    guint64 end = part->address + part->size;
+Code *code_new(guint64 address, guint64 size) {
+    Code *code = g_new(Code, 1);
+    *code = (Code){address,
+                   size,
+                   g_array_new(FALSE, FALSE, sizeof(Instruction)),
+                   NONE,
+                   g_array_new(FALSE, FALSE, sizeof(Edge)),
+                   g_string_chunk_new(256)};
+    return code;
+}
+
+gboolean code_add_bytes(Code *code, guint64 address, const guint8 *bytes, guint64 size) {
+    if (!bytes)
+        return FALSE;
+    const guint8 *copy = (guint8 *)g_string_chunk_insert_len(code->memory, (const char *)bytes, (gssize)size);
     Instruction next;
-    for (guint64 address = part->address; address < end; address += next.length) {
-        if (!read_instruction(code->file, address, end, &next))
+    for (guint64 at = 0; at < size; at += next.length) {
+        if (!parse_instruction(copy + at, size - at, address + at, &next))
             return FALSE;
-        if (next.flow == FLOW_CALL && next.target && !call_returns(code->file, next.target, returning))
-            next.flow = FLOW_STOP;
         g_array_append_val(code->instructions, next);
     }
     return TRUE;
 }
 
+gboolean code_close(Code *code) {
+    sort_by_address(code->instructions);
+    code->entry = code_index(code, code->address);
+    return code->entry != NONE;
+}
+
+static gboolean read_part(Code *code, const ElfFile *file, const ElfSymbol *part) {
+    return code_add_bytes(code, part->address, elf_file_bytes(file, part->address, part->size), part->size);
+}
+
 /* GCC moves unlikely blocks to "NAME.cold", and a loop may pass through them. */
-static const ElfSymbol *find_cold_part(const Code *code) {
+static const ElfSymbol *find_cold_part(const Code *code, const ElfFile *file) {
     for (guint i = 0; i < code->instructions->len; i++) {
         const Instruction *jump = code_instruction(code, i);
         if (jump->flow != FLOW_JUMP && jump->flow != FLOW_BRANCH)
             continue;
-        const ElfSymbol *part = elf_file_function_at(code->file, jump->target);
-        if (part && part != code->symbol && strstr(part->name, ".cold"))
+        const ElfSymbol *part = elf_file_function_at(file, jump->target);
+        if (part && part->address != code->address && strstr(part->name, ".cold"))
             return part;
     }
     return NULL;
 }
 
+static void read_callees(Code *code, const ElfFile *file, GHashTable *returning) {
+    for (guint i = 0; i < code->instructions->len; i++) {
+        Instruction *step = code_instruction(code, i);
+        if (step->flow == FLOW_CALL && step->target && !call_returns(file, step->target, returning))
+            step->flow = FLOW_STOP;
+        gboolean leaves = step->target && step->target - code->address >= code->size;
+        const char *callee = leaves ? callee_name(file, step->target) : NULL;
+        step->callee = callee ? g_string_chunk_insert_const(code->memory, callee) : NULL;
+    }
+}
+
 Code *code_read(const ElfFile *file, const ElfSymbol *symbol, GHashTable *returning) {
-    g_autoptr(Code) code = g_new(Code, 1);
-    *code = (Code){file, symbol, g_array_new(FALSE, FALSE, sizeof(Instruction))};
-    if (!read_part(code, symbol, returning))
+    g_autoptr(Code) code = code_new(symbol->address, symbol->size);
+    if (!read_part(code, file, symbol))
         return NULL;
-    const ElfSymbol *cold = find_cold_part(code);
-    if (cold && !read_part(code, cold, returning))
+    const ElfSymbol *cold = find_cold_part(code, file);
+    if ((cold && !read_part(code, file, cold)) || !code_close(code))
         return NULL;
-    sort_by_address(code->instructions);
-    code->entry = code_index(code, symbol->address);
-    return code->entry == NONE ? NULL : g_steal_pointer(&code);
+    read_callees(code, file, returning);
+    find_indirect_jumps(code, file);
+    return g_steal_pointer(&code);
 }
 
 void code_free(Code *code) {
     g_array_unref(code->instructions);
+    g_array_unref(code->indirect_jumps);
+    g_string_chunk_free(code->memory);
     g_free(code);
 }
 
+guint code_index_around(const Code *code, guint64 address) {
+    const Instruction *last = last_at_or_before(code->instructions, address);
+    return last && address - last->address < last->length ? (guint)(last - code_instruction(code, 0)) : NONE;
+}
+
 guint code_index(const Code *code, guint64 address) {
-    guint index = count_below(code->instructions, address);
-    return index < code->instructions->len && code_instruction(code, index)->address == address ? index
-                                                                                                : NONE;
+    guint index = code_index_around(code, address);
+    return index != NONE && code_instruction(code, index)->address == address ? index : NONE;
 }
 
 void code_decode(const Code *code, guint index, Decoded *decoded) {
@@ -196,12 +240,9 @@ char *code_text(const Code *code, guint index) {
     ZydisFormatterFormatInstruction(&formatter, &decoded.info, decoded.operands,
                                     decoded.info.operand_count_visible, text, sizeof text,
                                     instruction->address, NULL);
-    gboolean leaves =
-        instruction->target && instruction->target - code->symbol->address >= code->symbol->size;
-    const char *callee = leaves ? callee_name(code->file, instruction->target) : NULL;
-    if (!callee)
+    if (!instruction->callee)
         return g_strdup(text);
-    g_autofree char *name = demangled_name(callee);
+    g_autofree char *name = demangled_name(instruction->callee);
     return g_strdup_printf("%s <%s>", text, name);
 }
 

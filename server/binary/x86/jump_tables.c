@@ -1,6 +1,8 @@
-#include "binary/x86/jump_tables.h"
-
+/* Where a function's indirect jumps lead. */
 #include <string.h>
+
+#include "binary/elf_file.h"
+#include "binary/x86/decoded.h"
 
 /* How far before a jump the instructions that compute its target may be. */
 enum {
@@ -14,12 +16,14 @@ typedef struct {
 
 typedef struct {
     const Code *code;
+    const ElfFile *file;
     GHashTable *starts;                /* of every table that the function names: each ends the one before */
     guint64 loaded[GENERAL_REGISTERS]; /* the table of offsets that each register was last given */
 } Search;
 
-static guint table_entry(const Code *code, Table table, guint64 at) {
-    const guint8 *bytes = elf_file_bytes(code->file, at, table.entry_size);
+static guint table_entry(const Search *search, Table table, guint64 at) {
+    const Code *code = search->code;
+    const guint8 *bytes = elf_file_bytes(search->file, at, table.entry_size);
     gint32 offset;
     guint64 target;
     if (!bytes)
@@ -37,18 +41,19 @@ static guint register_of(const ZydisDecodedOperand *operand) {
 }
 
 /* Recognises `lea TABLE(%rip), %reg` and any use of `TABLE(,%index,8)`. */
-static Table named_table(const Code *code, guint index, const Decoded *decoded) {
+static Table named_table(const Search *search, guint index, const Decoded *decoded) {
     for (guint i = 0; i < decoded->info.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &decoded->operands[i];
         if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY)
             continue;
         Table table = {(guint64)operand->mem.disp.value, sizeof(guint64)};
         if (decoded->info.mnemonic == ZYDIS_MNEMONIC_LEA && operand->mem.base == ZYDIS_REGISTER_RIP)
-            table = (Table){table.address + code_instruction(code, index)->address + decoded->info.length,
-                            sizeof(gint32)};
+            table =
+                (Table){table.address + code_instruction(search->code, index)->address + decoded->info.length,
+                        sizeof(gint32)};
         else if (operand->mem.base != ZYDIS_REGISTER_NONE || operand->mem.scale != sizeof(guint64))
             continue;
-        if (table_entry(code, table, table.address) != NONE)
+        if (table_entry(search, table, table.address) != NONE)
             return table;
     }
     return (Table){0};
@@ -57,7 +62,7 @@ static Table named_table(const Code *code, guint index, const Decoded *decoded) 
 static void note_table(Search *search, guint index) {
     Decoded decoded;
     code_decode(search->code, index, &decoded);
-    Table table = named_table(search->code, index, &decoded);
+    Table table = named_table(search, index, &decoded);
     if (table.address)
         g_hash_table_add(search->starts, GSIZE_TO_POINTER(table.address));
     guint reg = register_of(&decoded.operands[0]);
@@ -71,7 +76,7 @@ static Table table_of_jump(const Search *search, guint jump) {
     code_decode(search->code, jump, &decoded);
     guint target = register_of(&decoded.operands[0]);
     if (target == NONE)
-        return named_table(search->code, jump, &decoded);
+        return named_table(search, jump, &decoded);
     for (guint back = 1; back <= MIN(jump, LOOK_BACK); back++) {
         code_decode(search->code, jump - back, &decoded);
         if (register_of(&decoded.operands[0]) != target ||
@@ -79,7 +84,7 @@ static Table table_of_jump(const Search *search, guint jump) {
             continue;
         guint base = register_of(&decoded.operands[1]);
         if (decoded.info.mnemonic != ZYDIS_MNEMONIC_ADD || base == NONE)
-            return named_table(search->code, jump - back, &decoded);
+            return named_table(search, jump - back, &decoded);
         return (Table){search->loaded[base] ? search->loaded[base] : search->loaded[target], sizeof(gint32)};
     }
     return (Table){0};
@@ -110,7 +115,7 @@ static void add_edges(const Search *search, guint jump, GArray *edges) {
         return;
     }
     guint64 at = table.address;
-    while ((edge.to = table_entry(search->code, table, at)) != NONE) {
+    while ((edge.to = table_entry(search, table, at)) != NONE) {
         g_array_append_val(edges, edge);
         at += table.entry_size;
         if (g_hash_table_contains(search->starts, GSIZE_TO_POINTER(at)))
@@ -125,19 +130,17 @@ static gboolean has_indirect_jump(const Code *code) {
     return FALSE;
 }
 
-GArray *jump_table_edges(const Code *code) {
-    GArray *edges = g_array_new(FALSE, FALSE, sizeof(Edge));
+void find_indirect_jumps(Code *code, const ElfFile *file) {
     if (!has_indirect_jump(code))
-        return edges;
+        return;
     g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
-    Search search = {code, starts};
+    Search search = {code, file, starts};
     /* The first pass also serves a jump whose table is loaded further down. */
     for (guint i = 0; i < code->instructions->len; i++)
         note_table(&search, i);
     for (guint i = 0; i < code->instructions->len; i++) {
         note_table(&search, i);
         if (code_instruction(code, i)->flow == FLOW_INDIRECT)
-            add_edges(&search, i, edges);
+            add_edges(&search, i, code->indirect_jumps);
     }
-    return edges;
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "binary/flow_graph.h"
+#include "binary/x86/decoded.h"
 
 /* A mix of two is the later one. */
 typedef enum {

@@ -1,7 +1,7 @@
 /* How a loop walks through memory. docs/recording.md has the definitions. */
 #pragma once
 
-#include "binary/x86/code.h"
+#include "binary/code.h"
 #include "model/row.h"
 
 /* Sets the loop's stream counts and array access efficiency from `path`, the instructions (guint) that every

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "binary/flow_graph.h"
+#include "binary/x86/decoded.h"
 
 enum {
     SCALAR_BITS = 64

@@ -1,7 +1,7 @@
 /* How much of a loop's work is done by vector instructions. docs/recording.md has the definitions. */
 #pragma once
 
-#include "binary/x86/code.h"
+#include "binary/code.h"
 #include "model/row.h"
 
 /* Sets the loop's vectorization ratio from its own `instructions` (guint), and its vector length use if

@@ -3,7 +3,8 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-#include "binary/x86/code.h"
+#include "binary/code.h"
+#include "binary/elf_file.h"
 #include "import/perf/binary/modules.h"
 #include "import/perf/script_runs.h"
 #include "model/finish.h"

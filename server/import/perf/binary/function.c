@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "binary/loop_body.h"
+#include "binary/loop_nest.h"
 #include "binary/regions.h"
 #include "binary/sorted.h"
 #include "binary/x86/strides.h"
@@ -51,7 +51,7 @@ static guint *tally_hits(Work *work) {
             loop_of[i] = work->nest->loop_of[block];
     for (guint i = 0; i < work->hits->len; i++) {
         const Hit *hit = &g_array_index(work->hits, Hit, i);
-        guint instruction = code_index(code, elf_file_address(code->file, hit->offset));
+        guint instruction = code_index(code, elf_file_address(work->analysis->file, hit->offset));
         guint loop = work->loop_of_hit[i] = instruction == NONE ? NONE : loop_of[instruction];
         if (instruction != NONE)
             samples[instruction] += hit->samples;
@@ -115,7 +115,7 @@ static void describe_function(const Work *work, Row *row) {
     const Code *code = work->sampled.code;
     const SourceMap *map = work->sampled.map;
     g_autoptr(GArray) instructions = index_list_new();
-    guint end = count_below(code->instructions, code->symbol->address + code->symbol->size);
+    guint end = count_below(code->instructions, code->address + code->size);
     for (guint i = code->entry; i < end; i++)
         g_array_append_val(instructions, i);
     if (map && map->producer)

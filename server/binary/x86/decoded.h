@@ -1,0 +1,23 @@
+/* An instruction in Zydis's terms, for the sources of this folder alone. */
+#pragma once
+
+#include <Zydis/Zydis.h>
+
+#include "binary/code.h"
+
+typedef struct {
+    ZydisDecodedInstruction info;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+} Decoded;
+
+void code_decode(const Code *code, guint index, Decoded *decoded);
+
+enum {
+    GENERAL_REGISTERS = 16
+};
+
+/* Returns the number of the 64-bit general register that `reg` is part of, or NONE. */
+guint general_register(ZydisRegister reg);
+
+/* Fills the closed code's `indirect_jumps` from the tables in its file. */
+void find_indirect_jumps(Code *code, const ElfFile *file);
