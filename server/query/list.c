@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/browse/filter.h"
+#include "base/search.h"
 #include "model/stated_limits.h"
 
 enum {
@@ -106,23 +106,48 @@ static int by_sort_field(gconstpointer a, gconstpointer b, gpointer query) {
     return (left_number > right_number) - (left_number < right_number);
 }
 
+/* The members by which rows are chosen. A list need not have them all. */
+enum {
+    PICK_SORTED,
+    PICK_NAME,
+    PICK_MODULE,
+    PICK_LABEL,
+    PICK_KIND,
+    PICK_NUMBER,
+    PICK_FILE,
+    PICK_FIRST_LINE,
+    PICK_LAST_LINE,
+    PICK_COUNT,
+};
+
+static gboolean is_found(const Search *search, const PickedField *fields) {
+    if (!search)
+        return TRUE;
+    gboolean is_loop = g_strcmp0(fields[PICK_KIND].text, "loop") == 0;
+    SearchWords found =
+        search_in_text(search, fields[PICK_NAME].text) | search_in_text(search, fields[PICK_LABEL].text) |
+        (is_loop ? search_in_loop_place : search_in_place)(search, fields[PICK_FILE].text,
+                                                           (int)known_or(fields[PICK_FIRST_LINE].number, 0),
+                                                           (int)known_or(fields[PICK_LAST_LINE].number, 0));
+    if (is_loop)
+        found |= search_in_loop_number(search, (gint64)known_or(fields[PICK_NUMBER].number, -1));
+    return search_is_met(search, found);
+}
+
 static gboolean choose_rows(const ListRows *rows, ListQuery *query, GArray *entries, GError **error) {
-    enum {
-        SORTED,
-        NAME,
-        MODULE
-    };
-    PickedField fields[] = {[SORTED] = {query->sort}, [NAME] = {"name"}, [MODULE] = {"module"}};
+    PickedField fields[PICK_COUNT] = {{query->sort}, {"name"}, {"module"},     {"label"},    {"kind"},
+                                      {"number"},    {"file"}, {"first_line"}, {"last_line"}};
     GStringChunk *texts = g_string_chunk_new(1 << 16);
-    g_autoptr(Writer) picker = writer_new_picker(fields, G_N_ELEMENTS(fields), texts);
+    g_autoptr(Search) search = search_new(rows->was_searched ? NULL : query->search);
+    g_autoptr(Writer) picker = writer_new_picker(fields, search ? PICK_COUNT : PICK_MODULE + 1, texts);
+    const PickedField *sorted = &fields[PICK_SORTED];
     gboolean can_sort = TRUE;
     for (guint i = 0; can_sort && i < rows->count; i++) {
         write_row(picker, rows, i);
-        can_sort = !query->sort || fields[SORTED].is_found;
-        const char *module = fields[MODULE].text ? fields[MODULE].text : fields[NAME].text;
-        if ((!query->search || text_matches(fields[NAME].text, query->search)) &&
-            (!query->module || g_strcmp0(module, query->module) == 0))
-            g_array_append_vals(entries, &(ListEntry){i, fields[SORTED].text, fields[SORTED].number}, 1);
+        can_sort = !query->sort || sorted->is_found;
+        const char *module = fields[PICK_MODULE].text ? fields[PICK_MODULE].text : fields[PICK_NAME].text;
+        if (is_found(search, fields) && (!query->module || g_strcmp0(module, query->module) == 0))
+            g_array_append_vals(entries, &(ListEntry){i, sorted->text, sorted->number}, 1);
     }
     if (query->sort)
         g_array_sort_with_data(entries, by_sort_field, query);

@@ -32,6 +32,7 @@ typedef struct {
     gconstpointer state;
     cJSON *extra;     /* NULL, or members to stand beside "total" in JSON; the reply takes it */
     gboolean is_flat; /* no member of a row is an object, which spares CSV a pass to find their columns */
+    gboolean was_searched; /* the query has applied `q` itself */
 } ListRows;
 
 /* Replies with one page of rows that the query has filtered and ordered itself. Returns TRUE. */

@@ -2,24 +2,27 @@
 
 #include "analysis/pair/pairing.h"
 #include "analysis/series/matches.h"
+#include "base/search.h"
 #include "query/list.h"
 #include "store/search.h"
 
-static void add_match(cJSON *rows, const Match *match, const char *function) {
+static void write_match(Writer *writer, gconstpointer matches, guint index) {
+    const Match *match = g_ptr_array_index((const GPtrArray *)matches, index);
     const Hit *hit = match->hottest;
-    cJSON *object = json_append_object(rows);
-    json_add_text(object, "function", function);
-    json_add_text(object, "source", match->name);
-    json_add_text(object, "name", hit->name);
-    json_add_text(object, "module", hit->module);
-    json_add_text(object, "project", hit->run->project);
-    json_add_number(object, "runs", match->runs);
-    json_add_number(object, "run", (double)hit->run->id);
-    json_add_text(object, "run_name", hit->run->name);
-    json_add_text(object, "date", hit->run->date ? hit->run->date : hit->run->imported_at);
-    json_add_text(object, "key", hit->key);
-    json_add_number(object, "coverage", match->coverage);
-    json_add_number(object, "time_s", match->time_s);
+    char function[PAIRED_KEY_SIZE];
+    paired_key_write(match->function, function);
+    write_text(writer, "function", function);
+    write_text(writer, "source", match->name);
+    write_text(writer, "name", hit->name);
+    write_text(writer, "module", hit->module);
+    write_text(writer, "project", hit->run->project);
+    write_number(writer, "runs", match->runs);
+    write_number(writer, "run", (double)hit->run->id);
+    write_text(writer, "run_name", hit->run->name);
+    write_text(writer, "date", hit->run->date ? hit->run->date : hit->run->imported_at);
+    write_text(writer, "key", hit->key);
+    write_number(writer, "coverage", match->coverage);
+    write_number(writer, "time_s", match->time_s);
 }
 
 static cJSON *extent_to_json(const Hits *hits) {
@@ -39,21 +42,24 @@ gboolean query_search(Request *request, GError **error) {
     ListQuery query;
     if (!param_choice(request, "by", GROUPINGS, &per_run, error) || !list_query_parse(request, &query, error))
         return FALSE;
-    if (!query.search)
-        return fail(error, ERROR_INVALID, "Give part of a function's name, as in q=solve.");
-    g_autoptr(Hits) hits =
-        store_search_functions(request->store, query.search, request_param(request, "project"), error);
+    g_autoptr(Search) search = search_new(query.search);
+    if (!search)
+        return fail(error, ERROR_INVALID,
+                    "Give part of a function's name or a line, as in q=solve or q=mg.cpp:894.");
+    const char *project = request_param(request, "project"), *wanted = request_param(request, "function");
+    const Hits *hits = request_keep(
+        request, store_search_functions(request->store, query.search, project, error), hits_free);
     if (!hits)
         return FALSE;
-    g_autoptr(Matches) matches = matches_new(hits, per_run != 0);
-    const char *wanted = request_param(request, "function");
-    cJSON *rows = cJSON_CreateArray();
+    const Matches *matches = request_keep(request, matches_new(hits, per_run != 0), matches_free);
+    GPtrArray *listed = request_keep(request, g_ptr_array_new(), g_ptr_array_unref);
+    guint64 wanted_key = wanted ? paired_key_read(wanted) : 0;
     for (guint i = 0; i < matches->list->len; i++) {
-        const Match *match = &g_array_index(matches->list, Match, i);
-        char function[PAIRED_KEY_SIZE];
-        paired_key_write(match->function, function);
-        if (!wanted || g_str_equal(wanted, function))
-            add_match(rows, match, function);
+        Match *match = &g_array_index(matches->list, Match, i);
+        if (!wanted || paired_key_is(match->function, wanted_key))
+            g_ptr_array_add(listed, match);
     }
-    return reply_json_list(request, rows, extent_to_json(hits), "search", error);
+    ListRows rows = {"search",        listed->len,         write_match, listed, extent_to_json(hits),
+                     .is_flat = TRUE, .was_searched = TRUE};
+    return reply_list(request, &rows, error);
 }

@@ -4,6 +4,7 @@
 #include <sys/vfs.h>
 
 #include "base/error.h"
+#include "base/search.h"
 enum {
     MOST_IDLE_CONNECTIONS = 8,
     BUSY_TIMEOUT_MS = 120000
@@ -48,6 +49,18 @@ static void connection_free(Connection *connection) {
     g_free(connection);
 }
 
+/* search_finds(typed, text, ...) in SQL. SQLite keeps the parsed search from row to row. */
+static void search_finds_in_sql(sqlite3_context *context, int count, sqlite3_value **values) {
+    Search *kept = sqlite3_get_auxdata(context, 0);
+    Search *search = kept ? kept : search_new((const char *)sqlite3_value_text(values[0]));
+    SearchWords found = 0;
+    for (int i = 1; i < count; i++)
+        found |= search_in_text(search, (const char *)sqlite3_value_text(values[i]));
+    sqlite3_result_int(context, search_is_met(search, found));
+    if (search && !kept)
+        sqlite3_set_auxdata(context, 0, search, (GDestroyNotify)search_free);
+}
+
 static Connection *pool_take(Store *store, GError **error) {
     Connection *connection = g_async_queue_try_pop(store->idle);
     if (connection)
@@ -57,6 +70,8 @@ static Connection *pool_take(Store *store, GError **error) {
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
     if (sqlite3_open_v2(store->path, &connection->db, flags, NULL) == SQLITE_OK &&
         sqlite3_busy_timeout(connection->db, BUSY_TIMEOUT_MS) == SQLITE_OK &&
+        sqlite3_create_function(connection->db, "search_finds", -1, SQLITE_UTF8 | SQLITE_DETERMINISTIC, NULL,
+                                search_finds_in_sql, NULL, NULL) == SQLITE_OK &&
         sqlite3_exec(connection->db, SETTINGS, NULL, NULL, NULL) == SQLITE_OK)
         return connection;
     fail_from_sqlite(error, store, connection->db);

@@ -24,13 +24,11 @@ static Run *read_outline(sqlite3_stmt *select) {
 /* Only the conditions in use are written, so that SQLite can choose an index. */
 static sqlite3_stmt *query_runs(Transaction *transaction, const char *columns, const HistoryFilter *filter,
                                 const char *order, guint offset, guint limit) {
-    g_autofree char *sql = g_strconcat(
-        "SELECT ", columns, " FROM runs WHERE deleted_at IS NULL", filter->project ? " AND project = ?1" : "",
-        filter->branch ? " AND branch = ?2" : "",
-        filter->search ? " AND instr(lower(printf('%s\n%s\n%s\n%s\n%s', name, commit_id, branch, host,"
-                         " compiler)), lower(?3))"
-                       : "",
-        order, " LIMIT ?4 OFFSET ?5", NULL);
+    g_autofree char *sql =
+        g_strconcat("SELECT ", columns, " FROM runs WHERE deleted_at IS NULL",
+                    filter->project ? " AND project = ?1" : "", filter->branch ? " AND branch = ?2" : "",
+                    filter->search ? " AND search_finds(?3, name, commit_id, branch, host, compiler)" : "",
+                    order, " LIMIT ?4 OFFSET ?5", NULL);
     return db_query(transaction, sql, "tttii", filter->project, filter->branch, filter->search, (gint64)limit,
                     (gint64)offset);
 }

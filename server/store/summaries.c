@@ -96,16 +96,14 @@ static gboolean is_sortable(const char *key) {
 }
 
 #define TAGS_AS_TEXT "iif(tags = '[]', '', (SELECT group_concat(value, '\n') FROM json_each(tags)))"
-#define SEARCHED_TEXT                                                                                        \
-    "printf('%s\n%s\n%s\n%s\n%s\n%s\n%s\n%s', name, project, notes, commit_id, branch, host, "               \
-    "compiler, " TAGS_AS_TEXT ")"
+#define SEARCHED_TEXTS "name, project, notes, commit_id, branch, host, compiler, " TAGS_AS_TEXT
 
 /* Only the conditions in use are written, so that SQLite can choose an index. */
 static char *conditions_of(const RunFilter *filter) {
     return g_strconcat(" FROM runs WHERE deleted_at IS ", filter->in_trash ? "NOT NULL" : "NULL",
                        filter->project ? " AND project = ?1" : "",
                        filter->tag ? " AND tags != '[]' AND ?2 IN (SELECT value FROM json_each(tags))" : "",
-                       filter->search ? " AND instr(lower(" SEARCHED_TEXT "), lower(?3))" : "",
+                       filter->search ? " AND search_finds(?3, " SEARCHED_TEXTS ")" : "",
                        filter->report_id ? " AND report_id = ?4" : "", NULL);
 }
 

@@ -2,21 +2,21 @@
 
 #include <string.h>
 
-gboolean text_matches(const char *text, const char *search) {
-    return text && strcasestr(text, search);
+SearchWords search_in_row(const Search *search, const Row *row) {
+    gboolean is_loop = row->kind == ROW_LOOP;
+    SearchWords found = is_loop ? search_in_loop_number(search, row->number)
+                                : search_in_text(search, row->name) | search_in_text(search, row->link_name);
+    for (guint i = 0; i < row_region_count(row); i++) {
+        const Region *region = row_region(row, i);
+        found |= (is_loop ? search_in_loop_place : search_in_place)(search, region->file, region->first_line,
+                                                                    region->last_line);
+    }
+    return found;
 }
 
-gboolean row_label_matches(const Row *row, const char *search) {
-    if (row->kind == ROW_FUNCTION)
-        return text_matches(row->name, search) || text_matches(row->link_name, search) ||
-               text_matches(row->place.file, search);
-    char label[512];
-    if (row->place.file)
-        g_snprintf(label, sizeof label, "Loop %" G_GINT64_FORMAT " %s:%d-%d", row->number, row->place.file,
-                   row->place.first_line, row->place.last_line);
-    else
-        g_snprintf(label, sizeof label, "Loop %" G_GINT64_FORMAT, row->number);
-    return text_matches(label, search);
+gboolean search_finds_row(const Search *search, const Row *row) {
+    SearchWords in_function = row->kind == ROW_LOOP ? search_in_text(search, row->name) : 0;
+    return !search || search_is_met(search, search_in_row(search, row) | in_function);
 }
 
 gboolean row_passes(const Row *row, const RowFilter *filter, double coverage) {
@@ -31,13 +31,11 @@ GPtrArray *filter_rows(const GPtrArray *rows, const RowFilter *filter) {
         g_ptr_array_extend(passed, (GPtrArray *)rows, NULL, NULL);
         return passed;
     }
+    g_autoptr(Search) search = search_new(filter->search);
     for (guint i = 0; i < rows->len; i++) {
         Row *row = g_ptr_array_index(rows, i);
-        gboolean is_loop = row->kind == ROW_LOOP;
-        if (!row_passes(row, filter, row_get(row, is_loop ? METRIC_SELF_COVERAGE : METRIC_COVERAGE)))
-            continue;
-        if (!filter->search || row_label_matches(row, filter->search) ||
-            (is_loop && text_matches(row->name, filter->search)))
+        double coverage = row_get(row, row->kind == ROW_LOOP ? METRIC_SELF_COVERAGE : METRIC_COVERAGE);
+        if (row_passes(row, filter, coverage) && search_finds_row(search, row))
             g_ptr_array_add(passed, row);
     }
     return passed;

@@ -1,9 +1,9 @@
 #include "analysis/browse/order.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
+#include "base/sort_first.h"
 
 static const char *const FIELD_KEYS[] = {
     [BY_ID] = "id",
@@ -94,65 +94,42 @@ static const char *text_of(const Row *row, SortField field) {
 typedef struct {
     const char *text;
     double number; /* negated when descending; infinite when missing */
-    guint position;
     Row *row;
 } Sortable;
 
-static inline int compare_sortables(const void *a, const void *b, void *descending) {
-    const Sortable *left = a, *right = b;
+typedef struct {
+    const Sortable *sortables;
+    gboolean descending;
+} Sorting;
+
+static inline int compare_positions(gconstpointer a, gconstpointer b, gpointer data) {
+    const Sorting *sorting = data;
+    const Sortable *left = &sorting->sortables[*(const guint *)a],
+                   *right = &sorting->sortables[*(const guint *)b];
     if (left->text != right->text) {
         if (!left->text || !right->text)
             return left->text ? -1 : 1;
         int order = strcasecmp(left->text, right->text);
         if (order != 0)
-            return (order < 0) != *(gboolean *)descending ? -1 : 1;
+            return (order < 0) != sorting->descending ? -1 : 1;
     }
     if (left->number != right->number)
         return left->number < right->number ? -1 : 1;
-    return left->position < right->position ? -1 : 1;
-}
-
-static void swap(Sortable *a, Sortable *b) {
-    Sortable held = *a;
-    *a = *b;
-    *b = held;
-}
-
-/* Restores a heap whose top is the row that sorts last. */
-static void sift_down(Sortable *heap, guint size, guint at, gboolean *descending) {
-    for (guint child = 2 * at + 1; child < size; at = child, child = 2 * at + 1) {
-        child += child + 1 < size && compare_sortables(&heap[child], &heap[child + 1], descending) < 0;
-        if (compare_sortables(&heap[at], &heap[child], descending) > 0)
-            return;
-        swap(&heap[at], &heap[child]);
-    }
-}
-
-static void move_first_to_front(Sortable *sortables, guint count, guint needed, gboolean *descending) {
-    for (guint i = needed / 2; i-- > 0;)
-        sift_down(sortables, needed, i, descending);
-    for (guint i = needed; i < count; i++) {
-        if (compare_sortables(&sortables[i], &sortables[0], descending) < 0) {
-            swap(&sortables[i], &sortables[0]);
-            sift_down(sortables, needed, 0, descending);
-        }
-    }
+    return left < right ? -1 : 1;
 }
 
 void sort_rows(Row **rows, guint count, guint needed, RowOrder order) {
     if (count < 2 || needed == 0)
         return;
     g_autofree Sortable *sortables = g_new(Sortable, count);
+    g_autofree guint *positions = g_new(guint, count);
     for (guint i = 0; i < count; i++) {
         double number = number_of(rows[i], order);
         sortables[i] = (Sortable){text_of(rows[i], order.field),
-                                  known_or(order.descending ? -number : number, INFINITY), i, rows[i]};
+                                  known_or(order.descending ? -number : number, INFINITY), rows[i]};
+        positions[i] = i;
     }
-    /* For an early page, picking its rows first is several times quicker than sorting all. */
-    guint sorted = needed < count / 8 ? needed : count;
-    if (sorted < count)
-        move_first_to_front(sortables, count, needed, &order.descending);
-    qsort_r(sortables, sorted, sizeof *sortables, compare_sortables, &order.descending);
+    sort_first(positions, count, needed, compare_positions, &(Sorting){sortables, order.descending});
     for (guint i = 0; i < count; i++)
-        rows[i] = sortables[i].row;
+        rows[i] = sortables[positions[i]].row;
 }

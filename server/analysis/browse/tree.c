@@ -13,6 +13,7 @@ typedef struct {
 typedef struct {
     const Run *run;
     const TreeQuery *query;
+    const Search *search;
     Tree *tree;
     Node *nodes;
     Row **children;
@@ -79,10 +80,21 @@ static gboolean is_under_match(const Walk *walk, const Row *row) {
     return FALSE;
 }
 
+/* A function's name narrows a search for loops, but by itself finds only the function. */
+static gboolean is_found(const Search *search, const Row *row) {
+    if (row->kind == ROW_FUNCTION)
+        return search_finds_row(search, row);
+    SearchWords own = search_in_row(search, row);
+    if (!own || search_is_met(search, own))
+        return own != 0;
+    SearchWords in_function = search_in_text(search, row->name);
+    return !search_is_met(search, in_function) && search_is_met(search, own | in_function);
+}
+
 static void mark_matches(Walk *walk) {
     for (guint i = 0; i < count_rows(walk); i++) {
         const Row *row = row_at(walk, i);
-        if (!passes(walk, row) || !row_label_matches(row, walk->query->filter.search))
+        if (!passes(walk, row) || !is_found(walk->search, row))
             continue;
         node_of(walk, row)->is_match = TRUE;
         while ((row = row_above(walk, row)))
@@ -94,7 +106,7 @@ static void mark_shown(Walk *walk) {
     for (guint i = 0; i < count_rows(walk); i++) {
         const Row *row = row_at(walk, i);
         if (!passes(walk, row) ||
-            (walk->query->filter.search && !node_of(walk, row)->is_match && !is_under_match(walk, row)))
+            (walk->search && !node_of(walk, row)->is_match && !is_under_match(walk, row)))
             continue;
         /* A row brings its ancestors, whose own figures may be unknown. */
         for (; row && !node_of(walk, row)->is_shown; row = row_above(walk, row)) {
@@ -176,8 +188,9 @@ Tree *tree_flatten(const Run *run, const TreeQuery *query) {
     g_autofree Node *nodes = g_new0(Node, run_row_count(run) + 2);
     g_autofree Row **children = g_new0(Row *, run_row_count(run) + 1);
 
-    Walk walk = {run, query, tree, nodes, children, listed, g_hash_table_contains(listed, "all")};
-    if (query->filter.search)
+    g_autoptr(Search) search = search_new(query->filter.search);
+    Walk walk = {run, query, search, tree, nodes, children, listed, g_hash_table_contains(listed, "all")};
+    if (search)
         mark_matches(&walk);
     mark_shown(&walk);
     collect_children(&walk);

@@ -1,8 +1,8 @@
 #include "analysis/compare/ranking.h"
 
-#include <stdlib.h>
-
 #include "analysis/browse/filter.h"
+#include "base/id_map.h"
+#include "base/sort_first.h"
 
 const char *const ONLY_NAMES[] = {"slower", "faster", "unpaired", "all", NULL};
 
@@ -25,11 +25,56 @@ static gboolean passes_only(const Comparison *comparison, guint row, Only only) 
     return only == ONLY_SLOWER ? delta > 0 : delta < 0;
 }
 
-/* `source` is the function that the search names if it is a symbol, as pasted from a run's page. */
-static gboolean passes_search(const Pairing *pairing, guint row, const char *search, const char *source) {
-    return !search || text_matches(pairing->rows[row].name, search) ||
-           text_matches(pairing->rows[row].name, source) ||
-           (pairing->places && text_matches(pairing->places[row].file, search));
+static void search_loops(const Comparison *comparison, const Search *search, guint run, guint8 *flags) {
+    for (guint i = 0; i < comparison_digest(comparison, run)->count; i++) {
+        guint row = comparison->pairing->row_of[run][i];
+        const Row *loop = run_loop(comparison_run(comparison, run), i);
+        if (!flags[row])
+            flags[row] = (guint8)search_is_met(
+                search, search_in_row(search, loop) | search_in_text(search, loop->name) |
+                            search_in_text(search, comparison->pairing->rows[row].name));
+    }
+}
+
+/* Runs share most symbols, so `seen` numbers those whose words are in `words` already. */
+static void search_functions(const Comparison *comparison, const Search *search, guint run, IdMap *seen,
+                             GArray *words, guint8 *flags) {
+    const Digest *digest = comparison_digest(comparison, run);
+    for (guint i = 0; i < digest->count; i++) {
+        guint row = comparison->pairing->row_of[run][i], index = id_map_add(seen, digest->symbol_ids[i]);
+        if (index == words->len) {
+            const Symbol *symbol = NULL;
+            symbol_table_find(comparison->symbols, &digest->symbol_ids[i], 1, &symbol);
+            SearchWords found = symbol ? search_in_text(search, symbol->name) : 0;
+            g_array_append_val(words, found);
+        }
+        SearchWords found = g_array_index(words, SearchWords, index);
+        if (found && !flags[row])
+            flags[row] = (guint8)search_is_met(
+                search, found | search_in_text(search, comparison->pairing->rows[row].name));
+    }
+}
+
+/* Returns a flag by row: whether the search finds it, or one of its members in any run. A symbol that was
+ * pasted from another run's page finds its source function. */
+static guint8 *rows_found(const Comparison *comparison, const char *typed) {
+    const Pairing *pairing = comparison->pairing;
+    g_autofree char *source_name = symbol_source_name(typed);
+    g_autoptr(Search) search = search_new(typed);
+    g_autoptr(Search) source = g_str_equal(source_name, typed) ? NULL : search_new(source_name);
+    guint8 *flags = g_new0(guint8, pairing->row_count + 1);
+    for (guint row = 0; row < pairing->row_count; row++)
+        flags[row] = search_finds(search, pairing->rows[row].name) ||
+                     (source && search_finds(source, pairing->rows[row].name));
+    g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(SearchWords));
+    g_auto(IdMap) seen;
+    id_map_init(&seen, 0);
+    for (guint run = 0; run < pairing->run_count; run++)
+        if (comparison->options.by == COMPARE_LOOPS)
+            search_loops(comparison, search, run, flags);
+        else if (comparison->options.by == COMPARE_FUNCTIONS)
+            search_functions(comparison, search, run, &seen, words, flags);
+    return flags;
 }
 
 GArray *comparison_filter(const Comparison *comparison, const CompareFilter *filter) {
@@ -39,13 +84,12 @@ GArray *comparison_filter(const Comparison *comparison, const CompareFilter *fil
                              ? g_hash_table_lookup(pairing->module_names, filter->module)
                              : NULL;
     module = module ? module : filter->module;
-    g_autofree char *source = filter->search ? symbol_source_name(filter->search) : NULL;
+    g_autofree guint8 *found = filter->search ? rows_found(comparison, filter->search) : NULL;
     GArray *list = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint)), pairing->row_count);
     guint *rows = (guint *)list->data, count = 0;
     for (guint row = 0; row < pairing->row_count; row++)
         if ((!in_function || in_function[row]) && passes_only(comparison, row, filter->only) &&
-            (!module || g_str_equal(pairing->rows[row].module, module)) &&
-            passes_search(pairing, row, filter->search, source))
+            (!module || g_str_equal(pairing->rows[row].module, module)) && (!found || found[row]))
             rows[count++] = row;
     return g_array_set_size(list, count);
 }
@@ -72,36 +116,8 @@ static int in_ranking(gconstpointer a, gconstpointer b, gpointer ranking) {
     return compare_rows(ranking, *(const guint *)a, *(const guint *)b);
 }
 
-static void swap_rows(guint *a, guint *b) {
-    guint kept = *a;
-    *a = *b;
-    *b = kept;
-}
-
-/* In a heap whose top is the row that comes last. */
-static void sift_down(const Ranking *ranking, guint *heap, guint count, guint at) {
-    for (guint child; (child = 2 * at + 1) < count; at = child) {
-        if (child + 1 < count && compare_rows(ranking, heap[child + 1], heap[child]) > 0)
-            child++;
-        if (compare_rows(ranking, heap[child], heap[at]) <= 0)
-            return;
-        swap_rows(&heap[at], &heap[child]);
-    }
-}
-
 void ranking_sort(const Ranking *ranking, GArray *rows, guint count) {
-    guint *list = (guint *)rows->data;
-    count = MIN(count, rows->len);
-    if (!count)
-        return;
-    for (guint at = count / 2; count < rows->len && at-- > 0;)
-        sift_down(ranking, list, count, at);
-    for (guint i = count; i < rows->len; i++)
-        if (compare_rows(ranking, list[i], list[0]) < 0) {
-            swap_rows(&list[0], &list[i]);
-            sift_down(ranking, list, count, 0);
-        }
-    qsort_r(list, count, sizeof *list, in_ranking, (gpointer)ranking);
+    sort_first((guint *)rows->data, rows->len, count, in_ranking, (gpointer)ranking);
 }
 
 guint ranking_locate(const Ranking *ranking, const GArray *rows, guint row) {

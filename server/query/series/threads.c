@@ -90,10 +90,11 @@ static gboolean reply_heat(Request *request, const ThreadGroups *groups, RowKind
     }
     const HeatRow *cause = thread_groups_have_straggler(groups) ? heat_cause(rows) : NULL;
     cJSON_AddItemToObject(extra, "cause", cause ? heat_row_to_json(cause) : cJSON_CreateNull());
+    g_autoptr(Search) search = search_new(query->search);
     HeatList list = {groups, names, request_keep(request, g_ptr_array_new(), g_ptr_array_unref)};
     for (guint i = 0; i < rows->len; i++) {
         HeatRow *heat = &g_array_index(rows, HeatRow, i);
-        if ((!query->search || text_matches(heat->row->name, query->search)) &&
+        if (search_finds_row(search, heat->row) &&
             (!query->module || g_str_equal(heat->row->module, query->module)))
             g_ptr_array_add(list.rows, heat);
     }

@@ -51,15 +51,25 @@ export function barCell(text, share, color = 'var(--bar)') {
 }
 
 /**
- * `text` with the first occurrence of `search` marked.
+ * `text` with the first occurrence of each word of `search` marked.
  * @param {string} text
  * @param {string} [search]
  */
 export function marked(text, search) {
-  const start = search ? text.toLowerCase().indexOf(search.toLowerCase()) : -1;
-  if (!search || start < 0) return text;
-  const end = start + search.length;
-  return [text.slice(0, start), h('mark', null, text.slice(start, end)), text.slice(end)];
+  const words = new Set(search?.match(/[^\s,…]+/g));
+  const found = [...words]
+    .map((word) => new RegExp(word.replace(/[$()*+./?[\\\]^{|}]/g, '\\$&'), 'iu').exec(text))
+    .filter((match) => match !== null)
+    .sort((a, b) => a.index - b.index);
+  if (!found.length) return text;
+  let end = 0;
+  const parts = found.flatMap(({ index, 0: word }) => {
+    if (index < end) return [];
+    const before = text.slice(end, index);
+    end = index + word.length;
+    return [before, h('mark', null, word)];
+  });
+  return [...parts, text.slice(end)];
 }
 
 /**

@@ -126,7 +126,7 @@ async function filters(page) {
   const { rows } = await get('/projects', {}, page.signal);
   const projects = [{ value: '', label: 'All projects' }, ...rows.map(({ name }) => ({ value: name, label: name }))];
   return [
-    searchBox('Part of a function’s name', q, (value) => page.set({ q: value, function: '', selected: '' }, { replace: true })),
+    searchBox('A function, or file:line', q, (value) => page.set({ q: value, function: '', selected: '' }, { replace: true })),
     select('Project', projects, project, (value) => page.set({ project: value, function: '' })),
     segmented('Rows', GROUPINGS, by, (value) => page.set({ by: value, function: '' })),
     chosen && linkButton('All matches', page.href({ function: '' }), { kind: 'quiet', icon: 'close' }),
@@ -145,10 +145,10 @@ export async function render(page) {
   if (!found?.total) {
     const empty = found
       ? emptyState(
-          `No function’s name holds “${q}”`,
+          `No function matches “${q}”`,
           'Try a shorter part of it. A function that was inlined or never sampled is in no report.',
         )
-      : emptyState('Find a function in every run', 'Type any part of its name.');
+      : emptyState('Find a function in every run', 'Type any part of its name, or a place in it such as solver.c:120.');
     return { element: h('div', { class: 'page fill' }, toolbar(controls), empty) };
   }
   const grid = await createGrid(page, {
