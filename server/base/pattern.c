@@ -10,7 +10,7 @@ static const char *match_fixed(const char **pattern, const char *text) {
         if (*at == '#' || *at == '%')
             while (*at == '#' ? g_ascii_isdigit(*text) : g_ascii_isxdigit(*text))
                 text++;
-        else if (*at == '^' ? g_ascii_isupper(*text) : *at == *text)
+        else if (*at == '^' ? g_ascii_isalpha(*text) : *at == *text)
             text++;
         if (text == start)
             return NULL;

@@ -1,4 +1,4 @@
-/* The patterns of the rule tables. "#" is one or more digits, "%" one or more hex digits, "^" a capital, "*"
+/* The patterns of the rule tables. "#" is one or more digits, "%" one or more hex digits, "^" a letter, "*"
  * any text, and "=" any text that is not empty, which is captured. Other characters stand for themselves. */
 #pragma once
 

@@ -58,8 +58,7 @@ static const NameRule SUFFIXES[] = {
     {".DIR.OMP.*", DECORATION_OUTLINED},
     {"..#", DECORATION_CLONE},
     {".t#p", DECORATION_CLONE},
-    {".^", DECORATION_DISPATCH},
-    {".a", DECORATION_DISPATCH},
+    {".^", DECORATION_DISPATCH}, /* a letter for each processor */
     {"$omp$*", DECORATION_OUTLINED},
     /* Cray, IBM and Fujitsu */
     {"$ck_L#_*", DECORATION_OUTLINED},
@@ -112,10 +111,7 @@ static const struct {
     const char *order;
     gboolean contained; /* in another routine */
 } FORTRAN_SCOPES[] = {
-    {"__=_MOD_=", "01"},           /* gfortran */
-    {"=_mp_=_IP_=_", "012", TRUE}, /* Intel */
-    {"=_mp_=_", "01"},
-    {"=_IP_=_", "01", TRUE},
+    {"__=_MOD_=", "01"},         /* gfortran */
     {"_QM=S=F=P=", "023", TRUE}, /* flang */
     {"_QM=F=P=", "012", TRUE},
     {"_QM=S=P=", "02"},
@@ -125,6 +121,9 @@ static const struct {
     {"__=_NMOD_=", "01"},    /* IBM */
     {"=$=$=_", "210", TRUE}, /* Cray */
     {"=$=_", "10"},
+    {"=_mp_=_IP_=_", "012", TRUE}, /* Intel comes last, since a name may itself hold "_mp_" */
+    {"=_mp_=_", "01"},
+    {"=_IP_=_", "01", TRUE},
 };
 
 /* What Rust's older mangling writes for the characters that a symbol cannot hold. */
@@ -189,11 +188,16 @@ static guint suffix_decorations(const char *text) {
     return decorations;
 }
 
+/* Go writes the package before a dot: "main.f" and "example.org/grid.F" are no variants. */
+static gboolean is_go_function(const char *name, guint decorations) {
+    return decorations == DECORATION_DISPATCH && (g_str_has_prefix(name, "main.") || strchr(name, '/'));
+}
+
 static guint strip_suffixes(GString *name) {
     const char *at = name->str + (name->len > LONGEST_SUFFIXES ? name->len - LONGEST_SUFFIXES : 0);
     while (*at && (at = strpbrk(at + 1, ".$"))) {
         guint decorations = suffix_decorations(at);
-        if (decorations) {
+        if (decorations && !is_go_function(name->str, decorations)) {
             g_string_truncate(name, (gsize)(at - name->str));
             return decorations;
         }
@@ -344,11 +348,13 @@ static guint strip_c_library(GString *name) {
 }
 
 static gboolean decode_fortran_scopes(GString *name, SourceName *source) {
+    /* WRF and its relatives call their microphysics "module_mp_...", and no module is called "module". */
+    gssize kept = pattern_matches("module_mp_=_mp_=_", name->str, NULL) ? strlen("module_mp_") : 0;
     for (size_t i = 0; i < G_N_ELEMENTS(FORTRAN_SCOPES); i++) {
         Capture parts[4];
-        if (!pattern_matches(FORTRAN_SCOPES[i].pattern, name->str, parts))
+        if (!pattern_matches(FORTRAN_SCOPES[i].pattern, name->str + kept, parts))
             continue;
-        g_autoptr(GString) text = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new_len(name->str, kept);
         for (const char *digit = FORTRAN_SCOPES[i].order; *digit; digit++) {
             Capture part = parts[*digit - '0'];
             const char *submodule = memchr(part.start, '.', part.length);

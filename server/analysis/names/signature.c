@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
+
 static gboolean is_word_character(char c) {
     return g_ascii_isalnum(c) || c == '_';
 }
@@ -83,4 +85,27 @@ char *signature_stem(const char *text) {
         at = next;
     }
     return g_string_free(stem, FALSE);
+}
+
+/* Returns the end of "{lambda(int)#1}", of Clang's "$_0" or of LLVM's "'lambda0'(int)"; otherwise NULL. */
+static const char *skip_lambda(const char *text, const char *at) {
+    if (g_str_has_prefix(at, "{lambda"))
+        return skip_brackets(text, at);
+    const char *end = pattern_prefix("'lambda'(", at) ?: pattern_prefix("'lambda#'(", at);
+    return end ? skip_brackets(text, end - 1) : pattern_prefix("$_#", at);
+}
+
+char *signature_without_lambda_numbers(const char *text) {
+    GString *plain = NULL;
+    const char *rest = text;
+    for (const char *at = text; (at = strpbrk(at, "{$'"));) {
+        const char *end = skip_lambda(text, at);
+        if (end) {
+            plain = g_string_append_len(plain ? plain : g_string_new(NULL), rest, at - rest);
+            g_string_append(plain, "{lambda}");
+            rest = end;
+        }
+        at = end ? end : at + 1;
+    }
+    return plain ? g_string_free(g_string_append(plain, rest), FALSE) : NULL;
 }

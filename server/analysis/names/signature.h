@@ -14,3 +14,7 @@ Signature signature_parse(const char *text);
 /* Returns the qualified name without return type, template arguments and parameters: "ns::f". The caller
  * frees it. */
 char *signature_stem(const char *text);
+
+/* Returns the text with one word for every lambda, whose numbers and spellings differ between compilers; or
+ * NULL if it has none. The caller frees it. */
+char *signature_without_lambda_numbers(const char *text);

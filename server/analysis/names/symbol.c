@@ -76,15 +76,18 @@ static guint64 hash_without(const char *text, gsize length, char ignored) {
     return XXH3_64bits(kept, count);
 }
 
-static guint64 hash_replacing(const char *text, const char *separator) {
-    g_autoptr(GString) flat = g_string_new(text);
-    g_string_replace(flat, separator, "_", 2);
-    return hash_text(flat->str);
+/* Where "_mp_" parts a module from a routine, and where it is part of a name, one symbol cannot tell. */
+static guint64 hash_flat(const char *text) {
+    guint64 hash = 1;
+    for (gsize length; (length = strcspn(text += strspn(text, ":_"), ":_")); text += length)
+        if (length != strlen("mp") || strncmp(text, "mp", length) != 0)
+            hash = hash_mix(hash, XXH3_64bits(text, length));
+    return hash;
 }
 
 static void derive_scoped_aliases(Symbol *symbol, const char *text, gboolean contained) {
     const char *separator = strrchr(text, ':');
-    symbol->aliases[ALIAS_FLAT] = hash_replacing(text, "::");
+    symbol->aliases[ALIAS_FLAT] = hash_flat(text);
     symbol->aliases[ALIAS_BARE] = hash_text(separator ? separator + 1 : text);
     symbol->aliases[ALIAS_CONTAINED] = contained ? symbol->aliases[ALIAS_BARE] : 0;
 }
@@ -104,8 +107,7 @@ static void derive_plain_aliases(Symbol *symbol, const char *text) {
     g_autofree char *bare =
         ignores_case(text) ? g_ascii_strdown(text, (gssize)length) : g_strndup(text, length);
     symbol->aliases[ALIAS_UNDERSCORE] = symbol->aliases[ALIAS_BARE] = hash_without(bare, length, ' ');
-    symbol->aliases[ALIAS_FLAT] =
-        strstr(bare, "_mp_") ? hash_replacing(bare, "_mp_") : symbol->aliases[ALIAS_BARE];
+    symbol->aliases[ALIAS_FLAT] = hash_flat(bare);
     const char *dot = strchr(bare, '.');
     if (dot && pattern_matches(".#", dot, NULL))
         symbol->aliases[ALIAS_CONTAINED] = hash_without(bare, (gsize)(dot - bare), ' ');
@@ -121,6 +123,8 @@ static void derive_hashes(Symbol *symbol, const char *text, gboolean contained) 
     symbol->has_signature = signature.parameters < length;
     if (symbol->cut || symbol->nameless)
         return;
+    g_autofree char *unnumbered = signature_without_lambda_numbers(name);
+    symbol->aliases[ALIAS_LAMBDA] = unnumbered ? hash_without(unnumbered, strlen(unnumbered), ' ') : 0;
     if (symbol->scoped) {
         derive_scoped_aliases(symbol, text, contained);
     } else if (symbol->has_signature) {

@@ -18,9 +18,10 @@ typedef struct {
 typedef enum {
     ALIAS_UNDERSCORE, /* without Fortran's trailing underscores and capitals */
     ALIAS_STARLESS,   /* without asterisks */
-    ALIAS_FLAT,       /* "grid_halo" for the routine halo of the module grid */
+    ALIAS_FLAT,       /* "grid_halo" for the routine halo of the module grid; without any "mp" */
     ALIAS_BARE,       /* without Fortran module, return type or parameters */
     ALIAS_CONTAINED,  /* "inner" for gfortran's "inner.3", and for the routine inner within another */
+    ALIAS_LAMBDA,     /* without the numbers of lambdas */
     ALIAS_COUNT,
 } Alias;
 

@@ -1,22 +1,149 @@
 #include "analysis/pair/loop_edits.h"
 
-#include "analysis/pair/loop_matches.h"
-
 enum {
-    BAND = 32, /* how many places apart a loop and its moved self may be */
+    MATCH_SCORE = 10, /* for two loops of one level and length; each line of difference costs LENGTH_COST */
+    LEAST_SCORE = 6,
+    LENGTH_COST = 2,
+    DRIFT_COST = 2,    /* for each line, at each end, that a loop moved and the one before did not */
+    NEAR_DRIFT = 6,    /* beyond it drift costs less, since an edit explains it */
+    OPENING_COST = 14, /* the most for a drift from rest: it takes two loops to show a move */
+    DOUBT = 3,         /* for each loop: a slide that costs no more is as good */
+    LONGEST_SLIDE = 64,
+    JUMP_COST = 28, /* the most that a drift costs */
+    BAND = 32,      /* how many places apart a loop and its moved self may be */
     WIDTH = 2 * BAND + 1,
     LOOK_BACK = 4, /* a match follows smoothly on one at most this many places before it */
 };
+
+/* A position in each of the two lists of spots. */
+typedef struct {
+    guint at[2];
+    gboolean doubtful;
+} LoopMatch;
+
+/* How far the two ends moved, together. */
+static gint64 match_shift(const Spot *a, const Spot *b) {
+    return (gint64)a->first - b->first + a->last - b->last;
+}
+
+/* The cost of a match that moved otherwise than the one before it. */
+static int drift_cost(gint64 shift, gint64 expected) {
+    gint64 drift = ABS(shift - expected), near = MIN(drift, NEAR_DRIFT);
+    return (int)MIN(DRIFT_COST * near + (drift - near) / 2, shift && expected ? JUMP_COST : OPENING_COST);
+}
+
+/* Returns 0 if the two cannot be one loop. */
+static int match_score(const Spot *a, const Spot *b) {
+    int difference = ABS(spot_length(a) - spot_length(b));
+    if (a->file != b->file || spot_is_innermost(a) != spot_is_innermost(b) ||
+        difference > MAX(2, MAX(spot_length(a), spot_length(b)) / 3))
+        return 0;
+    return MAX(MATCH_SCORE - LENGTH_COST * MIN(difference, MATCH_SCORE), LEAST_SCORE);
+}
+
+/* A first match is expected where it was, or as far away as its function now starts or ends. */
+static int opening_cost(gint64 shift, Region before, Region after) {
+    int cost = drift_cost(shift, 0);
+    if (!before.file || !after.file)
+        return cost;
+    gint64 start = before.first_line - after.first_line, end = before.last_line - after.last_line;
+    return MIN(MIN(cost, drift_cost(shift, start + end)),
+               MIN(drift_cost(shift, 2 * start), drift_cost(shift, 2 * end)));
+}
+
+typedef struct {
+    GArray *matches;
+    GPtrArray *const *sides;
+    Region extents[2];
+} MatchChain;
+
+/* Some matches from `first` on, in the direction of `step`, take the loops `distance` places back on `side`.
+ */
+typedef struct {
+    int first, step, side, distance;
+} Slide;
+
+static LoopMatch *match_at(const MatchChain *chain, int index) {
+    return index >= 0 && (guint)index < chain->matches->len ? &g_array_index(chain->matches, LoopMatch, index)
+                                                            : NULL;
+}
+
+static gint64 shift_of(const MatchChain *chain, const LoopMatch *match) {
+    return match_shift(chain->sides[0]->pdata[match->at[0]], chain->sides[1]->pdata[match->at[1]]);
+}
+
+static int score_of(const MatchChain *chain, const LoopMatch *match) {
+    return match_score(chain->sides[0]->pdata[match->at[0]], chain->sides[1]->pdata[match->at[1]]);
+}
+
+/* `neighbour` is NULL at either end of the chain. */
+static int link_cost(const MatchChain *chain, const LoopMatch *match, const LoopMatch *neighbour,
+                     gboolean is_before) {
+    if (neighbour)
+        return drift_cost(shift_of(chain, match), shift_of(chain, neighbour));
+    return is_before ? opening_cost(shift_of(chain, match), chain->extents[0], chain->extents[1]) : 0;
+}
+
+/* How much more `slid` costs than the match at `index`, where it meets the neighbour on the side of `step`.
+ */
+static int end_cost(const MatchChain *chain, int index, const LoopMatch *slid, int step) {
+    const LoopMatch *neighbour = match_at(chain, index + step);
+    return link_cost(chain, slid, neighbour, step < 0) -
+           link_cost(chain, match_at(chain, index), neighbour, step < 0);
+}
+
+static void try_slide(const MatchChain *chain, Slide slide) {
+    int cost = 0, doubtful = 0, index = slide.first;
+    LoopMatch previous = {0};
+    for (int count = 1; count <= LONGEST_SLIDE && match_at(chain, index); count++, index += slide.step) {
+        const LoopMatch *match = match_at(chain, index);
+        LoopMatch slid = *match;
+        slid.at[slide.side] -= (guint)(slide.step * slide.distance);
+        if (!score_of(chain, &slid))
+            break;
+        cost += score_of(chain, match) - score_of(chain, &slid);
+        cost += count == 1 ? end_cost(chain, index, &slid, -slide.step)
+                           : link_cost(chain, &slid, &previous, FALSE) -
+                                 link_cost(chain, match, match - slide.step, FALSE);
+        if (cost + end_cost(chain, index, &slid, slide.step) <= DOUBT * count)
+            doubtful = count;
+        previous = slid;
+    }
+    for (int i = 0; i < doubtful; i++)
+        match_at(chain, slide.first + i * slide.step)->doubtful = TRUE;
+}
+
+/* How many unmatched loops lie behind the slide's first match. */
+static int gap_behind(const MatchChain *chain, Slide slide) {
+    const LoopMatch *neighbour = match_at(chain, slide.first - slide.step);
+    int end = slide.step > 0 ? -1 : (int)chain->sides[slide.side]->len;
+    return ABS((int)match_at(chain, slide.first)->at[slide.side] -
+               (neighbour ? (int)neighbour->at[slide.side] : end)) -
+           1;
+}
+
+/* Marks the matches (LoopMatch, in order) that could slide onto unmatched look-alikes at next to no cost, as
+ * when an edit copied a block. Each of `sides` has a Spot for each position. */
+static void mark_doubtful_matches(GArray *matches, GPtrArray *const sides[2]) {
+    MatchChain chain = {
+        matches, sides, {spot_function_extent(sides[0]->pdata[0]), spot_function_extent(sides[1]->pdata[0])}};
+    for (int first = 0; (guint)first < matches->len; first++)
+        for (int way = 0; way < 4; way++) {
+            Slide slide = {first, way % 2 ? 1 : -1, way / 2};
+            for (slide.distance = gap_behind(&chain, slide); slide.distance > 0; slide.distance--)
+                try_slide(&chain, slide);
+        }
+}
 
 /* The best alignment whose last match is this cell's. */
 typedef struct {
     int score; /* 0 if the two cannot match */
     guint previous;
-} Cell;
+} AlignedCell;
 
 typedef struct {
     GPtrArray *left, *right; /* Spot: one for each position in the reference, and in the other run */
-    Cell *cells;             /* WIDTH for each of `right` */
+    AlignedCell *cells;      /* WIDTH for each of `right` */
 } Alignment;
 
 static GPtrArray *distinct_positions(Slice slice) {
@@ -49,12 +176,12 @@ static gint64 cell_shift(const Alignment *alignment, guint cell) {
     return match_shift(left_spot(alignment, cell), right_spot(alignment, cell));
 }
 
-static void offer(Cell *best, int score, guint previous) {
+static void offer(AlignedCell *best, int score, guint previous) {
     if (score > best->score)
-        *best = (Cell){score, previous};
+        *best = (AlignedCell){score, previous};
 }
 
-static void follow_neighbours(const Alignment *alignment, guint cell, Cell *best) {
+static void follow_neighbours(const Alignment *alignment, guint cell, AlignedCell *best) {
     guint right = cell / WIDTH, left = cell_left(alignment, cell);
     for (guint r = right > LOOK_BACK ? right - LOOK_BACK : 0; r < right; r++)
         for (guint l = left > LOOK_BACK ? left - LOOK_BACK : 0, start = band_start(alignment, r); l < left;
@@ -72,22 +199,23 @@ static void follow_neighbours(const Alignment *alignment, guint cell, Cell *best
 static guint align(const Alignment *alignment) {
     Region before = spot_function_extent(alignment->left->pdata[0]),
            after = spot_function_extent(alignment->right->pdata[0]);
-    g_autofree Cell *best_at =
-        g_new0(Cell, alignment->left->len); /* by left, among the rows of cells so far */
-    Cell winner = {JUMP_COST, NO_INDEX};
+    g_autofree AlignedCell *best_at =
+        g_new0(AlignedCell, alignment->left->len); /* by left, among the rows of cells so far */
+    AlignedCell winner = {JUMP_COST, NO_INDEX};
     for (guint right = 0; right < alignment->right->len; right++) {
-        Cell best_before = {0};
+        AlignedCell best_before = {0};
         for (guint cell = right * WIDTH;
              cell < (right + 1) * WIDTH && cell_left(alignment, cell) < alignment->left->len; cell++) {
-            Cell *above = &best_at[cell_left(alignment, cell)], earlier = best_before;
+            AlignedCell *above = &best_at[cell_left(alignment, cell)], earlier = best_before;
             offer(&best_before, above->score, above->previous);
             int score = match_score(left_spot(alignment, cell), right_spot(alignment, cell));
             if (!score)
                 continue;
-            Cell best = {JUMP_COST - opening_cost(cell_shift(alignment, cell), before, after), NO_INDEX};
+            AlignedCell best = {JUMP_COST - opening_cost(cell_shift(alignment, cell), before, after),
+                                NO_INDEX};
             follow_neighbours(alignment, cell, &best);
             offer(&best, earlier.score - JUMP_COST, earlier.previous);
-            alignment->cells[cell] = (Cell){best.score + score, best.previous};
+            alignment->cells[cell] = (AlignedCell){best.score + score, best.previous};
             offer(above, best.score + score, cell);
             offer(&winner, best.score + score, cell);
         }
@@ -126,9 +254,9 @@ static GArray *matches_up_to(const Alignment *alignment, guint last) {
     guint count = 0;
     for (guint cell = last; cell != NO_INDEX; cell = alignment->cells[cell].previous)
         count++;
-    GArray *matches = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(Match)), count);
+    GArray *matches = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(LoopMatch)), count);
     for (guint cell = last; cell != NO_INDEX; cell = alignment->cells[cell].previous)
-        g_array_index(matches, Match, --count) = (Match){{cell_left(alignment, cell), cell / WIDTH}};
+        g_array_index(matches, LoopMatch, --count) = (LoopMatch){{cell_left(alignment, cell), cell / WIDTH}};
     return matches;
 }
 
@@ -138,7 +266,7 @@ static void set_aside_doubts(const GArray *matches, const GPtrArray *positions, 
     guint start = 0;
     gboolean any = FALSE;
     for (guint i = 0; i <= matches->len; i++) {
-        const Match *match = i < matches->len ? &g_array_index(matches, Match, i) : NULL;
+        const LoopMatch *match = i < matches->len ? &g_array_index(matches, LoopMatch, i) : NULL;
         if (match && match->doubtful) {
             any = TRUE;
             continue;
@@ -169,7 +297,7 @@ void undo_edit(Slice reference, Slice moved) {
     Alignment alignment = {left, right};
     if (at_same_positions(&alignment))
         return;
-    g_autofree Cell *cells = alignment.cells = g_new0(Cell, (gsize)right->len * WIDTH);
+    g_autofree AlignedCell *cells = alignment.cells = g_new0(AlignedCell, (gsize)right->len * WIDTH);
     guint last = align(&alignment);
     if (!shows_edit(&alignment, last))
         return;

@@ -22,6 +22,11 @@ void pairing_free(Pairing *pairing) {
     g_free(pairing);
 }
 
+const char *pairing_module_class(const Pairing *pairing, const char *module) {
+    const char *class = pairing->module_names ? g_hash_table_lookup(pairing->module_names, module) : NULL;
+    return class ? class : module;
+}
+
 void pairing_take_entries(Pairing *pairing, Units *units, const guint *row_of_unit) {
     for (guint run = 0; run < units->run_count; run++) {
         guint32 *entries = pairing->row_of[run] = g_steal_pointer(&units->unit_of[run]);

@@ -17,7 +17,7 @@ typedef struct {
     guint row_count;
     PairedRow *rows;
     guint32 **row_of;         /* by run and entry of its digest */
-    GHashTable *module_names; /* from each module's own name to the one that its rows show */
+    GHashTable *module_names; /* from each module's own name to that of its class */
     Region *places;           /* loops: by row */
     guint64 **function_of;    /* loops: by run and loop, the key of its function's row */
 } Pairing;
@@ -42,6 +42,10 @@ Pairing *pair_loops(SymbolTable *table, const PairingInput *input);
 Pairing *pairing_new(guint run_count, guint most_rows);
 void pairing_free(Pairing *pairing);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairing, pairing_free)
+
+/* Returns the one name that stands for `module` and all that it pairs with. A row's own module may be another
+ * of them, where only some runs have the row. */
+const char *pairing_module_class(const Pairing *pairing, const char *module);
 
 /* Takes the units' entry arrays, and turns them into `row_of` through `row_of_unit`. */
 void pairing_take_entries(Pairing *pairing, Units *units, const guint *row_of_unit);

@@ -24,6 +24,8 @@ const ReasonText REASON_TEXTS[REASON_COUNT] = {
      "The function has as many such loops in each run, and this one has the same rank and length."},
     {"same inner loops", "These outer loops hold the same inner loop."},
     {"module renamed", "The module has another name, version or flavour in another run."},
+    {"only lambda", "Compilers number lambdas differently, and only one fits."},
+    {"same source text", "The loop is the same statement of the same source function."},
 };
 
 char *reason_labels(guint reasons) {

@@ -25,7 +25,9 @@ typedef enum {
     REASON_ORDER = 1 << 18,
     REASON_NEST = 1 << 19,
     REASON_MODULE = 1 << 20,
-    REASON_COUNT = 21,
+    REASON_LAMBDA = 1 << 21,
+    REASON_TEXT = 1 << 22,
+    REASON_COUNT = 23,
 } Reason;
 
 static inline guint reasons_of_decorations(guint decorations) {

@@ -22,6 +22,19 @@ UNIT_TEST(the_same_code_pairs) {
         {"heat._omp_fn.0: 3; heat._omp_fn.1: 4", "heat_.DIR.OMP.PARALLEL.2: 8; heat: 1", "7|9"},
         {"heat: 1", "__phys_MOD_heat._omp_fn.0: 2", "1|2"},
         {"phys_heat_: 1", "__phys_MOD_heat: 2", "1|2"},
+        {"module_mp_rain_mp_mp_driver_: 1", "__module_mp_rain_MOD_mp_driver: 2", "1|2"},
+        {"phys_mp_rain_mp_fall_: 1", "_QMphys_mp_rainPfall: 2", "1|2"},
+        {"phys_mp_rain_fall_: 1", "__phys_mp_rain_MOD_fall: 2", "1|2"},
+        {"phys_mp_rain_fall_: 1", "phys_mp_rain_mp_fall_: 2", "1|2"},
+        {"fall$phys_mp_rain_: 1", "__phys_mp_rain_MOD_fall: 2", "1|2"},
+        {"PHYS_mp_HEAT: 1", "__phys_MOD_heat: 2", "1|2"},
+        {"relax.n: 3; relax.A: 1", "relax: 6", "4|6"},
+        {"relax(int) [clone .l]: 3; m_mp_f_.h: 1", "relax(int): 6; __m_MOD_f: 2", "1|2, 3|6"},
+        {"inner.0: 1", "inner.1.constprop.0: 2", "1|2"},
+        {"f()::{lambda(int)#1}::operator()(int) const: 1", "f()::$_3::operator()(int) const: 2", "1|2"},
+        {"f()::{lambda(int)#2}::operator()(int) const: 1", "f()::'lambda'(int)::operator()(int) const: 2",
+         "1|2"},
+        {"void each<main::$_0>(main::$_0): 1", "void each<main::{lambda()#1}>(main::{lambda()#1}): 2", "1|2"},
         {"ns::go: 1", "void ns::go(int): 2", "1|2"},
         {"f(v<v<int> >): 1", "f(v<v<int>>): 2", "1|2"},
         {"f(int, int, char*): 1", "f(int*, int*, char*): 2", "1|2"},
@@ -48,6 +61,13 @@ UNIT_TEST(the_same_code_pairs) {
 UNIT_TEST(different_code_stays_apart) {
     static const Case CASES[] = {
         {"put(int): 1", "put(long): 1", "-|1, 1|-"},
+        {"f()::$_0::operator()(): 1", "f()::$_1::operator()(): 2; f()::$_2::operator()(): 3",
+         "-|2, -|3, 1|-"},
+        {"f()::$_0::operator()(): 1", "g()::$_1::operator()(): 2", "-|2, 1|-"},
+        {"inner.0: 1", "inner.1: 2; inner.2: 3", "-|2, -|3, 1|-"},
+        {"__m_MOD_mp_init: 1", "__m_MOD_init: 2", "-|2, 1|-"},
+        {"__a_b_MOD_c: 1", "a_mp_b_c_: 2", "-|2, 1|-"},
+        {"main.f: 1; main.g: 2", "main.f: 3; main.g: 4", "1|3, 2|4"},
         {"put: 1", "put(int): 2; put(long): 3", "-|2, -|3, 1|-"},
         {"void f<int>(int) ~f.h:3-9: 1", "void f<long>(long) ~f.h:3-9: 1", "-|1, 1|-"},
         {"f(int): 1", "f(int*): 2; f(int**): 3", "-|2, -|3, 1|-"},
@@ -84,6 +104,17 @@ UNIT_TEST(a_row_has_its_source_name_and_its_reasons) {
     g_assert_cmpstr(row->module, ==, "executable");
     g_assert_cmphex(row->reasons, ==,
                     REASON_OUTLINED | REASON_CLONE | REASON_FORTRAN | REASON_BARE | REASON_MODULE);
+}
+
+UNIT_TEST(a_row_names_a_module_that_has_it) {
+    g_autoptr(Comparison) comparison =
+        compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, run_of("both @ python3.9: 1; old @ python3.9: 1"),
+                     run_of("both @ python3.12: 2; new @ python3.12: 2"), NULL);
+    const Pairing *pairing = comparison->pairing;
+    g_assert_cmpstr(pairing->rows[row_named(comparison, "old")].module, ==, "python3.9");
+    g_assert_cmpstr(pairing->rows[row_named(comparison, "new")].module, ==, "python3.12");
+    g_assert_cmpstr(pairing_module_class(pairing, "python3.12"), ==,
+                    pairing->rows[row_named(comparison, "both")].module);
 }
 
 static void add_join(GPtrArray *joins, JoinAction action, const char *names) {

@@ -61,6 +61,18 @@ UNIT_TEST(inlined_loops_pair_across_functions) {
     assert_loops("leaf 50-55=4", "a 50-55=1 b 51-55=2", "4|3");
 }
 
+UNIT_TEST(a_loop_without_function_and_module_pairs_by_its_lines) {
+    Run *nameless = run_new();
+    nameless->profiled_s = 100;
+    row_add_region(sample_loop(nameless, NULL, NULL, 7, 1), region_of(nameless, "10-12"));
+    sample_finish(nameless);
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.by = COMPARE_LOOPS;
+    g_autoptr(Comparison) comparison = compare_runs(options, NULL, nameless, loops_of("f 10-12=2"), NULL);
+    assert_figures(comparison, "1|2");
+    g_assert_cmpstr(comparison->pairing->rows[0].name, ==, "f");
+}
+
 UNIT_TEST(template_instances_keep_their_own_loops) {
     assert_loops("f<int>() 5-9=1 f<long>() 5-9=2", "f<int>() 5-9=3 f<long>() 5-9=4", "1|3, 2|4");
     assert_loops("f<int>() 5-9=1", "f<long>() 5-9=2", "-|2, 1|-");

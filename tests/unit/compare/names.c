@@ -84,6 +84,7 @@ UNIT_TEST(decorated_names_give_their_function) {
         {"_QMgridPhalo..omp_par", "grid::halo"},
         {"__grid_NMOD_halo", "grid::halo"},
         {"halo$grid_$ck_L12_1", "grid::halo"},
+        {"module_mp_rain_mp_mp_driver_", "module_mp_rain::mp_driver"},
         {"_QPhalo", "halo_"},
         {"_QQmain", "MAIN_"},
         {"MAIN__._omp_fn.0", "MAIN_"},

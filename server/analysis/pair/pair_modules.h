@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     gboolean renamed; /* it has several modules */
     gboolean is_executable;
+    gboolean has_own_name; /* one that is none of its modules' */
 } ModuleClass;
 
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
 ModuleClasses *module_classes_new(const Units *units, const PairingInput *input);
 void module_classes_free(ModuleClasses *classes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ModuleClasses, module_classes_free)
+
+/* Of the names of two modules, whether the first is the better one to show. */
+gboolean is_better_module_name(const char *name, const char *other);
 
 static inline const ModuleClass *unit_module(const ModuleClasses *classes, guint unit) {
     return &classes->list[classes->class_of[unit]];
