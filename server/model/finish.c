@@ -2,7 +2,22 @@
 
 #include "model/keys.h"
 #include "model/nest.h"
+#include "model/source_view.h"
 #include "model/validate.h"
+
+static gboolean finish_stacks(Run *run, GError **error) {
+    if (run->call_stacks && run->call_stacks->values->len == 0)
+        g_clear_pointer(&run->call_stacks, stacks_unref);
+    if (!run->call_stacks) {
+        run->stacks = NULL;
+        run->cut_stacks_percent = MISSING;
+        return TRUE;
+    }
+    if (!stacks_finish(run->call_stacks, run, error))
+        return FALSE;
+    derive_from_stacks(run);
+    return TRUE;
+}
 
 /* No step replaces a known figure. */
 static void row_fill(Row *row, MetricId metric, double value) {
@@ -338,11 +353,7 @@ static void derive_totals(Run *run) {
     }
 }
 
-gboolean run_finish(Run *run, GError **error) {
-    if (!run_validate(run, error))
-        return FALSE;
-    run_drop_figures_out_of_range(run);
-    run_drop_impossible_maxima(run);
+void run_derive_figures(Run *run) {
     derive_from_threads(run);
     derive_times(run);
     derive_from_nests(run);
@@ -350,6 +361,14 @@ gboolean run_finish(Run *run, GError **error) {
     derive_times(run);
     run_drop_figures_out_of_range(run);
     derive_totals(run);
+}
+
+gboolean run_finish(Run *run, GError **error) {
+    if (!finish_stacks(run, error) || !run_validate(run, error))
+        return FALSE;
+    run_drop_figures_out_of_range(run);
+    run_drop_impossible_maxima(run);
+    run_derive_figures(run);
     run_assign_keys(run);
     return TRUE;
 }

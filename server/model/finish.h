@@ -14,3 +14,6 @@
  * A loop that was listed without samples should come with own figures of 0.
  * Fails with ERROR_MALFORMED or ERROR_LIMIT. */
 gboolean run_finish(Run *run, GError **error);
+
+/* The deriving alone, without keys, for a run that was made from a finished one. */
+void run_derive_figures(Run *run);

@@ -17,11 +17,15 @@ static guint64 mix(guint64 seed, guint64 value) {
     return XXH3_64bits_withSeed(&portable, sizeof portable, seed);
 }
 
-static void write_key(Row *row, guint64 hash) {
-    row->key[0] = row->kind == ROW_LOOP ? 'l' : 'f';
+void key_from_hash(char key[ROW_KEY_SIZE], char letter, guint64 hash) {
+    key[0] = letter;
     for (int digit = 1; digit <= KEY_DIGITS; digit++, hash >>= 4)
-        row->key[digit] = "0123456789abcdef"[hash & 15];
-    row->key[KEY_DIGITS + 1] = '\0';
+        key[digit] = "0123456789abcdef"[hash & 15];
+    key[KEY_DIGITS + 1] = '\0';
+}
+
+static void write_key(Row *row, guint64 hash) {
+    key_from_hash(row->key, row->kind == ROW_LOOP ? 'l' : 'f', hash);
 }
 
 static void assign_keys(const GPtrArray *rows) {

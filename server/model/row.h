@@ -68,6 +68,7 @@ struct Row {
     GArray *
         thread_times; /* ThreadTime, by rising thread. A function's includes its loops; a loop's is its own */
     char **details;   /* NULL, or a JSON text or NULL per DetailPart: see model/detail.h */
+    double total_coverage; /* with callees; MISSING but in a source view */
     double metrics[];
 };
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/stacks.h"
+
 const RunField RUN_FIELDS[] = {
 #define TEXT(field) {#field, TRUE, offsetof(Run, field)},
 #define NUMBER(field) {#field, FALSE, offsetof(Run, field)},
@@ -43,6 +45,7 @@ static void run_clear(gpointer data) {
     g_ptr_array_unref(run->loops);
     g_ptr_array_unref(run->thread_list);
     g_clear_pointer(&run->categories, g_array_unref);
+    g_clear_pointer(&run->call_stacks, stacks_unref);
     g_string_chunk_free(run->texts);
 }
 

@@ -4,6 +4,8 @@
 
 #include "model/row.h"
 
+typedef struct Stacks Stacks;
+
 typedef struct {
     const char *node;    /* host name, or NULL */
     const char *process; /* the process id as text, or NULL */
@@ -32,6 +34,7 @@ typedef struct {
     GPtrArray *functions;   /* Row */
     GPtrArray *loops;       /* Row */
     GPtrArray *thread_list; /* Thread; empty without per-thread data */
+    Stacks *call_stacks;    /* model/stacks.h; NULL without `stacks`, and where they are not loaded */
     guint function_count;   /* these two are right even when the rows are not loaded */
     guint loop_count;
     GStringChunk *texts;

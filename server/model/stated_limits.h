@@ -11,6 +11,7 @@
 #define LIMIT_TABLE_CELLS 32000000
 #define LIMIT_FILE_ITEMS 10000000 /* a run file's values; a page's elements and attributes */
 #define LIMIT_THREADS_PER_RUN 1000000
+#define LIMIT_STACK_NODES 10000000 /* of a run's call tree; also its sites, values and call edges */
 #define LIMIT_RUNS_PER_REPORT 1000
 #define LIMIT_NAME_BYTES 65536 /* a function or module */
 #define LIMIT_LABEL_BYTES 1000 /* a run's name, project, tag, commit or branch */

@@ -17,6 +17,7 @@ struct Store {
     GAsyncQueue *idle; /* connections, from db_pool_new */
     GMutex writer;     /* this process's writers queue here, rather than poll SQLite's lock */
     Cache *runs;       /* by id */
+    Cache *views;      /* source views, by id and figures */
     Cache *digests;    /* by their run's id */
 };
 

@@ -13,10 +13,12 @@
 #include "store/digests.h"
 #include "store/migrate.h"
 #include "store/rows.h"
+#include "store/stacks.h"
 #include "store/summaries.h"
 
 enum {
     RUN_CACHE_BYTES = 48 << 20,
+    VIEW_CACHE_BYTES = 96 << 20,
     DIGEST_CACHE_BYTES = 80 << 20,
 };
 
@@ -32,6 +34,7 @@ Store *store_open(const char *folder, GError **error) {
     store->path = g_build_filename(store->folder, DATABASE_FILE, NULL);
     store->idle = db_pool_new();
     store->runs = cache_new(RUN_CACHE_BYTES, (GBoxedCopyFunc)run_ref, (GDestroyNotify)run_unref);
+    store->views = cache_new(VIEW_CACHE_BYTES, (GBoxedCopyFunc)run_ref, (GDestroyNotify)run_unref);
     store->digests = cache_new(DIGEST_CACHE_BYTES, (GBoxedCopyFunc)digest_ref, (GDestroyNotify)digest_unref);
     g_mutex_init(&store->writer);
     /* Made here so that it, and the journals that copy its mode, are the owner's alone. */
@@ -46,6 +49,7 @@ Store *store_open(const char *folder, GError **error) {
 
 void store_close(Store *store) {
     cache_free(store->runs);
+    cache_free(store->views);
     cache_free(store->digests);
     g_async_queue_unref(store->idle);
     g_mutex_clear(&store->writer);
@@ -90,6 +94,7 @@ static void save_run(Transaction *transaction, Run *run, guint position) {
         transaction_abort(transaction, error);
     save_summary(transaction, run, position);
     save_rows(transaction, run);
+    save_stacks(transaction, run);
     digest_save(transaction, run, run->revision);
 }
 
@@ -170,6 +175,7 @@ gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GE
         if (stored) {
             become_stored_run(transaction, run, stored);
             remove_rows(transaction, stored);
+            remove_stacks(transaction, stored);
             save_run(transaction, run, position);
         }
     }
@@ -189,15 +195,22 @@ gboolean store_update_run(Store *store, const Run *edited, GError **error) {
     return transaction_commit(transaction, error);
 }
 
-static Run *load_uncached(Store *store, gint64 id, LoadDepth depth, GError **error) {
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    g_autoptr(Run) run = load_summary(transaction, id);
+static Run *load_untrashed(Transaction *transaction, gint64 id, LoadDepth depth) {
+    Run *run = load_summary(transaction, id);
     if (run && depth > LOAD_SUMMARY && run->deleted_at)
         transaction_abort(
             transaction, g_error_new(LOOPSCOPE_ERROR, ERROR_NOT_FOUND,
                                      "Run %" G_GINT64_FORMAT " is in the trash. Restore it to open it.", id));
     else if (run && depth > LOAD_SUMMARY)
         load_rows(transaction, run, depth);
+    if (run && depth == LOAD_EVERYTHING)
+        run->call_stacks = load_stacks(transaction, id);
+    return run;
+}
+
+static Run *load_uncached(Store *store, gint64 id, LoadDepth depth, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(Run) run = load_untrashed(transaction, id, depth);
     return transaction_commit(transaction, error) ? g_steal_pointer(&run) : NULL;
 }
 
@@ -249,6 +262,35 @@ Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error) {
         cache_put(store->runs, id, cached_version(run->revision, held), run, estimate_bytes(run));
     }
     return run;
+}
+
+static Run *load_source_view(Store *store, gint64 id, SourceFigures figures, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    g_autoptr(Run) run = load_untrashed(transaction, id, LOAD_ROWS);
+    g_autoptr(Stacks) stacks = run ? load_stacks(transaction, id) : NULL;
+    if (!transaction_commit(transaction, error))
+        return NULL;
+    if (stacks && (figures == SOURCE_OWN || run_has_callers(run)))
+        return source_view_new(run, stacks, figures);
+    fail(error, ERROR_NOT_FOUND,
+         "Run %" G_GINT64_FORMAT
+         " has no call stacks. `loopscope record` collects them, and `loopscope reimport` "
+         "reads those of a ONE View report that an earlier version stored.",
+         id);
+    return NULL;
+}
+
+Run *store_load_source_view(Store *store, gint64 id, SourceFigures figures, GError **error) {
+    gint64 revision = current_revision(store, id), key = (gint64)((guint64)id << 1 | figures);
+    Run *view = cache_get(store->views, key, revision);
+    if (view)
+        return view;
+    g_autoptr(GMutexLocker) loading = g_mutex_locker_new(cache_loading_lock(store->views, key));
+    view = cache_get(store->views, key, revision);
+    if (!view && (view = load_source_view(store, id, figures, error)))
+        cache_put(store->views, key, view->revision, view,
+                  estimate_bytes(view) + stacks_bytes(view->call_stacks));
+    return view;
 }
 
 Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids, GError **error) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/report.h"
+#include "model/source_view.h"
 
 #define DEFAULT_PROJECT "default"
 #define DATABASE_FILE "loopscope.db"
@@ -32,12 +33,16 @@ typedef enum {
     LOAD_SUMMARY,      /* the run's own fields, without rows or threads */
     LOAD_ROWS,         /* also functions, loops and threads */
     LOAD_THREAD_TIMES, /* also Row.thread_times */
-    LOAD_EVERYTHING,   /* also Row.details; never cached */
+    LOAD_EVERYTHING,   /* also Row.details and Run.call_stacks; never cached */
 } LoadDepth;
 
 /* Returns the run, which the caller unrefs and must not change: recent ones are shared from a bounded
  * cache. A run in the trash is ERROR_NOT_FOUND, except as a summary. */
 Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error);
+
+/* Returns the run by source function (model/source_view.h), with its thread times and `call_stacks`, shared
+ * as above. ERROR_NOT_FOUND if it has no stacks. */
+Run *store_load_source_view(Store *store, gint64 id, SourceFigures figures, GError **error);
 
 /* Returns a run with only the functions of these symbols (guint64): the others are NULL in `functions`, and
  * it has no loops or threads. The caller unrefs it. */

@@ -1,0 +1,57 @@
+-- Version 2.
+
+-- Call stacks: see server/model/stacks.h.
+ALTER TABLE runs ADD COLUMN stacks TEXT; -- source, symbols, inlining or edges
+ALTER TABLE runs ADD COLUMN cut_stacks_percent REAL;
+
+-- The call tree, as arrays of little-endian records. A node's id is its position, and the root's is 0.
+CREATE TABLE stacks (
+    run_id     INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
+    whole      REAL NOT NULL, -- the value of 100% of the run
+    value_s    REAL, -- the seconds that a value of 1 stands for
+    nodes      BLOB NOT NULL, -- (uint32 parent, uint32 sites.id), depth first
+    own_values BLOB NOT NULL -- (uint32 node, uint32 threads.position or 0xffffffff, double value)
+) STRICT;
+
+CREATE TABLE source_functions (
+    run_id      INTEGER NOT NULL, -- stacks
+    id          INTEGER NOT NULL, -- within the run, from 0
+    module      TEXT NOT NULL,
+    name        TEXT, -- NULL stands for the lost callers of a stack that ends early
+    file        TEXT,
+    line        INTEGER,
+    is_borrowed INTEGER NOT NULL, -- 1 if it comes from a system or third-party header
+    text        TEXT, -- its source, from text_line on
+    text_line   INTEGER,
+    PRIMARY KEY (run_id, id)
+) STRICT, WITHOUT ROWID;
+
+-- A line that a source function had reached, or one of its loops.
+CREATE TABLE sites (
+    run_id          INTEGER NOT NULL, -- stacks
+    id              INTEGER NOT NULL, -- within the run, from 0
+    source_function INTEGER NOT NULL, -- source_functions.id
+    file            TEXT,
+    line            INTEGER,
+    function_id     INTEGER, -- functions.id: the symbol whose code it is
+    loop_id         INTEGER, -- loops.id
+    is_inlined      INTEGER NOT NULL,
+    PRIMARY KEY (run_id, id)
+) STRICT, WITHOUT ROWID;
+
+-- From tools that count calls but keep no stacks.
+CREATE TABLE calls (
+    run_id INTEGER NOT NULL, -- stacks
+    id     INTEGER NOT NULL,
+    site   INTEGER NOT NULL, -- sites.id, in the caller
+    callee INTEGER NOT NULL, -- source_functions.id
+    count  REAL,
+    value  REAL NOT NULL, -- of the callee and all that it called
+    PRIMARY KEY (run_id, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TRIGGER remove_sites AFTER DELETE ON stacks BEGIN
+    DELETE FROM source_functions WHERE run_id = old.run_id;
+    DELETE FROM sites WHERE run_id = old.run_id;
+    DELETE FROM calls WHERE run_id = old.run_id;
+END;
