@@ -35,6 +35,7 @@
  * @property {(page: any) => Rendered | Promise<Rendered>} render
  */
 
+/** @type {(run: Run) => boolean} */
 const always = () => true;
 
 /** @param {Run} run */

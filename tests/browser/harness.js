@@ -14,7 +14,7 @@ export * from '../http/harness.js';
 
 // The headless shell starts no browser windows, and so needs half the processor time.
 const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
-const PATIENCE_MS = 30_000;
+export const PATIENCE_MS = 30_000;
 const KEY_PAUSE_MS = 250;
 const CLICK_PAUSE_MS = 120;
 

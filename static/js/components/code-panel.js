@@ -1,39 +1,62 @@
-/* A row's source beside its assembly. Pointing at a line of either marks its counterparts in the other. */
+/* A row's source beside its assembly. Both open at the hottest line. Pointing at a line of either marks its
+ * counterparts in the other, and picking or scrolling brings them into sight. */
 import { classes, h, loadStylesheet } from '../dom.js';
 import { count, known, sourcePlace } from '../format.js';
 
-/** @typedef {{file: string | null, line: number | null, text: string | null, samples: number | null}} CodeLine */
-/** @typedef {CodeLine & {address: string | null}} Instruction */
+/**
+ * @typedef {{file: string | null, line: number | null, text: string | null, samples: number | null}
+ *   & Record<string, any>} CodeLine
+ * @typedef {CodeLine & {address: string | null}} Instruction
+ * @typedef {{key: string, label: string, format: (value: number) => string}} LineFigure a column before the code
+ */
 
-/** The most lines that a pane holds at first; a button shows the rest. */
+/** The most lines that a pane holds at first, around its hottest; a button shows the rest. */
 const FIRST_LINES = 3000;
+const SAMPLES = [{ key: 'samples', label: 'Samples', format: count }];
 
 await loadStylesheet('css/code-panel.css');
 
 /**
  * Assembly often names a file without its folder.
- * @param {CodeLine} line
+ * @param {{file: string | null, line: number | null}} line
  */
-const placeOf = ({ file, line }) => (line ? sourcePlace({ file: file ?? '?', first_line: line }) : '');
+export const placeOf = ({ file, line }) => (line ? sourcePlace({ file: file ?? '?', first_line: line }) : '');
 
 /**
- * @param {CodeLine[]} lines
- * @returns {(line: CodeLine) => HTMLElement | false}
+ * The first of those with the most heat.
+ * @template T
+ * @param {T[]} lines
+ * @param {(line: T) => number} heat
+ * @returns {T | undefined}
  */
-function samplesColumn(lines) {
-  const most = lines.reduce((greatest, line) => Math.max(greatest, line.samples ?? 0), 0);
-  return ({ samples }) => {
-    const style = { '--share': `${(100 * (samples ?? 0)) / most}%` };
-    return (
-      most > 0 &&
-      h(
-        'span',
-        { class: classes('code-samples', samples === most && 'hottest'), style, title: 'Samples' },
-        samples ? count(samples) : '',
-      )
-    );
+const hottest = (lines, heat) => lines.reduce((best, line) => (heat(line) > heat(best) ? line : best), lines[0]);
+
+/** @param {Element} element */
+const heatOf = (element) => Number(element.getAttribute('data-heat'));
+
+/**
+ * Those of `figures` that any line has. The first is a line's heat, and its greatest value fills a bar.
+ * @param {CodeLine[]} lines
+ * @param {LineFigure[]} figures
+ */
+function figureColumns(lines, figures) {
+  const shown = figures.filter(({ key }) => lines.some((line) => line[key] > 0));
+  const heat = (/** @type {CodeLine | undefined} */ line) => line?.[shown[0]?.key] ?? 0;
+  const top = hottest(lines, heat);
+  return {
+    heat,
+    top: heat(top) > 0 ? top : undefined,
+    headings: shown.map(({ label }) => h('span', { class: 'code-figure' }, label)),
+    /** @param {CodeLine} line */
+    cells: (line) =>
+      shown.map(({ key, format }) => {
+        const style = { '--share': `${(100 * (line[key] ?? 0)) / heat(top)}%` };
+        return h('span', { class: classes('code-figure', line === top && 'hottest'), style }, line[key] > 0 && format(line[key]));
+      }),
   };
 }
+
+/** @typedef {ReturnType<typeof figureColumns>} Columns */
 
 /** @param {CodeLine[]} source */
 function sharedIndent(source) {
@@ -43,19 +66,18 @@ function sharedIndent(source) {
 
 /**
  * @param {CodeLine[]} source
+ * @param {Columns} columns
  * @param {Set<string>} compiled the places that have instructions
  */
-function sourceLines(source, compiled) {
-  const samples = samplesColumn(source);
+function sourceLines(source, columns, compiled) {
   const indent = sharedIndent(source);
-  /** @type {(line: CodeLine, index: number) => HTMLElement[]} */
-  return (line, index) => {
-    const before = source[index - 1];
+  /** @type {(line: CodeLine, before: CodeLine | undefined) => HTMLElement[]} */
+  return (line, before) => {
     const place = placeOf(line);
     const element = h(
       'div',
-      { class: classes('code-line', compiled.has(place) && 'compiled'), 'data-place': place },
-      samples(line),
+      { class: classes('code-line', compiled.has(place) && 'compiled'), 'data-place': place, 'data-heat': columns.heat(line) },
+      columns.cells(line),
       h('span', { class: 'code-number' }, line.line),
       h('span', { class: 'code-text' }, line.text?.slice(indent)),
     );
@@ -65,16 +87,18 @@ function sourceLines(source, compiled) {
   };
 }
 
-/** @param {Instruction[]} assembly */
-function assemblyLines(assembly) {
-  const samples = samplesColumn(assembly);
+/**
+ * @param {Instruction[]} assembly
+ * @param {Columns} columns
+ */
+function assemblyLines(assembly, columns) {
   const inOneFile = new Set(assembly.filter(({ line }) => line).map(({ file }) => file)).size === 1;
-  /** @param {Instruction} line */
+  /** @param {CodeLine} line */
   return (line) => [
     h(
       'div',
-      { class: 'code-line instruction', 'data-place': placeOf(line) },
-      samples(line),
+      { class: 'code-line instruction', 'data-place': placeOf(line), 'data-heat': columns.heat(line) },
+      columns.cells(line),
       h('span', { class: 'code-number' }, line.address),
       h('span', { class: 'code-text clip', title: line.text }, line.text),
       h('span', { class: 'code-place clip' }, inOneFile && line.line ? `:${line.line}` : placeOf(line)),
@@ -83,92 +107,139 @@ function assemblyLines(assembly) {
 }
 
 /**
- * @template T
  * @param {string} label
- * @param {T[]} lines
- * @param {(line: T, index: number) => HTMLElement[]} draw
- * @param {string} whyEmpty
+ * @param {CodeLine[]} lines
+ * @param {Columns} columns
+ * @param {(line: CodeLine, before: CodeLine | undefined) => HTMLElement[]} draw
+ * @param {string} start a place that must be among the first lines, if it is here
  */
-function pane(label, lines, draw, whyEmpty) {
-  const body = h('div', { class: 'code-lines' }, lines.slice(0, FIRST_LINES).flatMap(draw));
-  const showAll = () => body.replaceWith(h('div', { class: 'code-lines' }, lines.flatMap(draw)));
-  if (lines.length > FIRST_LINES)
-    body.append(h('button', { class: 'button', onclick: showAll }, `Show all ${count(lines.length)} lines`));
-  const scroller = h('div', { class: 'code-scroll', tabindex: 0, role: 'group', 'aria-label': label }, body);
-  const content = lines.length ? scroller : h('p', { class: 'code-empty muted' }, whyEmpty);
-  return h('div', { class: 'code-pane' }, h('h3', null, label), content);
-}
-
-/** @param {Element | null | undefined} line */
-function reveal(line) {
-  const scroller = line?.closest('.code-scroll');
-  if (!(line instanceof HTMLElement) || !scroller) return;
-  const top = line.offsetTop - scroller.scrollTop;
-  if (top < 0 || top + line.offsetHeight > scroller.clientHeight)
-    scroller.scrollTop = line.offsetTop - scroller.clientHeight / 3;
+function pane(label, lines, columns, draw, start) {
+  /** @param {CodeLine[]} shown */
+  const drawn = (shown) => h('div', { class: 'code-lines' }, shown.flatMap((line, at) => draw(line, shown[at - 1])));
+  const middle = hottest(lines.filter((line) => placeOf(line) === start), columns.heat) ?? columns.top ?? lines[0];
+  const first = Math.max(0, Math.min(lines.indexOf(middle) - FIRST_LINES / 2, lines.length - FIRST_LINES));
+  const scroller = h('div', { class: 'code-scroll', tabindex: 0, role: 'group', 'aria-label': label });
+  scroller.append(drawn(lines.slice(first, first + FIRST_LINES)));
+  const showAll = h('button', { class: 'button quiet' }, `Show all ${count(lines.length)} lines`);
+  showAll.addEventListener('click', () => {
+    scroller.replaceChildren(drawn(lines));
+    showAll.remove();
+    reveal(hottest(linesOf(scroller), heatOf));
+  });
+  const head = h('div', { class: 'code-head' }, columns.headings, h('h3', null, label), lines.length > FIRST_LINES && showAll);
+  return h('div', { class: 'code-pane' }, head, scroller);
 }
 
 /**
- * Scrolls each pane to its most sampled line, once the panel has a size.
- * @param {HTMLElement} panel
+ * @param {Element} within
+ * @param {string} [place]
+ * @returns {HTMLElement[]}
  */
-function revealHottest(panel) {
-  const observer = new ResizeObserver(() => {
-    if (!panel.clientHeight) return;
-    observer.disconnect();
-    for (const scroller of panel.querySelectorAll('.code-scroll'))
-      reveal(scroller.querySelector('.hottest')?.parentElement);
-  });
-  observer.observe(panel);
+const linesOf = (within, place) =>
+  [...within.querySelectorAll(place === undefined ? '.code-line' : `[data-place="${CSS.escape(place || '-')}"]`)].filter(
+    (line) => line instanceof HTMLElement,
+  );
+
+/** @param {HTMLElement} line */
+function inSight(line) {
+  const { scrollTop = 0, clientHeight = 0 } = line.offsetParent ?? {};
+  return line.offsetTop >= scrollTop && line.offsetTop + line.offsetHeight <= scrollTop + clientHeight;
 }
 
-/** @param {HTMLElement} panel */
-function linkLines(panel) {
-  /** @type {Element | null} */
-  let picked = null;
-  /** @type {(line: Element | null, mark: string) => Element[]} */
-  const markLike = (line, mark) => {
-    const place = line?.getAttribute('data-place');
-    const alike = place ? [...panel.querySelectorAll(`[data-place="${CSS.escape(place)}"]`)] : [];
-    for (const old of panel.querySelectorAll(`.${mark}`)) old.classList.remove(mark);
-    for (const other of line ? [line, ...alike] : []) other.classList.add(mark);
-    return alike;
+/** @param {HTMLElement | undefined} line */
+function reveal(line) {
+  const scroller = line?.offsetParent;
+  if (scroller && !inSight(line)) scroller.scrollTop = line.offsetTop - scroller.clientHeight / 3;
+}
+
+/**
+ * @param {HTMLElement} panel
+ * @param {string} start
+ */
+function linkLines(panel, start) {
+  const scrollers = [...panel.querySelectorAll('.code-scroll')];
+  /** @type {HTMLElement | undefined} */
+  let picked;
+  /** @param {HTMLElement | undefined} line */
+  const counterparts = (line) =>
+    scrollers.flatMap((scroller) => (line && !scroller.contains(line) ? linesOf(scroller, line.dataset.place) : []));
+  /** @type {(line: HTMLElement | undefined, name: string) => void} */
+  const mark = (line, name) => {
+    for (const old of panel.querySelectorAll(`.${name}`)) old.classList.remove(name);
+    for (const alike of line ? [line, ...linesOf(panel, line.dataset.place)] : []) alike.classList.add(name);
   };
-  /** @param {Element | null} line */
+  /** @param {HTMLElement | undefined} line */
   const pick = (line) => {
-    picked = line;
-    reveal(line);
-    reveal(markLike(line, 'picked').find((other) => other.parentElement !== line?.parentElement));
+    picked = line ?? picked;
+    mark(picked, 'picked');
+    for (const shown of [picked, hottest(counterparts(picked), heatOf)]) reveal(shown);
   };
   /** @param {Event} event */
-  const lineOf = ({ target }) => (target instanceof Element ? target.closest('.code-line') : null);
-  panel.addEventListener('pointerover', (event) => markLike(lineOf(event), 'linked'));
-  panel.addEventListener('pointerleave', () => markLike(null, 'linked'));
-  panel.addEventListener('click', (event) => pick(lineOf(event)));
+  const lineOf = ({ target }) => (target instanceof Element && target.closest('div[data-place]')) || undefined;
+  panel.addEventListener('pointerover', (event) => mark(/** @type {HTMLElement} */ (lineOf(event)), 'linked'));
+  panel.addEventListener('pointerleave', () => mark(undefined, 'linked'));
+  panel.addEventListener('click', (event) => pick(/** @type {HTMLElement} */ (lineOf(event))));
   panel.addEventListener('keydown', (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || !(event.target instanceof Element)) return;
-    const lines = [...event.target.querySelectorAll('.code-line')];
+    const lines = linesOf(event.target);
+    const from = lines.find((line) => line === picked) ?? hottest(counterparts(picked), heatOf);
     event.preventDefault();
-    pick(lines[Math.max(0, (picked ? lines.indexOf(picked) : -1) + step)] ?? picked);
+    pick(from ? lines[lines.indexOf(from) + step] : lines.find(inSight));
   });
+  for (const scroller of scrollers) {
+    // Only the pane under the pointer leads, or the two would chase each other.
+    scroller.addEventListener('scroll', () => {
+      if (!scroller.matches(':hover') || (picked && scroller.contains(picked) && inSight(picked))) return;
+      const leader = hottest(linesOf(scroller).filter(inSight), heatOf);
+      if (!counterparts(leader).some(inSight)) reveal(hottest(counterparts(leader), heatOf));
+    });
+  }
+  const opening = new ResizeObserver(() => {
+    if (!panel.clientHeight) return;
+    opening.disconnect();
+    for (const scroller of scrollers) reveal(hottest(linesOf(scroller), heatOf));
+    pick(hottest(linesOf(scrollers[0], start), heatOf));
+  });
+  opening.observe(panel);
+}
+
+/**
+ * The place of the hottest source line or, where only instructions have samples, the one whose instructions have most.
+ * @param {CodeLine[]} source
+ * @param {CodeLine | undefined} top
+ * @param {Instruction[]} assembly
+ */
+function hottestPlace(source, top, assembly) {
+  if (top) return placeOf(top);
+  const samples = new Map(source.map((line) => [placeOf(line), 0]));
+  for (const line of assembly) {
+    const sum = samples.get(placeOf(line));
+    if (known(sum)) samples.set(placeOf(line), sum + (line.samples ?? 0));
+  }
+  const [place, most] = hottest([...samples], ([, sum]) => sum) ?? ['', 0];
+  return most > 0 ? place : '';
 }
 
 /**
  * Takes the reply of /runs/ID/rows/KEY. In a narrow container, the assembly stands under the source.
  * @param {{source: CodeLine[], assembly: Instruction[]}} details
+ * @param {{figures?: LineFigure[], start?: string}} [options] the source's columns, and the `placeOf` to open at
  */
-export function codePanel({ source, assembly }) {
+export function codePanel({ source, assembly }, { figures = SAMPLES, start } = {}) {
+  const [ofSource, ofAssembly] = [figureColumns(source, figures), figureColumns(assembly, SAMPLES)];
   const compiled = new Set(assembly.map(placeOf).filter(Boolean));
-  const noSource = 'No source. Build with -g, profile where the source files are and, with ONE View, import the whole report.';
-  const noAssembly = 'No assembly. A whole ONE View report or loopscope record has it for the code that they analyse.';
+  const place = start || hottestPlace(source, ofSource.top, assembly);
+  const lacking = !source.length
+    ? 'No source. Build with -g, profile where the source files are and, with ONE View, import the whole report.'
+    : !assembly.length && 'No assembly. A whole ONE View report or loopscope record has it for the loops that they analyse.';
   const panel = h(
     'div',
     { class: 'code-panel' },
-    pane('Source', source, sourceLines(source, compiled), noSource),
-    pane('Assembly', assembly, assemblyLines(assembly), noAssembly),
+    source.length > 0 && pane('Source', source, ofSource, sourceLines(source, ofSource, compiled), place),
+    assembly.length > 0 && pane('Assembly', assembly, ofAssembly, assemblyLines(assembly, ofAssembly), place),
+    lacking && h('p', { class: 'code-lacking muted' }, lacking),
   );
-  linkLines(panel);
-  revealHottest(panel);
+  if (source.length || assembly.length) linkLines(panel, place);
   return panel;
 }

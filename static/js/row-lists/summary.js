@@ -54,7 +54,7 @@ export function togetherText(parts, total, noun) {
 }
 
 /** @param {{value: number | null}[]} parts */
-const sumOf = (parts) => parts.reduce((sum, part) => sum + (part.value ?? 0), 0);
+export const sumOf = (parts) => parts.reduce((sum, part) => sum + (part.value ?? 0), 0);
 
 /**
  * @param {string} label

@@ -39,7 +39,7 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
 /** @typedef {import('../view.js').RunPage<typeof params>} RowPage */
 
 export const styles = ['css/insight.css'];
-export const params = { key: text() };
+export const params = { key: text(), line: text() };
 
 /**
  * @param {number} run
@@ -129,21 +129,23 @@ export async function render(page) {
   /** @type {RowDetails} */
   const details = await get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal);
   const { row, findings } = details;
-  const main = [
-    findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
-    card({ title: 'Code' }, codePanel(details)),
+  const context = [
+    analysisCard(run, details),
+    nestCard(run, details),
     threadsCard(page.run, details),
     adviceCard(details),
     callersCard(details),
+    metricsCard(page, row),
   ];
-  const side = [nestCard(run, details), analysisCard(run, details), metricsCard(page, row)];
   const element = h(
     'div',
     { class: 'page' },
     titleBar(page.run, details),
     headline(page.run, row),
     cautionNotices(details.cautions),
-    h('div', { class: 'main-and-side' }, h('div', { class: 'stack' }, main), h('div', { class: 'stack' }, side)),
+    findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
+    card({ title: 'Code' }, codePanel(details, { start: page.state.line })),
+    h('div', { class: 'flowing' }, context),
   );
   return { element, title: rowLabel(row) };
 }
