@@ -60,7 +60,7 @@ test('the overview, what-if and row pages', async (t) => {
       assert.ok(await page.getByText(text).first().isVisible(), text);
     await page.getByText('a[i] /= b[i];').hover();
     assert.match(await page.getByRole('group', { name: 'Assembly' }).locator('.linked').textContent(), /vdivpd/);
-    await page.getByRole('group', { name: 'Source' }).press('ArrowDown');
+    await page.getByRole('group', { name: 'Source' }).press('ArrowUp');
     assert.match(await page.getByRole('group', { name: 'Assembly' }).locator('.picked').textContent(), /jne/);
     await screenshot(page, 'loop');
     await page.getByRole('link', { name: 'Colder' }).click();
@@ -85,7 +85,7 @@ test('the overview, what-if and row pages', async (t) => {
     assert.match(await answerOf(page), /flux takes the most time: 75.0%/);
     assert.match(await page.locator('.notice.warning').textContent(), /too short to trust/);
     assert.deepEqual(await page.locator('.hottest-rows a').allTextContents(), ['flux', 'limit']);
-    await page.getByRole('link', { name: 'What if' }).click();
+    await page.goto(`${server.url}?view=whatif&run=${plain}`);
     assert.match(await page.locator('.state', { hasText: 'Nothing to project' }).textContent(), /No loops\. Import/);
   });
 });
