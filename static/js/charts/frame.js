@@ -103,8 +103,9 @@ function interact(picture, tip, targets) {
     if (index < 0) return;
     const target = targets().at(index);
     const { box } = target;
-    const { left, top } = picture.getBoundingClientRect();
     for (const [name, value] of Object.entries(box)) outline.setAttribute(name, String(value));
+    if (!pointer) outline.scrollIntoView({ block: 'nearest' });
+    const { left, top } = picture.getBoundingClientRect();
     if (target.href) cursor.setAttribute('href', target.href);
     else cursor.removeAttribute('href');
     showTip(tip, target, pointer?.clientX ?? left + box.x, pointer?.clientY ?? top + box.y + box.height);

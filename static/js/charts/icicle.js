@@ -30,14 +30,15 @@ const NARROWEST = 2;
  */
 function drawNode(node, box, notes) {
   const room = box.width - 2 * PADDING;
+  const shape = block(box, node.color, node.pale ? 0.42 : 1);
+  if (notes) shape.append(svg('title', null, `${node.tip.title}, ${node.note}`));
+  if (room < 2 * CHARACTER_WIDTH) return [shape];
   const roomBesideNote = room - textWidth(node.note) - PADDING;
   const middle = box.y + box.height / 2;
   const tone = node.pale ? undefined : 'on-mark';
-  const shape = block(box, node.color, node.pale ? 0.42 : 1);
   let label = node.label(Math.max(1, Math.floor(roomBesideNote / CHARACTER_WIDTH)));
   if (notes) {
     label = wholeLabel({ label, title: node.tip.title });
-    shape.append(svg('title', null, `${node.tip.title}, ${node.note}`));
     if (textWidth(label) > room) {
       if (room < textWidth('[99]')) return [shape];
       if (!notes.has(label)) notes.set(label, notes.size + 1);
@@ -53,9 +54,10 @@ function drawNode(node, box, notes) {
 
 /**
  * `path` holds the nodes above the root, which are drawn at full width as the way back out.
- * @param {{label: string, path: IcicleNode[], root: IcicleNode, legend?: LegendEntry[]}} options
+ * @param {{label: string, path: IcicleNode[], root: IcicleNode, legend?: LegendEntry[],
+ *   savedLegend?: LegendEntry[], levelHeight?: number}} options
  */
-export function icicleChart(options) {
+export function icicleChart({ levelHeight = LEVEL_HEIGHT, ...options }) {
   return chart(options, (width, whole) => {
     const notes = whole ? new Map() : null;
     /** @type {Target[]} */
@@ -65,7 +67,7 @@ export function icicleChart(options) {
     let levels = 0;
     /** @type {(node: IcicleNode, x: number, span: number, level: number) => void} */
     const place = (node, x, span, level) => {
-      const box = { x, y: level * LEVEL_HEIGHT, width: span - 1, height: LEVEL_HEIGHT - 1 };
+      const box = { x, y: level * levelHeight, width: span - 1, height: levelHeight - 1 };
       levels = Math.max(levels, level + 1);
       targets.push({ ...node.tip, box });
       shapes.push(drawNode(node, box, notes));
@@ -83,7 +85,7 @@ export function icicleChart(options) {
     };
     options.path.forEach((node, level) => place({ ...node, pale: true, children: [] }, 0, width, level));
     place(options.root, 0, width, options.path.length);
-    let height = levels * LEVEL_HEIGHT;
+    let height = levels * levelHeight;
     for (const [label, number] of notes ?? []) shapes.push([textAt(`[${number}] ${label}`, 0, (height += NOTE_HEIGHT))]);
     return { height, shapes, targets: boxTargets(targets) };
   });
