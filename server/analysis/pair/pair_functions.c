@@ -80,20 +80,19 @@ static char *spelt_with(const Symbol *symbol, const char *separator) {
     return g_string_free(text, FALSE);
 }
 
-static gboolean spelt_alike(const Symbol *a, const char *in_a, const Symbol *b, const char *in_b) {
-    g_autofree char *left = spelt_with(a, in_a), *right = spelt_with(b, in_b);
-    return g_str_equal(left, right);
+/* Whether `symbol` is how Intel or classic flang writes `routine`: with "_mp_" or "_" after the module. */
+static gboolean spells(const Symbol *symbol, const Symbol *routine) {
+    g_autofree char *written = spelt_with(symbol, "_mp_"), *raw = g_ascii_strdown(symbol->name, -1);
+    g_autofree char *intel = spelt_with(routine, "_mp_"), *flang = spelt_with(routine, "_");
+    return strstr(raw, written) && (g_str_equal(written, intel) || g_str_equal(written, flang));
 }
 
-/* Intel writes "_mp_" after the module, and classic flang "_". Either symbol may have been cut at an "_mp_"
- * that belongs to a name. */
+/* A symbol may have been cut at an "_mp_" that is part of a name. */
 static gboolean parted_otherwise(guint a, guint b, gpointer data) {
     const Symbol *left = stage_symbol(data, a), *right = stage_symbol(data, b);
     if (!left->scoped && !right->scoped)
         return spelt_two_ways(a, b, data);
-    return never_side_by_side(data, a, b) &&
-           (spelt_alike(left, "_mp_", right, "_mp_") || spelt_alike(left, "_mp_", right, "_") ||
-            spelt_alike(left, "_", right, "_mp_"));
+    return never_side_by_side(data, a, b) && (spells(left, right) || spells(right, left));
 }
 
 static gboolean never_together(guint a, guint b, gpointer data) {

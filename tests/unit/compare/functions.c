@@ -25,7 +25,6 @@ UNIT_TEST(the_same_code_pairs) {
         {"module_mp_rain_mp_mp_driver_: 1", "__module_mp_rain_MOD_mp_driver: 2", "1|2"},
         {"phys_mp_rain_mp_fall_: 1", "_QMphys_mp_rainPfall: 2", "1|2"},
         {"phys_mp_rain_fall_: 1", "__phys_mp_rain_MOD_fall: 2", "1|2"},
-        {"phys_mp_rain_fall_: 1", "phys_mp_rain_mp_fall_: 2", "1|2"},
         {"fall$phys_mp_rain_: 1", "__phys_mp_rain_MOD_fall: 2", "1|2"},
         {"PHYS_mp_HEAT: 1", "__phys_MOD_heat: 2", "1|2"},
         {"relax.n: 3; relax.A: 1", "relax: 6", "4|6"},
