@@ -43,7 +43,7 @@ export function fitText(text, room) {
   if (whole <= room) return text;
   let length = Math.ceil((text.length * room) / whole);
   while (length > 2 && textWidth(`${text.slice(0, length)}…`) > room) length--;
-  return length > 2 ? `${text.slice(0, length)}…` : '';
+  return length > 2 ? `${text.slice(0, length).replace(/\(?…?$/, '')}…` : '';
 }
 
 /**

@@ -129,14 +129,8 @@ export async function render(page) {
   /** @type {RowDetails} */
   const details = await get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal);
   const { row, findings } = details;
-  const context = [
-    analysisCard(run, details),
-    nestCard(run, details),
-    threadsCard(page.run, details),
-    adviceCard(details),
-    callersCard(details),
-    metricsCard(page, row),
-  ];
+  const context = [analysisCard(run, details), nestCard(run, details)].filter(Boolean);
+  const rest = [threadsCard(page.run, details), adviceCard(details), callersCard(details), metricsCard(page, row)];
   const element = h(
     'div',
     { class: 'page' },
@@ -144,8 +138,9 @@ export async function render(page) {
     headline(page.run, row),
     cautionNotices(details.cautions),
     findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
+    context.length > 0 && h('div', { class: 'columns' }, context),
     card({ title: 'Code' }, codePanel(details, { start: page.state.line })),
-    h('div', { class: 'flowing' }, context),
+    h('div', { class: 'flowing' }, rest),
   );
   return { element, title: rowLabel(row) };
 }
