@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "base/terminal.h"
 #include "cli/command.h"
 
 static const Command *const COMMANDS[] = {
@@ -66,9 +67,20 @@ static ExitStatus dispatch(int argc, char **argv) {
     return EXIT_DONE;
 }
 
+static void print_output(const char *text) {
+    print_safely(stdout, text);
+}
+
+static void print_message(const char *text) {
+    print_safely(stderr, text);
+}
+
 int main(int argc, char **argv) {
     /* Names are UTF-8 whatever the user's locale, and numbers keep their decimal point. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
+    /* Messages quote files, whose escape sequences must not reach the terminal. */
+    g_set_print_handler(print_output);
+    g_set_printerr_handler(print_message);
     /* A file size quota is then an error that can be reported. */
     (void)signal(SIGXFSZ, SIG_IGN);
 

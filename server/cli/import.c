@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/terminal.h"
 #include "import/perf/perf_data.h"
 
 #define ERASE_LINE "\r\033[K"
@@ -13,14 +14,14 @@ static void show_progress(const char *phase, gint64 done, gint64 total, gpointer
     if (now - *shown_at < G_USEC_PER_SEC / 10)
         return;
     *shown_at = now;
-    g_printerr(ERASE_LINE "%s %d%%", phase, (int)(100 * done / MAX(total, 1)));
+    (void)fprintf(stderr, ERASE_LINE "%s %d%%", phase, (int)(100 * done / MAX(total, 1)));
 }
 
 static void print_runs(Store *store, const Report *report) {
     for (guint i = 0; i < report->runs->len; i++) {
         const Run *run = g_ptr_array_index(report->runs, i);
         g_autofree char *url = command_run_url(store, run->id);
-        g_autofree char *name = g_strdelimit(g_strdup(run->name), "\033\r\n\t", ' ');
+        g_autofree char *name = printable(run->name);
         printf("%s run %" G_GINT64_FORMAT ", %s: %s\n",
                report->already_stored ? "Already stored as" : "Imported", run->id, name, url);
     }
@@ -73,7 +74,7 @@ Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
     add_paths(bundle, paths);
     Import *import = import_bundle(bundle, options, error);
     if (is_terminal)
-        g_printerr(ERASE_LINE);
+        (void)fputs(ERASE_LINE, stderr);
     return import;
 }
 

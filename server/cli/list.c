@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "base/terminal.h"
 #include "cli/command.h"
-#include "cli/terminal.h"
 #include "query/row_fields.h"
 
 static void print_figure(double value, int width, int decimals) {

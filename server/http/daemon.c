@@ -1,32 +1,45 @@
 #include "http/daemon.h"
 
-#include <semaphore.h>
-#include <stdatomic.h>
 #include <sys/resource.h>
 
+#include "base/cancel.h"
 #include "http/access.h"
 #include "http/body.h"
-#include "http/response.h"
-#include "http/routes.h"
-#include "http/static_files.h"
+#include "http/places.h"
 #include "model/stated_limits.h"
 
 #define CONNECTION_BUFFER_BYTES (128 << 10) /* holds the URL, which holds a view's whole state */
 #define THREAD_STACK_BYTES (2 << 20)
 /* A client that is cut off while it sends may never read why, so this much of a refused body is read. */
 #define DRAINED_BYTES (64 << 20)
-#define STOP_GRACE_SECONDS 10
-/* Further uploads wait on disk, so that a job array cannot exhaust memory. */
-#define IMPORTS_AT_ONCE 4
+/* A client may close its sending end and still wait, so quick work is done in any case. */
+#define UNQUESTIONED_TIME G_TIME_SPAN_SECOND
+
+/* On a stop: how long a body may pause and still count as arriving, and how long each stage is given. */
+#define STOP_PAUSE (200 * G_TIME_SPAN_MILLISECOND)
+#define STOP_RECEIVING_TIME (10 * G_TIME_SPAN_SECOND)
+#define STOP_WORKING_TIME (60 * G_TIME_SPAN_SECOND)
+#define STOP_SENDING_TIME (10 * G_TIME_SPAN_SECOND)
+#define STOPPING "The server is stopping. Nothing was changed."
 
 struct Daemon {
     const Site *site;
     struct MHD_Daemon *server;
     char *certificate;
     char *key;
-    atomic_int being_answered;
-    sem_t import_places;
+    Places *places;
+    _Atomic gint64 last_received_at;
+    atomic_int being_worked_on;
+    atomic_int being_answered; /* those, and the ones being sent */
+    atomic_bool takes_no_work;
+    atomic_bool gives_up_work;
 };
+
+typedef struct {
+    const Daemon *daemon;
+    const Exchange *exchange;
+    gint64 begun_at;
+} Work;
 
 static gboolean takes_body(const Exchange *exchange) {
     return exchange->route && exchange->route->body != BODY_NONE;
@@ -47,21 +60,38 @@ static gboolean run_handler(Daemon *daemon, Exchange *exchange, GError **error) 
         return FALSE;
     if (!exchange->route)
         return serve_static_file(exchange, error);
-    gboolean has_place = exchange->route->body == BODY_MULTIPART && sem_wait(&daemon->import_places) == 0;
-    gboolean handled = exchange->route->query ? exchange->route->query(exchange->request, error)
-                                              : exchange->route->serve(exchange, error);
-    if (has_place)
-        sem_post(&daemon->import_places);
-    return handled;
+    return places_enter(daemon->places, exchange, error) &&
+           (exchange->route->query ? exchange->route->query(exchange->request, error)
+                                   : exchange->route->serve(exchange, error));
+}
+
+static const char *reason_to_stop(gpointer data) {
+    const Work *work = data;
+    if (work->daemon->gives_up_work)
+        return STOPPING;
+    return g_get_monotonic_time() - work->begun_at > UNQUESTIONED_TIME &&
+                   exchange_client_has_left(work->exchange)
+               ? "The client closed the connection. Nothing was changed."
+               : NULL;
 }
 
 static enum MHD_Result answer(Daemon *daemon, Exchange *exchange) {
     exchange->is_being_answered = TRUE;
     daemon->being_answered++;
+    daemon
+        ->being_worked_on++; /* before the flag is read, so that a stop either waits for this or refuses it */
+    if (!exchange->refusal && daemon->takes_no_work)
+        fail(&exchange->refusal, ERROR_BUSY, STOPPING);
+    Work work = {daemon, exchange, g_get_monotonic_time()};
+    cancel_watch(reason_to_stop, &work);
     if (!exchange->refusal && !run_handler(daemon, exchange, &exchange->refusal) && !exchange->refusal)
         fail(&exchange->refusal, ERROR_INTERNAL, "The request failed without a reason.");
     g_clear_pointer(&exchange->body, body_free);
-    return response_send(exchange);
+    enum MHD_Result result = response_send(exchange);
+    places_leave(daemon->places, exchange);
+    cancel_watch(NULL, NULL);
+    daemon->being_worked_on--;
+    return result;
 }
 
 static enum MHD_Result receive_headers(Daemon *daemon, Exchange *exchange, const char *method) {
@@ -90,6 +120,7 @@ static enum MHD_Result on_progress(void *daemon, struct MHD_Connection *connecti
         return receive_headers(daemon, exchange, method);
     if (!*size)
         return exchange->is_being_answered ? MHD_NO : answer(daemon, exchange);
+    ((Daemon *)daemon)->last_received_at = g_get_monotonic_time();
     gsize taken = *size;
     *size = 0;
     return receive_data(exchange, data, taken);
@@ -109,6 +140,7 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
         exchange_log(exchange);
     if (exchange->is_being_answered)
         daemon->being_answered--;
+    places_forget(daemon->places, exchange);
     g_clear_pointer(&exchange->stream, response_stream_free);
     exchange_free(exchange);
 }
@@ -144,7 +176,7 @@ static struct MHD_Daemon *start_server(Daemon *daemon) {
 Daemon *daemon_start(const Site *site, const char *certificate_path, const char *key_path, GError **error) {
     g_autoptr(Daemon) daemon = g_new0(Daemon, 1);
     daemon->site = site;
-    sem_init(&daemon->import_places, 0, IMPORTS_AT_ONCE);
+    daemon->places = places_new();
     if (key_path && !(g_file_get_contents(certificate_path, &daemon->certificate, NULL, error) &&
                       g_file_get_contents(key_path, &daemon->key, NULL, error)))
         return NULL;
@@ -161,15 +193,35 @@ Daemon *daemon_start(const Site *site, const char *certificate_path, const char 
     return NULL;
 }
 
+static gboolean is_receiving(const Daemon *daemon) {
+    return g_get_monotonic_time() - daemon->last_received_at < STOP_PAUSE;
+}
+
+static gboolean is_working(const Daemon *daemon) {
+    return daemon->being_worked_on > 0;
+}
+
+static gboolean is_sending(const Daemon *daemon) {
+    return daemon->being_answered > 0;
+}
+
+static void wait_while(gboolean (*is_busy)(const Daemon *), const Daemon *daemon, GTimeSpan longest) {
+    for (gint64 start = g_get_monotonic_time(); is_busy(daemon) && g_get_monotonic_time() - start < longest;)
+        g_usleep(G_TIME_SPAN_MILLISECOND);
+}
+
 void daemon_stop(Daemon *daemon) {
     if (daemon->server) {
         MHD_quiesce_daemon(daemon->server); /* also leaves the socket for the site to close */
-        gint64 deadline = g_get_monotonic_time() + STOP_GRACE_SECONDS * G_TIME_SPAN_SECOND;
-        while (daemon->being_answered > 0 && g_get_monotonic_time() < deadline)
-            g_usleep(G_TIME_SPAN_MILLISECOND);
+        wait_while(is_receiving, daemon, STOP_RECEIVING_TIME);
+        daemon->takes_no_work = TRUE;
+        wait_while(is_working, daemon, STOP_WORKING_TIME);
+        daemon->gives_up_work = TRUE;
+        wait_while(is_working, daemon, G_MAXINT64); /* what is being saved must also be acknowledged */
+        wait_while(is_sending, daemon, STOP_SENDING_TIME);
         MHD_stop_daemon(daemon->server);
     }
-    sem_destroy(&daemon->import_places);
+    places_free(daemon->places);
     g_free(daemon->certificate);
     g_free(daemon->key);
     g_free(daemon);

@@ -1,18 +1,27 @@
 #include "http/exchange.h"
 
 #include <netdb.h>
+#include <poll.h>
 #include <string.h>
 
 #include "http/body.h"
 
+/* A link that was escaped for HTML, once or more, has "&amp;" for "&". */
+static const char *without_escapes(const char *name) {
+    while (g_str_has_prefix(name, "amp;"))
+        name += strlen("amp;");
+    return name;
+}
+
 static char *query_without_token(const char *query) {
     GString *kept = g_string_new(NULL);
     g_auto(GStrv) pairs = g_strsplit(query, "&", -1);
-    for (char **pair = pairs; *pair; pair++) {
-        g_autofree char *name = g_uri_unescape_segment(*pair, strchr(*pair, '='), NULL);
-        if (**pair && g_strcmp0(name, "token") != 0) {
+    for (char **each = pairs; *each; each++) {
+        const char *pair = without_escapes(*each);
+        g_autofree char *name = g_uri_unescape_segment(pair, strchr(pair, '='), NULL);
+        if (*pair && !(name && g_str_equal(without_escapes(name), "token"))) {
             g_string_append_c(kept, kept->len ? '&' : '?');
-            g_string_append_uri_escaped(kept, *pair, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "%", FALSE);
+            g_string_append_uri_escaped(kept, pair, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "%", FALSE);
         }
     }
     return g_string_free(kept, FALSE);
@@ -23,6 +32,7 @@ Exchange *exchange_new(const Site *site, struct MHD_Connection *connection, cons
     gsize path_length = strcspn(target, "?");
     exchange->site = site;
     exchange->connection = connection;
+    exchange->socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     exchange->started_at = g_get_monotonic_time();
     exchange->raw_path = g_strndup(target, path_length);
     exchange->kept_query = query_without_token(target[path_length] ? target + path_length + 1 : "");
@@ -61,7 +71,7 @@ static enum MHD_Result read_pair(void *data, enum MHD_ValueKind kind G_GNUC_UNUS
         (value && !g_utf8_validate_len(value, value_size, NULL)))
         reader->is_text = FALSE;
     else
-        g_hash_table_insert(reader->params, g_strdup(name), g_strdup(value));
+        g_hash_table_insert(reader->params, g_strdup(without_escapes(name)), g_strdup(value));
     return MHD_YES;
 }
 
@@ -73,6 +83,10 @@ gboolean exchange_read_query(Exchange *exchange, GError **error) {
 
 const char *exchange_header(const Exchange *exchange, const char *name) {
     return MHD_lookup_connection_value(exchange->connection, MHD_HEADER_KIND, name);
+}
+
+gboolean exchange_client_has_left(const Exchange *exchange) {
+    return poll(&(struct pollfd){exchange->socket, POLLRDHUP}, 1, 0) > 0;
 }
 
 gboolean exchange_only_reads(const Exchange *exchange) {
@@ -91,6 +105,16 @@ gboolean exchange_set_reply(Exchange *exchange, guint status, const char *conten
     return TRUE;
 }
 
+/* However a link was mangled, its token or most of it is still a long run of hexadecimal digits. */
+static void hide_tokens(char *text) {
+    while (*text) {
+        gsize length = strspn(text, "0123456789abcdefABCDEF");
+        if (length > TOKEN_LENGTH / 2)
+            memset(text, '*', length);
+        text += MAX(length, 1);
+    }
+}
+
 void exchange_log(const Exchange *exchange) {
     char client[NI_MAXHOST] = "-";
     const union MHD_ConnectionInfo *info =
@@ -105,8 +129,10 @@ void exchange_log(const Exchange *exchange) {
     g_autofree char *method = g_uri_escape_string(exchange->method, NULL, FALSE);
     g_autofree char *path =
         g_uri_escape_string(exchange->raw_path, G_URI_RESERVED_CHARS_ALLOWED_IN_PATH "%", FALSE);
+    g_autofree char *target = g_strconcat(path, exchange->kept_query, NULL);
+    hide_tokens(target);
     double milliseconds = (double)(g_get_monotonic_time() - exchange->started_at) / 1000;
-    (void)fprintf(exchange->site->log, "%s %s %s %s%s %u %zu %.1fms\n", time, client, method, path,
-                  exchange->kept_query, exchange->status, exchange->sent, milliseconds);
+    (void)fprintf(exchange->site->log, "%s %s %s %s %u %zu %.1fms\n", time, client, method, target,
+                  exchange->status, exchange->sent, milliseconds);
     (void)fflush(exchange->site->log);
 }

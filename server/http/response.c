@@ -1,11 +1,8 @@
-#include "http/response.h"
-
-#include <stdatomic.h>
 #include <string.h>
 #include <xxhash.h>
 #include <zlib.h>
 
-#include "http/routes.h"
+#include "http/exchange.h"
 
 /* A smaller reply fits in the first few packets anyway. */
 #define SMALLEST_COMPRESSED_BYTES 4096
@@ -62,7 +59,7 @@ static guint error_status(const Exchange *exchange, ErrorCode code) {
     return ERRORS[code].status;
 }
 
-/* JSON for the API, plain text for a page. */
+/* JSON for the API; otherwise a page for a browser, and plain text for the rest. */
 static void set_error(Exchange *exchange, const GError *error) {
     ErrorCode code = error->domain == LOOPSCOPE_ERROR ? (ErrorCode)error->code : ERROR_INTERNAL;
     guint status = error_status(exchange, code);
@@ -73,17 +70,25 @@ static void set_error(Exchange *exchange, const GError *error) {
         exchange_add_header(exchange, "WWW-Authenticate", g_strdup("Bearer realm=\"loopscope\""));
     if (code == ERROR_BUSY)
         exchange_add_header(exchange, "Retry-After", g_strdup("5"));
+    const char *accepted = exchange_header(exchange, "Accept");
+    if (!is_api_path(exchange->path) && accepted && strstr(accepted, "text/html")) {
+        serve_refusal_page(exchange, status, message);
+        return;
+    }
     if (!is_api_path(exchange->path)) {
         exchange_set_reply(exchange, status, "text/plain; charset=utf-8",
                            g_bytes_new(message, strlen(message)));
         return;
     }
-    g_autoptr(cJSON) body = cJSON_CreateObject();
-    cJSON *details = cJSON_AddObjectToObject(body, "error");
-    json_add_text(details, "code", ERRORS[code].code);
-    json_add_text(details, "message", message);
-    char *text = cJSON_PrintUnformatted(body);
-    exchange_set_reply(exchange, status, TYPE_JSON, g_bytes_new_take(text, strlen(text)));
+    GString *body = g_string_new(NULL);
+    g_autoptr(Writer) writer = writer_new_json(body);
+    write_object(writer, NULL);
+    write_object(writer, "error");
+    write_text(writer, "code", ERRORS[code].code);
+    write_text(writer, "message", message);
+    write_object_end(writer);
+    write_object_end(writer);
+    exchange_set_reply(exchange, status, TYPE_JSON, g_string_free_to_bytes(body));
 }
 
 static char *attachment_header(const char *file_name) {
@@ -195,6 +200,7 @@ void response_stream_free(ResponseStream *stream) {
 static ssize_t on_read(void *context, uint64_t position G_GNUC_UNUSED, char *block, size_t room) {
     Exchange *exchange = context;
     ResponseStream *stream = exchange->stream;
+    exchange->last_read_at = g_get_monotonic_time();
     while (stream->start == stream->ahead->len) {
         if (stream->has_ended)
             return MHD_CONTENT_READER_END_OF_STREAM;

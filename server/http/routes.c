@@ -1,5 +1,3 @@
-#include "http/routes.h"
-
 #include <string.h>
 
 #include "http/access.h"
@@ -27,7 +25,7 @@ static const Route ROUTES[] = {
     {"PATCH", "/runs/{id}", ACCESS_EDIT, query_edit_run, BODY_JSON},
     {"DELETE", "/runs/{id}", ACCESS_EDIT, query_trash_run},
     {"POST", "/runs/{id}/restore", ACCESS_EDIT, query_restore_run},
-    {"GET", "/runs/{id}/export", ACCESS_VIEW, query_export},
+    {"GET", "/runs/{id}/export", ACCESS_VIEW, query_export, .is_costly = TRUE},
     {"DELETE", "/trash", ACCESS_EDIT, query_empty_trash},
     {"GET", "/projects", ACCESS_VIEW, query_projects},
     {"GET", "/metrics", ACCESS_VIEW, query_metrics},
@@ -41,10 +39,10 @@ static const Route ROUTES[] = {
     {"GET", "/imports/wanted", ACCESS_VIEW, query_import_wanted},
     {"GET", "/imports/progress/{token}", ACCESS_VIEW, query_import_progress},
     {"POST", "/examples", ACCESS_EDIT, query_import_examples},
-    {"GET", "/runs/{id}/originals", ACCESS_VIEW, query_originals},
+    {"GET", "/runs/{id}/originals", ACCESS_VIEW, query_originals, .is_costly = TRUE},
 
-    {"GET", "/compare", ACCESS_VIEW, query_compare},
-    {"GET", "/compare/rows/{key}", ACCESS_VIEW, query_compared_row},
+    {"GET", "/compare", ACCESS_VIEW, query_compare, .is_costly = TRUE},
+    {"GET", "/compare/rows/{key}", ACCESS_VIEW, query_compared_row, .is_costly = TRUE},
     {"GET", "/compare/joins", ACCESS_VIEW, query_list_joins},
     {"POST", "/compare/joins", ACCESS_EDIT, query_add_join, BODY_JSON},
     {"DELETE", "/compare/joins/{id}", ACCESS_EDIT, query_delete_join},
@@ -57,9 +55,9 @@ static const Route ROUTES[] = {
 
     {"GET", "/runs/{id}/threads", ACCESS_VIEW, query_threads},
     {"GET", "/runs/{id}/heat", ACCESS_VIEW, query_heat},
-    {"GET", "/scaling", ACCESS_VIEW, query_scaling},
+    {"GET", "/scaling", ACCESS_VIEW, query_scaling, .is_costly = TRUE},
     {"GET", "/history", ACCESS_VIEW, query_history},
-    {"GET", "/search", ACCESS_VIEW, query_search},
+    {"GET", "/search", ACCESS_VIEW, query_search, .is_costly = TRUE},
 };
 
 gboolean is_api_path(const char *path) {

@@ -1,5 +1,3 @@
-#include "http/static_files.h"
-
 #include <string.h>
 
 #include "http/access.h"
@@ -92,4 +90,35 @@ gboolean serve_static_file(Exchange *exchange, GError **error) {
     if (is_asset)
         exchange_add_header(exchange, "Cache-Control", g_strdup("private, max-age=31536000, immutable"));
     return exchange_set_reply(exchange, MHD_HTTP_OK, content_type(name), content);
+}
+
+static void append_static_file(GString *text, const char *name) {
+    g_autofree char *path = g_build_path("/", STATIC_FOLDER, name, NULL);
+    g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);
+    g_string_append(text, g_bytes_get_data(content, NULL));
+}
+
+static const char *refusal_heading(const Exchange *exchange, guint status) {
+    if (status == MHD_HTTP_UNAUTHORIZED)
+        return request_param(exchange->request, "token") ? "This link is incomplete or no longer valid"
+                                                         : "You need a link to open this";
+    return status == MHD_HTTP_NOT_FOUND ? "Nothing is here" : "This page cannot be shown";
+}
+
+void serve_refusal_page(Exchange *exchange, guint status, const char *message) {
+    GString *page = g_string_new("<!doctype html><html lang=\"en\"><meta charset=\"utf-8\">"
+                                 "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">"
+                                 "<title>loopscope</title><style>");
+    append_static_file(page, "css/tokens.css");
+    append_static_file(page, "css/refusal.css");
+    g_autofree char *escaped = g_markup_escape_text(message, -1);
+    const char *advice = status != MHD_HTTP_UNAUTHORIZED
+                             ? escaped
+                             : "Ask whoever shared it for a new one: <b>Copy link</b> on any page gives it."
+                               "<p>If the server is yours, <code>loopscope tokens</code> prints its links.";
+    g_string_append_printf(page, "</style><main><header>loopscope</header><h1>%s</h1><p>%s</main></html>",
+                           refusal_heading(exchange, status), advice);
+    exchange_add_header(exchange, "Content-Security-Policy",
+                        g_strdup("default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"));
+    exchange_set_reply(exchange, status, content_type(".html"), g_string_free_to_bytes(page));
 }

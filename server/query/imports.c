@@ -1,5 +1,6 @@
 #include "query/imports.h"
 
+#include "base/cancel.h"
 #include "import/import.h"
 #include "import/originals.h"
 
@@ -47,7 +48,7 @@ gboolean query_import_progress(Request *request, GError **error G_GNUC_UNUSED) {
 }
 
 static gboolean save_and_reply(Request *request, const Import *import, GError **error) {
-    if (!store_save_reports(request->store, import->reports, error))
+    if (!still_wanted(error) || !store_save_reports(request->store, import->reports, error))
         return FALSE;
     request->has_created = !import_was_stored_before(import);
     return reply_json(request, import_to_json(import));
@@ -102,11 +103,11 @@ gboolean query_import_wanted(Request *request, G_GNUC_UNUSED GError **error) {
 
 gboolean query_originals(Request *request, GError **error) {
     g_autoptr(Run) run = load_path_run(request, LOAD_SUMMARY, error);
-    g_autoptr(GPtrArray) originals = run ? store_load_originals(request->store, run->report_id, error) : NULL;
-    g_autoptr(GBytes) archive = originals ? originals_archive(originals, error) : NULL;
-    if (!archive)
+    GPtrArray *originals = run ? store_load_originals(request->store, run->report_id, error) : NULL;
+    if (!request_keep(request, originals, g_ptr_array_unref))
         return FALSE;
     g_autofree char *name = g_strdup_printf("run-%" G_GINT64_FORMAT "-originals.tar.gz", run->id);
-    g_string_append_len(request->out, g_bytes_get_data(archive, NULL), (gssize)g_bytes_get_size(archive));
-    return reply_stream(request, "application/gzip", name, NULL, NULL);
+    return reply_stream(
+        request, "application/gzip", name, originals_write_more,
+        request_keep(request, originals_begin(originals, request->out), originals_writer_free));
 }

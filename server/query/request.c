@@ -2,6 +2,9 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
+
+#include "base/terminal.h"
 
 enum {
     PIECE_BYTES = 32 << 10
@@ -149,10 +152,18 @@ const GString *reply_read(Request *request, GError **error) {
     return NULL;
 }
 
+/* A piece ends between two values, and so between two characters. */
+static gboolean print_piece(const GString *piece, FILE *file) {
+    if (!isatty(fileno(file)))
+        return fwrite(piece->str, piece->len, 1, file) == 1;
+    print_safely(file, piece->str);
+    return TRUE;
+}
+
 gboolean reply_print(Request *request, FILE *file, GError **error) {
     const GString *piece;
     char last = '\n';
-    while ((piece = reply_read(request, error)) && piece->len && fwrite(piece->str, piece->len, 1, file))
+    while ((piece = reply_read(request, error)) && piece->len && print_piece(piece, file))
         last = piece->str[piece->len - 1];
     if (last != '\n' && g_str_equal(request->content_type, TYPE_JSON))
         (void)fputc('\n', file);

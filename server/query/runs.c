@@ -178,13 +178,12 @@ gboolean query_empty_trash(Request *request, GError **error) {
 }
 
 gboolean query_export(Request *request, GError **error) {
-    g_autoptr(Run) run = load_path_run(request, LOAD_EVERYTHING, error);
+    const Run *run = request_keep(request, load_path_run(request, LOAD_EVERYTHING, error), run_unref);
     if (!run)
         return FALSE;
     g_autofree char *file_name = g_strconcat(run->name, RUN_FILE_SUFFIX, NULL);
-    g_autoptr(GBytes) file = run_file_write(run);
-    g_string_append_len(request->out, g_bytes_get_data(file, NULL), (gssize)g_bytes_get_size(file));
-    return reply_stream(request, TYPE_JSON, file_name, NULL, NULL);
+    return reply_stream(request, TYPE_JSON, file_name, run_file_write_more,
+                        request_keep(request, run_file_begin(run, request->out), run_file_writer_free));
 }
 
 gboolean query_projects(Request *request, GError **error) {

@@ -2,186 +2,217 @@
 
 #include <string.h>
 
+#include "base/writer.h"
 #include "model/detail.h"
 
-/* Starts a member or an element, with a comma unless it is the first. */
-static void separate(GString *out) {
-    char last = out->str[out->len - 1];
-    if (last != '{' && last != '[' && last != '\n')
-        g_string_append_c(out, ',');
+/* A run file leaves out what is not known. */
+
+static void put_number(Writer *writer, const char *key, double number) {
+    if (isfinite(number))
+        write_exact_number(writer, key, number);
 }
 
-static void start_member(GString *out, const char *key) {
-    separate(out);
-    g_string_append_c(out, '"');
-    g_string_append(out, key);
-    g_string_append(out, "\":");
+static void put_text(Writer *writer, const char *key, const char *text) {
+    if (text && *text)
+        write_text(writer, key, text);
 }
 
-static void start_line(GString *out, const char *text) {
-    separate(out);
-    g_string_append_c(out, '\n');
-    g_string_append(out, text);
+static void put_texts(Writer *writer, const char *key, const GPtrArray *texts) {
+    if (texts->len > 0)
+        write_texts(writer, key, (const char *const *)texts->pdata, NULL, texts->len);
 }
 
-static void put_number(GString *out, const char *key, double number) {
-    if (!isfinite(number))
-        return;
-    start_member(out, key);
-    json_append_exact_number(out, number);
-}
-
-static void put_text(GString *out, const char *key, const char *text) {
-    if (!text || !*text)
-        return;
-    start_member(out, key);
-    json_append_text(out, text);
-}
-
-static void put_texts(GString *out, const char *key, const GPtrArray *texts) {
-    if (texts->len == 0)
-        return;
-    start_member(out, key);
-    for (guint i = 0; i < texts->len; i++) {
-        g_string_append_c(out, i ? ',' : '[');
-        json_append_text(out, g_ptr_array_index(texts, i));
-    }
-    g_string_append_c(out, ']');
-}
-
-static void put_categories(GString *out, const Categories *categories) {
+static void put_categories(Writer *writer, const Categories *categories) {
     if (!categories)
         return;
-    start_member(out, "categories");
-    g_string_append_c(out, '{');
+    write_object(writer, "categories");
     for (guint i = 0; i < categories->len; i++) {
         const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        separate(out);
-        json_append_text(out, share->name);
-        g_string_append_c(out, ':');
-        json_append_exact_number(out, share->percent);
+        write_exact_number(writer, share->name, share->percent);
     }
-    g_string_append_c(out, '}');
+    write_object_end(writer);
 }
 
-static void put_region(GString *out, const Region *region) {
-    put_text(out, "file", region->file);
-    put_number(out, "first_line", region->first_line > 0 ? region->first_line : MISSING);
-    put_number(out, "last_line", region->last_line > 0 ? region->last_line : MISSING);
+static void put_region(Writer *writer, const Region *region) {
+    put_text(writer, "file", region->file);
+    put_number(writer, "first_line", region->first_line > 0 ? region->first_line : MISSING);
+    put_number(writer, "last_line", region->last_line > 0 ? region->last_line : MISSING);
 }
 
-static void put_regions(GString *out, const Row *row) {
-    put_region(out, &row->place);
+static void put_regions(Writer *writer, const Row *row) {
+    put_region(writer, &row->place);
     if (!row->regions)
         return;
-    start_member(out, "regions");
-    g_string_append_c(out, '[');
+    write_array(writer, "regions");
     for (guint i = 0; i < row_region_count(row); i++) {
-        g_string_append(out, i ? ",{" : "{");
-        put_region(out, row_region(row, i));
-        g_string_append_c(out, '}');
+        write_object(writer, NULL);
+        put_region(writer, row_region(row, i));
+        write_object_end(writer);
     }
-    g_string_append_c(out, ']');
+    write_array_end(writer);
 }
 
-static void put_thread_times(GString *out, const GArray *times) {
+static void put_thread_times(Writer *writer, const GArray *times) {
     if (!times)
         return;
-    start_member(out, "thread_times");
-    g_string_append_c(out, '[');
+    write_array(writer, "thread_times");
     for (guint i = 0; i < times->len; i++) {
         const ThreadTime *entry = &g_array_index(times, ThreadTime, i);
-        g_string_append_printf(out, "%s[%u,", i ? "," : "", entry->thread);
-        json_append_exact_number(out, entry->time_s);
-        g_string_append_c(out, ']');
+        write_array(writer, NULL);
+        write_exact_number(writer, NULL, entry->thread);
+        write_exact_number(writer, NULL, entry->time_s);
+        write_array_end(writer);
     }
-    g_string_append_c(out, ']');
+    write_array_end(writer);
 }
 
-static void put_identity(GString *out, const Row *row) {
-    put_number(out, "id", row->id);
-    put_number(out, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
-    if (row->name && (!row->function || strcmp(row->name, row->function->name) != 0)) {
-        start_member(out, "name");
-        json_append_text(out, row->name);
-    }
+static void put_identity(Writer *writer, const Row *row) {
+    put_number(writer, "id", row->id);
+    put_number(writer, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
+    if (row->name && (!row->function || strcmp(row->name, row->function->name) != 0))
+        write_text(writer, "name", row->name);
     if (!row->function || g_strcmp0(row->module, row->function->module) != 0)
-        put_text(out, "module", row->module);
-    put_text(out, "link_name", row->link_name);
+        put_text(writer, "module", row->module);
+    put_text(writer, "link_name", row->link_name);
     if (row->kind == ROW_FUNCTION)
         return;
-    put_number(out, "function", row->function ? row->function->id : MISSING);
-    put_number(out, "parent", row->parent ? row->parent->id : MISSING);
-    put_text(out, "nesting", NESTING_NAMES[row->nesting]);
-    put_text(out, "level", LEVEL_NAMES[row->level]);
+    put_number(writer, "function", row->function ? row->function->id : MISSING);
+    put_number(writer, "parent", row->parent ? row->parent->id : MISSING);
+    put_text(writer, "nesting", NESTING_NAMES[row->nesting]);
+    put_text(writer, "level", LEVEL_NAMES[row->level]);
 }
 
-static void put_row(GString *out, gconstpointer item) {
-    const Row *row = item;
-    put_identity(out, row);
-    put_regions(out, row);
+static void put_row(Writer *writer, const Row *row) {
+    put_identity(writer, row);
+    put_regions(writer, row);
     for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++)
-        put_number(out, METRICS[metric].key, row_get(row, metric));
-    put_categories(out, row->categories);
-    put_text(out, "compile_options", row->compile_options);
-    put_text(out, "bottlenecks", row->bottlenecks);
-    put_thread_times(out, row->thread_times);
-    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
-        if (row_detail(row, part)) {
-            start_member(out, DETAIL_NAMES[part]);
-            g_string_append(out, row_detail(row, part));
-        }
-    }
+        put_number(writer, METRICS[metric].key, row_get(row, metric));
+    put_categories(writer, row->categories);
+    put_text(writer, "compile_options", row->compile_options);
+    put_text(writer, "bottlenecks", row->bottlenecks);
+    put_thread_times(writer, row->thread_times);
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
+        if (row_detail(row, part))
+            write_raw(writer, DETAIL_NAMES[part], row_detail(row, part));
 }
 
-static void put_thread(GString *out, gconstpointer item) {
-    const Thread *thread = item;
-    put_text(out, "node", thread->node);
-    put_text(out, "process", thread->process);
-    put_text(out, "name", thread->name);
-    put_number(out, "rank", thread->rank == NO_NUMBER ? MISSING : thread->rank);
-    put_number(out, "time_s", thread->time_s);
-    put_categories(out, thread->categories);
+static void put_thread(Writer *writer, const Run *run, guint index) {
+    const Thread *thread = g_ptr_array_index(run->thread_list, index);
+    put_text(writer, "node", thread->node);
+    put_text(writer, "process", thread->process);
+    put_text(writer, "name", thread->name);
+    put_number(writer, "rank", thread->rank == NO_NUMBER ? MISSING : thread->rank);
+    put_number(writer, "time_s", thread->time_s);
+    put_categories(writer, thread->categories);
 }
 
-/* An item to a line, so that grep and diff work on the file. */
-static void put_list(GString *out, const char *key, const GPtrArray *items,
-                     void (*put_item)(GString *, gconstpointer)) {
-    if (items->len == 0)
-        return;
-    start_line(out, "");
-    start_member(out, key);
-    g_string_append_c(out, '[');
-    for (guint i = 0; i < items->len; i++) {
-        start_line(out, "{");
-        put_item(out, g_ptr_array_index(items, i));
-        g_string_append_c(out, '}');
+static void put_summary(Writer *writer, const Run *run) {
+    for (const RunField *field = RUN_FIELDS; field->key; field++) {
+        if (field->is_text)
+            put_text(writer, field->key, RUN_TEXT(run, field));
+        else
+            put_number(writer, field->key, RUN_NUMBER(run, field));
     }
-    g_string_append(out, "\n]");
+    if (run->profiled_inferred)
+        write_flag(writer, "profiled_inferred", TRUE);
+    put_texts(writer, "tags", run->tags);
+    put_texts(writer, "warnings", run->warnings);
+    put_categories(writer, run->categories);
+}
+
+static guint count_threads(const Run *run) {
+    return run->thread_list->len;
+}
+
+static guint count_functions(const Run *run) {
+    return run->functions->len;
+}
+
+static guint count_loops(const Run *run) {
+    return run->loops->len;
+}
+
+static void put_function(Writer *writer, const Run *run, guint index) {
+    put_row(writer, run_function(run, index));
+}
+
+static void put_loop(Writer *writer, const Run *run, guint index) {
+    put_row(writer, run_loop(run, index));
+}
+
+/* A run's lists of objects. Each object gets a line, so that grep and diff work on the file. */
+static const struct {
+    const char *key;
+    guint (*count)(const Run *run);
+    void (*put_members)(Writer *writer, const Run *run, guint index);
+} LISTS[] = {
+    {"thread_list", count_threads, put_thread},
+    {"functions", count_functions, put_function},
+    {"loops", count_loops, put_loop},
+};
+
+struct RunFileWriter {
+    const Run *run;
+    GString *out;
+    Writer *writer;
+    guint list; /* in LISTS */
+    guint item;
+};
+
+RunFileWriter *run_file_begin(const Run *run, GString *out) {
+    Writer *writer = writer_new_json(out);
+    write_object(writer, NULL);
+    put_text(writer, "format", RUN_FILE_FORMAT);
+    put_number(writer, "version", RUN_FILE_VERSION);
+    write_array(writer, "runs");
+    write_line_break(writer);
+    write_object(writer, NULL);
+    put_summary(writer, run);
+    return g_memdup2(&(RunFileWriter){run, out, writer}, sizeof(RunFileWriter));
+}
+
+static void end_list(Writer *writer) {
+    write_line_break(writer);
+    write_array_end(writer);
+}
+
+gboolean run_file_write_more(gpointer state, GError **error G_GNUC_UNUSED) {
+    RunFileWriter *file = state;
+    Writer *writer = file->writer;
+    for (; file->list < G_N_ELEMENTS(LISTS) && file->item == LISTS[file->list].count(file->run);
+         file->list++) {
+        if (file->item > 0)
+            end_list(writer);
+        file->item = 0;
+    }
+    if (file->list == G_N_ELEMENTS(LISTS)) {
+        write_object_end(writer);
+        end_list(writer);
+        write_object_end(writer);
+        g_string_append_c(file->out, '\n');
+        return FALSE;
+    }
+    if (file->item == 0) {
+        write_line_break(writer);
+        write_array(writer, LISTS[file->list].key);
+    }
+    write_line_break(writer);
+    write_object(writer, NULL);
+    LISTS[file->list].put_members(writer, file->run, file->item++);
+    write_object_end(writer);
+    return TRUE;
+}
+
+void run_file_writer_free(RunFileWriter *file) {
+    writer_free(file->writer);
+    g_free(file);
 }
 
 GBytes *run_file_write(const Run *run) {
-    GString *out = g_string_new("{");
-    put_text(out, "format", RUN_FILE_FORMAT);
-    put_number(out, "version", RUN_FILE_VERSION);
-    start_member(out, "runs");
-    g_string_append(out, "[\n{");
-    for (const RunField *field = RUN_FIELDS; field->key; field++) {
-        if (field->is_text)
-            put_text(out, field->key, RUN_TEXT(run, field));
-        else
-            put_number(out, field->key, RUN_NUMBER(run, field));
-    }
-    if (run->profiled_inferred) {
-        start_member(out, "profiled_inferred");
-        g_string_append(out, "true");
-    }
-    put_texts(out, "tags", run->tags);
-    put_texts(out, "warnings", run->warnings);
-    put_categories(out, run->categories);
-    put_list(out, "thread_list", run->thread_list, put_thread);
-    put_list(out, "functions", run->functions, put_row);
-    put_list(out, "loops", run->loops, put_row);
-    g_string_append(out, "}\n]}\n");
+    GString *out = g_string_new(NULL);
+    RunFileWriter *file = run_file_begin(run, out);
+    while (run_file_write_more(file, NULL))
+        continue;
+    run_file_writer_free(file);
     return g_string_free_to_bytes(out);
 }

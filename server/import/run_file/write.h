@@ -10,3 +10,10 @@
 /* Returns the whole of a finished run, whose rows, thread times and details are loaded. Importing the
  * result gives the same run, keys included. The caller frees it. */
 GBytes *run_file_write(const Run *run);
+
+/* The same, appended to `out` a line at a time. run_file_write_more returns FALSE once it has written the
+ * end. */
+typedef struct RunFileWriter RunFileWriter;
+RunFileWriter *run_file_begin(const Run *run, GString *out);
+gboolean run_file_write_more(gpointer file, GError **error);
+void run_file_writer_free(RunFileWriter *file);
