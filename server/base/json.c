@@ -1,8 +1,7 @@
 #include "base/json.h"
 
+#include <math.h>
 #include <string.h>
-
-#include "model/metric.h"
 
 /* Writes `digits` with the last `decimals` of them after the point, and no trailing zeros. */
 static void format_scaled(char *out, gboolean negative, guint64 digits, int decimals) {
@@ -105,5 +104,5 @@ const char *json_get_text(const cJSON *object, const char *key) {
 double json_get_number(const cJSON *object, const char *key) {
     const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
     gboolean is_number = cJSON_IsNumber(item) || cJSON_IsRaw(item);
-    return is_number && isfinite(item->valuedouble) ? item->valuedouble : MISSING;
+    return is_number && isfinite(item->valuedouble) ? item->valuedouble : (double)NAN;
 }

@@ -2,7 +2,7 @@
 
 #include "base/terminal.h"
 #include "cli/command.h"
-#include "query/row_fields.h"
+#include "query/runs.h"
 
 static void print_figure(double value, int width, int decimals) {
     if (is_known(value))
@@ -28,20 +28,9 @@ static void print_table(const GPtrArray *runs) {
     }
 }
 
-static void print_json(const GPtrArray *runs) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Writer) writer = writer_new_json(text);
-    write_object(writer, NULL);
-    write_number(writer, "total", runs->len);
-    write_array(writer, "rows");
-    for (guint i = 0; i < runs->len; i++) {
-        write_object(writer, NULL);
-        write_run_fields(writer, g_ptr_array_index(runs, i));
-        write_object_end(writer);
-    }
-    write_array_end(writer);
-    write_object_end(writer);
-    puts(text->str);
+static gboolean print_json(Store *store, const GPtrArray *runs, GError **error) {
+    g_autoptr(Request) request = request_new(store);
+    return reply_runs(request, runs) && reply_print(request, stdout, error);
 }
 
 static ExitStatus run_list(int argc, char **argv, GError **error) {
@@ -64,8 +53,8 @@ static ExitStatus run_list(int argc, char **argv, GError **error) {
     if (!runs)
         return EXIT_FAILED;
     if (as_json)
-        print_json(runs);
-    else if (runs->len > 0)
+        return print_json(store, runs, error) ? EXIT_DONE : EXIT_FAILED;
+    if (runs->len > 0)
         print_table(runs);
     else
         g_printerr("No runs found in %s.\n", store_folder(store));

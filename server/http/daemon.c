@@ -39,7 +39,7 @@ typedef struct {
     const Daemon *daemon;
     const Exchange *exchange;
     gint64 begun_at;
-} Work;
+} RunningQuery;
 
 static gboolean takes_body(const Exchange *exchange) {
     return exchange->route && exchange->route->body != BODY_NONE;
@@ -66,7 +66,7 @@ static gboolean run_handler(Daemon *daemon, Exchange *exchange, GError **error) 
 }
 
 static const char *reason_to_stop(gpointer data) {
-    const Work *work = data;
+    const RunningQuery *work = data;
     if (work->daemon->gives_up_work)
         return STOPPING;
     return g_get_monotonic_time() - work->begun_at > UNQUESTIONED_TIME &&
@@ -82,7 +82,7 @@ static enum MHD_Result answer(Daemon *daemon, Exchange *exchange) {
         ->being_worked_on++; /* before the flag is read, so that a stop either waits for this or refuses it */
     if (!exchange->refusal && daemon->takes_no_work)
         fail(&exchange->refusal, ERROR_BUSY, STOPPING);
-    Work work = {daemon, exchange, g_get_monotonic_time()};
+    RunningQuery work = {daemon, exchange, g_get_monotonic_time()};
     cancel_watch(reason_to_stop, &work);
     if (!exchange->refusal && !run_handler(daemon, exchange, &exchange->refusal) && !exchange->refusal)
         fail(&exchange->refusal, ERROR_INTERNAL, "The request failed without a reason.");

@@ -9,13 +9,19 @@
 #include "query/row_fields.h"
 
 typedef struct {
-    GPtrArray *runs;
+    const GPtrArray *runs;
     guint offset; /* of the first in the whole list */
 } RunPage;
 
 static void write_listed_run(Writer *writer, gconstpointer state, guint index) {
     const RunPage *page = state;
     write_run_fields(writer, g_ptr_array_index(page->runs, index - page->offset));
+}
+
+gboolean reply_runs(Request *request, const GPtrArray *runs) {
+    RunPage page = {runs};
+    return reply_page(request, &(ListQuery){.limit = runs->len},
+                      &(ListRows){"runs", runs->len, write_listed_run, request_keep_copy(request, &page)});
 }
 
 gboolean query_runs(Request *request, GError **error) {

@@ -3,6 +3,9 @@
 
 #include "query/request.h"
 
+/* All of `runs` (Run), as query_runs gives them. They must last until the reply has been read. */
+gboolean reply_runs(Request *request, const GPtrArray *runs);
+
 gboolean query_runs(Request *request, GError **error);
 gboolean query_run(Request *request, GError **error);
 gboolean query_edit_run(Request *request, GError **error);

@@ -1,7 +1,8 @@
 // docs/api/openapi.json, held against the route table and against real replies.
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import test from 'node:test';
-import { startServer } from './harness.js';
+import { fixture, fixturePath, startServer } from './harness.js';
 
 const resolve = (description, node) =>
   node.$ref ? node.$ref.split('/').slice(1).reduce((parent, name) => parent[name], description) : node;
@@ -16,15 +17,22 @@ function typesOf(value) {
   return Number.isInteger(value) ? ['integer', 'number'] : [typeof value];
 }
 
-/** The places in `value` whose type is not the schema's. */
-function mismatches(description, reference, value, place) {
+/** Adds the places in `value` to `seen`, and those that the schema lacks or gives another type to `faults`. */
+function survey(description, reference, value, place, found) {
   const schema = resolve(description, reference);
-  const inner = (part, item, name) => (part ? mismatches(description, part, item, `${place}/${name}`) : []);
-  if (schema.oneOf) return value === null ? [] : mismatches(description, schema.oneOf[0], value, place);
-  if (schema.type && !typesOf(value).some((type) => [schema.type].flat().includes(type))) return [place];
-  if (Array.isArray(value)) return value.flatMap((item) => inner(schema.items, item, '*'));
-  if (typeof value !== 'object' || value === null) return [];
-  return Object.entries(value).flatMap(([name, item]) => inner(schema.properties?.[name], item, name));
+  const inner = (part, item, name) => survey(description, part ?? {}, item, (place + name).replace(/(\.children\[\]){2}/, '$1'), found);
+  const fits = (part) => !part.type || typesOf(value).some((type) => [part.type].flat().includes(type));
+  const form = schema.oneOf ? schema.oneOf.find((part) => fits(resolve(description, part))) : schema;
+  if (!form || !fits(form)) found.faults.add(`${place} is ${typesOf(value)[0]}`);
+  else if (schema.oneOf) inner(form, value, '');
+  else if (Array.isArray(value)) value.forEach((item) => inner(schema.items, item, '[]'));
+  else if (typesOf(value)[0] === 'object' && !place.endsWith('.categories')) {
+    for (const [name, item] of Object.entries(value)) {
+      if (schema.properties && !schema.properties[name] && !schema.additionalProperties) found.faults.add(`${place}.${name} is not described`);
+      found.seen.set(place, (found.seen.get(place) ?? new Set()).add(name));
+      inner(schema.properties?.[name], item, `.${name}`);
+    }
+  }
 }
 
 test('it has exactly the routes that are served, with their access and path parameters', async (t) => {
@@ -43,27 +51,61 @@ test('it has exactly the routes that are served, with their access and path para
   }
 });
 
-test('replies have the described types, and described choices are accepted', async (t) => {
+/** Gives each GET route's addresses: plain, and with each choice of each parameter. */
+async function addressesOf(server, description) {
+  const { rows: runs } = await server.get('/runs?q=original+gcc+thread&sort=threads');
+  const { id, project } = runs.at(-1);
+  const ids = runs.map((run) => run.id).join();
+  const firstKey = async (route) => (await server.get(route)).rows[0].key;
+  const [row, loop, compared] = await Promise.all([`/runs/${id}/functions`, `/runs/${id}/loops`, `/compare?runs=${ids}`].map(firstKey));
+  const apart = (await server.get(`/compare?runs=${ids}`)).rows.slice(-2).map((each) => each.key);
+  const joined = await server.request('POST', `/compare/joins?runs=${ids}`, { json: { action: 'join', rows: apart } });
+  assert.equal(joined.status, 201, joined.text);
+
+  return operationsOf(description).filter(({ method }) => method === 'GET').map(({ path, parameters = [], responses }) => {
+    const query = new URLSearchParams({ runs: ids, project, locate: row, ...(path === '/search' && { q: 'e' }) });
+    const keys = path.startsWith('/compare') ? [compared] : [row, loop];
+    const plain = [...new Set(keys.map((key) => `${path.replace('{key}', key).replace(/\{\w+\}/, id)}?${query}`))];
+    const choices = parameters.map((each) => resolve(description, each))
+      .flatMap(({ name, schema }) => (schema.enum ?? []).map((choice) => `${plain[0]}&${name}=${choice}`));
+    return { path, plain, choices, content: responses[200].content };
+  });
+}
+
+// UPDATE_GOLDEN=1 adds new fields to the list. None is ever taken out: a field, once served, is promised.
+const PROMISED = 'api-fields.txt';
+
+function readPromised() {
+  const lines = fixture(PROMISED).toString().split('\n').filter(Boolean).map((line) => line.split(': '));
+  return new Map(lines.map(([place, names]) => [place, names.split(' ')]));
+}
+
+function promise(promised, seen) {
+  for (const [place, names] of seen) promised.set(place, [...new Set([...promised.get(place) ?? [], ...names])]);
+  fs.writeFileSync(fixturePath(PROMISED), [...promised].map(([place, names]) => `${place}: ${names.join(' ')}\n`).sort().join(''));
+}
+
+test('every route and choice answers as described, with every field that was promised', async (t) => {
   const server = await startServer(t, { args: ['--examples'] });
   const description = await server.get('/openapi.json');
-  const runs = (await server.get('/runs')).rows.filter((run) => run.loop_count && run.function_count).slice(0, 2);
-  const pair = runs.map((run) => run.id).join();
-  const [compared] = (await server.get(`/compare?runs=${pair}`)).rows;
-  const [row] = (await server.get(`/runs/${runs[0].id}/functions`)).rows;
-
-  for (const { method, path, parameters = [], responses } of operationsOf(description)) {
-    const schema = responses[200]?.content['application/json']?.schema;
-    if (method !== 'GET' || !schema) continue;
-    const key = path.startsWith('/runs') ? row.key : compared.key;
-    const query = new URLSearchParams({ runs: pair, project: runs[0].project, q: 'e' });
-    const route = `${path.replace('{key}', key).replace(/\{\w+\}/, runs[0].id)}?${query}`;
-    assert.deepEqual([...new Set(mismatches(description, schema, await server.get(route), path))], []);
-
-    for (const { name, schema: { enum: choices = [] } } of parameters.map((each) => resolve(description, each))) {
-      for (const choice of choices) {
-        const reply = await server.request('GET', `${route}&${name}=${choice}`);
-        assert.notEqual(reply.status, 400, `${path}, ${name}=${choice}: ${reply.text}`);
-      }
+  delete description.paths['/openapi.json'];
+  const found = { seen: new Map(), faults: new Set() };
+  for (const { path, plain, choices, content } of await addressesOf(server, description)) {
+    for (const address of [...plain, ...choices]) {
+      const reply = await server.request('GET', address);
+      if (reply.status === 404 && path.includes('{key}') && choices.includes(address)) continue; // a key of another kind of row
+      assert.equal(reply.status, 200, `${address}: ${reply.text}`);
+      const type = reply.headers['content-type'].split(';')[0];
+      if (!content[type]) found.faults.add(`${path} gives ${type}`);
+      else if (type === 'application/json' && content[type].schema) survey(description, content[type].schema, reply.json, path, found);
+      else if (type === 'text/csv' && /(^|,)"?(\{""|\[[\d"[{\]])/m.test(reply.text)) found.faults.add(`${path} has JSON in a cell`);
     }
   }
+  assert.deepEqual([...found.faults], []);
+
+  const promised = readPromised();
+  if (process.env.UPDATE_GOLDEN) promise(promised, found.seen);
+  assert.ok(promised.size > 0);
+  const gone = [...promised].flatMap(([place, names]) => names.filter((name) => !found.seen.get(place)?.has(name)).map((name) => `${place}.${name}`));
+  assert.deepEqual(gone, []);
 });
