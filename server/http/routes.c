@@ -2,6 +2,7 @@
 
 #include "http/access.h"
 #include "model/stated_limits.h"
+#include "query/calls.h"
 #include "query/compare/handlers.h"
 #include "query/imports.h"
 #include "query/insight/pages.h"
@@ -34,6 +35,8 @@ static const Route ROUTES[] = {
     {"GET", "/runs/{id}/functions", ACCESS_VIEW, query_functions},
     {"GET", "/runs/{id}/loops", ACCESS_VIEW, query_loops},
     {"GET", "/runs/{id}/modules", ACCESS_VIEW, query_modules},
+    {"GET", "/runs/{id}/calls", ACCESS_VIEW, query_calls},
+    {"GET", "/runs/{id}/calls/{key}", ACCESS_VIEW, query_function_calls},
 
     {"POST", "/imports", ACCESS_EDIT, query_import, BODY_MULTIPART},
     {"GET", "/imports/wanted", ACCESS_VIEW, query_import_wanted},

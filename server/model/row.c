@@ -28,7 +28,7 @@ Row *row_new(RowKind kind, guint id) {
     row->kind = kind;
     row->id = id;
     row->number = NO_NUMBER;
-    row->total_coverage = MISSING;
+    row->total_coverage = row->total_time_s = MISSING;
     for (MetricId metric = 0; metric < count; metric++)
         row->metrics[metric] = MISSING;
     return row;

@@ -53,6 +53,7 @@ struct Row {
     char key[ROW_KEY_SIZE]; /* set by run_finish; the same after a reimport */
     guint8 level;           /* loops: a LoopLevel */
     guint8 nesting;         /* loops: a Nesting */
+    guint8 is_by_source;    /* it belongs to a source view */
     guint64 symbol_id;      /* a hash of module and name: equal across runs. Set by run_finish */
     const char *module;     /* base name, never NULL; "" if the source names none */
     const char *name;       /* the raw function name. For a loop, that of its function, or NULL */
@@ -68,7 +69,7 @@ struct Row {
     GArray *
         thread_times; /* ThreadTime, by rising thread. A function's includes its loops; a loop's is its own */
     char **details;   /* NULL, or a JSON text or NULL per DetailPart: see model/detail.h */
-    double total_coverage; /* with callees; MISSING but in a source view */
+    double total_coverage, total_time_s; /* with callees; MISSING but in a source view */
     double metrics[];
 };
 

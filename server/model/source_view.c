@@ -244,8 +244,12 @@ Run *source_view_new(const Run *run, Stacks *stacks, SourceFigures figures) {
         use_totals_as_figures(view, run, functions);
 
     run_derive_figures(view);
-    for (guint i = 0; i < run_row_count(view); i++)
-        run_row(view, i)->symbol_id = symbol_id(run_row(view, i)->module, run_row(view, i)->name);
+    for (guint i = 0; i < run_row_count(view); i++) {
+        Row *row = run_row(view, i);
+        row->is_by_source = TRUE;
+        row->symbol_id = symbol_id(row->module, row->name);
+        row->total_time_s = row->total_coverage / 100 * view->profiled_s;
+    }
     for (guint i = 0; i < stacks->routines->len; i++)
         if (functions[i])
             memcpy(functions[i]->key, routine_at(stacks, i)->key, ROW_KEY_SIZE);

@@ -295,6 +295,7 @@ guint32 *stacks_source_nodes(const Stacks *stacks) {
 
 guint32 *stacks_subtree_ends(const Stacks *stacks) {
     guint32 *ends = g_new0(guint32, stacks->nodes->len);
+    ends[ROOT_NODE] = 1;
     for (guint node = stacks->nodes->len - 1; node != ROOT_NODE; node--) {
         ends[node] = MAX(ends[node], node + 1);
         ends[node_parent(stacks, node)] = MAX(ends[node_parent(stacks, node)], ends[node]);

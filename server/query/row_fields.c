@@ -62,6 +62,10 @@ void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKi
     write_number(writer, "last_line", positive_or_missing(row->place.last_line));
     for (MetricId metric = 0; metric < row_metric_count(shape); metric++)
         write_number(writer, METRICS[metric].key, row_get(row, metric));
+    if (row->is_by_source) {
+        write_number(writer, "total_coverage", row->total_coverage);
+        write_number(writer, "total_time_s", row->total_time_s);
+    }
     if (shape == ROW_LOOP)
         add_place_in_nest(writer, row);
     write_regions(writer, row);

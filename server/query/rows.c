@@ -37,6 +37,18 @@ static gboolean parse_row_query(const Request *request, RowOrder usual_order, Ro
             row_order_parse(query->list.sort, query->list.descending, &query->order, error));
 }
 
+/* Returns the path's run by symbol or by source function. The request keeps it. */
+static const Run *load_rows_by(Request *request, GError **error) {
+    static const char *const WAYS[] = {"symbol", "source", NULL};
+    guint by_source = 0;
+    if (!param_choice(request, "by", WAYS, &by_source, error))
+        return NULL;
+    g_autoptr(Run) run = load_path_run(request, by_source ? LOAD_SUMMARY : LOAD_ROWS, error);
+    Run *rows = run && by_source ? store_load_source_view(request->store, run->id, SOURCE_OWN, error)
+                                 : g_steal_pointer(&run);
+    return request_keep(request, rows, run_unref);
+}
+
 static guint rows_needed(const RowQuery *query) {
     return query->locate ? G_MAXUINT : list_page_end(&query->list, G_MAXUINT);
 }
@@ -55,7 +67,7 @@ static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order,
     RowQuery query;
     if (!parse_row_query(request, usual_order, &query, error))
         return FALSE;
-    const Run *run = request_keep(request, load_path_run(request, LOAD_ROWS, error), run_unref);
+    const Run *run = load_rows_by(request, error);
     if (!run)
         return FALSE;
     GPtrArray *passed = filter_rows(kind == ROW_LOOP ? run->loops : run->functions, &query.filter);
@@ -94,7 +106,7 @@ gboolean query_tree(Request *request, GError **error) {
     RowQuery query;
     if (!parse_row_query(request, (RowOrder){BY_HEAT, METRIC_NONE, TRUE}, &query, error))
         return FALSE;
-    const Run *run = request_keep(request, load_path_run(request, LOAD_ROWS, error), run_unref);
+    const Run *run = load_rows_by(request, error);
     if (!run)
         return FALSE;
     TreeQuery tree_query = {query.filter, query.order, request_param(request, "open"), query.locate,
@@ -119,7 +131,7 @@ static void write_module(Writer *writer, gconstpointer modules, guint index) {
 }
 
 gboolean query_modules(Request *request, GError **error) {
-    const Run *run = request_keep(request, load_path_run(request, LOAD_ROWS, error), run_unref);
+    const Run *run = load_rows_by(request, error);
     if (!run)
         return FALSE;
     const GArray *modules = request_keep(request, sum_modules(run), g_array_unref);

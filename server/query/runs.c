@@ -5,6 +5,7 @@
 #include "base/date.h"
 #include "import/run_file.h"
 #include "model/stated_limits.h"
+#include "query/calls.h"
 #include "query/list.h"
 #include "query/row_fields.h"
 
@@ -184,6 +185,12 @@ gboolean query_empty_trash(Request *request, GError **error) {
 }
 
 gboolean query_export(Request *request, GError **error) {
+    static const char *const FORMATS[] = {"json", "folded", NULL};
+    guint format = 0;
+    if (!param_choice(request, "format", FORMATS, &format, error))
+        return FALSE;
+    if (format == 1)
+        return query_folded_stacks(request, error);
     const Run *run = request_keep(request, load_path_run(request, LOAD_EVERYTHING, error), run_unref);
     if (!run)
         return FALSE;

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
 import { fixture, fixturePath, startServer } from './harness.js';
+import { TIDE } from './stacks-run.js';
 
 const resolve = (description, node) =>
   node.$ref ? node.$ref.split('/').slice(1).reduce((parent, name) => parent[name], description) : node;
@@ -62,13 +63,18 @@ async function addressesOf(server, description) {
   const joined = await server.request('POST', `/compare/joins?runs=${ids}`, { json: { action: 'join', rows: apart } });
   assert.equal(joined.status, 201, joined.text);
 
+  const [withStacks] = await server.add('tide.loopscope.json', TIDE);
+  const sourceRow = (await server.get(`/runs/${withStacks}/functions?by=source&q=step`)).rows[0].key;
+  const onStacks = (address) => (/^\/runs.*(\/calls|by=source|format=folded)/.test(address)
+    ? address.replace(`/${id}/`, `/${withStacks}/`).replace(/\/[fl][\da-f]{12}\?/, `/${sourceRow}?`) : address);
+
   return operationsOf(description).filter(({ method }) => method === 'GET').map(({ path, parameters = [], responses }) => {
     const query = new URLSearchParams({ runs: ids, project, locate: row, ...(path === '/search' && { q: 'e' }) });
     const keys = path.startsWith('/compare') ? [compared] : [row, loop];
     const plain = [...new Set(keys.map((key) => `${path.replace('{key}', key).replace(/\{\w+\}/, id)}?${query}`))];
     const choices = parameters.map((each) => resolve(description, each))
       .flatMap(({ name, schema }) => (schema.enum ?? []).map((choice) => `${plain[0]}&${name}=${choice}`));
-    return { path, plain, choices, content: responses[200].content };
+    return { path, plain: plain.map(onStacks), choices: choices.map(onStacks), content: responses[200].content };
   });
 }
 

@@ -7,6 +7,8 @@
 
 static const char *const FIELD_KEYS[] = {
     [BY_ID] = "id",
+    [BY_TOTAL_COVERAGE] = "total_coverage",
+    [BY_TOTAL_TIME] = "total_time_s",
     [BY_NUMBER] = "number",
     [BY_FIRST_LINE] = "first_line",
     [BY_LAST_LINE] = "last_line",
@@ -45,6 +47,10 @@ static double number_of(const Row *row, RowOrder order) {
         return row_heat(row);
     case BY_METRIC:
         return row_get(row, order.metric);
+    case BY_TOTAL_COVERAGE:
+        return row->total_coverage;
+    case BY_TOTAL_TIME:
+        return row->total_time_s;
     case BY_NUMBER:
         return row->number == NO_NUMBER ? MISSING : (double)row->number;
     case BY_FIRST_LINE:

@@ -7,6 +7,8 @@ typedef enum {
     BY_HEAT, /* coverage, or own coverage where that alone is known */
     BY_METRIC,
     BY_ID,
+    BY_TOTAL_COVERAGE,
+    BY_TOTAL_TIME,
     BY_NUMBER,
     BY_FIRST_LINE,
     BY_LAST_LINE,

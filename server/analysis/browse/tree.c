@@ -55,6 +55,7 @@ static Row *make_group(const Run *run) {
         if (!group) {
             group = row_new(ROW_FUNCTION, 0);
             group->module = "";
+            group->is_by_source = loop->is_by_source;
             group->name = "Loops outside any listed function";
             g_strlcpy(group->key, TREE_GROUP_KEY, sizeof group->key);
             row_set(group, METRIC_COVERAGE, 0);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/report_size.h"
+#include "import/run_file/stacks.h"
 #include "import/run_file/write.h"
 #include "model/detail.h"
 
@@ -85,6 +86,18 @@ static const Shape CALL_CHAIN = OBJECT({"percent", &NUMBER_SHAPE}, {"frames", LI
 static const Shape THREAD = OBJECT({"node", &TEXT_SHAPE}, {"process", &TEXT_SHAPE}, {"name", &TEXT_SHAPE},
                                    {"rank", &COUNT}, {"time_s", &NUMBER_SHAPE}, {"categories", &CATEGORIES});
 
+static const Shape ROUTINE =
+    OBJECT({"name", &TEXT_SHAPE}, {"module", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT},
+           {"borrowed", &FLAG}, {"text", &TEXT_SHAPE}, {"text_line", &COUNT});
+static const Shape SITE = OBJECT({"source_function", &COUNT}, {"file", &TEXT_SHAPE}, {"line", &COUNT},
+                                 {"function", &COUNT}, {"loop", &COUNT}, {"inlined", &FLAG});
+static const Shape CALL =
+    OBJECT({"site", &COUNT}, {"callee", &COUNT}, {"count", &NUMBER_SHAPE}, {"value", &NUMBER_SHAPE});
+static const Shape CALL_STACKS =
+    OBJECT({"whole", &NUMBER_SHAPE}, {"value_s", &NUMBER_SHAPE}, {"source_functions", LIST_OF(ROUTINE)},
+           {"sites", LIST_OF(SITE)}, {"nodes", LIST_OF(TEXT_SHAPE)}, {"values", LIST_OF(TEXT_SHAPE)},
+           {"calls", LIST_OF(CALL)});
+
 static const MemberShape ROW_MEMBERS[] = {
     {"id", &COUNT},
     {"name", &TEXT_SHAPE},
@@ -120,10 +133,9 @@ static const MemberShape RUN_MEMBERS[] = {
 #include "model/run_fields.def"
 #undef TEXT
 #undef NUMBER
-    {"profiled_inferred", &FLAG},      {"tags", LIST_OF(TEXT_SHAPE)},
-    {"warnings", LIST_OF(TEXT_SHAPE)}, {"categories", &CATEGORIES},
-    {"thread_list", LIST_OF(THREAD)},  {"functions", LIST_OF(ROW)},
-    {"loops", LIST_OF(ROW)},           {NULL, NULL},
+    {"profiled_inferred", &FLAG}, {"tags", LIST_OF(TEXT_SHAPE)},    {"warnings", LIST_OF(TEXT_SHAPE)},
+    {"categories", &CATEGORIES},  {"thread_list", LIST_OF(THREAD)}, {"functions", LIST_OF(ROW)},
+    {"loops", LIST_OF(ROW)},      {"call_stacks", &CALL_STACKS},    {NULL, NULL},
 };
 static const Shape RUN = {"an object", cJSON_IsObject, RUN_MEMBERS};
 static const Shape FILE_SHAPE = OBJECT({"format", &TEXT_SHAPE}, {"version", &COUNT}, {"runs", LIST_OF(RUN)});
@@ -347,7 +359,8 @@ static gboolean read_run(const cJSON *object, Run *run, GError **error) {
     read_texts(object, "tags", run, run->tags);
     read_texts(object, "warnings", run, run->warnings);
     read_threads(object, run);
-    return read_rows(object, run, error);
+    return read_rows(object, run, error) &&
+           read_call_stacks(cJSON_GetObjectItemCaseSensitive(object, "call_stacks"), run, error);
 }
 
 static gboolean check_version(const cJSON *root, GError **error) {

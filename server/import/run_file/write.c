@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/writer.h"
+#include "import/run_file/stacks.h"
 #include "model/detail.h"
 
 /* A run file leaves out what is not known. */
@@ -186,6 +187,8 @@ gboolean run_file_write_more(gpointer state, GError **error G_GNUC_UNUSED) {
         file->item = 0;
     }
     if (file->list == G_N_ELEMENTS(LISTS)) {
+        if (file->run->call_stacks)
+            write_call_stacks(writer, file->run->call_stacks);
         write_object_end(writer);
         end_list(writer);
         write_object_end(writer);
