@@ -12,37 +12,23 @@ const LEVEL_HEIGHT = 20;
 const NEAREST_ANCESTORS = 3;
 
 /**
- * @template {{depth: number}} N
- * @param {N[]} nodes each before its children
- * @param {(node: N) => IcicleNode} convert
- */
-function nest(nodes, convert) {
-  /** @type {IcicleNode[]} */
-  const open = [];
-  for (const node of nodes) {
-    const level = node.depth - nodes[0].depth;
-    open[level] = convert(node);
-    open[level - 1]?.children.push(open[level]);
-  }
-  return open[0];
-}
-
-/**
  * A card with the graph, which scrolls if it is deep, and a legend that stays in sight.
- * @template {{depth: number}} N
+ * @template {{parent: number | null}} N
  * @param {object} options
  * @param {string} options.label
- * @param {N[]} options.nodes the root, and then each node before its children
+ * @param {N[]} options.nodes the root first; `parent` is an earlier position in this list
  * @param {N[]} options.path what stands above the root, outermost first: the way back out of a zoom
  * @param {(node: N) => Omit<IcicleNode, 'children'>} options.describe
  * @param {LegendEntry[]} options.legend
  * @param {Child} [options.actions]
  */
 export function flameCard({ label, nodes, path, describe, legend, actions }) {
-  const convert = (/** @type {N} */ node) => ({ ...describe(node), children: [] });
+  /** @type {(node: N) => IcicleNode} */
+  const convert = (node) => ({ ...describe(node), children: [] });
   const above = path.filter((_, index) => !index || index >= path.length - NEAREST_ANCESTORS).map(convert);
-  const root = nest(nodes, convert);
-  const figure = icicleChart({ label, path: above, root, savedLegend: legend, levelHeight: LEVEL_HEIGHT });
+  const frames = nodes.map(convert);
+  nodes.forEach(({ parent }, index) => parent !== null && frames[parent].children.push(frames[index]));
+  const figure = icicleChart({ label, path: above, root: frames[0], savedLegend: legend, levelHeight: LEVEL_HEIGHT });
   const key = legend.map(({ label: text, color }) => h('span', { style: { '--swatch': color } }, text));
   const foot = h('div', { class: 'toolbar' }, h('span', { class: 'flame-key spacer' }, key), actions, figure.saveButton);
   const element = card({}, h('div', { class: 'flame-scroll' }, figure), foot);

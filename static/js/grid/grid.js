@@ -1,5 +1,5 @@
 /* The one virtual grid: any list route, paged, sorted and searched by the server. */
-import { isAbort } from '../api.js';
+import { get, isAbort } from '../api.js';
 import { copyText } from '../components/clipboard.js';
 import { button, linkButton } from '../components/controls.js';
 import { emptyState, errorState } from '../components/states.js';
@@ -35,6 +35,7 @@ export const GRID_PARAMS = {
  * @typedef {object} GridSpec
  * @property {string} label for screen readers
  * @property {string} path a list route
+ * @property {import('./pages.js').RowSource} [source] where rows do not come straight from `path`
  * @property {() => Query} query the route's parameters, but for paging; the URL's `sort` wins over its own
  * @property {Column<R>[]} columns the first is the name, which stays in sight
  * @property {string} [noun] what the footer counts: "loop"
@@ -77,7 +78,8 @@ export class Grid {
   constructor(page, spec) {
     this.page = page;
     this.spec = spec;
-    this.pages = new Pages(spec.path, {}, page.signal);
+    this.source = spec.source ?? ((query, signal) => get(spec.path, query, signal));
+    this.pages = new Pages(this.source, {}, page.signal);
     /** @type {Viewport} */
     this.viewport = new Viewport((index, slots) => drawRow(spec, this.pages.row(index), index, slots));
     const scroller = this.viewport.element;
@@ -159,7 +161,7 @@ export class Grid {
     this.#selected = selected;
     this.viewport.element.ariaBusy = 'true';
     const pages = new Pages(
-      this.spec.path,
+      this.source,
       { ...query, locate: this.spec.locates && selected },
       this.#loading.signal,
       this.spec.pageRows,

@@ -1,7 +1,9 @@
 /* The rows of one query, fetched a page at a time. */
-import { get } from '../api.js';
 
+/** @import { List } from '../types.js' */
 /** @import { Query } from '../url.js' */
+
+/** @typedef {(query: Query, signal: AbortSignal) => Promise<List<any>>} RowSource answers as a list route does */
 
 const PAGE_ROWS = 100;
 const KEPT_PAGES = 60;
@@ -16,13 +18,13 @@ export class Pages {
   #pages = new Map();
 
   /**
-   * @param {string} path
+   * @param {RowSource} source
    * @param {Query} query
    * @param {AbortSignal} signal
    */
-  constructor(path, query, signal, size = PAGE_ROWS) {
+  constructor(source, query, signal, size = PAGE_ROWS) {
     this.size = size;
-    this.path = path;
+    this.source = source;
     this.query = query;
     this.signal = signal;
   }
@@ -55,7 +57,7 @@ export class Pages {
     const index = this.findIndex(test);
     if (index >= 0 || this.total <= this.size) return index;
     for (let offset = 0; offset < Math.min(this.total, FARTHEST_SOUGHT); offset += SOUGHT_ROWS) {
-      const { rows } = await get(this.path, { ...this.query, offset, limit: SOUGHT_ROWS }, this.signal);
+      const { rows } = await this.source({ ...this.query, offset, limit: SOUGHT_ROWS }, this.signal);
       if (rows.some(test)) return offset + rows.findIndex(test);
     }
     return -1;
@@ -82,7 +84,7 @@ export class Pages {
   /** @param {number} number */
   async #fetch(number) {
     try {
-      this.reply = await get(this.path, { ...this.query, offset: number * this.size, limit: this.size }, this.signal);
+      this.reply = await this.source({ ...this.query, offset: number * this.size, limit: this.size }, this.signal);
     } catch (error) {
       this.#pages.delete(number);
       throw error;

@@ -8,7 +8,7 @@ import { cellProps } from './header.js';
 /** @import { GridSpec } from './grid.js' */
 
 const INDENT = 16;
-const DEEPEST_INDENT = 10;
+const MOST_INDENTED = 0.65; // of the column's width
 const TWISTY_WIDTH = 20;
 
 /** @type {WeakMap<Slot, HTMLElement>} */
@@ -43,7 +43,7 @@ function cellElement(slot, ...children) {
  */
 function cell(spec, row, slot) {
   if (slot.index || !spec.onToggle) return cellElement(slot, slot.column.cell(row, slot.width));
-  const indent = Math.min(row.depth ?? 0, DEEPEST_INDENT) * INDENT;
+  const indent = Math.min((row.depth ?? 0) * INDENT, slot.width * MOST_INDENTED);
   const twisty = h(
     'span',
     { class: classes('twisty', row.children && 'toggles'), style: { 'margin-left': `${indent}px` } },
