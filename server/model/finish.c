@@ -367,7 +367,6 @@ gboolean run_finish(Run *run, GError **error) {
     if (!finish_stacks(run, error) || !run_validate(run, error))
         return FALSE;
     run_drop_figures_out_of_range(run);
-    run_drop_impossible_maxima(run);
     run_derive_figures(run);
     run_assign_keys(run);
     return TRUE;

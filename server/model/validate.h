@@ -11,6 +11,3 @@ gboolean run_validate(const Run *run, GError **error);
 
 /* Drops figures that are negative, or percentages above 100, with a warning. */
 void run_drop_figures_out_of_range(Run *run);
-
-/* Drops maxima that contradict the run's other figures, with a warning. */
-void run_drop_impossible_maxima(Run *run);

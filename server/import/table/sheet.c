@@ -14,6 +14,8 @@ enum {
 static Table *split(const char *path, char *text, char separator, GError **error) {
     if (separator == SEPARATOR_PRINTED)
         return table_read_printed(path, text, error);
+    if (separator == SEPARATOR_ALIGNED)
+        return table_read_aligned(path, text, error);
     return separator == '|' ? table_read_markdown(path, text, -1, 0, error)
                             : table_split_csv(path, text, separator, error);
 }
@@ -44,8 +46,14 @@ static char *copy_header_line(const char *text) {
     return g_strndup(text, length);
 }
 
+/* gprof's call graph has such titles, and lists each function under all its callers too. */
+static gboolean is_aligned_header(const char *line) {
+    return strstr(line, "  ") && !g_str_has_prefix(line, "index % time") &&
+           judge_header(line, SEPARATOR_ALIGNED) == SHEET_FOUND;
+}
+
 SheetPlace sheet_find(const char *text) {
-    SheetPlace partial = {SHEET_NONE, 0, 0, 0};
+    SheetPlace partial = {SHEET_NONE, 0, 0, 0}, aligned = partial;
     gsize offset = 0;
     for (guint number = 1; text[offset] && offset < SHEET_SEARCHED_BYTES; number++) {
         g_autofree char *line = copy_header_line(text + offset);
@@ -58,10 +66,12 @@ SheetPlace sheet_find(const char *text) {
             if (partial.kind == SHEET_NONE)
                 partial = (SheetPlace){kind, offset, number, *separator};
         }
+        if (aligned.kind == SHEET_NONE && is_aligned_header(line))
+            aligned = (SheetPlace){SHEET_FOUND, offset, number, SEPARATOR_ALIGNED};
         offset += strcspn(text + offset, "\r\n");
         offset += g_str_has_prefix(text + offset, "\r\n") ? 2 : text[offset] != '\0';
     }
-    return partial;
+    return aligned.kind == SHEET_FOUND ? aligned : partial;
 }
 
 static guint next_filled_row(const Sheet *sheet, guint row) {
@@ -129,6 +139,20 @@ gboolean sheet_split(Sheet *sheet, const char *path, char *text, SheetPlace plac
     return TRUE;
 }
 
+/* A lost "µ" would make seconds of microseconds, in a title, in a row of units or in a figure. */
+static gboolean check_encoding(const Sheet *sheet, GError **error) {
+    for (guint row = 0; row < sheet->table->rows->len; row++) {
+        guint width = MIN(sheet->header->columns->len, table_row(sheet->table, row)->width);
+        for (int column = 0; width > 1 && column < (int)width; column++) {
+            const char *cell = table_cell(sheet->table, row, column);
+            if ((row < sheet->first_row || header_title(sheet->header, column)->role == COLUMN_METRIC) &&
+                strstr(cell, NOT_UTF8))
+                return sheet_fail(sheet, row, error, "\"%.40s\" is not UTF-8 text. " NOT_UTF8_ADVICE, cell);
+        }
+    }
+    return TRUE;
+}
+
 gboolean sheet_settle(Sheet *sheet, const char *text, SheetPlace place, GError **error) {
     if (place.separator == '|') {
         g_autoptr(Table) rough = sheet->table;
@@ -145,7 +169,7 @@ gboolean sheet_settle(Sheet *sheet, const char *text, SheetPlace place, GError *
     }
     sheet->has_whole_rows = sheet->is_grid || place.separator == '|';
     sheet->header->decimal_mark = find_decimal_mark(sheet, place.separator);
-    return TRUE;
+    return check_encoding(sheet, error);
 }
 
 void sheet_clear(Sheet *sheet) {

@@ -14,7 +14,12 @@ typedef enum {
 } SheetKind;
 
 #define SHEET_SEARCHED_BYTES (64 << 10)
-#define SEPARATOR_PRINTED ' ' /* see printed.h */
+#define SEPARATOR_PRINTED 'p' /* for these two, see printed.h */
+#define SEPARATOR_ALIGNED ' '
+
+/* What the bundle puts for bytes that are not UTF-8. */
+#define NOT_UTF8 "\uFFFD"
+#define NOT_UTF8_ADVICE "Open the file, save it as UTF-8 and import it again."
 
 typedef struct {
     SheetKind kind;
@@ -23,7 +28,8 @@ typedef struct {
     char separator;
 } SheetPlace;
 
-/* Finds the first complete header in the first 64 KiB, or else the first partial one. */
+/* Finds the first complete header in the first 64 KiB, or else the first partial one. One that is only
+ * aligned by spaces counts where there is no other. */
 SheetPlace sheet_find(const char *text);
 
 typedef struct {

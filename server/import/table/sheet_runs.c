@@ -169,9 +169,12 @@ static char *unescaped_name(const char *name) {
     gboolean is_guarded = name[0] == '\'' && name[1] && strchr("=+-@", name[1]);
     if (!is_guarded && !strchr(name, '\\'))
         return NULL;
-    GString *plain = g_string_new(name + is_guarded);
-    g_string_replace(plain, "\\|", "|", 0);
-    return g_string_free(plain, FALSE);
+    char *plain = g_strdup(name + is_guarded), *out = plain;
+    for (const char *at = plain; *at; at++)
+        if (at[0] != '\\' || at[1] != '|')
+            *out++ = *at;
+    *out = '\0';
+    return plain;
 }
 
 const char *sheet_run_name(const SheetRun *reading, const char *cell) {

@@ -102,25 +102,6 @@ UNIT_TEST(thread_times_give_maxima_and_the_longest_thread) {
     assert_near(row_get(run_function(run, 0), METRIC_TIME_DEVIATION), G_SQRT2);
 }
 
-UNIT_TEST(an_own_maximum_that_is_a_sum_is_recomputed) {
-    g_autoptr(Run) run = two_thread_run();
-    row_set(run_function(run, 0), METRIC_MAX_TIME, 6);
-    row_set(run_function(run, 0), METRIC_SELF_MAX_TIME, 9);
-    sample_finish(run);
-    assert_near(row_get(run_function(run, 0), METRIC_SELF_MAX_TIME), 1);
-    assert_contains(g_ptr_array_index(run->warnings, 0), "cannot be true");
-}
-
-UNIT_TEST(one_summed_maximum_discredits_the_plausible_ones) {
-    g_autoptr(Run) run = sample_run();
-    for (guint i = 0; i < 2; i++) {
-        row_set(run_function(run, i), METRIC_MAX_TIME, 2);
-        row_set(run_function(run, i), METRIC_SELF_MAX_TIME, i == 0 ? 8 : 1.5);
-    }
-    sample_finish(run);
-    assert_missing(row_get(run_function(run, 1), METRIC_SELF_MAX_TIME));
-}
-
 UNIT_TEST(figures_out_of_range_are_left_out_with_a_warning) {
     g_autoptr(Run) run = sample_run();
     row_set(run_loop(run, 2), METRIC_VECTORIZATION_RATIO, 250);

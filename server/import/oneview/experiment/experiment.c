@@ -7,6 +7,7 @@
 #include "import/oneview/experiment/profile.h"
 #include "import/oneview/experiment/run_facts.h"
 #include "import/oneview/experiment/static_data.h"
+#include "import/oneview/maxima.h"
 #include "import/oneview/run_names.h"
 #include "import/report_size.h"
 
@@ -72,6 +73,7 @@ static gboolean read_run(Experiment *experiment, const ProfileFiles *profile, Ru
         read_static_data(&reading);
     read_run_facts(&reading);
     warn_of_more_damage(&reading);
+    oneview_drop_impossible_maxima(run);
     return TRUE;
 }
 

@@ -82,7 +82,7 @@ static void place_loops(RunReading *reading, Row *function, const cJSON *node, G
         char *key = loop_key(function->module, loop_number(child));
         Row *loop = g_hash_table_lookup(reading->loops, key);
         gboolean is_own =
-            !loop || loop->function == function || (!loop->function && loop->name == function->name);
+            !loop || loop->function == function || (!loop->function && g_strcmp0(loop->name, function->name) == 0);
         if (!is_own)
             g_free(key);
         if (!is_own || !g_hash_table_add(seen, key))
@@ -101,11 +101,12 @@ static void place_loops(RunReading *reading, Row *function, const cJSON *node, G
     }
 }
 
-/* Returns the names of the functions that have loops. The run keeps one copy of each text. */
+/* Returns the names of the functions that have loops. */
 static GHashTable *names_with_loops(const Run *run) {
-    GHashTable *names = g_hash_table_new(NULL, NULL);
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < run->loops->len; i++)
-        g_hash_table_add(names, (gpointer)run_loop(run, i)->name);
+        if (run_loop(run, i)->name)
+            g_hash_table_add(names, (gpointer)run_loop(run, i)->name);
     return names;
 }
 

@@ -10,6 +10,7 @@
 #include "import/oneview/html/row_pages.h"
 #include "import/oneview/html/run_pages.h"
 #include "import/oneview/html/stability.h"
+#include "import/oneview/maxima.h"
 #include "import/oneview/run_names.h"
 
 static const char *const WANTED[] = {
@@ -167,6 +168,8 @@ static gboolean read_report(Bundle *bundle, BundleFile *file, Report *report, GE
             read_detailed_run(bundle, tree, report, i);
     }
     drop_empty_runs(report);
+    for (guint i = 0; i < report->runs->len; i++)
+        oneview_drop_impossible_maxima(report->runs->pdata[i]);
     oneview_name_runs(report, set->label);
     return TRUE;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "import/oneview/cells.h"
+#include "import/oneview/maxima.h"
 #include "import/oneview/facts.h"
 #include "model/stated_limits.h"
 
@@ -319,6 +320,8 @@ void copied_page_join_categories(char *text) {
 }
 
 void copied_page_finish(const char *text, SheetPlace place, Report *report) {
+    for (guint i = 0; i < report->runs->len; i++)
+        oneview_drop_impossible_maxima(g_ptr_array_index(report->runs, i));
     Run *first = g_ptr_array_index(report->runs, 0);
     /* The file's name says more than ONE View's default. */
     if (report->runs->len == 1 && g_strcmp0(first->name, "run_0") == 0)

@@ -14,5 +14,5 @@ void copied_page_find_runs(Sheet *sheet);
 gboolean is_copied_page(const Sheet *sheet);
 gboolean read_copied_run(SheetRun *reading, GError **error);
 
-/* Gives the runs what the page says above its table. */
+/* Gives the runs what the page says above its table, and drops maxima that cannot be true. */
 void copied_page_finish(const char *text, SheetPlace place, Report *report);
