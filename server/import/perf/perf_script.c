@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/labels.h"
+#include "import/table/perf_report.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/script_runs.h"
 
@@ -37,7 +38,7 @@ static gboolean recognise(Bundle *bundle, BundleFile *file) {
         lacks_fields |= others < 2 && ends_with_place(*text);
         others += **text && **text != '#';
     }
-    return lacks_fields || is_binary_recording(head) || strstr(head, "\n# perf version :");
+    return lacks_fields || is_binary_recording(head) || (strstr(head, "\n# perf version :") && !is_perf_report(head));
 }
 
 static gboolean read_lines(Script *script, char *text, const char *path, GError **error) {

@@ -78,7 +78,7 @@ static gboolean find_stem(const char *text, gsize length, Title *title) {
 }
 
 /* Cuts "(ms)" or "[ms]" from the end of `text`, or "%" from either end, and returns that unit. */
-static const Unit *cut_marked_unit(char *text) {
+static const MeasureUnit *cut_marked_unit(char *text) {
     gsize length = strlen(text);
     if (length == 0)
         return NULL;
@@ -92,7 +92,7 @@ static const Unit *cut_marked_unit(char *text) {
         return NULL;
     const char *name = open + 1 + (g_ascii_strncasecmp(open + 1, "in ", 3) == 0 ? 3 : 0);
     gsize name_length = (gsize)(text + length - 1 - name);
-    const Unit *unit = unit_by_name(name, name_length);
+    const MeasureUnit *unit = unit_by_name(name, name_length);
     if (unit || is_one_of("x|gflop/s", name, name_length))
         *open = '\0';
     g_strchomp(text);
@@ -104,7 +104,7 @@ static gboolean find_stem_before_unit(const char *text, Title *title) {
     gsize start = strlen(text);
     while (start > 0 && !strchr(" _-/.,", text[start - 1]))
         start--;
-    const Unit *unit = unit_by_name(text + start, strlen(text + start));
+    const MeasureUnit *unit = unit_by_name(text + start, strlen(text + start));
     if (!unit || start == 0 || g_ascii_strcasecmp(text + start, "min") == 0)
         return FALSE;
     gsize end = start - 1;
@@ -135,7 +135,7 @@ static gboolean find_stem_before_run_name(const char *text, Title *title) {
 
 /* A unit alone, as in "%" or "ms", titles a time or a coverage. */
 static gboolean find_bare_unit(const char *text, Title *title) {
-    const Unit *unit = *text ? unit_by_name(text, strlen(text)) : title->unit;
+    const MeasureUnit *unit = *text ? unit_by_name(text, strlen(text)) : title->unit;
     if (!unit || is_one_of("min|h|hr|hour|minute", text, strlen(text)))
         return FALSE;
     *title = (Title){COLUMN_METRIC, METRIC_TIME, unit, RANK_VAGUE, FALSE, NULL};

@@ -33,7 +33,7 @@ typedef enum {
 typedef struct {
     ColumnRole role;
     MetricId metric;  /* METRIC_NONE unless the role is COLUMN_METRIC */
-    const Unit *unit; /* NULL where the title names none */
+    const MeasureUnit *unit; /* NULL where the title names none */
     TitleRank rank;
     gboolean says_inclusive;
     char *run_name; /* "1x52" for "Coverage 1x52 (%)", or NULL. The caller frees it */

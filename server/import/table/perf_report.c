@@ -21,7 +21,7 @@ typedef enum {
     FIELD_MODULE,
     FIELD_SYMBOL,
     FIELD_OTHER_TEXT,
-} Field;
+} ReportField;
 
 static const char *const TITLES[] = {
     [FIELD_SHARE] = "Overhead|Self",  [FIELD_PERIOD] = "Period",
@@ -30,21 +30,21 @@ static const char *const TITLES[] = {
 };
 
 typedef struct {
-    Field fields[MOST_COLUMNS];
+    ReportField fields[MOST_COLUMNS];
     guint count;
     char separator; /* that of `perf report -t`, or 0 */
-} Columns;
+} ReportColumns;
 
 /* The rows under one line of titles: those of one event, or of one group of events. */
 typedef struct {
-    Columns columns;
+    ReportColumns columns;
     const char *rows;
     guint line;         /* of the titles */
     char *event;        /* the one that is read; NULL where the text names none */
     guint event_index;  /* in its group */
     guint group_size;   /* each column of figures has one for each event */
     double event_count; /* MISSING for a group, whose count is a sum */
-} Section;
+} ReportSection;
 
 /* Returns the next line without colours. The caller frees it. */
 static char *take_plain_line(const char **text) {
@@ -81,25 +81,25 @@ static gsize cell_length(const char *text, gboolean is_squeezed) {
     return gap ? (gsize)(gap - text) : strlen(text);
 }
 
-static gboolean has_field(const Columns *columns, Field field) {
+static gboolean has_field(const ReportColumns *columns, ReportField field) {
     for (guint i = 0; i < columns->count; i++)
         if (columns->fields[i] == field)
             return TRUE;
     return FALSE;
 }
 
-static Field field_titled(const char *title, gsize length) {
-    Field field = 0;
+static ReportField field_titled(const char *title, gsize length) {
+    ReportField field = 0;
     while (field < FIELD_OTHER_TEXT && !is_one_of(TITLES[field], title, length))
         field++;
     return field;
 }
 
 /* Returns whether `line` is a line of titles. Those copied from perf's own browser have no "#". */
-static gboolean read_titles(const char *line, Columns *columns) {
+static gboolean read_titles(const char *line, ReportColumns *columns) {
     if (strlen(line) > LONGEST_HEADER || (line[0] != '#' && !strstr(line, "  Shared Object  ")))
         return FALSE;
-    *columns = (Columns){.separator = line[strcspn(line, ",;|\t")]};
+    *columns = (ReportColumns){.separator = line[strcspn(line, ",;|\t")]};
     g_autofree char *titles = spaced(line, columns->separator);
     const char *at = titles + strspn(titles, "# ");
     gboolean is_squeezed = !strstr(at, "  ");
@@ -128,7 +128,7 @@ gboolean is_perf_report(const char *text) {
     g_autofree char *head = g_strndup(text, strnlen(text, SHEET_SEARCHED_BYTES));
     if (!strstr(head, "# Event count") && !find_symbol_mark(head))
         return FALSE;
-    Columns columns;
+    ReportColumns columns;
     for (const char *at = head; *at;) {
         g_autofree char *line = take_plain_line(&at);
         if (read_titles(line, &columns))
@@ -142,7 +142,7 @@ static gboolean is_time(const char *event) {
 }
 
 /* Reads "of event 'cycles'", "of events 'a, b'" and "of events 'anon group { a, b }'". */
-static void read_events(const char *line, Section *section) {
+static void read_events(const char *line, ReportSection *section) {
     const char *open = strchr(line, '{') ? strchr(line, '{') : strchr(line, '\'');
     g_autofree char *list = open ? g_strndup(open + 1, strcspn(open + 1, "}'")) : NULL;
     g_auto(GStrv) events = g_strsplit(list ? g_strstrip(list) : "", ", ", MOST_COLUMNS);
@@ -159,14 +159,14 @@ static double number_after(const char *line, const char *label) {
 }
 
 static void section_clear(gpointer section) {
-    g_free(((Section *)section)->event);
+    g_free(((ReportSection *)section)->event);
 }
 
 static GArray *find_sections(const char *text, Run *run) {
-    static const Section UNNAMED = {.group_size = 1, .event_count = MISSING};
-    GArray *sections = g_array_new(FALSE, FALSE, sizeof(Section));
+    static const ReportSection UNNAMED = {.group_size = 1, .event_count = MISSING};
+    GArray *sections = g_array_new(FALSE, FALSE, sizeof(ReportSection));
     g_array_set_clear_func(sections, section_clear);
-    Section next = UNNAMED;
+    ReportSection next = UNNAMED;
     for (guint number = 1; *text && sections->len < MOST_SECTIONS; number++) {
         g_autofree char *line = take_plain_line(&text);
         double lost = number_after(line, "# Total Lost Samples:");
@@ -190,16 +190,16 @@ static GArray *find_sections(const char *text, Run *run) {
 typedef struct {
     double figures[FIELD_OTHER_FIGURE + 1];
     char *module, *name;
-} Entry;
+} ReportEntry;
 
-static void entry_clear(Entry *entry) {
+static void entry_clear(ReportEntry *entry) {
     g_free(entry->module);
     g_free(entry->name);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Entry, entry_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ReportEntry, entry_clear)
 
 /* These return what follows the column, or NULL where the row does not have it. */
-static const char *take_figures(const char *at, const Section *section, double *figure) {
+static const char *take_figures(const char *at, const ReportSection *section, double *figure) {
     for (guint i = 0; i < section->group_size; i++) {
         at += strspn(at, " ");
         g_autofree char *word = g_strdelimit(g_strndup(at, strcspn(at, "% ")), ",", '.');
@@ -212,7 +212,7 @@ static const char *take_figures(const char *at, const Section *section, double *
 }
 
 /* With -v, an address stands before the mark. */
-static const char *take_symbol(const char *at, gboolean is_last, gboolean is_squeezed, Entry *entry) {
+static const char *take_symbol(const char *at, gboolean is_last, gboolean is_squeezed, ReportEntry *entry) {
     const char *mark = find_symbol_mark(at);
     if (!mark || entry->name || (mark != at && !g_str_has_prefix(at, "0")))
         return NULL;
@@ -221,13 +221,13 @@ static const char *take_symbol(const char *at, gboolean is_last, gboolean is_squ
     return at + strlen(entry->name);
 }
 
-static gboolean read_entry(const char *line, const Section *section, Entry *entry) {
-    const Columns *columns = &section->columns;
+static gboolean read_entry(const char *line, const ReportSection *section, ReportEntry *entry) {
+    const ReportColumns *columns = &section->columns;
     g_autofree char *cells = spaced(line, columns->separator);
     const char *at = cells + strspn(cells, "+-");
     gboolean is_squeezed = !strstr(at, "  ");
     for (guint i = 0; at && i < columns->count; i++) {
-        Field field = columns->fields[i];
+        ReportField field = columns->fields[i];
         at += strspn(at, " ");
         gsize length = cell_length(at, is_squeezed);
         if (field <= FIELD_OTHER_FIGURE) {
@@ -248,9 +248,9 @@ typedef struct {
     const char *path;
     Run *run;
     GHashTable *functions; /* Row by module and name: perf has a row for each thread name, line and so on */
-} Reading;
+} ReportReading;
 
-static Row *function_of(const Reading *reading, const Entry *entry) {
+static Row *function_of(const ReportReading *reading, const ReportEntry *entry) {
     const char *module = entry->module ? entry->module : "";
     module = module[0] == '/' ? strrchr(module, '/') + 1 : module;
     g_autofree char *key = g_strconcat(module, "\n", entry->name, NULL);
@@ -270,59 +270,59 @@ static void add_to(Row *row, MetricId metric, double value) {
 typedef struct {
     Row *function;
     double amount;
-} Part;
+} RowAmount;
 
 /* Adds the section's rows, whose shares are together `weight` of the run. */
-static gboolean read_section(const Reading *reading, const Section *section, double weight, GError **error) {
-    Field source = FIELD_SHARE;
+static gboolean read_section(const ReportReading *reading, const ReportSection *section, double weight, GError **error) {
+    ReportField source = FIELD_SHARE;
     while (source <= FIELD_SAMPLES && !has_field(&section->columns, source))
         source++;
     if (source > FIELD_SAMPLES || !has_field(&section->columns, FIELD_SYMBOL))
         return fail(error, ERROR_MALFORMED,
                     "%s, line %u: this report lacks a column of symbols, or of their own shares. Print it with "
                     "\"perf report --stdio --no-children --sort dso,symbol\".", reading->path, section->line);
-    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Part));
+    g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(RowAmount));
     double sum = 0;
     const char *text = section->rows;
     for (guint number = section->line + 1; *text; number++) {
         g_autofree char *line = take_plain_line(&text);
-        Columns next;
+        ReportColumns next;
         if (read_titles(line, &next))
             break;
         if (line[0] == '#' || !find_symbol_mark(line)) /* a comment or a call graph */
             continue;
-        g_auto(Entry) entry = {{MISSING, MISSING, MISSING, MISSING}};
+        g_auto(ReportEntry) entry = {{MISSING, MISSING, MISSING, MISSING}};
         if (!read_entry(line, section, &entry) || entry.figures[FIELD_SHARE] > 100)
             return fail(error, ERROR_MALFORMED,
                         "%s, line %u: this row does not fit the titles. Import the report whole, as perf printed it.",
                         reading->path, number);
         if (parts->len == LIMIT_ROWS_PER_RUN)
             return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", reading->path, LIMIT_ROWS_PER_RUN);
-        Part part = {function_of(reading, &entry), known_or(entry.figures[source], 0)};
+        RowAmount part = {function_of(reading, &entry), known_or(entry.figures[source], 0)};
         add_to(part.function, METRIC_SAMPLES, entry.figures[FIELD_SAMPLES]);
         g_array_append_val(parts, part);
         sum += part.amount;
     }
     double whole = source == FIELD_SHARE ? 100 : source == FIELD_PERIOD ? fmax(section->event_count, sum) : sum;
     for (guint i = 0; i < parts->len; i++) {
-        const Part *part = &g_array_index(parts, Part, i);
+        const RowAmount *part = &g_array_index(parts, RowAmount, i);
         add_to(part->function, METRIC_COVERAGE, part->amount * (weight * 100 / whole));
     }
     return TRUE;
 }
 
 /* A hybrid processor has an event for each kind of core: "cpu_core/cycles/" and "cpu_atom/cycles/". */
-static gboolean is_same_execution(const Section *a, const Section *b) {
+static gboolean is_same_execution(const ReportSection *a, const ReportSection *b) {
     const char *left = strchr(a->event, '/'), *right = strchr(b->event, '/');
     return left && right && g_str_equal(left, right) && a->event_count > 0 && b->event_count > 0;
 }
 
 /* Returns the section of the first event that stands for time, or else the first; NULL where events repeat. */
-static const Section *choose_section(const GArray *sections) {
-    const Section *chosen = &g_array_index(sections, Section, 0);
+static const ReportSection *choose_section(const GArray *sections) {
+    const ReportSection *chosen = &g_array_index(sections, ReportSection, 0);
     g_autoptr(GHashTable) events = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = sections->len; sections->len > 1 && i-- > 0;) {
-        const Section *section = &g_array_index(sections, Section, i);
+        const ReportSection *section = &g_array_index(sections, ReportSection, i);
         if (!section->event || !g_hash_table_add(events, section->event))
             return NULL;
         chosen = is_time(section->event) ? section : chosen;
@@ -332,22 +332,22 @@ static const Section *choose_section(const GArray *sections) {
 
 gboolean perf_report_read(const char *path, const char *text, Report *report, GError **error) {
     g_autoptr(GHashTable) functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    const Reading reading = {path, report_add_run(report, NULL), functions};
+    const ReportReading reading = {path, report_add_run(report, NULL), functions};
     g_autoptr(GArray) sections = find_sections(text, reading.run);
-    const Section *chosen = sections->len > 0 ? choose_section(sections) : NULL;
+    const ReportSection *chosen = sections->len > 0 ? choose_section(sections) : NULL;
     if (!chosen)
         return fail(error, ERROR_MALFORMED, "%s: it holds several profiles. Import one at a time.", path);
     g_autoptr(GPtrArray) read = g_ptr_array_new();
     double events = 0;
     for (guint i = 0; i < sections->len; i++) {
-        Section *section = &g_array_index(sections, Section, i);
+        ReportSection *section = &g_array_index(sections, ReportSection, i);
         if (section == chosen || is_same_execution(section, chosen)) {
             g_ptr_array_add(read, section);
             events += section->event_count;
         }
     }
     for (guint i = 0; i < read->len; i++) {
-        const Section *section = g_ptr_array_index(read, i);
+        const ReportSection *section = g_ptr_array_index(read, i);
         if (!read_section(&reading, section, read->len > 1 ? section->event_count / events : 1, error))
             return FALSE;
     }

@@ -90,7 +90,7 @@ typedef struct {
     const char *text;
     gsize length;
     glong start, end; /* in characters from the line's start */
-} Piece;
+} LinePiece;
 
 static void cut_pieces(const char *line, GArray *pieces) {
     g_array_set_size(pieces, 0);
@@ -102,15 +102,15 @@ static void cut_pieces(const char *line, GArray *pieces) {
         gsize length = 0;
         while (line[length] && line[length] != '\r' && !(line[length] == ' ' && strchr(" \r", line[length + 1])))
             length++;
-        Piece piece = {line, length, column + (glong)gap};
+        LinePiece piece = {line, length, column + (glong)gap};
         column = piece.end = piece.start + g_utf8_strlen(line, (gssize)length);
         g_array_append_val(pieces, piece);
         line += length;
     }
 }
 
-static glong overlap(const Piece *piece, const GArray *titles, guint column) {
-    const Piece *title = &g_array_index(titles, Piece, column);
+static glong overlap(const LinePiece *piece, const GArray *titles, guint column) {
+    const LinePiece *title = &g_array_index(titles, LinePiece, column);
     return MIN(piece->end, title->end) - MAX(piece->start, title->start);
 }
 
@@ -120,9 +120,9 @@ static void add_pieces(Table *table, const GArray *pieces, const GArray *titles)
     g_autoptr(GString) cell = g_string_new(NULL);
     guint column = 0;
     for (guint i = 0; i < pieces->len; i++) {
-        const Piece *piece = &g_array_index(pieces, Piece, i);
+        const LinePiece *piece = &g_array_index(pieces, LinePiece, i);
         gboolean is_row_number = pieces->len > titles->len && i == 0 &&
-                                 piece->end < g_array_index(titles, Piece, 0).start &&
+                                 piece->end < g_array_index(titles, LinePiece, 0).start &&
                                  strspn(piece->text, "0123456789") == piece->length;
         if (is_row_number)
             continue;
@@ -141,8 +141,8 @@ static void add_pieces(Table *table, const GArray *pieces, const GArray *titles)
 
 Table *table_read_aligned(const char *path, char *text, GError **error) {
     g_autoptr(Table) table = table_new(path);
-    g_autoptr(GArray) titles = g_array_new(FALSE, FALSE, sizeof(Piece));
-    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(Piece));
+    g_autoptr(GArray) titles = g_array_new(FALSE, FALSE, sizeof(LinePiece));
+    g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(LinePiece));
     for (guint number = 1; text && table_check_size(table, NULL); number++) {
         const char *line = strsep(&text, "\n");
         gboolean is_rule = line[strspn(line, "-=_ \r")] == '\0';

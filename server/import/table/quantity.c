@@ -10,7 +10,7 @@ enum {
 
 static const struct {
     const char *names;
-    Unit unit;
+    MeasureUnit unit;
 } UNITS[] = {
     {"s|sec|secs|second|seconds", {UNIT_TIME, 1, 1}},
     {"%|pct|percent|percentage", {UNIT_PERCENT, 1, 1}},
@@ -34,7 +34,7 @@ gboolean is_one_of(const char *words, const char *text, gsize length) {
     return FALSE;
 }
 
-const Unit *unit_by_name(const char *text, gsize length) {
+const MeasureUnit *unit_by_name(const char *text, gsize length) {
     for (gsize i = 0; i < G_N_ELEMENTS(UNITS); i++)
         if (is_one_of(UNITS[i].names, text, length))
             return &UNITS[i].unit;

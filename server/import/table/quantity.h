@@ -13,7 +13,7 @@ typedef struct {
     UnitKind kind;
     double amount; /* `amount` of the unit make `seconds` seconds; both are 1 for other kinds */
     double seconds;
-} Unit;
+} MeasureUnit;
 
 /* Whether `length` bytes of `text` are, in any letter case, one of `words`, which bars part. */
 gboolean is_one_of(const char *words, const char *text, gsize length);
@@ -23,7 +23,7 @@ const char *skip_spaces(const char *text);
 gsize trimmed_length(const char *text);
 
 /* Returns the unit spelled by `length` bytes of `text` ("ms", "seconds", "%"), or NULL. */
-const Unit *unit_by_name(const char *text, gsize length);
+const MeasureUnit *unit_by_name(const char *text, gsize length);
 
 typedef enum {
     QUANTITY_NUMBER,
@@ -35,7 +35,7 @@ typedef enum {
 typedef struct {
     QuantityKind kind;
     double value;      /* MISSING unless the kind is QUANTITY_NUMBER */
-    const Unit *unit;  /* NULL where the cell names none */
+    const MeasureUnit *unit;  /* NULL where the cell names none */
     char decimal_mark; /* where none was given, the one that this cell proves its writer to use, or 0 */
 } Quantity;
 

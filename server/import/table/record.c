@@ -7,7 +7,7 @@ Quantity record_quantity(const Record *record, int column) {
 }
 
 static double in_base_unit(Quantity quantity, const Title *title) {
-    const Unit *unit = quantity.unit ? quantity.unit : title->unit;
+    const MeasureUnit *unit = quantity.unit ? quantity.unit : title->unit;
     return unit ? quantity.value * unit->seconds / unit->amount : quantity.value;
 }
 
