@@ -1,4 +1,5 @@
-/* Text captures of ONE View's pages, other profilers' printed reports, and any plain table with names and times. */
+/* Text captures of ONE View's pages, other profilers' printed reports, and any plain table with names and
+ * times. */
 #include "import/importer.h"
 
 #include <string.h>
@@ -13,7 +14,8 @@ static gboolean check_header(const char *path, const char *text, SheetPlace plac
     if (place.kind == SHEET_FOUND)
         return TRUE;
     if (g_strstr_len(text + place.offset, (gssize)strcspn(text + place.offset, "\n"), NOT_UTF8))
-        return fail(error, ERROR_MALFORMED, "%s, line %u: this header is not UTF-8 text. " NOT_UTF8_ADVICE, path, place.line);
+        return fail(error, ERROR_MALFORMED, "%s, line %u: this header is not UTF-8 text. " NOT_UTF8_ADVICE,
+                    path, place.line);
     if (place.kind == SHEET_TOO_WIDE)
         return fail(error, ERROR_LIMIT, "%s, line %u: it is past the limit on columns in a table, %d.", path,
                     place.line, LIMIT_TABLE_COLUMNS);
@@ -42,8 +44,9 @@ static gboolean read_table(const char *path, char *text, Report *report, GError 
         return FALSE;
     copied_page_finish(text, place, report);
     if (g_strstr_len(text, (gssize)place.offset, "no time accumulated"))
-        report_warn(report, "gprof took no sample, so every time is 0. Run the program for longer; gprof does not "
-                            "see time in shared libraries.");
+        report_warn(report,
+                    "gprof took no sample, so every time is 0. Run the program for longer; gprof does not "
+                    "see time in shared libraries.");
     return TRUE;
 }
 
@@ -51,7 +54,8 @@ static void warn_of_lost_letters(Run *run) {
     for (guint i = 0; i < run_row_count(run); i++) {
         const Row *row = run_row(run, i);
         if ((row->name && strstr(row->name, NOT_UTF8)) || strstr(row->module, NOT_UTF8)) {
-            run_warn(run, "The file is not UTF-8 text, so some names have " NOT_UTF8 " for a letter. " NOT_UTF8_ADVICE);
+            run_warn(run, "The file is not UTF-8 text, so some names have " NOT_UTF8
+                          " for a letter. " NOT_UTF8_ADVICE);
             return;
         }
     }
@@ -63,7 +67,8 @@ static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report
         return FALSE;
     for (char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r'))
         *at = at[1] == '\n' ? '\r' : '\n';
-    if (!(is_perf_report(text) ? perf_report_read(file->path, text, report, error) : read_table(file->path, text, report, error)))
+    if (!(is_perf_report(text) ? perf_report_read(file->path, text, report, error)
+                               : read_table(file->path, text, report, error)))
         return FALSE;
     for (guint i = 0; i < report->runs->len; i++)
         warn_of_lost_letters(g_ptr_array_index(report->runs, i));

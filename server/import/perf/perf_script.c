@@ -5,9 +5,9 @@
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/labels.h"
-#include "import/table/perf_report.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/script_runs.h"
+#include "import/table/perf_report.h"
 
 static gboolean is_binary_recording(const char *head) {
     return g_str_has_prefix(head, PERF_DATA_MAGIC);
@@ -38,7 +38,8 @@ static gboolean recognise(Bundle *bundle, BundleFile *file) {
         lacks_fields |= others < 2 && ends_with_place(*text);
         others += **text && **text != '#';
     }
-    return lacks_fields || is_binary_recording(head) || (strstr(head, "\n# perf version :") && !is_perf_report(head));
+    return lacks_fields || is_binary_recording(head) ||
+           (strstr(head, "\n# perf version :") && !is_perf_report(head));
 }
 
 static gboolean read_lines(Script *script, char *text, const char *path, GError **error) {

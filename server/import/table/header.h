@@ -32,7 +32,7 @@ typedef enum {
 
 typedef struct {
     ColumnRole role;
-    MetricId metric;  /* METRIC_NONE unless the role is COLUMN_METRIC */
+    MetricId metric;         /* METRIC_NONE unless the role is COLUMN_METRIC */
     const MeasureUnit *unit; /* NULL where the title names none */
     TitleRank rank;
     gboolean says_inclusive;

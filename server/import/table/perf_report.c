@@ -171,7 +171,10 @@ static GArray *find_sections(const char *text, Run *run) {
         g_autofree char *line = take_plain_line(&text);
         double lost = number_after(line, "# Total Lost Samples:");
         if (lost > 0)
-            run_warn(run, "perf lost %.0f samples, so the shares may be off. Record with a lower -F or a larger -m.", lost);
+            run_warn(
+                run,
+                "perf lost %.0f samples, so the shares may be off. Record with a lower -F or a larger -m.",
+                lost);
         if (next.group_size == 1)
             next.event_count = known_or(number_after(line, "# Event count (approx.):"), next.event_count);
         if (g_str_has_prefix(line, "# Samples:")) {
@@ -273,14 +276,17 @@ typedef struct {
 } RowAmount;
 
 /* Adds the section's rows, whose shares are together `weight` of the run. */
-static gboolean read_section(const ReportReading *reading, const ReportSection *section, double weight, GError **error) {
+static gboolean read_section(const ReportReading *reading, const ReportSection *section, double weight,
+                             GError **error) {
     ReportField source = FIELD_SHARE;
     while (source <= FIELD_SAMPLES && !has_field(&section->columns, source))
         source++;
     if (source > FIELD_SAMPLES || !has_field(&section->columns, FIELD_SYMBOL))
-        return fail(error, ERROR_MALFORMED,
-                    "%s, line %u: this report lacks a column of symbols, or of their own shares. Print it with "
-                    "\"perf report --stdio --no-children --sort dso,symbol\".", reading->path, section->line);
+        return fail(
+            error, ERROR_MALFORMED,
+            "%s, line %u: this report lacks a column of symbols, or of their own shares. Print it with "
+            "\"perf report --stdio --no-children --sort dso,symbol\".",
+            reading->path, section->line);
     g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(RowAmount));
     double sum = 0;
     const char *text = section->rows;
@@ -293,17 +299,21 @@ static gboolean read_section(const ReportReading *reading, const ReportSection *
             continue;
         g_auto(ReportEntry) entry = {{MISSING, MISSING, MISSING, MISSING}};
         if (!read_entry(line, section, &entry) || entry.figures[FIELD_SHARE] > 100)
-            return fail(error, ERROR_MALFORMED,
-                        "%s, line %u: this row does not fit the titles. Import the report whole, as perf printed it.",
-                        reading->path, number);
+            return fail(
+                error, ERROR_MALFORMED,
+                "%s, line %u: this row does not fit the titles. Import the report whole, as perf printed it.",
+                reading->path, number);
         if (parts->len == LIMIT_ROWS_PER_RUN)
-            return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", reading->path, LIMIT_ROWS_PER_RUN);
+            return fail(error, ERROR_LIMIT, "%s: it is past the limit on rows per run, %d.", reading->path,
+                        LIMIT_ROWS_PER_RUN);
         RowAmount part = {function_of(reading, &entry), known_or(entry.figures[source], 0)};
         add_to(part.function, METRIC_SAMPLES, entry.figures[FIELD_SAMPLES]);
         g_array_append_val(parts, part);
         sum += part.amount;
     }
-    double whole = source == FIELD_SHARE ? 100 : source == FIELD_PERIOD ? fmax(section->event_count, sum) : sum;
+    double whole = source == FIELD_SHARE    ? 100
+                   : source == FIELD_PERIOD ? fmax(section->event_count, sum)
+                                            : sum;
     for (guint i = 0; i < parts->len; i++) {
         const RowAmount *part = &g_array_index(parts, RowAmount, i);
         add_to(part->function, METRIC_COVERAGE, part->amount * (weight * 100 / whole));
@@ -317,7 +327,8 @@ static gboolean is_same_execution(const ReportSection *a, const ReportSection *b
     return left && right && g_str_equal(left, right) && a->event_count > 0 && b->event_count > 0;
 }
 
-/* Returns the section of the first event that stands for time, or else the first; NULL where events repeat. */
+/* Returns the section of the first event that stands for time, or else the first; NULL where events repeat.
+ */
 static const ReportSection *choose_section(const GArray *sections) {
     const ReportSection *chosen = &g_array_index(sections, ReportSection, 0);
     g_autoptr(GHashTable) events = g_hash_table_new(g_str_hash, g_str_equal);

@@ -100,7 +100,8 @@ static void cut_pieces(const char *line, GArray *pieces) {
         if (!*line)
             return;
         gsize length = 0;
-        while (line[length] && line[length] != '\r' && !(line[length] == ' ' && strchr(" \r", line[length + 1])))
+        while (line[length] && line[length] != '\r' &&
+               !(line[length] == ' ' && strchr(" \r", line[length + 1])))
             length++;
         LinePiece piece = {line, length, column + (glong)gap};
         column = piece.end = piece.start + g_utf8_strlen(line, (gssize)length);
@@ -148,7 +149,8 @@ Table *table_read_aligned(const char *path, char *text, GError **error) {
         gboolean is_rule = line[strspn(line, "-=_ \r")] == '\0';
         cut_pieces(line, pieces);
         if (pieces->len > LIMIT_TABLE_COLUMNS) {
-            fail(error, ERROR_LIMIT, "%s: it is past the limit on columns in a table, %d.", path, LIMIT_TABLE_COLUMNS);
+            fail(error, ERROR_LIMIT, "%s: it is past the limit on columns in a table, %d.", path,
+                 LIMIT_TABLE_COLUMNS);
             return NULL;
         }
         /* A rule under the titles shows how wide their columns are. */

@@ -34,9 +34,9 @@ typedef enum {
 
 typedef struct {
     QuantityKind kind;
-    double value;      /* MISSING unless the kind is QUANTITY_NUMBER */
-    const MeasureUnit *unit;  /* NULL where the cell names none */
-    char decimal_mark; /* where none was given, the one that this cell proves its writer to use, or 0 */
+    double value;            /* MISSING unless the kind is QUANTITY_NUMBER */
+    const MeasureUnit *unit; /* NULL where the cell names none */
+    char decimal_mark;       /* where none was given, the one that this cell proves its writer to use, or 0 */
 } Quantity;
 
 /* `decimal_mark` settles "1,234" and "1.234": it is '.', ',' or, where unknown, 0. */

@@ -6,13 +6,13 @@
 UNIT_TEST(an_own_maximum_that_is_a_sum_is_recomputed) {
     g_autoptr(Run) run = sample_run();
     run_add_thread(run, NULL, "1", "1")->time_s = 6;
-    row_add_thread_time(run_function(run, 0), 0, 6);
+    row_add_thread_time(run_function(run, 1), 0, 6);
     row_add_thread_time(run_loop(run, 2), 0, 5);
-    row_set(run_function(run, 0), METRIC_MAX_TIME, 6);
-    row_set(run_function(run, 0), METRIC_SELF_MAX_TIME, 9);
+    row_set(run_function(run, 1), METRIC_MAX_TIME, 6);
+    row_set(run_function(run, 1), METRIC_SELF_MAX_TIME, 9);
     oneview_drop_impossible_maxima(run);
     sample_finish(run);
-    assert_near(row_get(run_function(run, 0), METRIC_SELF_MAX_TIME), 1);
+    assert_near(row_get(run_function(run, 1), METRIC_SELF_MAX_TIME), 1);
     assert_contains(g_ptr_array_index(run->warnings, 0), "cannot be true");
 }
 

@@ -81,8 +81,8 @@ static void place_loops(RunReading *reading, Row *function, const cJSON *node, G
             continue;
         char *key = loop_key(function->module, loop_number(child));
         Row *loop = g_hash_table_lookup(reading->loops, key);
-        gboolean is_own =
-            !loop || loop->function == function || (!loop->function && g_strcmp0(loop->name, function->name) == 0);
+        gboolean is_own = !loop || loop->function == function ||
+                          (!loop->function && g_strcmp0(loop->name, function->name) == 0);
         if (!is_own)
             g_free(key);
         if (!is_own || !g_hash_table_add(seen, key))

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "import/oneview/cells.h"
-#include "import/oneview/maxima.h"
 #include "import/oneview/facts.h"
+#include "import/oneview/maxima.h"
 #include "model/stated_limits.h"
 
 /* Returns each title once: a spreadsheet leaves blanks after a merged cell, and a converter repeats it. */
