@@ -4,6 +4,7 @@
 
 #include "analysis/browse/modules.h"
 #include "analysis/browse/tree.h"
+#include "analysis/names/label.h"
 #include "query/list.h"
 #include "query/row_fields.h"
 
@@ -63,9 +64,21 @@ static void write_listed_row(Writer *writer, gconstpointer rows, guint index) {
     write_row_fields(writer, g_ptr_array_index((const GPtrArray *)rows, index));
 }
 
+static void add_labels(cJSON *reply, Row **rows, guint first, guint end) {
+    g_autoptr(GPtrArray) page = g_ptr_array_new();
+    for (guint i = first; i < end; i++)
+        g_ptr_array_add(page, rows[i]);
+    g_autoptr(GHashTable) labels = row_labels_of(page);
+    cJSON *array = cJSON_AddArrayToObject(reply, "labels");
+    for (guint i = first; i < end; i++)
+        cJSON_AddItemToArray(array, cJSON_CreateString(g_hash_table_lookup(labels, rows[i])));
+}
+
 static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order, GError **error) {
     RowQuery query;
-    if (!parse_row_query(request, usual_order, &query, error))
+    gboolean with_labels = FALSE;
+    if (!parse_row_query(request, usual_order, &query, error) ||
+        !param_flag(request, "labels", &with_labels, error))
         return FALSE;
     const Run *run = load_rows_by(request, error);
     if (!run)
@@ -79,7 +92,9 @@ static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order,
         if (strcmp(rows[i]->key, query.locate) == 0)
             located = i;
     ListRows list = {kind == ROW_LOOP ? "loops" : "functions", passed->len, write_listed_row, passed,
-                     query.locate ? located_at(located) : NULL};
+                     query.locate ? located_at(located) : cJSON_CreateObject()};
+    if (with_labels)
+        add_labels(list.extra, rows, query.list.offset, list_page_end(&query.list, passed->len));
     return reply_page(request, &query.list, &list);
 }
 

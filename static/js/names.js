@@ -131,20 +131,6 @@ export function rowLabel(row, room = 48) {
 }
 
 /**
- * Short labels for a chart's rows, as their author knows them: "flux", or "flux, hydro.f90:210" for a loop.
- * No two are alike.
- * @param {(Pick<Row, 'kind' | 'name'> & Partial<Row>)[]} rows
- */
-export function chartLabels(rows, room = 24) {
-  /** @type {(row: typeof rows[number]) => string} */
-  const plain = ({ kind, name, file, first_line, number }) =>
-    kind === 'loop'
-      ? [name && shortName(name, room), sourcePlace({ file, first_line }) || loopName({ number })].filter(Boolean).join(', ')
-      : shortName(name, room);
-  return distinct(rows.map(plain), (index) => (rows[index].kind === 'loop' ? loopName(rows[index]) : rows[index].module));
-}
-
-/**
  * Labels that are alike get their `detail` if that tells them apart, and else a count.
  * @param {string[]} labels
  * @param {(index: number) => string | null | undefined} detail

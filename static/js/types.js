@@ -22,9 +22,9 @@
 /**
  * @typedef {'project' | 'notes' | 'commit_id' | 'branch' | 'date' | 'tool' | 'tool_version' | 'executable'
  *   | 'command' | 'host' | 'cpu' | 'architecture' | 'microarchitecture' | 'os' | 'compiler' | 'flags'
- *   | 'credit' | 'deleted_at'} RunText
+ *   | 'credit' | 'deleted_at' | 'stacks'} RunText
  * @typedef {'profiled_s' | 'wall_s' | 'threads' | 'processes' | 'nodes' | 'samples' | 'repeat'
- *   | 'discarded_loops'} RunNumber
+ *   | 'discarded_loops' | 'cut_stacks_percent'} RunNumber
  * @typedef {Record<RunText, string | null> & Record<RunNumber, number | null> & {
  *   id: number, name: string, report: number, imported_at: string, profiled_inferred: boolean,
  *   tags: string[], warnings: string[], categories: Record<string, number> | null,
@@ -45,7 +45,7 @@
 
 /**
  * @template [R=Row]
- * @typedef {{total: number, rows: R[], located?: number | null}} List
+ * @typedef {{total: number, rows: R[], located?: number | null, labels?: string[]}} List
  */
 
 export {};

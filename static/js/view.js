@@ -42,6 +42,15 @@ const always = () => true;
 const hasPotential = ({ metrics, threads, loop_count: loops }) =>
   metrics.loops.some((key) => key.startsWith('speedup_') && key !== 'speedup_balanced') || (loops > 0 && threads !== 1);
 
+/** @param {Run} run */
+export const hasCallTree = ({ stacks }) => stacks === 'source' || stacks === 'symbols';
+
+/**
+ * Whether Functions opens with source functions. A report's symbols have figures that its call chains lack.
+ * @param {Run} run
+ */
+export const listsSource = ({ stacks, loop_count: loops }) => stacks === 'source' || stacks === 'inlining' || Boolean(stacks && !loops);
+
 /**
  * Every view. Those `ofRun` take `run=ID` and stand under its header, with a tab where `tab` finds something to show.
  * @type {Map<string, {label: string, ofRun?: boolean, tab?: (run: Run) => boolean}>}
@@ -51,6 +60,7 @@ export const VIEWS = new Map([
   ['import', { label: 'Import' }],
   ['overview', { label: 'Overview', ofRun: true, tab: always }],
   ['functions', { label: 'Functions', ofRun: true, tab: always }],
+  ['calls', { label: 'Calls', ofRun: true, tab: hasCallTree }],
   ['loops', { label: 'Loops', ofRun: true, tab: (run) => run.loop_count > 0 }],
   ['modules', { label: 'Modules', ofRun: true, tab: always }],
   ['threads', { label: 'Threads', ofRun: true, tab: (run) => run.threads !== 1 }],

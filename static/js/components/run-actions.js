@@ -76,6 +76,7 @@ export function runMenu(run, session, { onChange, onDelete }) {
     session.can_edit &&
       button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
     linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
+    run.stacks && run.stacks !== 'edges' && linkButton('Export folded stacks', apiUrl(`/runs/${run.id}/export`, { format: 'folded' }), file),
     linkButton('Download originals', apiUrl(`/runs/${run.id}/originals`), file),
     session.can_edit && button('Delete', remove, { kind: 'quiet danger', icon: 'trash' }),
   ];

@@ -48,6 +48,7 @@ export const GRID_PARAMS = {
  * @property {(row: R) => void} [onToggle] makes it a tree, of rows with `depth`, `children` and `open`: see tree.js
  * @property {(row: R) => void} [onTick] what Space does
  * @property {(row: R) => Child} [describe] the footer's words for the selected row; by default its whole name
+ * @property {(row: R) => Child} [actions] more buttons in the footer, for the selected row
  * @property {(reply: any) => void} [onReply] sees the reply after each change of query
  * @property {() => Child} [empty]
  */
@@ -242,6 +243,7 @@ export class Grid {
       this.#footer,
       h('span', { class: row ? 'clip' : 'clip faint', title: row?.name }, this.pages.total > 0 && about),
       row?.name && button('Copy name', () => copyText(row.name, 'Name copied.'), { kind: 'quiet', icon: 'copy' }),
+      row && this.spec.actions?.(row),
       address && linkButton('Open', address, { kind: 'quiet', icon: 'right' }),
       h('span', { class: 'grid-count', role: 'status' }, plural(this.pages.total, noun)),
     );

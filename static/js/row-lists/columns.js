@@ -12,6 +12,23 @@ import { href } from '../url.js';
 const ACROSS_THREADS = /(max|mean|longest)_time_s$|_deviation$|^threads$|^speedup_balanced$/;
 const LEAST_SHARE = 0.5; // of a row's time, in percent, for a category to be named
 
+/** @type {(key: string, label: string, help: string) => Metric} */
+const timeMetric = (key, label, help) => ({ key, label, help, unit: key.endsWith('_s') ? 's' : '%', adds_up: true, loops_only: false });
+
+/** What call stacks add to the catalogue. */
+export const TOTAL_METRICS = [
+  timeMetric('total_coverage', 'Total coverage', 'Its share of the run, with everything that it calls. Recursion counts once.'),
+  timeMetric('total_time_s', 'Total time', 'Its time, with everything that it calls.'),
+];
+
+/** The figures of a node of the call tree. */
+export const CALL_METRICS = [
+  TOTAL_METRICS[0],
+  timeMetric('coverage', 'Own coverage', 'Its share of the run, without the rows below it.'),
+  TOTAL_METRICS[1],
+  timeMetric('time_s', 'Own time', 'Its time, without the rows below it.'),
+];
+
 /** @type {Record<string, string>} */
 const LEVEL_LABELS = { InBetween: 'In between' };
 
@@ -112,6 +129,7 @@ export function rowColumns(metrics, present, shown, hottest) {
   const fullBar = Math.max(0, ...hottest.map((row) => row[shown[0]] ?? 0)) || 100;
   const all = new Map(
     [
+      ...TOTAL_METRICS.filter(({ key }) => hottest.some((row) => known(row[key]))).map((metric) => metricColumn(metric)),
       ...[...metrics.values()]
         .filter((metric) => present.includes(metric.key))
         .map((metric) => metricColumn(metric, fullBar)),

@@ -22,7 +22,7 @@ const ROUNDING = 0.05;
  * @param {Query} [query]
  * @returns {Promise<List>}
  */
-export const loadHottest = (page, path, query) => get(path, { ...query, limit: SAMPLE_ROWS }, page.signal);
+export const loadHottest = (page, path, query) => get(path, { ...query, limit: SAMPLE_ROWS, labels: true }, page.signal);
 
 /**
  * What `describe` makes of the hottest rows of the chosen module. `update` follows a change of module.

@@ -5,7 +5,7 @@ import { runMenu } from '../components/run-actions.js';
 import { h } from '../dom.js';
 import { count, dateTime, known, plural, seconds } from '../format.js';
 import { href, navigate } from '../url.js';
-import { VIEWS } from '../view.js';
+import { VIEWS, listsSource } from '../view.js';
 import { compareMenu } from './compare-menu.js';
 
 /** @import { Run } from '../types.js' */
@@ -45,7 +45,7 @@ function warnings({ warnings: messages }) {
  */
 function tabs(run, current) {
   /** @type {Record<string, number>} */
-  const counts = { functions: run.function_count, loops: run.loop_count };
+  const counts = { loops: run.loop_count, ...(!listsSource(run) && { functions: run.function_count }) };
   const links = [...VIEWS]
     .filter(([name, { tab }]) => tab && (tab(run) || name === current))
     .map(([name, view]) =>

@@ -1,6 +1,6 @@
 /* The function and loop tree. */
 import { get } from '../api.js';
-import { button, linkButton } from '../components/controls.js';
+import { button, linkButton, segmented } from '../components/controls.js';
 import { answer, badge, functionName, spacer, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
@@ -9,8 +9,9 @@ import { nameCell, textCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
 import { toggleRow, withoutClosed } from '../grid/tree.js';
-import { chartLabels, rowLabel, shortName } from '../names.js';
-import { href, live, text } from '../url.js';
+import { rowLabel, shortName } from '../names.js';
+import { choice, href, live, text } from '../url.js';
+import { listsSource } from '../view.js';
 import { forThreadsOf, loopCell, regionsText, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
 import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lists/summary.js';
@@ -19,9 +20,15 @@ import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lis
 /** @import { List, Row } from '../types.js' */
 /** @typedef {import('../view.js').RunPage<typeof params>} Page */
 
-export const params = { ...ROW_PARAMS, open: live(text('hot')) };
+export const params = { ...ROW_PARAMS, open: live(text('hot')), by: choice(['', 'source', 'symbol']) };
 
-const SHOWN_METRICS = [
+const WAYS = [
+  { value: 'source', label: 'Source', title: 'Functions as they were written, inlined ones and mere callers too' },
+  { value: 'symbol', label: 'Symbols', title: 'Functions as the binary has them' },
+];
+
+const SOURCE_METRICS = ['coverage', 'total_coverage', 'time_s', 'total_time_s', 'max_time_s', 'threads'];
+const SYMBOL_METRICS = [
   'coverage',
   'self_coverage',
   'time_s',
@@ -37,9 +44,8 @@ const SHOWN_METRICS = [
  * @param {List} hottest
  * @param {string} module
  */
-function summary(page, { rows, total }, module) {
+function summary(page, { rows, total, labels = [] }, module) {
   const [first] = rows;
-  const labels = chartLabels(rows);
   const parts = rows.map((row, index) => ({
     label: labels[index],
     title: row.name ?? undefined,
@@ -61,9 +67,10 @@ function summary(page, { rows, total }, module) {
 /**
  * @param {Page} page
  * @param {Row[]} hottest
+ * @param {string} by
  * @returns {Column<Row>[]}
  */
-function columns(page, hottest) {
+function columns(page, hottest, by) {
   const { run, metrics } = page;
   /** @type {Column<Row>} */
   const name = {
@@ -80,7 +87,8 @@ function columns(page, hottest) {
         : nameCell(row.name, width, { href: rowHref(run, row), search: page.state.q }),
   };
   const texts = withValues(hottest, ['module', 'categories', 'compile_options']);
-  const shown = [...forThreadsOf(run, hottest, SHOWN_METRICS), ...texts];
+  const figures = by === 'source' ? withValues(hottest, SOURCE_METRICS) : SYMBOL_METRICS;
+  const shown = [...forThreadsOf(run, hottest, figures), ...texts];
   return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest)];
 }
 
@@ -112,18 +120,31 @@ function onlyLoops({ run, state }) {
   );
 }
 
+/**
+ * A link that selects a function shows the list that has it.
+ * @param {Page} page
+ */
+function wayOf({ run, state }) {
+  if (!run.stacks) return 'symbol';
+  return state.by || { f: 'symbol', s: 'source' }[state.selected.charAt(0)] || (listsSource(run) ? 'source' : 'symbol');
+}
+
 /** @param {Page} page */
 export async function render(page) {
   if (!page.run.function_count && page.run.nesting === 'unknown')
     return { element: h('div', { class: 'page fill' }, onlyLoops(page)) };
   const base = `/runs/${page.run.id}`;
-  const sample = loadHottest(page, `${base}/functions`);
-  const hottestIn = (/** @type {string} */ module) => (module ? loadHottest(page, `${base}/functions`, { module }) : sample);
+  const by = wayOf(page);
+  const usual = listsSource(page.run) ? 'source' : 'symbol';
+  // The selection will move on, so the address must say it.
+  if (by !== usual && !page.state.by) page.set({ by }, { replace: true });
+  const sample = loadHottest(page, `${base}/functions`, { by });
+  const hottestIn = (/** @type {string} */ module) => (module ? loadHottest(page, `${base}/functions`, { by, module }) : sample);
   const creating = createGrid(page, {
     label: 'Functions and loops',
     path: `${base}/tree`,
-    query: () => ({ ...filterQuery(page), open: page.state.open }),
-    columns: sample.then(({ rows }) => columns(page, rows)),
+    query: () => ({ ...filterQuery(page), by, open: page.state.open }),
+    columns: sample.then(({ rows }) => columns(page, rows, by)),
     defaultSort: '-coverage',
     locates: true,
     rowHref: (row) => rowHref(page.run, row),
@@ -135,11 +156,13 @@ export async function render(page) {
   const [grid, top, { rows: modules }] = await Promise.all([
     creating,
     moduleSummary(page, hottestIn, (hottest, module) => summary(page, hottest, module)),
-    get(`${base}/modules`, {}, page.signal),
+    get(`${base}/modules`, { by }, page.signal),
   ]);
   const withSearch = () => ({ open: withoutClosed(page) });
   const filters = filterBar(page, 'Search functions and loops', modules, { withSearch });
-  const tools = toolbar(filters.controls, treeButtons(page), spacer(), columnPicker(grid), csvLink(grid));
+  const choose = (/** @type {string} */ way) => page.set({ by: way === usual ? '' : way, selected: '', open: 'hot', sort: '', columns: [] });
+  const ways = page.run.stacks && segmented('List', WAYS, by, choose);
+  const tools = toolbar(ways, filters.controls, treeButtons(page), spacer(), columnPicker(grid), csvLink(grid));
   const nameless =
     !page.run.function_count && answer('This report names no functions, so its nests of loops stand under one heading.');
   return {

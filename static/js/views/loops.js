@@ -8,7 +8,7 @@ import { known, percent, plural } from '../format.js';
 import { fittedWidth, nameCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
-import { chartLabels, rowLabel, shortName } from '../names.js';
+import { rowLabel, shortName } from '../names.js';
 import { choice, href, live } from '../url.js';
 import { forThreadsOf, loopCell, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
@@ -54,10 +54,9 @@ const own = (run, key) => (run.metrics.loops.includes(`self_${key}`) ? `self_${k
  * @param {List} hottest
  * @param {string} module
  */
-function summary(page, { rows, total }, module) {
+function summary(page, { rows, total, labels = [] }, module) {
   const [first] = rows;
   if (!known(first.self_coverage)) return answer(`${module || 'This run'} has ${plural(total, 'loop')}.`);
-  const labels = chartLabels(rows);
   const parts = rows.map((row, index) => ({
     label: labels[index],
     title: row.name ? `${rowLabel(row)} in ${shortName(row.name)}` : rowLabel(row),

@@ -11,11 +11,14 @@ import { cautionNotices, findingList, groupFindings } from '../insight/findings.
 import { rowHref } from '../insight/rows.js';
 import { moduleName, rowLabel } from '../names.js';
 import { href, text } from '../url.js';
+import { hasCallTree } from '../view.js';
 import { adviceCard, analysisCard } from './row/analysis.js';
+import { callCards, lineFigures, loadCalls } from './row/calls.js';
 import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.js';
 
 /** @import { CodeLine, Instruction } from '../components/code-panel.js' */
 /** @import { Finding, Note } from '../insight/findings.js' */
+/** @import { Calls } from './row/calls.js' */
 /** @import { Row, Run } from '../types.js' */
 
 /**
@@ -38,6 +41,8 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
 
 /** @typedef {import('../view.js').RunPage<typeof params>} RowPage */
 
+const SHOWN_SYMBOLS = 3;
+
 export const styles = ['css/insight.css'];
 export const params = { key: text(), line: text() };
 
@@ -53,10 +58,12 @@ function step(run, label, row, icon) {
 }
 
 /**
- * @param {Run} run
+ * @param {Run} ofRun
  * @param {RowDetails} details
+ * @param {Calls | null} calls
  */
-function titleBar({ id: run, project }, { row, rank, count: total, previous, next }) {
+function titleBar(ofRun, { row, rank, count: total, previous, next }, calls) {
+  const { id: run, project } = ofRun;
   const isLoop = row.kind === 'loop';
   const owner = row.function_key ? rowHref(run, { key: row.function_key }) : undefined;
   const copy = () => copyText(row.name ?? '', 'Copied the function’s whole name');
@@ -72,6 +79,7 @@ function titleBar({ id: run, project }, { row, rank, count: total, previous, nex
         kind: 'quiet',
         icon: 'history',
       }),
+    calls && hasCallTree(ofRun) && linkButton('Show in Calls', href('calls', { run, q: calls.label }), { kind: 'quiet' }),
     linkButton('Show in the tree', href('functions', { run, selected: row.key }), { kind: 'quiet' }),
     h('span', { class: 'muted' }, `${count(rank)} of ${count(total)} by heat`),
     step(run, 'Hotter', previous, 'left'),
@@ -102,7 +110,9 @@ function headline(run, row) {
   const [coverage, time, most] = ['coverage', 'time_s', 'max_time_s'].map((key) => row[own ? `self_${key}` : key]);
   if (!known(coverage)) return answer(`The report gives no share of the run for this ${row.kind}.`);
   const opening = [`This ${row.kind} takes `, strong(percent(coverage))];
-  const inner = own && row.coverage - coverage >= 0.05 && ` With its inner loops, it takes ${percent(row.coverage)}.`;
+  const [more, what] = own ? [row.coverage, 'its inner loops'] : [row.total_coverage, 'what it calls'];
+  const inner = more - coverage >= 0.05 && ` With ${what}, it takes ${percent(more)}.`;
+  if (inner && !coverage) return answer(`This ${row.kind} takes `, strong(percent(more)), ` of the run, all of it in ${what}.`);
   if (!(most > 0 && (run.threads ?? row.threads) > 1))
     return answer(opening, ' of the run', known(time) && [' (', strong(seconds(time)), ')'], '.', inner);
   const whole = known(run.profiled_s) && ` of the run’s ${seconds(run.profiled_s)}`;
@@ -111,6 +121,28 @@ function headline(run, row) {
     answer(opening, ' of all threads’ time, and ', strong(seconds(most)), whole, where, inner),
     coverageNote(time, most),
   ];
+}
+
+/**
+ * A source function has its lines from the stacks, and names the symbols that hold its code. A symbol names its source
+ * function.
+ * @param {RowPage} page
+ * @param {RowDetails} details
+ * @param {Calls | null} calls
+ */
+function codeCard({ run, state }, details, calls) {
+  const start = state.line;
+  if (!calls?.key) return card({ title: 'Code' }, codePanel(details, { start }));
+  const isSource = calls.key === state.key;
+  const others = isSource ? calls.symbols.slice(0, SHOWN_SYMBOLS) : [{ key: calls.key, name: calls.label }];
+  const links = others.map(({ key, name }, index) => [
+    index > 0 && ', ',
+    functionName(name, { href: href('row', { run: run.id, key }), room: 32 }),
+  ]);
+  const actions = links.length > 0 && h('span', { class: 'muted' }, isSource ? 'Compiled into ' : 'Compiled from ', links);
+  const source = calls.lines.filter(({ line }) => line);
+  if (!isSource && details.source.length) return card({ title: 'Code', actions }, codePanel(details, { start }));
+  return card({ title: 'Code', actions }, codePanel({ ...details, source }, { start, figures: lineFigures(source) }));
 }
 
 /** @param {RowPage} page */
@@ -126,20 +158,25 @@ export async function render(page) {
       ),
     };
   }
-  /** @type {RowDetails} */
-  const details = await get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal);
+  /** @type {[RowDetails, Calls | null]} */
+  const [details, found] = await Promise.all([
+    get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal),
+    loadCalls(page),
+  ]);
   const { row, findings } = details;
-  const context = [analysisCard(run, details), nestCard(run, details)].filter(Boolean);
-  const rest = [threadsCard(page.run, details), adviceCard(details), callersCard(details), metricsCard(page, row)];
+  const calls = row.kind === 'loop' ? null : found;
+  const hasCallers = Boolean(calls?.callers.length);
+  const context = (calls ? callCards(page, calls) : [analysisCard(run, details), nestCard(run, details)]).filter(Boolean);
+  const rest = [calls && nestCard(run, details), threadsCard(page.run, details), adviceCard(details), !hasCallers && callersCard(details), metricsCard(page, row)];
   const element = h(
     'div',
     { class: 'page' },
-    titleBar(page.run, details),
+    titleBar(page.run, details, calls),
     headline(page.run, row),
     cautionNotices(details.cautions),
     findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
     context.length > 0 && h('div', { class: 'columns' }, context),
-    card({ title: 'Code' }, codePanel(details, { start: page.state.line })),
+    codeCard(page, details, calls),
     h('div', { class: 'flowing' }, rest),
   );
   return { element, title: rowLabel(row) };

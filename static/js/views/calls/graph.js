@@ -1,0 +1,106 @@
+/* What the Calls page opens with: a sentence and the flame graph. */
+import { flameCard } from '../../charts/flame.js';
+import { OTHER_COLOR, categoryColor } from '../../colors.js';
+import { answer, strong } from '../../components/layout.js';
+import { h } from '../../dom.js';
+import { known, percent, seconds, sourcePlace } from '../../format.js';
+import { shortName } from '../../names.js';
+import { hotPath } from './tree.js';
+
+/** @import { CallsPage } from '../calls.js' */
+/** @import { CallNode, CallTree } from './tree.js' */
+
+const NAME_ROOM = 40;
+
+/** @type {(page: CallsPage, node: CallNode) => string} */
+export const zoomTo = (page, { kind, id }) => page.href({ zoom: kind === 'run' ? '' : id, selected: '', open: 'hot' });
+
+/** @param {CallNode} node */
+const named = ({ label, name }) => h('strong', { title: name }, shortName(label, NAME_ROOM));
+
+/** @type {(coverage: number, time: number | null) => string} */
+const share = (coverage, time) => (known(time) ? `${percent(coverage)} (${seconds(time)})` : percent(coverage));
+
+/**
+ * @param {CallTree} tree
+ * @param {string} whole
+ */
+function topDown({ nodes: [root], path }, whole) {
+  const functions = [...path, ...hotPath(root)].filter(({ kind }) => kind === 'function');
+  const [last, caller] = functions.reverse();
+  if (!last) return 'No stack here reaches a known function.';
+  const ending = [named(last), caller && [', called from ', named(caller)], ': ', strong(share(last.total_coverage, last.total_time_s))];
+  if (root.kind === 'run') return ['The hottest path ends in ', ...ending, ` of ${whole}.`];
+  const opening = [named(root), ' takes ', strong(share(root.total_coverage, root.total_time_s)), ` of ${whole} on this path.`];
+  return last.total_coverage < root.total_coverage ? [...opening, ' Its hottest path ends in ', ...ending, '.'] : opening;
+}
+
+/**
+ * @param {CallTree} tree
+ * @param {string} whole
+ */
+function bottomUp({ nodes: [root], path }, whole) {
+  const [leaf = root.below[0]] = [...path, root].slice(1);
+  if (!leaf) return 'No stack here reaches a known function.';
+  const opening = [named(leaf), ' itself takes ', strong(share(leaf.total_coverage, leaf.total_time_s)), ` of ${whole}`];
+  const isCaller = (/** @type {CallNode} */ node) => node !== leaf && node.kind === 'function';
+  const caller = hotPath(root, true).find(isCaller);
+  if (!caller) return [...opening, '.'];
+  return [...opening, `, ${percent((100 * caller.total_coverage) / leaf.total_coverage, 0)} of that under `, named(caller), '.'];
+}
+
+/**
+ * @param {CallsPage} page
+ * @param {CallTree} tree
+ */
+export function callsAnswer({ state }, tree) {
+  const whole = state.thread ? 'this thread' : 'the run';
+  if (state.q)
+    return answer(`Functions that match “${state.q}” take `, strong(percent(tree.matched_coverage)), ` of ${whole}, with what they call.`);
+  return answer(...[(state.direction === 'up' ? bottomUp : topDown)(tree, whole)].flat());
+}
+
+/**
+ * @param {CallsPage} page
+ * @param {CallNode} node
+ * @returns {[string, string][]}
+ */
+function tipValues({ state }, node) {
+  const total = share(node.total_coverage, node.total_time_s);
+  /** @type {[string, string | null | false][]} */
+  const values = [
+    [state.direction === 'up' ? 'Own, on this path' : 'Total', total],
+    ['Own', state.direction === 'down' && share(node.coverage, node.time_s)],
+    [node.inlined ? 'Inlined from' : 'Source', sourcePlace({ file: node.file, first_line: node.line })],
+    ['Module', node.module],
+  ];
+  return values.flatMap(([label, value]) => (value ? [[label, value]] : []));
+}
+
+/**
+ * Frames have their category's colour. Loops are pale, and during a search so is all that it does not find.
+ * @param {CallsPage} page
+ * @param {CallTree} tree
+ */
+export function callsGraph(page, { nodes, path }) {
+  const { q, direction } = page.state;
+  const colorOf = (/** @type {CallNode} */ { category, match }) => (category && (match || !q) ? categoryColor(category) : OTHER_COLOR);
+  const categories = new Set(nodes.flatMap(({ category, match }) => (category && (match || !q) ? category : [])));
+  return flameCard({
+    label: direction === 'up' ? 'Calls, bottom-up' : 'Calls, top-down',
+    nodes,
+    path,
+    describe: (node) => ({
+      label: (room) => shortName(node.label, room),
+      note: percent(node.total_coverage),
+      value: node.total_coverage,
+      color: colorOf(node),
+      pale: q ? !node.match : node.kind !== 'function',
+      tip: { title: node.label, values: tipValues(page, node), href: zoomTo(page, node) },
+    }),
+    legend: [...categories].map((label) => ({ label, color: categoryColor(label) })),
+    actions: path.length
+      ? h('a', { href: zoomTo(page, path[0]) }, 'Zoom out')
+      : h('span', { class: 'muted' }, 'Click to zoom.'),
+  });
+}
