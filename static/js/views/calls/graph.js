@@ -25,26 +25,29 @@ const share = (coverage, time) => (known(time) ? `${percent(coverage)} (${second
  * @param {CallTree} tree
  * @param {string} whole
  */
-function topDown({ nodes: [root], path }, whole) {
-  const functions = [...path, ...hotPath(root)].filter(({ kind }) => kind === 'function');
-  const [last, caller] = functions.reverse();
-  if (!last) return 'No stack here reaches a known function.';
-  const ending = [named(last), caller && [', called from ', named(caller)], ': ', strong(share(last.total_coverage, last.total_time_s))];
-  if (root.kind === 'run') return ['The hottest path ends in ', ...ending, ` of ${whole}.`];
+function topDown({ nodes, path }, whole) {
+  const [root] = nodes;
+  const [last, ...above] = [...path, ...hotPath(nodes)].reverse();
+  const holder = above.find(({ kind }) => kind === 'function');
+  if (!last.coverage) return 'No single path here has much time of its own.';
+  const place = [named(last), holder && [last.kind === 'loop' ? ', a loop of ' : ', called from ', named(holder)]];
+  const ending = ['hottest path ends in ', ...place, ': ', strong(share(last.coverage, last.time_s))];
+  if (root.kind === 'run') return ['The ', ...ending, ` of ${whole}.`];
   const opening = [named(root), ' takes ', strong(share(root.total_coverage, root.total_time_s)), ` of ${whole} on this path.`];
-  return last.total_coverage < root.total_coverage ? [...opening, ' Its hottest path ends in ', ...ending, '.'] : opening;
+  return last === root ? opening : [...opening, ' Its ', ...ending, '.'];
 }
 
 /**
  * @param {CallTree} tree
  * @param {string} whole
  */
-function bottomUp({ nodes: [root], path }, whole) {
+function bottomUp({ nodes, path }, whole) {
+  const [root] = nodes;
   const [leaf = root.below[0]] = [...path, root].slice(1);
   if (!leaf) return 'No stack here reaches a known function.';
   const opening = [named(leaf), ' itself takes ', strong(share(leaf.total_coverage, leaf.total_time_s)), ` of ${whole}`];
   const isCaller = (/** @type {CallNode} */ node) => node !== leaf && node.kind === 'function';
-  const caller = hotPath(root, true).find(isCaller);
+  const caller = hotPath(nodes, true).find(isCaller);
   if (!caller) return [...opening, '.'];
   return [...opening, `, ${percent((100 * caller.total_coverage) / leaf.total_coverage, 0)} of that under `, named(caller), '.'];
 }

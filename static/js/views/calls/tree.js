@@ -34,6 +34,7 @@ import { ApiError, get } from '../../api.js';
 /** @typedef {CallNode & {depth: number, children: number, open: boolean}} CallRow */
 
 const MOST_CHILDREN = 20000;
+const HOT_CALLERS = 4;
 
 /** @param {CallTree} tree */
 function link(tree) {
@@ -51,13 +52,13 @@ function link(tree) {
 }
 
 /**
- * The node, its largest child, and so on while that child has more time than its parent keeps for itself.
- * @param {CallNode} node
+ * From the root down. Top-down it ends in the node with the most own time; bottom-up it follows the largest callers.
+ * @param {CallNode[]} nodes
  */
-export function hotPath(node, isBottomUp = false) {
-  const path = [node];
-  for (let [next] = node.below; next && (isBottomUp || next.total_coverage > node.coverage); [next] = node.below)
-    path.push((node = next));
+export function hotPath(nodes, isBottomUp = false) {
+  const path = [isBottomUp ? nodes[0] : nodes.reduce((best, node) => (node.coverage > best.coverage ? node : best))];
+  while (path[0].above) path.unshift(path[0].above);
+  for (let [next] = path[0].below; isBottomUp && next && path.length <= HOT_CALLERS + 1; [next] = next.below) path.push(next);
   return path;
 }
 
@@ -124,7 +125,7 @@ export class CallTrees {
     const { nodes } = await this.current();
     const [root] = nodes;
     const words = new Set(String(open).split(','));
-    const opened = new Set(words.has('hot') && !q ? hotPath(root, direction === 'up').slice(0, -1) : []);
+    const opened = new Set(words.has('hot') && !q ? hotPath(nodes, direction === 'up').slice(0, -1) : []);
     for (let node = nodes.find(({ id }) => id === locate)?.above; node; node = node.above) opened.add(node);
     /** @param {CallNode} node */
     const isOpen = (node) =>
