@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/compare/labels.h"
+#include "analysis/compare/setup.h"
 #include "analysis/compare/story.h"
 #include "cli/terminal.h"
 
@@ -73,6 +75,13 @@ static void table_print(Table *table) {
     g_ptr_array_unref(table->cells);
 }
 
+static const char *column_verdict(const Column *column) {
+    Verdict verdict = column->change.verdict;
+    if (column->noise == NOISE_SAMPLING && verdict >= VERDICT_FASTER)
+        return verdict == VERDICT_FASTER ? "faster, by sampling error alone" : "slower, by sampling error alone";
+    return column->change.real_but_small ? "real, but small" : VERDICT_NAMES[verdict];
+}
+
 static void print_totals(const Comparison *comparison, gboolean as_markdown) {
     static const char *const TITLES[] = {"Run",   "Verdict", "Time (s)", "Change (s)",
                                          "95% ±", "Speedup", "Paired",   "In no row"};
@@ -84,7 +93,7 @@ static void print_totals(const Comparison *comparison, gboolean as_markdown) {
     for (guint i = 0; i < comparison->columns->len; i++) {
         const Column *column = comparison_column(comparison, i);
         add_cell(&table, "%s", column->name);
-        add_cell(&table, "%s", column == baseline ? "baseline" : VERDICT_NAMES[column->change.verdict]);
+        add_cell(&table, "%s", column == baseline ? "baseline" : column_verdict(column));
         add_figure(&table, column->total.mean * seconds, FALSE, "");
         add_figure(&table, column == baseline ? MISSING : column->change.delta * seconds, TRUE, "");
         add_figure(&table, column->change.high - column->change.delta, FALSE, "");
@@ -96,9 +105,8 @@ static void print_totals(const Comparison *comparison, gboolean as_markdown) {
     table_print(&table);
 }
 
-static void add_row(Table *table, const Comparison *comparison, guint row) {
-    g_autofree char *label = comparison_row_label(comparison, row);
-    add_cell(table, "%s", label);
+static void add_row(Table *table, const Comparison *comparison, guint row, const char *label) {
+    add_cell(table, comparison_lacks_maximum(comparison, row) ? "%s (share)" : "%s", label);
     if (table->text_columns > 1)
         add_cell(table, "%s", comparison->pairing->rows[row].module);
     for (guint i = 0; i < comparison->columns->len; i++) {
@@ -121,8 +129,9 @@ static void print_rows(const Comparison *comparison, const GArray *rows, gboolea
             add_cell(&table, "Change  ");
     }
     table.width = table.cells->len;
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, rows);
     for (guint i = 0; i < rows->len; i++)
-        add_row(&table, comparison, g_array_index(rows, guint, i));
+        add_row(&table, comparison, g_array_index(rows, guint, i), labels->pdata[i]);
     table_print(&table);
 }
 
@@ -131,24 +140,20 @@ static void print_line(const char *prefix, const char *text, gboolean as_markdow
     printf("%s%s\n", prefix, line);
 }
 
-static void append_words(GString *line, const char *before, const cJSON *words) {
-    for (const cJSON *word = words->child; word; word = word->next)
-        g_string_append_printf(line, "%s %s", word == words->child ? before : "", word->valuestring);
+static void append_words(GString *line, const char *before, const GPtrArray *words) {
+    for (guint i = 0; i < words->len; i++)
+        g_string_append_printf(line, "%s %s", i ? "" : before, (const char *)words->pdata[i]);
 }
 
-static void print_difference(const Comparison *comparison, const cJSON *difference, gboolean as_markdown) {
-    g_autoptr(GString) line = g_string_new(json_get_text(difference, "label"));
-    const cJSON *added = cJSON_GetObjectItem(difference, "added");
-    int focus = (int)comparison->options.focus;
+static void print_difference(const SetupDifference *difference, guint focus, gboolean as_markdown) {
+    g_autoptr(GString) line = g_string_new(difference->label);
     gsize bare = g_string_append_c(line, ':')->len;
-    if (added) {
-        append_words(line, " added", cJSON_GetArrayItem(added, focus));
-        append_words(line, line->len > bare ? "; removed" : " removed",
-                     cJSON_GetArrayItem(cJSON_GetObjectItem(difference, "removed"), focus));
+    if (difference->added) {
+        append_words(line, " added", difference->added->pdata[focus]);
+        append_words(line, line->len > bare ? "; removed" : " removed", difference->removed->pdata[focus]);
     }
-    for (const cJSON *value = cJSON_GetObjectItem(difference, "values")->child; !added && value;
-         value = value->next)
-        g_string_append_printf(line, "%s %s", line->len > bare ? " →" : "", value->valuestring ?: "unknown");
+    for (guint i = 0; !difference->added && i < difference->values->len; i++)
+        g_string_append_printf(line, "%s %s", i ? " →" : "", (const char *)difference->values->pdata[i] ?: "unknown");
     if (line->len > bare)
         print_line("- ", line->str, as_markdown);
 }
@@ -156,13 +161,15 @@ static void print_difference(const Comparison *comparison, const cJSON *differen
 static const char *basis_words(const Comparison *comparison) {
     if (!comparison->in_seconds)
         return "percent of the run";
+    if (!comparison_adds_up(comparison))
+        return "seconds at the maximum over threads";
     return comparison->options.basis == BASIS_LONGEST ? "seconds on the longest thread"
                                                       : "seconds, as shares of the run";
 }
 
 void print_comparison(const Comparison *comparison, const GArray *rows, guint total, gboolean as_markdown) {
-    g_autofree char *sentence = comparison_sentence(comparison);
-    print_line("", sentence, as_markdown);
+    g_autoptr(Sentence) sentence = comparison_sentence(comparison);
+    print_line("", sentence->text->str, as_markdown);
     print_totals(comparison, as_markdown);
     print_rows(comparison, rows, as_markdown);
     printf("\n%u of %u rows, in %s. A \"?\" marks a change that is within noise or too small to matter.\n",
@@ -170,9 +177,9 @@ void print_comparison(const Comparison *comparison, const GArray *rows, guint to
     g_autoptr(GPtrArray) notes = comparison_notes(comparison);
     for (guint i = 0; i < notes->len; i++)
         print_line("", notes->pdata[i], as_markdown);
-    g_autoptr(cJSON) differences = comparison_differences(comparison);
-    if (differences->child)
+    g_autoptr(GArray) differences = comparison_differences(comparison);
+    if (differences->len)
         puts(as_markdown ? "\nWhat else differs:\n" : "\nWhat else differs:");
-    for (const cJSON *difference = differences->child; difference; difference = difference->next)
-        print_difference(comparison, difference, as_markdown);
+    for (guint i = 0; i < differences->len; i++)
+        print_difference(&g_array_index(differences, SetupDifference, i), comparison->options.focus, as_markdown);
 }

@@ -3,8 +3,8 @@
 #include <string.h>
 
 enum {
-    FORMAT = 0x4c530001, /* raise it when the layout or the meaning of a field changes */
-    ENTRY_BYTES = sizeof(guint64) + 2 * sizeof(double) + sizeof(Place),
+    FORMAT = 0x4c530002, /* raise it when the layout or the meaning of a field changes */
+    ENTRY_BYTES = sizeof(guint64) + 2 * sizeof(double) + sizeof(Place) + sizeof(guint8),
 };
 
 static gsize packed_size(guint count) {
@@ -23,6 +23,7 @@ Digest *digest_unpack(GBytes *packed) {
     digest->amounts = (double *)(digest->symbol_ids + digest->count);
     digest->longest = digest->amounts + digest->count;
     digest->places = (Place *)(digest->longest + digest->count);
+    digest->has_loops = (guint8 *)(digest->places + digest->count);
     digest->packed = g_bytes_ref(packed);
     return digest;
 }
@@ -73,41 +74,55 @@ static double seconds_of_all_threads(const Run *run) {
     return seconds > 0 ? seconds : run->profiled_s * known_or(run->threads, 1);
 }
 
-/* A source that has no own figures for a loop has only the inclusive ones. */
-static MetricId counted_metric(const Row *row, MetricId metric) {
+/* A source that has no own figures for a loop has only the inclusive ones, and a flat list the reverse. */
+static MetricId counted_metric(const Row *row, MetricId metric, gboolean inclusive) {
     gboolean has_own =
         is_known(row_get(row, METRIC_SELF_COVERAGE)) || is_known(row_get(row, METRIC_SELF_TIME));
-    return row->kind == ROW_LOOP && has_own ? metric_own(metric) : metric;
+    gboolean is_whole = row->kind == ROW_FUNCTION || !has_own || (inclusive && row->nesting != NESTING_UNKNOWN);
+    return is_whole ? metric : metric_own(metric);
 }
 
-static gboolean any_row_has(const GPtrArray *rows, MetricId metric) {
+static gboolean any_row_has(const GPtrArray *rows, MetricId metric, gboolean inclusive) {
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = g_ptr_array_index(rows, i);
-        if (is_known(row_get(row, counted_metric(row, metric))))
+        if (is_known(row_get(row, counted_metric(row, metric, inclusive))))
             return TRUE;
     }
     return FALSE;
 }
 
-Digest *digest_of_rows(const Run *run, RowKind kind) {
-    const GPtrArray *rows = kind == ROW_LOOP ? run->loops : run->functions;
+static Digest *digest_rows(const Run *run, const GPtrArray *rows, gboolean inclusive) {
     Digest *digest = digest_new(rows->len);
     DigestHeader *header = digest->header;
-    header->has_thread_times = any_row_has(rows, METRIC_LONGEST_TIME);
-    header->has_longest = header->has_thread_times || any_row_has(rows, METRIC_MAX_TIME);
+    header->has_thread_times = any_row_has(rows, METRIC_LONGEST_TIME, inclusive);
+    header->has_longest = header->has_thread_times || any_row_has(rows, METRIC_MAX_TIME, inclusive);
     header->samples = count_samples(run);
     header->thread_sample_s = seconds_of_all_threads(run) / header->samples;
+    MetricId of_thread = header->has_thread_times ? METRIC_LONGEST_TIME : METRIC_MAX_TIME;
     for (guint i = 0; i < rows->len; i++) {
         const Row *row = g_ptr_array_index(rows, i);
-        MetricId coverage = counted_metric(row, METRIC_COVERAGE);
+        MetricId coverage = counted_metric(row, METRIC_COVERAGE, inclusive);
         double amount = known_or(
             is_known(run->profiled_s) ? run_row_seconds(run, row, coverage) : row_get(row, coverage), 0);
+        double otherwise = !header->has_longest || run->threads == 1  ? amount
+                           : header->has_thread_times || amount == 0 ? 0
+                                                                     : MISSING;
         digest->symbol_ids[i] = row->symbol_id;
         digest->amounts[i] = amount;
-        digest->longest[i] = header->has_thread_times
-                                 ? known_or(row_get(row, counted_metric(row, METRIC_LONGEST_TIME)), 0)
-                                 : known_or(row_get(row, counted_metric(row, METRIC_MAX_TIME)), amount);
+        digest->longest[i] = known_or(row_get(row, counted_metric(row, of_thread, inclusive)), otherwise);
         digest->places[i] = place_of_region(&row->place);
     }
     return digest;
+}
+
+Digest *digest_of_rows(const Run *run, RowKind kind) {
+    Digest *digest = digest_rows(run, kind == ROW_LOOP ? run->loops : run->functions, FALSE);
+    for (guint i = 0; kind == ROW_FUNCTION && i < run->loops->len; i++)
+        if (run_loop(run, i)->function)
+            digest->has_loops[run_loop(run, i)->function->id - 1] = TRUE;
+    return digest;
+}
+
+Digest *digest_of_nests(const Run *run) {
+    return digest_rows(run, run->loops, TRUE);
 }

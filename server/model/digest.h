@@ -25,8 +25,9 @@ typedef struct {
     guint count;
     guint64 *symbol_ids;
     double *amounts; /* seconds; coverage if the run has no profiled time. Loops have their own time. */
-    double *longest; /* on the longest thread; else the maximum over threads; else `amounts` */
+    double *longest; /* on the longest thread; else the maximum over threads, which may be MISSING; else `amounts` */
     Place *places;
+    guint8 *has_loops;
     GBytes *packed; /* holds all of the above */
 } Digest;
 
@@ -35,6 +36,13 @@ Digest *digest_new(guint count);
 
 /* The run is finished and has its rows. */
 Digest *digest_of_rows(const Run *run, RowKind kind);
+
+/* The same for its loops, each with its inner loops. */
+Digest *digest_of_nests(const Run *run);
+
+static inline gboolean digest_has_only_maxima(const Digest *digest) {
+    return digest->header->has_longest && !digest->header->has_thread_times;
+}
 
 /* Returns a digest that shares `packed`, or NULL if another format or byte order wrote it. */
 Digest *digest_unpack(GBytes *packed);

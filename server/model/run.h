@@ -99,6 +99,16 @@ static inline Thread *run_thread(const Run *run, guint index) {
 /* Returns the row with this key, or NULL. It scans, so index the rows for many look-ups. */
 Row *run_find_row(const Run *run, const char *key);
 
+/* Runs that their report states to be repeats of one measurement share this number. It is MISSING for others,
+ * and means nothing between reports that are not stored. */
+static inline double run_repeat_group(const Run *run) {
+    return is_known(run->repeat) ? (double)run->report_id : MISSING;
+}
+
+static inline gboolean runs_are_repeats(const Run *a, const Run *b) {
+    return run_repeat_group(a) == run_repeat_group(b);
+}
+
 /* Returns the index of the thread with the most time, or NO_NUMBER without per-thread data. */
 int run_longest_thread(const Run *run);
 

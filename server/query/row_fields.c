@@ -106,4 +106,5 @@ void write_run_fields(Writer *writer, const Run *run) {
     write_list_of_texts(writer, "tags", run->tags);
     write_list_of_texts(writer, "warnings", run->warnings);
     write_categories(writer, run->categories);
+    write_number(writer, "repeat_group", run_repeat_group(run));
 }

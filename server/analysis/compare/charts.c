@@ -1,48 +1,45 @@
-#include "analysis/compare/ranking.h"
-#include "analysis/compare/story.h"
+#include "analysis/compare/charts.h"
+
+#include "analysis/compare/labels.h"
 
 enum {
-    WATERFALL_ROWS = 10,
+    WATERFALL_ROWS = 6, /* more would push the table out of sight */
     STACK_ROWS = 8,
 };
 
-#define LEAST_STEP_SHARE 0.01 /* of the largest step: anything less would not be seen */
+/* A smaller step would not be seen. */
+#define LEAST_SHARE_OF_LARGEST_STEP 0.01
+#define LEAST_SHARE_OF_RUN 0.001
 
-static cJSON *append_item(cJSON *list, const char *kind, const char *key, const char *name) {
-    cJSON *item = json_append_object(list);
-    json_add_text(item, "kind", kind);
-    json_add_text(item, "key", key);
-    json_add_text(item, "name", name);
-    return item;
+static void clear_bar(gpointer bar) {
+    g_free(((ChartBar *)bar)->label);
 }
 
-static cJSON *append_row(cJSON *list, const Comparison *comparison, guint row, const char *label) {
-    char key[PAIRED_KEY_SIZE];
-    paired_key_write(comparison->pairing->rows[row].key, key);
-    cJSON *item = append_item(list, "row", key, comparison->pairing->rows[row].name);
-    json_add_text(item, "label", label);
-    return item;
+static GArray *bars_new(guint size) {
+    GArray *bars = g_array_new(FALSE, FALSE, size);
+    g_array_set_clear_func(bars, clear_bar);
+    return bars;
 }
 
-static cJSON *append_rest(cJSON *list, const char *kind, const char *name) {
-    cJSON *item = append_item(list, kind, NULL, name);
-    json_add_text(item, "label", name);
-    return item;
+static ChartBar rest_bar(const char *kind, const char *label) {
+    return (ChartBar){kind, NO_INDEX, g_strdup(label)};
 }
 
-static void set_step(cJSON *step, double delta, gboolean within_noise) {
-    json_add_number(step, "delta", delta);
-    cJSON_AddBoolToObject(step, "within_noise", within_noise);
+static ChartBar remainder_bar(const Comparison *comparison) {
+    return rest_bar("remainder", !comparison_adds_up(comparison)           ? "Overlap of maxima"
+                                 : comparison->options.by == COMPARE_LOOPS ? "Outside loops"
+                                                                           : "In no row");
 }
 
-static const char *remainder_name(const Comparison *comparison) {
-    if (!comparison_adds_up(comparison))
-        return "Overlap of maxima";
-    return comparison->options.by == COMPARE_LOOPS ? "Outside loops" : "In no row";
+static void append_rest_step(GArray *steps, const Comparison *comparison, ChartBar bar, double delta) {
+    double total = comparison_column(comparison, comparison->options.baseline)->total.mean;
+    WaterfallStep step = {bar, delta, fabs(delta) <= comparison->options.margin_percent / 100 * total,
+                          fabs(delta) <= LEAST_SHARE_OF_RUN * total};
+    g_array_append_val(steps, step);
 }
 
 /* `has_step` is by row. */
-static void append_other_steps(cJSON *steps, const Comparison *comparison, const guint8 *has_step) {
+static void append_other_steps(GArray *steps, const Comparison *comparison, const guint8 *has_step) {
     const Column *focus = comparison_column(comparison, comparison->options.focus);
     double slower = 0, faster = 0;
     for (guint row = 0; row < comparison->pairing->row_count; row++) {
@@ -53,67 +50,61 @@ static void append_other_steps(cJSON *steps, const Comparison *comparison, const
     double remainder =
         focus->remainder - comparison_column(comparison, comparison->options.baseline)->remainder;
     if (slower > 0)
-        set_step(append_rest(steps, "other_slower", "Others, slower"), slower, FALSE);
+        append_rest_step(steps, comparison, rest_bar("other_slower", "Others, slower"), slower);
     if (faster < 0)
-        set_step(append_rest(steps, "other_faster", "Others, faster"), faster, FALSE);
+        append_rest_step(steps, comparison, rest_bar("other_faster", "Others, faster"), faster);
     if (fabs(remainder) > 1e-9 * focus->total.mean)
-        set_step(append_rest(steps, "remainder", remainder_name(comparison)), remainder, FALSE);
+        append_rest_step(steps, comparison, remainder_bar(comparison), remainder);
 }
 
-cJSON *comparison_waterfall(const Comparison *comparison) {
+GArray *comparison_waterfall(const Comparison *comparison) {
     guint focus = comparison->options.focus;
     if (focus == comparison->options.baseline || !rows_are_comparable(comparison, focus))
-        return cJSON_CreateNull();
-    cJSON *waterfall = cJSON_CreateObject();
-    json_add_number(waterfall, "from",
-                    comparison_column(comparison, comparison->options.baseline)->total.mean);
-    json_add_number(waterfall, "to", comparison_column(comparison, focus)->total.mean);
-    cJSON *steps = cJSON_AddArrayToObject(waterfall, "steps");
+        return NULL;
+    GArray *steps = bars_new(sizeof(WaterfallStep));
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
     g_autofree guint8 *has_step = g_new0(guint8, comparison->pairing->row_count);
     double least = 0;
     for (guint i = 0; i < MIN(comparison->movers->len, WATERFALL_ROWS); i++) {
         guint row = g_array_index(comparison->movers, guint, i);
         Change change = comparison_change(comparison, row, focus);
-        least = MAX(least, LEAST_STEP_SHARE * fabs(change.delta));
+        least = MAX(least, LEAST_SHARE_OF_LARGEST_STEP * fabs(change.delta));
         if (fabs(change.delta) < least)
             break;
-        set_step(append_row(steps, comparison, row, labels->pdata[i]), change.delta, change.within_noise);
+        WaterfallStep step = {{"row", row, g_strdup(labels->pdata[i])}, change.delta, change.within_noise};
+        g_array_append_val(steps, step);
         has_step[row] = TRUE;
     }
     append_other_steps(steps, comparison, has_step);
-    return waterfall;
+    return steps;
 }
 
-static void set_layer(cJSON *layer, const double *values, guint count) {
-    cJSON *list = cJSON_AddArrayToObject(layer, "values");
-    for (guint i = 0; i < count; i++)
-        cJSON_AddItemToArray(list, json_number(values[i]));
-}
-
-cJSON *comparison_stack(const Comparison *comparison) {
-    guint row_count = comparison->pairing->row_count, columns = comparison->columns->len;
-    double values[LIMIT_RUNS_PER_COMPARISON], others[LIMIT_RUNS_PER_COMPARISON];
-    for (guint i = 0; i < columns; i++)
-        others[i] =
-            comparison_column(comparison, i)->total.mean - comparison_column(comparison, i)->remainder;
-    cJSON *stack = cJSON_CreateArray();
+GArray *comparison_stack(const Comparison *comparison) {
+    StackLayer others, remainder;
+    gboolean has_remainder = FALSE;
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        remainder.values[i] = comparison_column(comparison, i)->remainder;
+        others.values[i] = comparison_column(comparison, i)->total.mean - remainder.values[i];
+        has_remainder |= remainder.values[i] != 0;
+    }
+    GArray *stack = bars_new(sizeof(StackLayer));
     g_autoptr(GArray) top = comparison_top(comparison, comparison->row_sums, STACK_ROWS);
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
     for (guint rank = 0; rank < top->len; rank++) {
-        for (guint i = 0; i < columns; i++) {
-            values[i] = known_or(comparison_value(comparison, g_array_index(top, guint, rank), i), 0);
-            others[i] = MAX(others[i] - values[i], 0);
+        StackLayer layer = {{"row", g_array_index(top, guint, rank), g_strdup(labels->pdata[rank])}};
+        for (guint i = 0; i < comparison->columns->len; i++) {
+            layer.values[i] = known_or(comparison_value(comparison, layer.bar.row, i), 0);
+            others.values[i] = MAX(others.values[i] - layer.values[i], 0);
         }
-        set_layer(append_row(stack, comparison, g_array_index(top, guint, rank), labels->pdata[rank]), values,
-                  columns);
+        g_array_append_val(stack, layer);
     }
-    if (row_count > top->len)
-        set_layer(append_rest(stack, "other", "Others"), others, columns);
-    gboolean has_remainder = FALSE;
-    for (guint i = 0; i < columns; i++)
-        has_remainder |= (values[i] = comparison_column(comparison, i)->remainder) != 0;
-    if (has_remainder)
-        set_layer(append_rest(stack, "remainder", remainder_name(comparison)), values, columns);
+    if (comparison->pairing->row_count > top->len) {
+        others.bar = rest_bar("other", "Others");
+        g_array_append_val(stack, others);
+    }
+    if (has_remainder) {
+        remainder.bar = remainder_bar(comparison);
+        g_array_append_val(stack, remainder);
+    }
     return stack;
 }

@@ -44,6 +44,7 @@ void comparison_free(Comparison *comparison) {
     g_array_unref(comparison->columns);
     g_clear_pointer(&comparison->symbols, symbol_table_unref);
     g_free(comparison->paired);
+    g_free(comparison->lacks_maximum);
     g_free(comparison->row_sums);
     g_free(comparison->largest_changes);
     g_clear_pointer(&comparison->movers, g_array_unref);
@@ -65,22 +66,11 @@ void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboole
         g_array_append_vals(comparison->columns, &(Column){.first = comparison->runs->len}, 1);
     comparison_column(comparison, comparison->columns->len - 1)->count++;
     RowKind kind = comparison->options.by == COMPARE_LOOPS ? ROW_LOOP : ROW_FUNCTION;
-    digest = digest ? digest_ref(digest) : digest_of_rows(run, kind);
+    digest = digest ? digest_ref(digest) : comparison->options.nested ? digest_of_nests(run) : digest_of_rows(run, kind);
     g_ptr_array_add(comparison->runs, run_ref(run));
     g_ptr_array_add(comparison->digests, digest);
     comparison->in_seconds &= is_known(run->profiled_s);
     comparison->has_thread_times &= digest->header->has_thread_times;
-}
-
-static Basis decide_basis(const Comparison *comparison) {
-    if (!comparison->in_seconds)
-        return BASIS_SHARE;
-    if (comparison->options.basis != BASIS_AUTO)
-        return comparison->options.basis;
-    for (guint run = 0; comparison->has_thread_times && run < comparison->runs->len; run++)
-        if (known_or(comparison_run(comparison, run)->threads, 2) > 1)
-            return BASIS_LONGEST;
-    return BASIS_SHARE;
 }
 
 /* The categories that the report gives for the basis: the run's, or its longest thread's. */
@@ -89,6 +79,30 @@ static const Categories *stated_categories(const Run *run, Basis basis) {
         return run->categories;
     int longest = run_longest_thread(run);
     return longest == NO_NUMBER ? NULL : run_thread(run, (guint)longest)->categories;
+}
+
+static gboolean all_state_categories(const Comparison *comparison) {
+    for (guint position = 0; position < comparison->runs->len; position++) {
+        const Run *run = comparison_run(comparison, position);
+        if (!run->categories || !stated_categories(run, comparison->options.basis))
+            return FALSE;
+    }
+    return comparison->options.by == COMPARE_CATEGORIES;
+}
+
+static Basis decide_basis(Comparison *comparison) {
+    if (!comparison->in_seconds)
+        return BASIS_SHARE;
+    comparison->refused_maxima = comparison->options.by >= COMPARE_MODULES && !comparison_adds_up(comparison) &&
+                                 !all_state_categories(comparison);
+    if (comparison->refused_maxima)
+        return BASIS_SHARE;
+    if (comparison->options.basis != BASIS_AUTO)
+        return comparison->options.basis;
+    for (guint run = 0; comparison->has_thread_times && run < comparison->runs->len; run++)
+        if (known_or(comparison_run(comparison, run)->threads, 2) > 1)
+            return BASIS_LONGEST;
+    return BASIS_SHARE;
 }
 
 static guint category_row(Pairing *pairing, IdMap *keys, const char *name) {
@@ -109,6 +123,7 @@ static void digest_categories(Comparison *comparison, guint position, IdMap *key
     *digest->header = *functions->header;
     digest->header->count = digest->count;
     digest->header->has_longest = comparison->options.basis == BASIS_LONGEST;
+    digest->header->has_thread_times = digest->header->has_longest;
     guint32 *row_of = comparison->pairing->row_of[position] = g_new(guint32, digest->count);
     guint entry = 0;
     for (size_t list = 0; list < G_N_ELEMENTS(lists) && lists[list]; list++)
@@ -121,22 +136,18 @@ static void digest_categories(Comparison *comparison, guint position, IdMap *key
         }
 }
 
-/* Returns FALSE, and changes nothing, unless every run's report gives categories. */
-static gboolean pair_stated_categories(Comparison *comparison) {
+static void pair_stated_categories(Comparison *comparison) {
     guint most_rows = 0;
     for (guint position = 0; position < comparison->runs->len; position++) {
         const Run *run = comparison_run(comparison, position);
-        const Categories *shown = stated_categories(run, comparison->options.basis);
-        if (!shown || !run->categories)
-            return FALSE;
-        most_rows += shown->len + run->categories->len;
+        most_rows += stated_categories(run, comparison->options.basis)->len + run->categories->len;
     }
     comparison->pairing = pairing_new(comparison->runs->len, most_rows);
     g_auto(IdMap) keys;
     id_map_init(&keys, 0);
     for (guint position = 0; position < comparison->runs->len; position++)
         digest_categories(comparison, position, &keys);
-    return TRUE;
+    comparison->has_thread_times |= comparison->options.basis == BASIS_LONGEST;
 }
 
 static gboolean resolve_symbols(Comparison *comparison, Units *units, SymbolSource source, gpointer data,
@@ -166,7 +177,9 @@ static gboolean pair_rows(Comparison *comparison, SymbolSource source, gpointer 
     PairingInput input = {comparison->runs, comparison->options.exact, comparison->joins};
     if (by == COMPARE_LOOPS)
         comparison->pairing = pair_loops(comparison->symbols, &input);
-    if (by == COMPARE_LOOPS || (by == COMPARE_CATEGORIES && pair_stated_categories(comparison)))
+    else if (all_state_categories(comparison))
+        pair_stated_categories(comparison);
+    if (comparison->pairing)
         return TRUE;
     g_autoptr(Units) units = units_collect((Digest **)comparison->digests->pdata, comparison->digests->len);
     if (!resolve_symbols(comparison, units, source, data, error))
@@ -227,36 +240,70 @@ static double run_scale(const Comparison *comparison, guint position) {
                : known_or(ratio_of(100, comparison_run(comparison, position)->profiled_s), 1);
 }
 
-static const double *run_entries(const Comparison *comparison, guint position) {
+double comparison_entry_value(const Comparison *comparison, guint position, guint entry) {
     const Digest *digest = comparison_digest(comparison, position);
-    return comparison->options.basis == BASIS_LONGEST ? digest->longest : digest->amounts;
+    gboolean is_share = comparison->options.basis == BASIS_SHARE ||
+                        comparison_lacks_maximum(comparison, comparison->pairing->row_of[position][entry]);
+    return (is_share ? digest->amounts : digest->longest)[entry] * run_scale(comparison, position);
 }
 
-double comparison_entry_value(const Comparison *comparison, guint position, guint entry) {
-    return run_entries(comparison, position)[entry] * run_scale(comparison, position);
+gboolean comparison_holds_twice(const Comparison *comparison, guint position, guint entry) {
+    const guint32 *row_of = comparison->pairing->row_of[position];
+    const Row *outer = comparison->options.nested ? run_loop(comparison_run(comparison, position), entry)->parent : NULL;
+    while (outer && row_of[outer->id - 1] != row_of[entry])
+        outer = outer->parent;
+    return outer != NULL;
+}
+
+static void count_nests_once(Comparison *comparison) {
+    for (guint position = 0; position < comparison->runs->len; position++) {
+        Digest *digest = comparison_digest(comparison, position);
+        for (guint entry = 0; entry < digest->count; entry++)
+            if (comparison_holds_twice(comparison, position, entry))
+                digest->amounts[entry] = digest->longest[entry] = 0;
+    }
 }
 
 gboolean comparison_adds_up(const Comparison *comparison) {
-    for (guint run = 0; comparison->options.basis == BASIS_LONGEST && run < comparison->runs->len; run++) {
-        const DigestHeader *header = comparison_digest(comparison, run)->header;
-        if (header->has_longest && !header->has_thread_times)
+    for (guint run = 0; comparison->options.basis == BASIS_LONGEST && run < comparison->runs->len; run++)
+        if (digest_has_only_maxima(comparison_digest(comparison, run)))
             return FALSE;
-    }
     return TRUE;
+}
+
+/* A row shows shares in every column if one lacks its maximum, so that like is compared with like. */
+static void find_rows_without_maximum(Comparison *comparison) {
+    guint row_count = comparison->pairing->row_count;
+    comparison->lacks_maximum = g_new0(guint8, row_count);
+    for (guint position = 0; position < comparison->runs->len; position++) {
+        const Digest *digest = comparison_digest(comparison, position);
+        if (!digest_has_only_maxima(digest))
+            continue;
+        g_autofree Maxima *maxima = g_new0(Maxima, row_count);
+        for (guint i = 0; i < digest->count; i++)
+            maxima_add(&maxima[comparison->pairing->row_of[position][i]], digest->longest[i]);
+        for (guint row = 0; row < row_count; row++)
+            comparison->lacks_maximum[row] |= !is_known(maxima_result(&maxima[row]));
+    }
 }
 
 /* Returns the run's figure for each row, MISSING where it has none. */
 static double *run_values(const Comparison *comparison, guint position) {
-    guint row_count = comparison->pairing->row_count,
-          entry_count = comparison_digest(comparison, position)->count;
+    const Digest *digest = comparison_digest(comparison, position);
+    guint row_count = comparison->pairing->row_count, entry_count = digest->count;
     double *values = g_new(double, row_count);
     for (guint row = 0; row < row_count; row++)
         values[row] = MISSING;
-    const double *entries = run_entries(comparison, position);
+    const double *entries = comparison->options.basis == BASIS_LONGEST ? digest->longest : digest->amounts;
     const guint32 *row_of = comparison->pairing->row_of[position];
     double scale = run_scale(comparison, position);
-    for (guint i = 0; i < entry_count; i++)
+    for (guint i = 0; !comparison->lacks_maximum && i < entry_count; i++)
         values[row_of[i]] = known_or(values[row_of[i]], 0) + entries[i] * scale;
+    for (guint i = 0; comparison->lacks_maximum && i < entry_count; i++) {
+        double value = comparison_entry_value(comparison, position, i), so_far = known_or(values[row_of[i]], 0);
+        gboolean is_maximum = digest_has_only_maxima(digest) && !comparison->lacks_maximum[row_of[i]];
+        values[row_of[i]] = is_maximum ? MAX(so_far, value) : so_far + value;
+    }
     return values;
 }
 
@@ -296,7 +343,9 @@ static void measure_total(const Comparison *comparison, Column *column) {
         column->sample += header->thread_sample_s / column->count;
     }
     total->variance /= MAX(column->count - 1, 1);
-    total->sampling_variance = column->count > 1 ? MISSING : total->mean * total->mean / samples;
+    /* The total is one thread's time, which the samples of the others do not make any surer. */
+    column->thread_samples = comparison->in_seconds ? MIN(ratio_of(total->mean, column->sample), samples) : MISSING;
+    total->sampling_variance = column->count > 1 ? MISSING : total->mean * total->mean / column->thread_samples;
     if (comparison->options.basis == BASIS_SHARE)
         column->sample = total->mean / samples;
 }
@@ -464,6 +513,10 @@ gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointe
     if (!pair_rows(comparison, source, data, error))
         return FALSE;
     name_columns(comparison);
+    if (comparison->options.nested)
+        count_nests_once(comparison);
+    if (!comparison_adds_up(comparison))
+        find_rows_without_maximum(comparison);
     measure_columns(comparison);
     g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);
     comparison->movers = comparison_top(comparison, sizes, MOVERS);

@@ -27,6 +27,7 @@ typedef struct {
     CompareBy by;
     gboolean exact;
     Basis basis;
+    gboolean nested; /* loops: with their inner loops, for a tree. The rows then do not add up to the run */
     double margin_percent;
     guint baseline; /* a column */
     guint focus;    /* a column, or NO_INDEX for the one whose total differs most */
@@ -42,6 +43,7 @@ typedef struct {
     double *variances; /* by row; NULL without repeats */
     double sample;     /* what one sample adds to a value, or MISSING */
     Measure total;
+    double thread_samples; /* what a run's total rests on: those of its longest thread; or MISSING */
     double in_rows, remainder;
     double paired_percent;
     NoiseSource noise; /* these three are against the baseline */
@@ -58,12 +60,14 @@ typedef struct {
     SymbolTable *symbols;
     Pairing *pairing;
     guint8 *paired;              /* by row: whether every column has it */
+    guint8 *lacks_maximum; /* by row, where maxima are compared: it shows shares, since one is not known */
     double *row_sums;            /* by row: over the columns */
     double *largest_changes;     /* by row: the size of the largest change in any column */
     GArray *movers;              /* guint: the few rows that changed most in the focus, the largest first */
     guint inlined, inliner;      /* rows, or NO_INDEX: see inlining.h */
     gboolean in_seconds;         /* FALSE if a run has no times: figures are then points of coverage */
     gboolean has_thread_times;   /* every run has */
+    gboolean refused_maxima; /* BASIS_LONGEST was asked for, but would have added maxima */
     gboolean guessed_categories; /* they were told from modules */
 } Comparison;
 
@@ -114,6 +118,10 @@ static inline double comparison_value(const Comparison *comparison, guint row, g
     return comparison_column(comparison, column)->values[row];
 }
 
+static inline gboolean comparison_lacks_maximum(const Comparison *comparison, guint row) {
+    return comparison->lacks_maximum && comparison->lacks_maximum[row];
+}
+
 /* An absent row counts as 0. */
 static inline double comparison_delta(const Comparison *comparison, guint row, guint column) {
     return known_or(comparison_value(comparison, row, column), 0) -
@@ -127,6 +135,24 @@ static inline double ratio_of(double value, double reference) {
 
 /* A row's change against the baseline, judged with regard to how many rows there are. */
 Change comparison_change(const Comparison *comparison, guint row, guint column);
+
+/* Whether a loop is inside another of its own row, which then holds its figures in a nested comparison. */
+gboolean comparison_holds_twice(const Comparison *comparison, guint position, guint entry);
+
+/* The maxima over threads of a row's members in one run. They may be those of different threads, so they cannot be
+ * added: the row's maximum is known only if it is nearly all one member's. */
+typedef struct {
+    double largest, sum;
+} Maxima;
+
+static inline void maxima_add(Maxima *maxima, double maximum) {
+    maxima->largest = fmax(maxima->largest, maximum);
+    maxima->sum += maximum;
+}
+
+static inline double maxima_result(const Maxima *maxima) {
+    return maxima->largest >= 0.9 * maxima->sum ? maxima->largest : MISSING;
+}
 
 /* What an entry of a run's digest adds to its row in that run. */
 double comparison_entry_value(const Comparison *comparison, guint position, guint entry);

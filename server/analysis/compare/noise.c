@@ -14,13 +14,14 @@ static double run_variance(const Measure *measure) {
 
 Difference measure_difference(const Measure *baseline, const Measure *other) {
     Difference difference = {other->mean - baseline->mean,
-                             baseline->sampling_variance + other->sampling_variance, INFINITY};
+                             baseline->sampling_variance + other->sampling_variance, INFINITY,
+ baseline->count > 1 || other->count > 1};
     if (baseline->count > 1 && other->count > 1) {
         double a = run_variance(baseline) / baseline->count, b = run_variance(other) / other->count;
         difference.variance = a + b;
         difference.freedom = (a + b) * (a + b) / (a * a / (baseline->count - 1) + b * b / (other->count - 1));
         difference.freedom = known_or(difference.freedom, INFINITY);
-    } else if (baseline->count > 1 || other->count > 1) {
+    } else if (difference.from_repeats) {
         const Measure *repeated = baseline->count > 1 ? baseline : other;
         const Measure *single = repeated == baseline ? other : baseline;
         double variance = run_variance(repeated);
@@ -87,6 +88,7 @@ Change judge_difference(const Difference *difference, double margin, double high
         change.verdict = VERDICT_SAME;
     else if (matters && is_real)
         change.verdict = delta > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+    change.real_but_small = change.verdict == VERDICT_UNSURE && is_real && difference->from_repeats;
     change.within_noise = !matters || (is_known(change.p_value) && !is_real);
     return change;
 }

@@ -35,6 +35,7 @@ typedef struct {
     double delta;
     double variance;
     double freedom;
+    gboolean from_repeats;
 } Difference;
 
 /* Welch's estimate. A single run beside repeats is taken to vary as they do. */
@@ -49,6 +50,7 @@ typedef struct {
     double p_value;
     Verdict verdict;
     gboolean within_noise; /* within the margin, or not told apart from known noise */
+    gboolean real_but_small; /* repeats show a change, which may or may not reach the margin: VERDICT_UNSURE */
 } Change;
 
 /* `margin` is the smallest change that matters, and `highest_p` the highest p-value that counts as real. */

@@ -26,10 +26,15 @@ GArray *comparison_filter(const Comparison *comparison, const CompareFilter *fil
 /* Ties go by key, so that pages are stable; missing figures come last. */
 typedef struct {
     const Comparison *comparison;
-    const double *figures; /* by row; NULL to order by name */
+    double *figures; /* by row; NULL to order by name */
     gboolean module_first; /* without figures: by module, then by name */
     gboolean descending;
 } Ranking;
+
+static inline void ranking_clear(Ranking *ranking) {
+    g_free(ranking->figures);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Ranking, ranking_clear)
 
 /* Sorts as much as it takes to have the first `count` rows in order. */
 void ranking_sort(const Ranking *ranking, GArray *rows, guint count);

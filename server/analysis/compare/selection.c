@@ -66,6 +66,22 @@ double *selection_coverage(const Selection *selection) {
     return table;
 }
 
+/* The same for a run that has only maxima. A row whose maximum is not known gets an infinity. */
+static void add_maxima(const Selection *selection, guint position, double *table) {
+    const Comparison *comparison = selection->comparison;
+    g_autofree Maxima *maxima = g_new0(Maxima, selection->count);
+    for (guint i = selection->starts[position]; i < selection->starts[position + 1]; i++) {
+        const Member *member = &g_array_index(selection->members, Member, i);
+        maxima_add(&maxima[member->slot], comparison_digest(comparison, position)->longest[member->entry]);
+    }
+    guint column = column_of_run(comparison, position);
+    for (gsize slot = 0; slot < selection->count; slot++) {
+        double *cell = &table[slot * comparison->columns->len + column];
+        *cell = known_or(*cell, 0) +
+                known_or(maxima_result(&maxima[slot]), INFINITY) / comparison_column(comparison, column)->count;
+    }
+}
+
 static gboolean column_has_longest(const Comparison *comparison, guint index) {
     const Column *column = comparison_column(comparison, index);
     for (guint run = column->first; run < column->first + column->count; run++)
@@ -75,7 +91,7 @@ static gboolean column_has_longest(const Comparison *comparison, guint index) {
 }
 
 static gboolean stories_differ(double delta, double other, double total) {
-    return fabs(other - delta) > STORY_SHARE_OF_RUN * total &&
+    return isfinite(other) && fabs(other - delta) > STORY_SHARE_OF_RUN * total &&
            fabs(other - delta) * STORY_FACTOR > MAX(fabs(delta), fabs(other));
 }
 
@@ -83,14 +99,15 @@ double *selection_other_story(const Selection *selection) {
     const Comparison *comparison = selection->comparison;
     guint columns = comparison->columns->len, baseline = comparison->options.baseline;
     double *table = selection_new_table(selection);
-    /* Maxima of a module's functions are not the module's maximum. */
-    gboolean sums_maxima = !comparison->has_thread_times && comparison->options.by >= COMPARE_MODULES;
-    if (comparison->options.basis != BASIS_SHARE || !comparison->in_seconds || sums_maxima ||
+    if (comparison->options.basis != BASIS_SHARE || !comparison->in_seconds ||
         !column_has_longest(comparison, baseline))
         return table;
     g_autofree double *longest = selection_new_table(selection);
     for (guint run = 0; run < comparison->runs->len; run++)
-        add_run(selection, run, comparison_digest(comparison, run)->longest, 1, longest);
+        if (digest_has_only_maxima(comparison_digest(comparison, run)))
+            add_maxima(selection, run, longest);
+        else
+            add_run(selection, run, comparison_digest(comparison, run)->longest, 1, longest);
     double total = comparison_column(comparison, baseline)->total.mean;
     for (guint column = 0; column < columns; column++)
         for (gsize slot = 0, slots = column_has_longest(comparison, column) ? selection->count : 0;
@@ -116,6 +133,7 @@ typedef struct {
     double sum;
     double amount, largest_amount;
     double of_largest;
+    Maxima maxima;
 } Tally;
 
 static void tally_add(Tally *tally, double value, double amount) {
@@ -124,6 +142,7 @@ static void tally_add(Tally *tally, double value, double amount) {
         tally->largest_amount = amount;
         tally->of_largest = value;
     }
+    maxima_add(&tally->maxima, value);
     tally->sum += value;
     tally->amount += amount;
 }
@@ -131,7 +150,11 @@ static void tally_add(Tally *tally, double value, double amount) {
 static double tally_value(const Tally *tally, MetricId metric) {
     if (METRICS[metric].adds == ADDS_UP)
         return tally->sum;
-    return !tally->disagree || tally->largest_amount >= DOMINANT_SHARE * tally->amount ? tally->of_largest
+    if (metric == METRIC_MAX_TIME || metric == METRIC_SELF_MAX_TIME)
+        return maxima_result(&tally->maxima);
+    /* Members that each take 9 s do not take 9 s together. */
+    gboolean agree = !tally->disagree && !g_str_equal(METRICS[metric].unit, "s");
+    return agree || tally->largest_amount >= DOMINANT_SHARE * tally->amount ? tally->of_largest
                                                                                        : MISSING;
 }
 
@@ -142,9 +165,9 @@ void selection_add_metric(const Selection *selection, guint position, const Run 
     for (guint i = selection->starts[position]; i < selection->starts[position + 1]; i++) {
         const Member *member = &g_array_index(selection->members, Member, i);
         const Row *row = comparison_entry_row(comparison, run, member->entry);
-        if (row)
+        if (row && !comparison_holds_twice(comparison, position, member->entry))
             tally_add(&tallies[member->slot],
-                      row_get(row, row->kind == ROW_LOOP ? metric_own(metric) : metric),
+                      row_get(row, row->kind == ROW_LOOP && !comparison->options.nested ? metric_own(metric) : metric),
                       comparison_digest(comparison, position)->amounts[member->entry]);
     }
     guint index = column_of_run(comparison, position);

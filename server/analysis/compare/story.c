@@ -1,41 +1,70 @@
 #include "analysis/compare/story.h"
+
+#include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
 #include "analysis/insight/wording.h"
 
 enum {
     NAMED_EACH_WAY = 3,
+    TWO_LINES = 250, /* characters, in a window of 1280 pixels */
 };
 
 /* A row is named if its change is this much of the run, and of the largest change. */
 #define LEAST_SHARE_OF_RUN 0.005
 #define LEAST_SHARE_OF_LARGEST 0.15
+/* Two runs of one program seldom differ by as much as this. */
+#define PLAIN_RATIO 1.5
 #define POORLY_PAIRED_PERCENT 80
 
-static Phrase delta_phrase(const Comparison *comparison, double delta) {
-    Phrase phrase;
-    if (comparison->in_seconds)
-        g_snprintf(phrase.text, sizeof phrase.text, "%s%.50s", delta < 0 ? "−" : "+",
-                   seconds_phrase(fabs(delta)).text);
-    else
-        g_snprintf(phrase.text, sizeof phrase.text, "%s%.3g points", delta < 0 ? "−" : "+", fabs(delta));
-    return phrase;
+typedef struct {
+    const Comparison *comparison;
+    const Column *baseline, *focus;
+    GPtrArray *labels; /* of the movers, like every `slot` below */
+    guint other_story; /* the slot of the row whose longest thread tells another story, or NO_INDEX */
+    double other_delta;
+    Sentence *sentence;
+} Telling;
+
+static guint mover(const Telling *telling, guint slot) {
+    return g_array_index(telling->comparison->movers, guint, slot);
 }
 
-static void append_ratio(GString *text, double time, double reference) {
-    double ratio = ratio_of(time, reference);
-    if (!is_known(ratio))
-        g_string_append(text, "longer than");
-    else if (ratio >= 2)
-        g_string_append_printf(text, "%.*f times as long as", ratio < 10 ? 2 : 0, ratio);
-    else
-        g_string_append_printf(text, "%s %s than", percent_phrase(100 * fabs(ratio - 1)).text,
-                               ratio > 1 ? "longer" : "less");
+static guint slot_of(const Telling *telling, guint row) {
+    guint slot = 0;
+    while (mover(telling, slot) != row)
+        slot++;
+    return slot;
+}
+
+static SentencePart column_part(const Telling *telling, const Column *column) {
+    return RUN_PART(column->name, comparison_run(telling->comparison, column->first)->id);
+}
+
+static void say_row(const Telling *telling, const char *pattern, guint slot) {
+    const PairedRow *paired = &telling->comparison->pairing->rows[mover(telling, slot)];
+    char key[PAIRED_KEY_SIZE];
+    paired_key_write(paired->key, key);
+    sentence_say(telling->sentence, pattern,
+                 {PART_ROW, telling->labels->pdata[slot], .key = key, .title = paired->name});
+}
+
+static void say_delta(const Telling *telling, const char *pattern, double delta) {
+    const char *sign = delta < 0 ? "−" : "+";
+    g_autofree char *figure = telling->comparison->in_seconds
+                                  ? g_strconcat(sign, seconds_phrase(fabs(delta)).text, NULL)
+                                  : g_strdup_printf("%s%.3g points", sign, fabs(delta));
+    sentence_say(telling->sentence, pattern, CHANGE_PART(figure, delta));
+}
+
+static void say_total(const Telling *telling, const char *pattern, const Column *column) {
+    sentence_say(telling->sentence, pattern, FIGURE_PART(seconds_phrase(column->total.mean).text));
 }
 
 /* Names the fastest and the slowest of many, and opens the sentence about the focus, which may be one of
  * them. */
-static void append_opening(GString *text, const Comparison *comparison, const Column *focus) {
-    const Column *extremes[] = {focus, focus};
+static void say_opening(const Telling *telling) {
+    const Comparison *comparison = telling->comparison;
+    const Column *focus = telling->focus, *extremes[] = {focus, focus};
     static const char *const WORDS[] = {"fastest", "slowest"};
     for (guint i = 0; comparison->columns->len > 2 && i < comparison->columns->len; i++) {
         const Column *column = comparison_column(comparison, i);
@@ -43,147 +72,167 @@ static void append_opening(GString *text, const Comparison *comparison, const Co
         extremes[1] = column->total.mean > extremes[1]->total.mean ? column : extremes[1];
     }
     for (size_t i = 0; i < G_N_ELEMENTS(extremes); i++)
-        if (extremes[i] != focus)
-            g_string_append_printf(text, "%s is %s, at %s. ", extremes[i]->name, WORDS[i],
-                                   seconds_phrase(extremes[i]->total.mean).text);
+        if (extremes[i] != focus) {
+            sentence_say(telling->sentence, "{} is {}", column_part(telling, extremes[i]), TEXT_PART(WORDS[i]));
+            say_total(telling, ", at {}. ", extremes[i]);
+        }
+    sentence_say(telling->sentence, "{}", column_part(telling, focus));
     if ((extremes[0] == focus) != (extremes[1] == focus))
-        g_string_append_printf(text, "%s is %s: it", focus->name, WORDS[extremes[1] == focus]);
-    else
-        g_string_append(text, focus->name);
+        sentence_printf(telling->sentence, " is %s: it", WORDS[extremes[1] == focus]);
 }
 
-static void append_totals(GString *text, const Comparison *comparison, const Column *baseline,
-                          const Column *focus) {
-    append_opening(text, comparison, focus);
-    g_string_append_printf(text, " takes %s, ", seconds_phrase(focus->total.mean).text);
-    if (focus->change.delta == 0)
-        g_string_append(text, "as long as");
+static void say_ratio(Sentence *sentence, double ratio) {
+    if (!is_known(ratio))
+        sentence_printf(sentence, "longer than");
+    else if (ratio >= 2)
+        sentence_printf(sentence, "%.*f times as long as", ratio < 10 ? 2 : 0, ratio);
     else
-        append_ratio(text, focus->total.mean, baseline->total.mean);
-    g_string_append_printf(text, " %s (%s)", baseline->name, seconds_phrase(baseline->total.mean).text);
-    if (focus->change.delta != 0 && focus->change.verdict == VERDICT_SAME)
-        g_string_append_printf(text, ": the same, within the %g%% that matters",
-                               comparison->options.margin_percent);
-    else if (focus->change.p_value > FALSE_ALARM_RATE)
-        g_string_append(text, ", which may be noise");
-    g_string_append_c(text, '.');
+        sentence_printf(sentence, "%s %s than", percent_phrase(100 * fabs(ratio - 1)).text,
+                        ratio > 1 ? "longer" : "less");
 }
 
-/* Returns "a (+1 s), b (+0.5 s) and c (+0.2 s)" for the rows that changed in the direction of `sign`, or
- * NULL. */
-static char *list_movers(const Comparison *comparison, int sign) {
-    const GArray *top = comparison->movers;
-    guint focus = comparison->options.focus;
-    double least =
-        LEAST_SHARE_OF_RUN * comparison_column(comparison, comparison->options.baseline)->total.mean;
-    g_autoptr(GPtrArray) movers = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
-    for (guint i = 0; i < top->len && movers->len < NAMED_EACH_WAY; i++) {
-        guint row = g_array_index(top, guint, i);
-        Change change = comparison_change(comparison, row, focus);
+static void say_totals(const Telling *telling) {
+    const Change *change = &telling->focus->change;
+    Sentence *sentence = telling->sentence;
+    double ratio = ratio_of(telling->focus->total.mean, telling->baseline->total.mean);
+    say_opening(telling);
+    say_total(telling, " takes {}, ", telling->focus);
+    if (change->delta == 0)
+        sentence_printf(sentence, "as long as");
+    else
+        say_ratio(sentence, ratio);
+    sentence_say(sentence, " {}", column_part(telling, telling->baseline));
+    say_total(telling, " ({})", telling->baseline);
+    if (change->delta != 0 && change->verdict == VERDICT_SAME)
+        sentence_printf(sentence, ": the same, within the %g%% that matters",
+                        telling->comparison->options.margin_percent);
+    else if (change->real_but_small)
+        sentence_printf(sentence, ": real, but small");
+    else if (change->p_value > FALSE_ALARM_RATE)
+        sentence_printf(sentence, ", which may be noise");
+    else if (telling->focus->noise == NOISE_SAMPLING && MAX(ratio, 1 / ratio) < PLAIN_RATIO)
+        sentence_printf(sentence, ": more than sampling error, but these are single runs");
+    sentence_printf(sentence, ".");
+}
+
+/* Fills `slots` with up to `most` of the movers that changed in the direction of `sign`. Returns their count. */
+static guint pick_movers(const Telling *telling, int sign, guint most, guint *slots) {
+    const Comparison *comparison = telling->comparison;
+    double least = LEAST_SHARE_OF_RUN * telling->baseline->total.mean;
+    guint count = 0;
+    for (guint slot = 0; slot < comparison->movers->len && count < most; slot++) {
+        guint row = mover(telling, slot);
+        Change change = comparison_change(comparison, row, comparison->options.focus);
         if (change.within_noise || row == comparison->inlined || row == comparison->inliner)
             continue;
         least = MAX(least, LEAST_SHARE_OF_LARGEST * fabs(change.delta));
-        if (change.delta * sign < least)
-            continue;
-        const char *status = !is_known(comparison_value(comparison, row, comparison->options.baseline))
-                                 ? "new, "
-                             : !is_known(comparison_value(comparison, row, focus)) ? "gone, "
-                                                                                   : "";
-        g_ptr_array_add(movers, g_strdup_printf("%s (%s%s)", (char *)labels->pdata[i], status,
-                                                delta_phrase(comparison, change.delta).text));
+        if (change.delta * sign >= least)
+            slots[count++] = slot;
     }
-    GString *list = g_string_new(NULL);
-    for (guint i = 0; i < movers->len; i++)
-        g_string_append_printf(list, "%s%s",
-                               i == 0                ? ""
-                               : i + 1 < movers->len ? ", "
-                                                     : " and ",
-                               (char *)movers->pdata[i]);
-    return g_string_free(list, !movers->len);
+    return count;
 }
 
-static void append_movers(GString *text, const Comparison *comparison) {
-    int sign = comparison_column(comparison, comparison->options.focus)->change.delta < 0 ? -1 : 1;
-    g_autofree char *along = list_movers(comparison, sign);
-    g_autofree char *against = list_movers(comparison, -sign);
+/* Says " It loses time in a (+1 s), b (+0.5 s) and c (+0.2 s)", and returns whether there were any to name. */
+static gboolean say_movers(const Telling *telling, const char *opening, int sign, guint most) {
+    const Comparison *comparison = telling->comparison;
+    guint slots[NAMED_EACH_WAY], count = pick_movers(telling, sign, most, slots);
     const char *more = comparison->in_seconds ? "loses time" : "spends more";
     const char *less = comparison->in_seconds ? "saves time" : "spends less";
-    if (along)
-        g_string_append_printf(text, " It %s in %s", sign > 0 ? more : less, along);
-    if (against)
-        g_string_append_printf(text, "%s %s in %s", along ? ", and" : " It", sign > 0 ? less : more, against);
-    if (along || against)
-        g_string_append_c(text, '.');
-    else if (comparison->pairing->row_count && comparison->inlined == NO_INDEX)
-        g_string_append_printf(text, " No %s %s.", BY_NAMES[comparison->options.by],
-                               comparison->movers->len ? "stands out" : "changed");
-}
-
-static void append_inlining(GString *text, const Comparison *comparison) {
-    if (comparison->inlined == NO_INDEX)
-        return;
-    guint focus = comparison->options.focus;
-    guint host = is_known(comparison_value(comparison, comparison->inlined, focus))
-                     ? comparison->options.baseline
-                     : focus;
-    g_autofree char *callee = comparison_row_label(comparison, comparison->inlined);
-    g_autofree char *caller = comparison_row_label(comparison, comparison->inliner);
-    double delta = comparison_delta(comparison, comparison->inlined, focus) +
-                   comparison_delta(comparison, comparison->inliner, focus);
-    g_string_append_printf(text, " In %s, %s seems inlined into %s; together they change by %s.",
-                           comparison_column(comparison, host)->name, callee, caller,
-                           delta_phrase(comparison, delta).text);
-}
-
-static void append_other_story(GString *text, const Comparison *comparison) {
-    const GArray *top = comparison->movers;
-    g_autoptr(Selection) selection = selection_new(comparison, (const guint *)top->data, top->len);
-    g_autofree double *stories = selection_other_story(selection);
-    guint row = NO_INDEX;
-    double largest = 0;
-    for (guint slot = 0; slot < top->len; slot++) {
-        double delta = stories[slot * comparison->columns->len + comparison->options.focus];
-        if (fabs(delta) > fabs(largest)) {
-            largest = delta;
-            row = selection->rows[slot];
-        }
+    if (count)
+        sentence_printf(telling->sentence, "%s %s in ", opening, sign > 0 ? more : less);
+    for (guint i = 0; i < count; i++) {
+        guint row = mover(telling, slots[i]);
+        say_row(telling, i == 0 ? "{}" : i + 1 < count ? ", {}" : " and {}", slots[i]);
+        say_delta(telling,
+                  !is_known(telling->baseline->values[row]) ? " (new, {})"
+                  : !is_known(telling->focus->values[row])  ? " (gone, {})"
+                                                            : " ({})",
+                  comparison_delta(comparison, row, comparison->options.focus));
     }
-    if (row == NO_INDEX || fabs(largest) < fabs(comparison_delta(comparison, row, comparison->options.focus)))
+    return count > 0;
+}
+
+/* Names at most `named` rows, half of them each way. */
+static void say_causes(const Telling *telling, guint named) {
+    const Comparison *comparison = telling->comparison;
+    int sign = telling->focus->change.delta < 0 ? -1 : 1;
+    gboolean along = say_movers(telling, " It", sign, (named + 1) / 2);
+    if (say_movers(telling, along ? ", and" : " It", -sign, named / 2) || along)
+        sentence_printf(telling->sentence, ".");
+    else if (comparison->pairing->row_count && comparison->inlined == NO_INDEX)
+        sentence_printf(telling->sentence, " No %s %s.", BY_NAMES[comparison->options.by],
+                        comparison->movers->len ? "stands out" : "changed");
+}
+
+static void say_inlining(const Telling *telling) {
+    const Comparison *comparison = telling->comparison;
+    guint focus = comparison->options.focus;
+    const Column *host = is_known(telling->focus->values[comparison->inlined]) ? telling->baseline : telling->focus;
+    sentence_say(telling->sentence, " In {}, ", column_part(telling, host));
+    say_row(telling, "{} seems inlined into ", slot_of(telling, comparison->inlined));
+    say_row(telling, "{}; ", slot_of(telling, comparison->inliner));
+    say_delta(telling, "together they change by {}.",
+              comparison_delta(comparison, comparison->inlined, focus) +
+                  comparison_delta(comparison, comparison->inliner, focus));
+}
+
+static void find_other_story(Telling *telling) {
+    const Comparison *comparison = telling->comparison;
+    guint focus = comparison->options.focus, largest = NO_INDEX;
+    g_autoptr(Selection) selection =
+        selection_new(comparison, (const guint *)comparison->movers->data, comparison->movers->len);
+    g_autofree double *stories = selection_other_story(selection);
+    for (guint slot = 0; slot < selection->count; slot++)
+        if (fabs(stories[slot * comparison->columns->len + focus]) > fabs(telling->other_delta)) {
+            telling->other_delta = stories[slot * comparison->columns->len + focus];
+            largest = slot;
+        }
+    if (largest != NO_INDEX &&
+        fabs(telling->other_delta) >= fabs(comparison_delta(comparison, mover(telling, largest), focus)))
+        telling->other_story = largest;
+}
+
+static void tell(const Telling *telling, guint named) {
+    const Comparison *comparison = telling->comparison;
+    SentencePart baseline = column_part(telling, telling->baseline), focus = column_part(telling, telling->focus);
+    if (telling->focus == telling->baseline) {
+        sentence_say(telling->sentence, "{} has nothing to be compared with yet.", baseline);
         return;
-    g_autofree char *label = comparison_row_label(comparison, row);
-    g_string_append_printf(text, " But %s, %s changes by %s.",
-                           comparison->has_thread_times ? "on the longest thread"
-                                                        : "at its maximum over threads",
-                           label, delta_phrase(comparison, largest).text);
-}
-
-static gboolean append_missing_rows(GString *text, const Comparison *comparison, guint column) {
-    if (column_lists_rows(comparison, column))
-        return FALSE;
-    g_string_append_printf(text, " %s lists no %s to compare.", comparison_column(comparison, column)->name,
-                           comparison->options.by == COMPARE_LOOPS ? "loops" : "functions");
-    return TRUE;
-}
-
-char *comparison_sentence(const Comparison *comparison) {
-    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
-    const Column *focus = comparison_column(comparison, comparison->options.focus);
-    if (focus == baseline)
-        return g_strdup_printf("%s has nothing to be compared with yet.", baseline->name);
-    GString *text = g_string_new(NULL);
-
+    }
     if (comparison->in_seconds)
-        append_totals(text, comparison, baseline, focus);
+        say_totals(telling);
     else
-        g_string_append_printf(text, "%s is compared with %s by shares alone.", focus->name, baseline->name);
-    if (append_missing_rows(text, comparison, comparison->options.baseline) ||
-        append_missing_rows(text, comparison, comparison->options.focus))
-        return g_string_free(text, FALSE);
-    append_movers(text, comparison);
-    append_other_story(text, comparison);
-    append_inlining(text, comparison);
-    return g_string_free(text, FALSE);
+        sentence_say(telling->sentence, "{} is compared with {} by shares alone.", focus, baseline);
+    if (!rows_are_comparable(comparison, comparison->options.focus)) {
+        sentence_say(telling->sentence, " {} lists no {} to compare.",
+                     column_lists_rows(comparison, comparison->options.baseline) ? focus : baseline,
+                     TEXT_PART(comparison->options.by == COMPARE_LOOPS ? "loops" : "functions"));
+        return;
+    }
+    say_causes(telling, named);
+    if (telling->other_story != NO_INDEX) {
+        say_row(telling,
+                comparison->has_thread_times ? " But on the longest thread, {}"
+                                             : " But at its maximum over threads, {}",
+                telling->other_story);
+        say_delta(telling, " changes by {}.", telling->other_delta);
+    }
+    if (comparison->inlined != NO_INDEX)
+        say_inlining(telling);
+}
+
+Sentence *comparison_sentence(const Comparison *comparison) {
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
+    Telling telling = {comparison, comparison_column(comparison, comparison->options.baseline),
+                       comparison_column(comparison, comparison->options.focus), labels, NO_INDEX};
+    find_other_story(&telling);
+    for (guint named = 2 * NAMED_EACH_WAY;; named--) {
+        telling.sentence = sentence_new();
+        tell(&telling, named);
+        if (named == 2 || g_utf8_strlen(telling.sentence->text->str, -1) <= TWO_LINES)
+            return telling.sentence;
+        sentence_free(telling.sentence);
+    }
 }
 
 static const char *noise_note(const Column *baseline, const Column *focus) {
@@ -191,22 +240,24 @@ static const char *noise_note(const Column *baseline, const Column *focus) {
         return "These are single runs, so run-to-run noise is unknown. Compare repeats to learn whether a "
                "change is real.";
     if (focus->noise == NOISE_SAMPLING)
-        return "These are single runs: intervals show sampling error only, and run-to-run noise is unknown.";
+        return "These are single runs: verdicts and intervals rest on sampling error alone, and run-to-run noise is "
+               "unknown.";
     if (baseline->count == 1 || focus->count == 1)
         return "One side is a single run, which is taken to vary as much as the other side's repeats "
                "(Student's t, 95%).";
     return "Intervals are 95% by Welch's t-test on the repeats. Rows are judged together, by Benjamini and "
-           "Hochberg's "
-           "procedure.";
+           "Hochberg's procedure.";
 }
 
 static const char *basis_note(const Comparison *comparison) {
     if (!comparison->in_seconds)
         return "A run has no times, so shares are compared: a share can grow while its time shrinks.";
+    if (comparison->refused_maxima)
+        return "A run has no per-thread data, and maxima cannot be added, so these rows show their share of the time.";
     if (comparison->options.basis != BASIS_LONGEST || comparison->has_thread_times)
         return NULL;
     if (!comparison_adds_up(comparison))
-        return "A run has no per-thread data, so its rows show their maximum over threads. Maxima do not add "
+        return "A run has no per-thread data, so its rows show their maximum over threads, or their share (marked) where that is not known. Maxima do not add "
                "up to the run.";
     return "A run has neither per-thread data nor maxima, so its rows show their share of the time.";
 }

@@ -1,14 +1,11 @@
-/* A comparison's answer: its sentence, its cautions and the figures of its charts. The caller frees each. */
+/* A comparison's answer in words. The caller frees each. */
 #pragma once
 
-#include "analysis/compare/labels.h"
+#include "analysis/compare/comparison.h"
+#include "base/sentence.h"
 
-char *comparison_sentence(const Comparison *comparison);
+/* It names fewer rows where that keeps it to two lines of a page. */
+Sentence *comparison_sentence(const Comparison *comparison);
 
-/* Returns texts. */
+/* Returns texts: what the noise estimate rests on, and other cautions. */
 GPtrArray *comparison_notes(const Comparison *comparison);
-
-/* These give the shapes that docs/api/compare.md describes. */
-cJSON *comparison_waterfall(const Comparison *comparison);
-cJSON *comparison_stack(const Comparison *comparison);
-cJSON *comparison_differences(const Comparison *comparison);

@@ -2,7 +2,7 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/insight/costs.h"
-#include "analysis/series/setup.h"
+#include "analysis/compare/setup.h"
 
 /* Wall time is worth a note if it exceeds the profiled time by this factor. */
 #define NOTABLE_WALL_RATIO 1.15
@@ -42,15 +42,6 @@ static double count_threads(Scaling *scaling, const Run *run) {
     return listed - helpers;
 }
 
-/* Runs of which nothing is known are not taken for repeats: they may as well be two builds. */
-static gboolean are_repeats(const Run *a, const Run *b) {
-    if (a->report_id == b->report_id && is_known(a->repeat) && is_known(b->repeat))
-        return TRUE;
-    g_autofree char *differences =
-        setup_differences(a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_COMMIT);
-    return a->executable && b->executable && !differences;
-}
-
 void scaling_add_run(Scaling *scaling, Run *run, double threads) {
     threads = is_known(threads) ? threads : count_threads(scaling, run);
     if (!(threads >= 1 && run->profiled_s > 0)) {
@@ -59,7 +50,7 @@ void scaling_add_run(Scaling *scaling, Run *run, double threads) {
     }
     for (guint i = 0; i < scaling->points->len; i++) {
         ScalingPoint *point = scaling_point(scaling, i);
-        if (point->threads == threads && are_repeats(point_run(point), run)) {
+        if (point->threads == threads && runs_are_alike(point_run(point), run)) {
             g_ptr_array_add(point->runs, run_ref(run));
             return;
         }

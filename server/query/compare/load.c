@@ -152,3 +152,10 @@ Comparison *load_comparison(const Request *request, const CompareOptions *option
                     comparison_compute_stored(comparison, request->store, error);
     return done ? g_steal_pointer(&comparison) : NULL;
 }
+
+Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested, GError **error) {
+    CompareOptions options = functions->options;
+    options.by = COMPARE_LOOPS;
+    options.nested = nested;
+    return load_comparison(request, &options, error);
+}

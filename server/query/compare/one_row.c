@@ -25,37 +25,12 @@ gboolean find_compared_row(const Comparison *comparison, const char *key, guint 
                                     "runs, the kind of row and the pairing.");
 }
 
-/* Returns the rows as an array. */
-static cJSON *rows_to_json(const PageQuery *query, const GArray *rows, GError **error) {
-    g_autoptr(ComparedRows) compared = compared_rows_new(query, rows, error);
-    if (!compared)
-        return NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Writer) writer = writer_new_json(text);
-    write_array(writer, NULL);
-    for (guint i = 0; i < rows->len; i++) {
-        write_object(writer, NULL);
-        write_compared_row(writer, compared, i);
-        write_object_end(writer);
-    }
-    write_array_end(writer);
-    return cJSON_Parse(text->str);
-}
-
-static cJSON *row_to_json(const Row *row) {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_autoptr(Writer) writer = writer_new_json(text);
-    write_object(writer, NULL);
-    write_row_fields(writer, row);
-    write_object_end(writer);
-    return cJSON_Parse(text->str);
-}
-
-static void add_reasons(cJSON *object, guint reasons) {
-    cJSON *list = cJSON_AddArrayToObject(object, "reasons");
+static void write_reasons(Writer *writer, guint reasons) {
+    write_array(writer, "reasons");
     for (guint bit = 0; bit < REASON_COUNT; bit++)
         if (reasons >> bit & 1)
-            cJSON_AddItemToArray(list, cJSON_CreateString(REASON_TEXTS[bit].explanation));
+            write_text(writer, NULL, REASON_TEXTS[bit].explanation);
+    write_array_end(writer);
 }
 
 static int largest_first(gconstpointer a, gconstpointer b) {
@@ -75,90 +50,119 @@ static GArray *column_parts(const Selection *selection, const Column *column) {
     return parts;
 }
 
-static cJSON *member_to_json(const Comparison *comparison, const Run *run, const Part *part) {
+static void write_member(Writer *writer, const Comparison *comparison, const Run *run, const Part *part) {
     const Row *row = comparison_entry_row(comparison, run, part->entry);
-    cJSON *member = row_to_json(row);
     char key[MEMBER_KEY_SIZE];
     member_key_write(row_member(row), key);
-    json_add_number(member, "run", (double)run->id);
-    json_add_text(member, "member", key);
-    json_add_number(member, "compared_s", comparison->in_seconds ? part->value : MISSING);
-    return member;
+    write_row_fields(writer, row);
+    write_number(writer, "run", (double)run->id);
+    write_text(writer, "member", key);
+    write_number(writer, "compared_s", comparison->in_seconds ? part->value : MISSING);
 }
 
-/* Appends the column's largest members to `list`, loading each of its runs once. */
-static gboolean append_members(cJSON *list, const Selection *selection, Store *store, const Column *column,
-                               const GArray *parts, GError **error) {
-    cJSON *members[MOST_MEMBERS] = {NULL};
+static char *member_text(const Comparison *comparison, const Run *run, const Part *part) {
+    GString *text = g_string_new(NULL);
+    g_autoptr(Writer) writer = writer_new_json(text);
+    write_object(writer, NULL);
+    write_member(writer, comparison, run, part);
+    write_object_end(writer);
+    return g_string_free(text, FALSE);
+}
+
+/* Writes the column's largest members. They are written run by run and put in order afterwards, so that each
+ * run is loaded once, and one at a time. */
+static gboolean write_largest(Writer *writer, const Selection *selection, Store *store, const Column *column,
+                              const GArray *parts, GError **error) {
     guint count = MIN(parts->len, MOST_MEMBERS);
-    gboolean loaded = TRUE;
-    for (guint position = column->first; loaded && position < column->first + column->count; position++) {
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_set_size(texts, (int)count);
+    for (guint position = column->first; position < column->first + column->count; position++) {
         g_autoptr(Run) run = selection_load_run(selection, store, position, error);
-        loaded = run != NULL;
-        for (guint i = 0; loaded && i < count; i++)
-            if (g_array_index(parts, Part, i).position == position)
-                members[i] = member_to_json(selection->comparison, run, &g_array_index(parts, Part, i));
-    }
-    for (guint i = 0; i < count; i++)
-        cJSON_AddItemToArray(list, members[i]);
-    return loaded;
-}
-
-/* `largest` is the column's first member, or NULL. */
-static gboolean append_side(cJSON *sides, Store *store, const cJSON *largest, GError **error) {
-    cJSON *side = largest ? cJSON_Duplicate(largest, TRUE) : cJSON_CreateNull();
-    cJSON_AddItemToArray(sides, side);
-    if (!largest)
-        return TRUE;
-    char *parts[DETAIL_PART_COUNT] = {NULL};
-    gint64 run_id = (gint64)cJSON_GetObjectItem(largest, "run")->valuedouble;
-    gboolean loaded = store_load_details(store, run_id, json_get_text(largest, "key"), parts, error);
-    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
-        cJSON_AddRawToObject(side, DETAIL_NAMES[part], parts[part] ? parts[part] : "[]");
-        g_free(parts[part]);
-    }
-    return loaded;
-}
-
-static gboolean add_members(cJSON *object, const PageQuery *query, guint row, GError **error) {
-    const Comparison *comparison = query->comparison;
-    gboolean has_members = comparison->options.by != COMPARE_CATEGORIES || comparison->guessed_categories;
-    g_autoptr(Selection) selection = selection_new(comparison, &row, has_members ? 1 : 0);
-    cJSON *members = cJSON_AddArrayToObject(object, "members"),
-          *counts = cJSON_AddArrayToObject(object, "member_counts");
-    cJSON *sides = comparison->options.by == COMPARE_LOOPS ? cJSON_AddArrayToObject(object, "sides") : NULL;
-    for (guint i = 0; i < comparison->columns->len; i++) {
-        g_autoptr(GArray) parts = column_parts(selection, comparison_column(comparison, i));
-        cJSON *list = cJSON_CreateArray();
-        cJSON_AddItemToArray(members, list);
-        cJSON_AddItemToArray(counts, json_number(parts->len));
-        if (!append_members(list, selection, query->store, comparison_column(comparison, i), parts, error) ||
-            (sides && !append_side(sides, query->store, list->child, error)))
+        if (!run)
             return FALSE;
+        for (guint i = 0; i < count; i++)
+            if (g_array_index(parts, Part, i).position == position)
+                texts->pdata[i] = member_text(selection->comparison, run, &g_array_index(parts, Part, i));
     }
+    write_array(writer, NULL);
+    for (guint i = 0; i < count; i++)
+        write_raw(writer, NULL, texts->pdata[i]);
+    write_array_end(writer);
     return TRUE;
 }
 
-static gboolean add_loops(cJSON *object, const Request *request, const Comparison *functions,
-                          GError **error) {
-    guint loop_count = 0;
+/* Compared loops come with their runs' rows. */
+static gboolean write_side(Writer *writer, const PageQuery *query, const GArray *parts, GError **error) {
+    if (!parts->len) {
+        write_text(writer, NULL, NULL);
+        return TRUE;
+    }
+    const Part *largest = &g_array_index(parts, Part, 0);
+    const Run *run = comparison_run(query->comparison, largest->position);
+    char *details[DETAIL_PART_COUNT] = {NULL};
+    gboolean loaded = store_load_details(query->store, run->id, run_loop(run, largest->entry)->key, details, error);
+    write_object(writer, NULL);
+    write_member(writer, query->comparison, run, largest);
+    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
+        write_raw(writer, DETAIL_NAMES[part], details[part] ? details[part] : "[]");
+        g_free(details[part]);
+    }
+    write_object_end(writer);
+    return loaded;
+}
+
+static gboolean write_row_members(Writer *writer, const PageQuery *query, guint row, GError **error) {
+    const Comparison *comparison = query->comparison;
+    gboolean has_members = comparison->options.by != COMPARE_CATEGORIES || comparison->guessed_categories;
+    g_autoptr(Selection) selection = selection_new(comparison, &row, has_members ? 1 : 0);
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    write_array(writer, "members");
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        g_ptr_array_add(parts, column_parts(selection, comparison_column(comparison, i)));
+        if (!write_largest(writer, selection, query->store, comparison_column(comparison, i), parts->pdata[i], error))
+            return FALSE;
+    }
+    write_array_end(writer);
+    write_array(writer, "member_counts");
+    for (guint i = 0; i < parts->len; i++)
+        write_number(writer, NULL, ((const GArray *)parts->pdata[i])->len);
+    write_array_end(writer);
+    if (comparison->options.by != COMPARE_LOOPS)
+        return TRUE;
+    write_array(writer, "sides");
+    for (guint i = 0; i < parts->len; i++)
+        if (!write_side(writer, query, parts->pdata[i], error))
+            return FALSE;
+    write_array_end(writer);
+    return TRUE;
+}
+
+static gboolean write_loops(Writer *writer, const Request *request, const Comparison *functions, guint row,
+                            GError **error) {
+    guint loop_count = 0, total, located;
     for (guint run = 0; run < functions->runs->len; run++)
         loop_count += comparison_run(functions, run)->loop_count;
-    if (!loop_count)
-        return cJSON_AddArrayToObject(object, "loops") != NULL;
-    CompareOptions options = functions->options;
-    options.by = COMPARE_LOOPS;
-    g_autoptr(Comparison) comparison = load_comparison(request, &options, error);
-    if (!comparison)
-        return FALSE;
-    PageQuery query = {comparison,
-                       request->store,
-                       {.limit = MOST_LOOPS},
-                       {ONLY_ALL, .function = json_get_text(object, "key")},
+    if (!loop_count) {
+        write_raw(writer, "loops", "[]");
+        return TRUE;
+    }
+    g_autoptr(Comparison) comparison = load_loop_comparison(request, functions, FALSE, error);
+    char key[PAIRED_KEY_SIZE];
+    paired_key_write(functions->pairing->rows[row].key, key);
+    PageQuery query = {comparison, request->store, {.limit = MOST_LOOPS}, {ONLY_ALL, .function = key},
                        .metrics = request_param(request, "metrics")};
-    guint total, located;
-    g_autoptr(GArray) rows = compare_page_rows(&query, &total, &located, error);
-    return rows && cJSON_AddItemToObject(object, "loops", rows_to_json(&query, rows, error));
+    g_autoptr(GArray) rows = comparison ? compare_page_rows(&query, &total, &located, error) : NULL;
+    g_autoptr(ComparedRows) compared = rows ? compared_rows_new(&query, rows, error) : NULL;
+    if (!compared)
+        return FALSE;
+    write_array(writer, "loops");
+    for (guint i = 0; i < rows->len; i++) {
+        write_object(writer, NULL);
+        write_compared_row(writer, compared, i);
+        write_object_end(writer);
+    }
+    write_array_end(writer);
+    return TRUE;
 }
 
 gboolean query_compared_row(Request *request, GError **error) {
@@ -171,13 +175,16 @@ gboolean query_compared_row(Request *request, GError **error) {
         return FALSE;
     PageQuery query = {comparison, request->store, .metrics = request_param(request, "metrics")};
     g_autoptr(GArray) rows = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof row), &row, 1);
-    g_autoptr(cJSON) list = rows_to_json(&query, rows, error);
-    if (!list)
+    g_autoptr(ComparedRows) compared = compared_rows_new(&query, rows, error);
+    if (!compared)
         return FALSE;
-    g_autoptr(cJSON) object = cJSON_DetachItemFromArray(list, 0);
-    add_reasons(object, comparison->pairing->rows[row].reasons);
-    if (!add_members(object, &query, row, error) ||
-        (options.by == COMPARE_FUNCTIONS && !add_loops(object, request, comparison, error)))
+    Writer *writer = reply_writer(request);
+    write_object(writer, NULL);
+    write_compared_row(writer, compared, 0);
+    write_reasons(writer, comparison->pairing->rows[row].reasons);
+    if (!write_row_members(writer, &query, row, error) ||
+        (options.by == COMPARE_FUNCTIONS && !write_loops(writer, request, comparison, row, error)))
         return FALSE;
-    return reply_json(request, g_steal_pointer(&object));
+    write_object_end(writer);
+    return TRUE;
 }

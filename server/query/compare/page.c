@@ -48,6 +48,10 @@ static gboolean sort_figures(const PageQuery *query, const GArray *rows, double 
     if (parts[1] && !comparison_find_column(comparison, "What follows the colon in sort", parts[1], NO_INDEX,
                                             &column, error))
         return FALSE;
+    /* The baseline's changes are all alike, and would order nothing. */
+    static const char *const CHANGES[] = {"change", "delta_s", "ratio", NULL};
+    if (column == comparison->options.baseline && g_strv_contains(CHANGES, parts[0]))
+        column = comparison->options.focus;
     if (g_str_equal(parts[0], "change")) {
         *figures = comparison_change_sizes(comparison, parts[1] || query->sort_by_focus ? column : NO_INDEX);
         return TRUE;
@@ -65,14 +69,20 @@ static gboolean sort_figures(const PageQuery *query, const GArray *rows, double 
                 "sort must be change, name, module, time_s, delta_s, ratio or a metric's key.");
 }
 
+gboolean compare_ranking(const PageQuery *query, const GArray *rows, Ranking *ranking, GError **error) {
+    const ListQuery *list = &query->list;
+    *ranking = (Ranking){query->comparison, NULL, g_strcmp0(list->sort, "module") == 0,
+                         !list->sort || list->descending};
+    return ranking->module_first || g_strcmp0(list->sort, "name") == 0 ||
+           sort_figures(query, rows, &ranking->figures, error);
+}
+
 GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, GError **error) {
     const ListQuery *list = &query->list;
     g_autoptr(GArray) rows = comparison_filter(query->comparison, &query->filter);
-    gboolean by_module = g_strcmp0(list->sort, "module") == 0;
-    g_autofree double *figures = NULL;
-    if (!by_module && g_strcmp0(list->sort, "name") != 0 && !sort_figures(query, rows, &figures, error))
+    g_auto(Ranking) ranking = {NULL};
+    if (!compare_ranking(query, rows, &ranking, error))
         return NULL;
-    Ranking ranking = {query->comparison, figures, by_module, !list->sort || list->descending};
     *total = rows->len;
     *located = query->locate
                    ? ranking_locate(&ranking, rows, pairing_find(query->comparison->pairing, query->locate))
@@ -85,19 +95,31 @@ GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, 
     return g_steal_pointer(&rows);
 }
 
+gboolean reply_with_summary(Request *request, const PageQuery *query, ListRows rows, guint located) {
+    rows.extra = query->list.as_csv ? NULL : compare_summary_to_json(query->comparison);
+    if (rows.extra && query->locate)
+        json_add_number(rows.extra, "located", located == NO_INDEX ? MISSING : located);
+    return reply_page(request, &query->list, &rows);
+}
+
+typedef struct {
+    const ComparedRows *compared;
+    guint offset;
+} FlatPage;
+
+static void write_listed_row(Writer *writer, gconstpointer state, guint index) {
+    const FlatPage *page = state;
+    write_compared_row(writer, page->compared, index - page->offset);
+}
+
 gboolean reply_comparison(Request *request, const PageQuery *query, GError **error) {
     guint total, located;
     GArray *rows = request_keep(request, compare_page_rows(query, &total, &located, error), g_array_unref);
     ComparedRows *compared =
         rows ? request_keep(request, compared_rows_new(query, rows, error), compared_rows_free) : NULL;
-    if (!compared)
-        return FALSE;
-    cJSON *summary = query->list.as_csv ? NULL : compare_summary_to_json(query->comparison);
-    if (summary && query->locate)
-        json_add_number(summary, "located", located == NO_INDEX ? MISSING : located);
-    return reply_page(
-        request, &query->list,
-        &(ListRows){"comparison", total, write_compared_row, compared, summary, .is_flat = TRUE});
+    FlatPage page = {compared, query->list.offset};
+    return compared && reply_with_summary(request, query,
+        (ListRows){"comparison", total, write_listed_row, request_keep_copy(request, &page), .is_flat = TRUE}, located);
 }
 
 gboolean query_compare(Request *request, GError **error) {
@@ -113,5 +135,7 @@ gboolean query_compare(Request *request, GError **error) {
     const char *function = options.by == COMPARE_LOOPS ? request_param(request, "function") : NULL;
     query.filter = (CompareFilter){only, query.list.search, query.list.module, function};
     query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_free);
-    return query.comparison && reply_comparison(request, &query, error);
+    const char *open = options.by == COMPARE_FUNCTIONS && !query.list.as_csv ? request_param(request, "open") : NULL;
+    return query.comparison &&
+           (open ? reply_nests(request, &query, open, error) : reply_comparison(request, &query, error));
 }

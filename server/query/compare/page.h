@@ -14,6 +14,9 @@ typedef struct {
     const char *locate;     /* a row's key, or NULL */
 } PageQuery;
 
+/* Sets `ranking` to the query's order, which holds for `rows`. The caller frees its figures. */
+gboolean compare_ranking(const PageQuery *query, const GArray *rows, Ranking *ranking, GError **error);
+
 /* Returns the rows (guint) of the page, in order. `total` and `located` are about all that pass the filter.
  * The caller frees the array. */
 GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, GError **error);
@@ -24,11 +27,18 @@ ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GErr
 void compared_rows_free(ComparedRows *compared);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ComparedRows, compared_rows_free)
 
-/* A WriteRow. `index` counts from the query's offset. */
-void write_compared_row(Writer *writer, gconstpointer compared, guint index);
+/* `slot` is a row's place in `rows`. Its fields are all but its key. */
+void write_compared_row(Writer *writer, const ComparedRows *compared, guint slot);
+void write_compared_fields(Writer *writer, const ComparedRows *compared, gsize slot);
 
 /* Returns what stands beside the rows. The caller frees it. */
 cJSON *compare_summary_to_json(const Comparison *comparison);
 
 /* Replies with JSON or CSV. The comparison must last until the reply has been read. */
 gboolean reply_comparison(Request *request, const PageQuery *query, GError **error);
+
+/* The same for functions that open into their loops, as JSON. `open` is as for nest_lines. */
+gboolean reply_nests(Request *request, const PageQuery *query, const char *open, GError **error);
+
+/* Replies with a page of rows, and the summary beside them. `located` is for the query's `locate`. */
+gboolean reply_with_summary(Request *request, const PageQuery *query, ListRows rows, guint located);

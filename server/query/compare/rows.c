@@ -13,7 +13,6 @@ typedef struct {
 
 struct ComparedRows {
     Selection *selection;
-    guint offset;
     GArray *metrics;
     GPtrArray *tables; /* by metric */
     double *coverage;
@@ -34,9 +33,6 @@ static void add_seconds(const Output *output, const char *key, double *numbers) 
 
 static void add_identity(const Output *output, guint row) {
     const Pairing *pairing = output->comparison->pairing;
-    char key[PAIRED_KEY_SIZE];
-    paired_key_write(pairing->rows[row].key, key);
-    write_text(output->writer, "key", key);
     write_text(output->writer, "name", pairing->rows[row].name);
     write_text(output->writer, "module", pairing->rows[row].module);
     if (output->comparison->options.by == COMPARE_LOOPS) {
@@ -99,11 +95,26 @@ static void add_metric(const Output *output, MetricId metric, const double *valu
     add_numbers(output, ratio_key, ratios);
 }
 
+static const char *row_basis(const Comparison *comparison, guint row) {
+    if (comparison->options.basis == BASIS_SHARE || comparison_lacks_maximum(comparison, row))
+        return "share";
+    return comparison->has_thread_times ? "longest" : comparison->lacks_maximum ? "maximum" : "share";
+}
+
+static void add_qualifiers(const Output *output, guint row) {
+    gboolean small[COLUMNS] = {FALSE};
+    for (guint i = 0; i < output->count; i++)
+        small[i] = comparison_column(output->comparison, i)->noise == NOISE_REPEATS &&
+                   comparison_change(output->comparison, row, i).real_but_small;
+    write_flags(output->writer, "real_but_small", small, output->labels, output->count);
+    write_text(output->writer, "basis", row_basis(output->comparison, row));
+}
+
 ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GError **error) {
     const Comparison *comparison = query->comparison;
     g_autoptr(ComparedRows) compared = g_new0(ComparedRows, 1);
     compared->selection = selection_new(comparison, (const guint *)rows->data, rows->len);
-    compared->offset = query->list.offset;
+    
     if (!(compared->metrics = parse_metric_keys(query->metrics, error)) ||
         !(compared->tables =
               load_metric_tables(compared->selection, query->store, compared->metrics, NO_INDEX, error)))
@@ -124,11 +135,10 @@ void compared_rows_free(ComparedRows *compared) {
     g_free(compared);
 }
 
-void write_compared_row(Writer *writer, gconstpointer state, guint index) {
-    const ComparedRows *compared = state;
+void write_compared_fields(Writer *writer, const ComparedRows *compared, gsize slot) {
     const Selection *selection = compared->selection;
     Output output = {selection->comparison, writer, selection->comparison->columns->len, compared->labels};
-    gsize slot = index - compared->offset;
+    
     add_identity(&output, selection->rows[slot]);
     add_times(&output, selection->rows[slot]);
     add_coverage(&output, compared->coverage + slot * output.count);
@@ -136,4 +146,12 @@ void write_compared_row(Writer *writer, gconstpointer state, guint index) {
     for (guint i = 0; i < compared->metrics->len; i++)
         add_metric(&output, g_array_index(compared->metrics, MetricId, i),
                    (double *)compared->tables->pdata[i] + slot * output.count);
+    add_qualifiers(&output, selection->rows[slot]);
+}
+
+void write_compared_row(Writer *writer, const ComparedRows *compared, guint slot) {
+    char key[PAIRED_KEY_SIZE];
+    paired_key_write(compared->selection->comparison->pairing->rows[compared->selection->rows[slot]].key, key);
+    write_text(writer, "key", key);
+    write_compared_fields(writer, compared, slot);
 }

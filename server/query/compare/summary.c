@@ -1,6 +1,8 @@
 /* What a comparison's reply says beside its rows. */
 #include <string.h>
 
+#include "analysis/compare/charts.h"
+#include "analysis/compare/setup.h"
 #include "analysis/compare/story.h"
 #include "model/join.h"
 #include "query/compare/page.h"
@@ -33,7 +35,79 @@ static void add_column(cJSON *object, const Comparison *comparison, const Column
     json_add_number(object, "high_s", column->change.high);
     json_add_number(object, "p_value", column->change.p_value);
     json_add_text(object, "verdict", VERDICT_NAMES[column->change.verdict]);
+    cJSON_AddBoolToObject(object, "real_but_small", column->change.real_but_small);
+    cJSON_AddBoolToObject(object, "within_noise", column->change.within_noise);
     json_add_text(object, "noise", NOISE_NAMES[column->noise]);
+    json_add_number(object, "thread_samples", round(column->thread_samples));
+}
+
+static cJSON *texts_to_json(const GPtrArray *texts) {
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < texts->len; i++)
+        cJSON_AddItemToArray(list, texts->pdata[i] ? cJSON_CreateString(texts->pdata[i]) : cJSON_CreateNull());
+    return list;
+}
+
+static void add_flag_lists(cJSON *object, const char *key, const GPtrArray *lists) {
+    cJSON *array = lists ? cJSON_AddArrayToObject(object, key) : NULL;
+    for (guint i = 0; lists && i < lists->len; i++)
+        cJSON_AddItemToArray(array, texts_to_json(lists->pdata[i]));
+}
+
+static void add_differences(cJSON *summary, const Comparison *comparison) {
+    g_autoptr(GArray) differences = comparison_differences(comparison);
+    cJSON *list = cJSON_AddArrayToObject(summary, "differences");
+    for (guint i = 0; i < differences->len; i++) {
+        const SetupDifference *difference = &g_array_index(differences, SetupDifference, i);
+        cJSON *object = json_append_object(list);
+        json_add_text(object, "key", difference->key);
+        json_add_text(object, "label", difference->label);
+        cJSON_AddItemToObject(object, "values", texts_to_json(difference->values));
+        add_flag_lists(object, "added", difference->added);
+        add_flag_lists(object, "removed", difference->removed);
+    }
+}
+
+static cJSON *append_bar(cJSON *list, const Comparison *comparison, const ChartBar *bar) {
+    const PairedRow *row = bar->row == NO_INDEX ? NULL : &comparison->pairing->rows[bar->row];
+    char key[PAIRED_KEY_SIZE];
+    if (row)
+        paired_key_write(row->key, key);
+    cJSON *object = json_append_object(list);
+    json_add_text(object, "kind", bar->kind);
+    json_add_text(object, "key", row ? key : NULL);
+    json_add_text(object, "name", row ? row->name : bar->label);
+    json_add_text(object, "label", bar->label);
+    return object;
+}
+
+static cJSON *waterfall_to_json(const Comparison *comparison) {
+    g_autoptr(GArray) steps = comparison_waterfall(comparison);
+    if (!steps)
+        return cJSON_CreateNull();
+    cJSON *waterfall = cJSON_CreateObject();
+    json_add_number(waterfall, "from", comparison_column(comparison, comparison->options.baseline)->total.mean);
+    json_add_number(waterfall, "to", comparison_column(comparison, comparison->options.focus)->total.mean);
+    cJSON *list = cJSON_AddArrayToObject(waterfall, "steps");
+    for (guint i = 0; i < steps->len; i++) {
+        const WaterfallStep *step = &g_array_index(steps, WaterfallStep, i);
+        cJSON *object = append_bar(list, comparison, &step->bar);
+        json_add_number(object, "delta", step->delta);
+        cJSON_AddBoolToObject(object, "within_noise", step->within_noise);
+        cJSON_AddBoolToObject(object, "negligible", step->negligible);
+    }
+    return waterfall;
+}
+
+static void add_stack(cJSON *summary, const Comparison *comparison) {
+    g_autoptr(GArray) layers = comparison_stack(comparison);
+    cJSON *list = cJSON_AddArrayToObject(summary, "stack");
+    for (guint i = 0; i < layers->len; i++) {
+        const StackLayer *layer = &g_array_index(layers, StackLayer, i);
+        cJSON *values = cJSON_AddArrayToObject(append_bar(list, comparison, &layer->bar), "values");
+        for (guint column = 0; column < comparison->columns->len; column++)
+            cJSON_AddItemToArray(values, json_number(layer->values[column]));
+    }
 }
 
 static cJSON *module_names(const Pairing *pairing) {
@@ -72,17 +146,16 @@ static void add_settings(cJSON *summary, const Comparison *comparison) {
 cJSON *compare_summary_to_json(const Comparison *comparison) {
     cJSON *summary = cJSON_CreateObject();
     add_settings(summary, comparison);
-    g_autofree char *sentence = comparison_sentence(comparison);
-    json_add_text(summary, "sentence", sentence);
+    g_autoptr(Sentence) sentence = comparison_sentence(comparison);
+    json_add_sentence(summary, "sentence", sentence);
     g_autoptr(GPtrArray) notes = comparison_notes(comparison);
-    cJSON *texts = cJSON_AddArrayToObject(summary, "notes"), *runs = cJSON_AddArrayToObject(summary, "runs");
-    for (guint i = 0; i < notes->len; i++)
-        cJSON_AddItemToArray(texts, cJSON_CreateString(notes->pdata[i]));
+    cJSON_AddItemToObject(summary, "notes", texts_to_json(notes));
+    cJSON *runs = cJSON_AddArrayToObject(summary, "runs");
     for (guint i = 0; i < comparison->columns->len; i++)
         add_column(json_append_object(runs), comparison, comparison_column(comparison, i));
-    cJSON_AddItemToObject(summary, "differences", comparison_differences(comparison));
-    cJSON_AddItemToObject(summary, "waterfall", comparison_waterfall(comparison));
-    cJSON_AddItemToObject(summary, "stack", comparison_stack(comparison));
+    add_differences(summary, comparison);
+    cJSON_AddItemToObject(summary, "waterfall", waterfall_to_json(comparison));
+    add_stack(summary, comparison);
     cJSON_AddItemToObject(summary, "modules",
                           comparison->options.by == COMPARE_CATEGORIES ? cJSON_CreateArray()
                                                                        : module_names(comparison->pairing));

@@ -1,7 +1,7 @@
 #include "store/history.h"
 
 #include "analysis/compare/comparison.h"
-#include "analysis/series/setup.h"
+#include "analysis/compare/setup.h"
 #include "analysis/series/steps.h"
 #include "query/list.h"
 #include "query/series/handlers.h"

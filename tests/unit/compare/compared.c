@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/compare/story.h"
 #include "model/sample_run.h"
 
 static void add_item(Run *run, char *item) {
@@ -67,4 +68,9 @@ guint row_named(const Comparison *comparison, const char *name) {
         if (g_str_equal(comparison->pairing->rows[row].name, name))
             return row;
     g_error("no row is named %s", name);
+}
+
+char *sentence_of(const Comparison *comparison) {
+    g_autoptr(Sentence) sentence = comparison_sentence(comparison);
+    return g_strdup(sentence->text->str);
 }

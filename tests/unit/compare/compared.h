@@ -13,6 +13,9 @@ Comparison *compare_runs(CompareOptions options, GPtrArray *joins, ...) G_GNUC_N
 /* Returns the rows' figures, sorted as text: "1|2, 5|-". The caller frees it. */
 char *figures_of(const Comparison *comparison);
 
+/* The caller frees it. */
+char *sentence_of(const Comparison *comparison);
+
 /* Returns the index of the row with this name. */
 guint row_named(const Comparison *comparison, const char *name);
 

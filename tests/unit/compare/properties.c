@@ -1,7 +1,7 @@
 /* Seeded runs whose names and lines collide in every way that pairing looks at. */
 #include <string.h>
 
-#include "analysis/compare/story.h"
+#include "analysis/compare/charts.h"
 #include "compare/compared.h"
 #include "model/sample_run.h"
 #include "unit.h"
@@ -125,7 +125,7 @@ static void check_itself(CompareOptions options, guint32 seed) {
         g_assert_true(comparison->paired[row]);
         g_assert_cmpfloat(comparison_delta(comparison, row, 1), ==, 0);
     }
-    g_autofree char *sentence = comparison_sentence(comparison);
+    g_autofree char *sentence = sentence_of(comparison);
     assert_contains(sentence, "as long as");
 }
 

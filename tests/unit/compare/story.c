@@ -1,6 +1,5 @@
-#include "analysis/compare/story.h"
-
 #include "analysis/compare/inlining.h"
+#include "analysis/compare/setup.h"
 #include "compare/compared.h"
 #include "model/sample_run.h"
 #include "unit.h"
@@ -25,7 +24,7 @@ static char *sentence_on(Basis basis) {
     options.basis = basis;
     g_autoptr(Comparison) comparison =
         compare_runs(options, NULL, threaded_run("A", 2), threaded_run("B", 8), NULL);
-    return comparison_sentence(comparison);
+    return sentence_of(comparison);
 }
 
 UNIT_TEST(serial_work_is_blamed_on_the_longest_thread) {
@@ -48,7 +47,7 @@ UNIT_TEST(an_inlined_function_is_not_blamed) {
         compare_runs(DEFAULT_COMPARE_OPTIONS, NULL,
                      run_of("caller ~a.c:10-20: 1; leaf ~a.c:100-120: 5; other: 4"), inlined, NULL);
     g_assert_true(comparison_find_inlining(comparison, own_rows, NULL, NULL));
-    g_autofree char *sentence = comparison_sentence(comparison);
+    g_autofree char *sentence = sentence_of(comparison);
     assert_contains(sentence, "It loses time in other (+2 s). In run [2], leaf seems inlined into caller");
 }
 
@@ -58,27 +57,15 @@ UNIT_TEST(nothing_is_blamed_beside_a_run_without_such_rows) {
     Run *with_loops = sample_run();
     sample_finish(with_loops);
     g_autoptr(Comparison) comparison = compare_runs(options, NULL, run_of("f: 20"), with_loops, NULL);
-    g_autofree char *sentence = comparison_sentence(comparison);
+    g_autofree char *sentence = sentence_of(comparison);
     g_assert_true(g_str_has_suffix(sentence, "(20 s). run lists no loops to compare."));
-}
-
-UNIT_TEST(flags_are_listed_as_added_and_removed) {
-    Run *before = run_of("f: 1"), *after = run_of("f: 1");
-    before->flags = "-O2 -g -march=znver4 -mfma -mno-xop --param=l1-cache-line-size=64 -o a.o a.c";
-    after->flags = "-g -O3 -mfma -march=znver4 -D N=2 -I ../x --driver-mode=g++ -o b.o";
-    before->host = "only known here";
-    g_autoptr(Comparison) comparison = compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, before, after, NULL);
-    g_autoptr(cJSON) differences = comparison_differences(comparison);
-    g_assert_cmpint(cJSON_GetArraySize(differences), ==, 1);
-    g_autofree char *text = cJSON_PrintUnformatted(differences);
-    assert_contains(text, "\"added\":[[],[\"-O3\",\"-D N=2\"]],\"removed\":[[],[\"-O2\"]]");
 }
 
 UNIT_TEST(namesakes_get_different_labels) {
     g_autoptr(Comparison) comparison =
         compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, run_of("f(int): 1; f(long): 1; g @ a.so: 5; g @ b.so: 5"),
                      run_of("f(int): 5; f(long): 4; g @ a.so: 3; g @ b.so: 4"), NULL);
-    g_autofree char *sentence = comparison_sentence(comparison);
+    g_autofree char *sentence = sentence_of(comparison);
     assert_contains(sentence,
                     "f(int) (+4 s) and f(long) (+3 s), and saves time in g in a.so (−2 s) and g in b.so");
 }
@@ -87,18 +74,24 @@ static void assert_flag_changes(const char *before, const char *after, const cha
     Run *a = run_of("f: 1"), *b = run_of("f: 1");
     a->flags = before;
     b->flags = after;
+    a->host = "only known here";
     g_autoptr(Comparison) comparison = compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, a, b, NULL);
-    g_autoptr(cJSON) differences = comparison_differences(comparison);
-    g_autofree char *added =
-        cJSON_PrintUnformatted(cJSON_GetObjectItem(differences->child, "added")->child->next);
-    g_autofree char *removed =
-        cJSON_PrintUnformatted(cJSON_GetObjectItem(differences->child, "removed")->child->next);
-    g_autofree char *both = g_strconcat(added, removed, NULL);
-    g_assert_cmpstr(both, ==, wanted);
+    g_autoptr(GArray) differences = comparison_differences(comparison);
+    g_assert_cmpuint(differences->len, ==, 1);
+    const SetupDifference *flags = &g_array_index(differences, SetupDifference, 0);
+    const GPtrArray *lists[] = {flags->added->pdata[1], flags->removed->pdata[1]};
+    g_autoptr(GString) changes = g_string_new(NULL);
+    for (int side = 0; side < 2; side++)
+        for (guint i = 0; i < lists[side]->len; i++)
+            g_string_append_printf(changes, "%s(%s)", side ? "less" : "with", (char *)lists[side]->pdata[i]);
+    g_assert_cmpstr(changes->str, ==, wanted);
 }
 
 UNIT_TEST(only_flags_that_were_chosen_differ) {
     assert_flag_changes("-march=znver4 -mavx2 -mfma --param l1-cache-line-size=64 -mtune=znver4 -O2",
-                        "-march=native -mavx2 '-O3'", "[\"-O3\"][\"-O2\"]");
-    assert_flag_changes("-O2 -MD -MF a.d", "-O2 -Mvect=simd -Minfo=all", "[\"-Mvect=simd\"][]");
+                        "-march=native -mavx2 '-O3'", "with(-O3)less(-O2)");
+    assert_flag_changes("-O2 -g -march=znver4 -mfma -mno-xop --param=l1-cache-line-size=64 -o a.o a.c",
+                        "-g -O3 -mfma -march=znver4 -D N=2 -I ../x --driver-mode=g++ -o b.o",
+                        "with(-O3)with(-D N=2)less(-O2)");
+    assert_flag_changes("-O2 -MD -MF a.d", "-O2 -Mvect=simd -Minfo=all", "with(-Mvect=simd)");
 }

@@ -1,23 +1,27 @@
-/* What differs between the columns besides their times. */
+#include "analysis/compare/setup.h"
+
 #include <string.h>
 
-#include "analysis/compare/story.h"
 #include "base/pattern.h"
 
-static const char *const FIELDS[][2] = {
-    {"compiler", "Compiler"},
-    {"flags", "Flags"},
-    {"threads", "Threads"},
-    {"processes", "Processes"},
-    {"nodes", "Nodes"},
+static const struct {
+    const char *key, *label;
+    SetupPart part; /* 0 for what only a comparison lists */
+    const char *word;
+} FIELDS[] = {
+    {"compiler", "Compiler", SETUP_BUILD, "compiler"},
+    {"flags", "Flags", SETUP_BUILD, "flags"},
+    {"threads", "Threads", SETUP_THREADS, "threads"},
+    {"processes", "Processes", SETUP_LAUNCH, "processes"},
+    {"nodes", "Nodes", SETUP_LAUNCH, "nodes"},
     {"host", "Host"},
-    {"cpu", "CPU"},
+    {"cpu", "CPU", SETUP_MACHINE, "CPU"},
     {"architecture", "Architecture"},
     {"microarchitecture", "Microarchitecture"},
     {"os", "Operating system"},
-    {"executable", "Executable"},
-    {"command", "Command"},
-    {"commit_id", "Commit"},
+    {"executable", "Executable", SETUP_BUILD, "executable"},
+    {"command", "Command", SETUP_LAUNCH, "command"},
+    {"commit_id", "Commit", SETUP_COMMIT, "commit"},
     {"branch", "Branch"},
     {"tool", "Profiler"},
     {"tool_version", "Profiler version"},
@@ -30,6 +34,27 @@ static char *field_text(const Run *run, const char *key) {
     if (field->is_text)
         return g_strdup(RUN_TEXT(run, field));
     return is_known(RUN_NUMBER(run, field)) ? g_strdup_printf("%.0f", RUN_NUMBER(run, field)) : NULL;
+}
+
+char *setup_differences(const Run *a, const Run *b, guint parts) {
+    const char *words[G_N_ELEMENTS(FIELDS) + 1] = {NULL};
+    guint count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(FIELDS); i++) {
+        if (!(parts & FIELDS[i].part))
+            continue;
+        g_autofree char *one = field_text(a, FIELDS[i].key), *other = field_text(b, FIELDS[i].key);
+        if (one && other && !g_str_equal(one, other))
+            words[count++] = FIELDS[i].word;
+    }
+    return count ? g_strjoinv(", ", (char **)words) : NULL;
+}
+
+gboolean runs_are_alike(const Run *a, const Run *b) {
+    if (runs_are_repeats(a, b))
+        return TRUE;
+    g_autofree char *differences =
+        setup_differences(a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_COMMIT);
+    return a->executable && b->executable && !differences;
 }
 
 /* Repeats ought to agree. Where they do not, the column shows each value that they have. */
@@ -109,8 +134,8 @@ static GPtrArray *split_flags(const char *text, gboolean fold) {
 }
 
 /* Returns the flags of `text` that `other` lacks; none if either is unknown. */
-static cJSON *flags_missing_from(const char *text, const char *other) {
-    cJSON *list = cJSON_CreateArray();
+static GPtrArray *flags_missing_from(const char *text, const char *other) {
+    GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
     if (!text || !other)
         return list;
     g_autoptr(GPtrArray) flags = split_flags(text, TRUE), others = split_flags(other, FALSE);
@@ -122,16 +147,17 @@ static cJSON *flags_missing_from(const char *text, const char *other) {
         g_hash_table_add(known, (gpointer) "-march=native");
     for (guint i = 0; i < flags->len; i++)
         if (!(both_native && names_processor(flags->pdata[i])) && g_hash_table_add(known, flags->pdata[i]))
-            cJSON_AddItemToArray(list, cJSON_CreateString(flags->pdata[i]));
+            g_ptr_array_add(list, g_strdup(flags->pdata[i]));
     return list;
 }
 
-static void add_flag_changes(cJSON *difference, const GPtrArray *texts, guint baseline) {
-    cJSON *added = cJSON_AddArrayToObject(difference, "added"),
-          *removed = cJSON_AddArrayToObject(difference, "removed");
-    for (guint i = 0; i < texts->len; i++) {
-        cJSON_AddItemToArray(added, flags_missing_from(texts->pdata[i], texts->pdata[baseline]));
-        cJSON_AddItemToArray(removed, flags_missing_from(texts->pdata[baseline], texts->pdata[i]));
+static void add_flag_changes(SetupDifference *difference, guint baseline) {
+    char **texts = (char **)difference->values->pdata;
+    difference->added = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    difference->removed = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    for (guint i = 0; i < difference->values->len; i++) {
+        g_ptr_array_add(difference->added, flags_missing_from(texts[i], texts[baseline]));
+        g_ptr_array_add(difference->removed, flags_missing_from(texts[baseline], texts[i]));
     }
 }
 
@@ -146,24 +172,26 @@ static gboolean known_values_differ(const GPtrArray *texts) {
     return FALSE;
 }
 
-cJSON *comparison_differences(const Comparison *comparison) {
-    cJSON *differences = cJSON_CreateArray();
+static void clear_difference(gpointer data) {
+    SetupDifference *difference = data;
+    g_ptr_array_unref(difference->values);
+    g_clear_pointer(&difference->added, g_ptr_array_unref);
+    g_clear_pointer(&difference->removed, g_ptr_array_unref);
+}
+
+GArray *comparison_differences(const Comparison *comparison) {
+    GArray *differences = g_array_new(FALSE, FALSE, sizeof(SetupDifference));
+    g_array_set_clear_func(differences, clear_difference);
     for (size_t field = 0; field < G_N_ELEMENTS(FIELDS); field++) {
         g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
         for (guint i = 0; i < comparison->columns->len; i++)
-            g_ptr_array_add(texts,
-                            column_text(comparison, comparison_column(comparison, i), FIELDS[field][0]));
+            g_ptr_array_add(texts, column_text(comparison, comparison_column(comparison, i), FIELDS[field].key));
         if (!known_values_differ(texts))
             continue;
-        cJSON *difference = json_append_object(differences);
-        json_add_text(difference, "key", FIELDS[field][0]);
-        json_add_text(difference, "label", FIELDS[field][1]);
-        cJSON *values = cJSON_AddArrayToObject(difference, "values");
-        for (guint i = 0; i < texts->len; i++)
-            cJSON_AddItemToArray(values,
-                                 texts->pdata[i] ? cJSON_CreateString(texts->pdata[i]) : cJSON_CreateNull());
-        if (g_str_equal(FIELDS[field][0], "flags"))
-            add_flag_changes(difference, texts, comparison->options.baseline);
+        SetupDifference difference = {FIELDS[field].key, FIELDS[field].label, g_steal_pointer(&texts)};
+        if (g_str_equal(difference.key, "flags"))
+            add_flag_changes(&difference, comparison->options.baseline);
+        g_array_append_val(differences, difference);
     }
     return differences;
 }
