@@ -55,3 +55,7 @@ CREATE TRIGGER remove_sites AFTER DELETE ON stacks BEGIN
     DELETE FROM sites WHERE run_id = old.run_id;
     DELETE FROM calls WHERE run_id = old.run_id;
 END;
+
+-- A thread's time in MPI and threading runtimes, which settles a tie for the longest thread (server/model/run.h).
+-- server/store/migrate.c fills it in for older runs.
+ALTER TABLE threads ADD COLUMN waiting_s REAL NOT NULL DEFAULT 0;

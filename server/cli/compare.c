@@ -106,7 +106,9 @@ static gboolean add_file(Comparison *comparison, char *path, gboolean one_column
             Run *run = runs->pdata[position];
             if (!comparison_has_room(comparison, error))
                 return FALSE;
-            comparison_add_run(comparison, run, NULL, continues || (position > 0 && runs_are_repeats(runs->pdata[position - 1], run)));
+            comparison_add_run(comparison, run, NULL,
+                               continues ||
+                                   (position > 0 && runs_are_repeats(runs->pdata[position - 1], run)));
             continues = one_column;
         }
     }

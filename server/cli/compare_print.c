@@ -78,7 +78,8 @@ static void table_print(Table *table) {
 static const char *column_verdict(const Column *column) {
     Verdict verdict = column->change.verdict;
     if (column->noise == NOISE_SAMPLING && verdict >= VERDICT_FASTER)
-        return verdict == VERDICT_FASTER ? "faster, by sampling error alone" : "slower, by sampling error alone";
+        return verdict == VERDICT_FASTER ? "faster, by sampling error alone"
+                                         : "slower, by sampling error alone";
     return column->change.real_but_small ? "real, but small" : VERDICT_NAMES[verdict];
 }
 
@@ -153,7 +154,8 @@ static void print_difference(const SetupDifference *difference, guint focus, gbo
         append_words(line, line->len > bare ? "; removed" : " removed", difference->removed->pdata[focus]);
     }
     for (guint i = 0; !difference->added && i < difference->values->len; i++)
-        g_string_append_printf(line, "%s %s", i ? " →" : "", (const char *)difference->values->pdata[i] ?: "unknown");
+        g_string_append_printf(line, "%s %s", i ? " →" : "",
+                               (const char *)difference->values->pdata[i] ?: "unknown");
     if (line->len > bare)
         print_line("- ", line->str, as_markdown);
 }
@@ -181,5 +183,6 @@ void print_comparison(const Comparison *comparison, const GArray *rows, guint to
     if (differences->len)
         puts(as_markdown ? "\nWhat else differs:\n" : "\nWhat else differs:");
     for (guint i = 0; i < differences->len; i++)
-        print_difference(&g_array_index(differences, SetupDifference, i), comparison->options.focus, as_markdown);
+        print_difference(&g_array_index(differences, SetupDifference, i), comparison->options.focus,
+                         as_markdown);
 }

@@ -78,7 +78,8 @@ static double seconds_of_all_threads(const Run *run) {
 static MetricId counted_metric(const Row *row, MetricId metric, gboolean inclusive) {
     gboolean has_own =
         is_known(row_get(row, METRIC_SELF_COVERAGE)) || is_known(row_get(row, METRIC_SELF_TIME));
-    gboolean is_whole = row->kind == ROW_FUNCTION || !has_own || (inclusive && row->nesting != NESTING_UNKNOWN);
+    gboolean is_whole =
+        row->kind == ROW_FUNCTION || !has_own || (inclusive && row->nesting != NESTING_UNKNOWN);
     return is_whole ? metric : metric_own(metric);
 }
 
@@ -104,7 +105,7 @@ static Digest *digest_rows(const Run *run, const GPtrArray *rows, gboolean inclu
         MetricId coverage = counted_metric(row, METRIC_COVERAGE, inclusive);
         double amount = known_or(
             is_known(run->profiled_s) ? run_row_seconds(run, row, coverage) : row_get(row, coverage), 0);
-        double otherwise = !header->has_longest || run->threads == 1  ? amount
+        double otherwise = !header->has_longest || run->threads == 1 ? amount
                            : header->has_thread_times || amount == 0 ? 0
                                                                      : MISSING;
         digest->symbol_ids[i] = row->symbol_id;

@@ -25,7 +25,8 @@ typedef struct {
     guint count;
     guint64 *symbol_ids;
     double *amounts; /* seconds; coverage if the run has no profiled time. Loops have their own time. */
-    double *longest; /* on the longest thread; else the maximum over threads, which may be MISSING; else `amounts` */
+    double *longest; /* on the longest thread; else the maximum over threads, which may be MISSING; else
+                        `amounts` */
     Place *places;
     guint8 *has_loops;
     GBytes *packed; /* holds all of the above */

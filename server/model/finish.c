@@ -1,5 +1,6 @@
 #include "model/finish.h"
 
+#include "model/code_kind.h"
 #include "model/keys.h"
 #include "model/nest.h"
 #include "model/source_view.h"
@@ -150,11 +151,48 @@ static void derive_own_of_functions(const Run *run, int longest) {
     }
 }
 
+static gboolean is_waiting(const Row *function) {
+    CodeKind kind = code_kind(function->module ? function->module : "", function->name);
+    return kind == CODE_OPENMP || kind == CODE_MPI || kind == CODE_TBB || kind == CODE_PTHREAD;
+}
+
+/* Names miss the system calls that a runtime makes, and categories may be absent, so the larger counts.
+ * Pthread is left out of those: ONE View can file all that a spawned thread does under it. */
+static void derive_waiting(Run *run) {
+    static const char *const RUNTIMES[] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB};
+    g_autofree double *by_name = g_new0(double, run->thread_list->len);
+    for (guint i = 0; run->thread_list->len > 1 && i < run->functions->len; i++) {
+        const GArray *times = run_function(run, i)->thread_times;
+        for (guint j = 0, count = times && is_waiting(run_function(run, i)) ? times->len : 0; j < count; j++)
+            by_name[g_array_index(times, ThreadTime, j).thread] += g_array_index(times, ThreadTime, j).time_s;
+    }
+    for (guint i = 0; run->thread_list->len > 1 && i < run->thread_list->len; i++) {
+        Thread *thread = run_thread(run, i);
+        double percent = 0;
+        for (size_t runtime = 0; runtime < G_N_ELEMENTS(RUNTIMES); runtime++)
+            percent += categories_percent(thread->categories, RUNTIMES[runtime]);
+        thread->waiting_s = fmax(by_name[i], percent / 100 * thread->time_s);
+    }
+}
+
+/* A run file of an earlier release may have taken them from another thread. */
+static void forget_longest_times(const GPtrArray *rows) {
+    for (guint i = 0; i < rows->len; i++) {
+        row_set(rows->pdata[i], METRIC_LONGEST_TIME, MISSING);
+        row_set(rows->pdata[i], METRIC_SELF_LONGEST_TIME, MISSING);
+    }
+}
+
 /* Orders each row's thread times, then derives maxima, means, deviations and the longest thread's times. */
 static void derive_from_threads(Run *run) {
     gboolean for_functions = order_thread_times(run->functions), for_loops = order_thread_times(run->loops);
-    if (for_functions)
+    if (for_functions) {
         fill_thread_totals(run);
+        forget_longest_times(run->functions);
+    }
+    if (for_loops)
+        forget_longest_times(run->loops);
+    derive_waiting(run);
     int longest = run_longest_thread(run);
     for (guint i = 0; for_functions && i < run->functions->len; i++)
         fill_inclusive(run_function(run, i), spread_of(run_function(run, i)->thread_times, longest));
@@ -266,9 +304,8 @@ static double sum_over_functions(const Run *run, MetricId metric) {
 }
 
 static void derive_profiled_time(Run *run) {
-    int longest = run_longest_thread(run);
-    if (longest != NO_NUMBER) {
-        run->profiled_s = run_thread(run, (guint)longest)->time_s;
+    if (run_most_thread_time(run) > 0) {
+        run->profiled_s = run_most_thread_time(run);
         return;
     }
     double total = fitted_total(run->functions, METRIC_COVERAGE, METRIC_TIME);
@@ -361,6 +398,11 @@ void run_derive_figures(Run *run) {
     derive_times(run);
     run_drop_figures_out_of_range(run);
     derive_totals(run);
+}
+
+void run_choose_longest_thread(Run *run) {
+    derive_from_threads(run);
+    derive_from_nests(run);
 }
 
 gboolean run_finish(Run *run, GError **error) {

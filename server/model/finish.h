@@ -17,3 +17,6 @@ gboolean run_finish(Run *run, GError **error);
 
 /* The deriving alone, without keys, for a run that was made from a finished one. */
 void run_derive_figures(Run *run);
+
+/* Derives the longest thread's times again, for a finished run that has its rows' thread times. */
+void run_choose_longest_thread(Run *run);

@@ -95,8 +95,8 @@ Row *run_add_loop(Run *run, Row *function, const char *module, gint64 number) {
 
 Thread *run_add_thread(Run *run, const char *node, const char *process, const char *name) {
     Thread *thread = g_new(Thread, 1);
-    *thread =
-        (Thread){run_text(run, node), run_text(run, process), run_text(run, name), NO_NUMBER, MISSING, NULL};
+    *thread = (Thread){run_text(run, node), run_text(run, process), run_text(run, name), NO_NUMBER,
+                       .time_s = MISSING};
     g_ptr_array_add(run->thread_list, thread);
     return thread;
 }
@@ -121,16 +121,31 @@ Row *run_find_row(const Run *run, const char *key) {
     return NULL;
 }
 
-int run_longest_thread(const Run *run) {
-    int longest = NO_NUMBER;
+double run_most_thread_time(const Run *run) {
     double most = 0;
-    for (guint i = 0; i < run->thread_list->len; i++) {
-        if (run_thread(run, i)->time_s > most) {
-            most = run_thread(run, i)->time_s;
-            longest = (int)i;
-        }
-    }
-    return longest;
+    for (guint i = 0; i < run->thread_list->len; i++)
+        most = fmax(most, run_thread(run, i)->time_s);
+    return most;
+}
+
+/* Below zero for a thread that is out of the running. */
+static double work_if_tied(const Thread *thread, double most_time) {
+    const double near_tie = 0.03;
+    return thread->time_s >= (1 - near_tie) * most_time ? fmax(thread->time_s - thread->waiting_s, 0)
+                                                        : -most_time;
+}
+
+int run_longest_thread(const Run *run) {
+    /* Of threads that work this much alike the first is taken, so that a few samples do not change the
+     * choice. */
+    const double alike = 0.0025;
+    double most_time = run_most_thread_time(run), most_work = 0;
+    for (guint i = 0; i < run->thread_list->len; i++)
+        most_work = fmax(most_work, work_if_tied(run_thread(run, i), most_time));
+    for (guint i = 0; most_time > 0 && i < run->thread_list->len; i++)
+        if (work_if_tied(run_thread(run, i), most_time) >= most_work - alike * most_time)
+            return (int)i;
+    return NO_NUMBER;
 }
 
 double run_row_seconds(const Run *run, const Row *row, MetricId coverage) {

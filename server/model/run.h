@@ -12,6 +12,7 @@ typedef struct {
     const char *name;    /* the thread id as text */
     int rank;            /* MPI rank, or NO_NUMBER */
     double time_s;
+    double waiting_s; /* how much of that was in a parallel runtime, as far as is known; derived */
     Categories *categories;
 } Thread;
 
@@ -109,7 +110,12 @@ static inline gboolean runs_are_repeats(const Run *a, const Run *b) {
     return run_repeat_group(a) == run_repeat_group(b);
 }
 
-/* Returns the index of the thread with the most time, or NO_NUMBER without per-thread data. */
+/* The most time that any thread has, or 0. */
+double run_most_thread_time(const Run *run);
+
+/* Returns the index of the thread that stands for the run, or NO_NUMBER without per-thread data. It is the
+ * one with the most time; but threads that spin while they wait all end together, so among those that nearly
+ * tie it is the one that works longest. */
 int run_longest_thread(const Run *run);
 
 /* A row's seconds for sums and deltas: coverage times the profiled time, since reports round their times,

@@ -32,7 +32,11 @@ gboolean query_runs(Request *request, GError **error) {
     if (!list_query_parse(request, &query, error) || !param_flag(request, "trash", &in_trash, error) ||
         !param_integer(request, "report", 1, G_MAXUINT, &report, error))
         return FALSE;
+    const char *ids = request_param(request, "ids");
+    if (ids && !g_regex_match_simple("^[1-9][0-9]*+(?:,[1-9][0-9]*+)*+\\z", ids, 0, 0))
+        return fail(error, ERROR_INVALID, "ids must be run ids between commas.");
     RunFilter filter = {
+        .ids = ids,
         .project = request_param(request, "project"),
         .tag = request_param(request, "tag"),
         .search = query.search,

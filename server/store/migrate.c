@@ -5,7 +5,10 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "model/finish.h"
 #include "store/database.h"
+#include "store/rows.h"
+#include "store/summaries.h"
 
 #define MIGRATIONS "/loopscope/sql/"
 enum {
@@ -52,6 +55,36 @@ gboolean store_check_version(Store *store, GError **error) {
     return count_applied(store, g_strv_length(names), &applied, error);
 }
 
+static void save_longest_times(Transaction *transaction, const Run *run) {
+    for (guint i = 0; i < run->thread_list->len; i++)
+        db_run(transaction, "UPDATE threads SET waiting_s = ? WHERE run_id = ? AND position = ?", "dii",
+               run_thread(run, i)->waiting_s, run->id, (gint64)i);
+    for (guint i = 0; i < run_row_count(run); i++) {
+        const Row *row = run_row(run, i);
+        db_run(transaction,
+               row->kind == ROW_LOOP ? "UPDATE loops SET longest_time_s = ?, self_longest_time_s = ?"
+                                       " WHERE run_id = ? AND symbol_id = ? AND id = ?"
+                                     : "UPDATE functions SET longest_time_s = ?, self_longest_time_s = ?"
+                                       " WHERE run_id = ? AND symbol_id = ? AND id = ?",
+               "ddiii", row_get(row, METRIC_LONGEST_TIME), row_get(row, METRIC_SELF_LONGEST_TIME), run->id,
+               (gint64)row->symbol_id, (gint64)row->id);
+    }
+}
+
+/* Version 1 took the thread with the most time for the longest, even in a tie. This needs the latest schema.
+ */
+static void choose_longest_threads(Transaction *transaction) {
+    const char *next = "SELECT run_id FROM threads WHERE run_id > ? AND position = 1 ORDER BY run_id LIMIT 1";
+    for (gint64 id = 0; (id = db_run(transaction, next, "i", id)) != 0;) {
+        g_autoptr(Run) run = load_summary(transaction, id);
+        if (!run)
+            return;
+        load_rows(transaction, run, LOAD_THREAD_TIMES);
+        run_choose_longest_thread(run);
+        save_longest_times(transaction, run);
+    }
+}
+
 gboolean store_migrate(Store *store, GError **error) {
     g_auto(GStrv) names = list_migrations();
     guint latest = g_strv_length(names), applied;
@@ -61,11 +94,14 @@ gboolean store_migrate(Store *store, GError **error) {
         return TRUE; /* without waiting for the write lock, which a long import may hold */
 
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
-    for (guint i = read_version(transaction, store, latest); i < latest; i++) {
+    applied = read_version(transaction, store, latest);
+    for (guint i = applied; i < latest; i++) {
         g_autofree char *path = g_strconcat(MIGRATIONS, names[i], NULL);
         g_autoptr(GBytes) sql = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
         db_script(transaction, g_bytes_get_data(sql, NULL));
     }
+    if (applied == 1)
+        choose_longest_threads(transaction);
     g_autofree char *stamp =
         g_strdup_printf("PRAGMA user_version = %u; PRAGMA application_id = %d", latest, APPLICATION_ID);
     db_script(transaction, stamp);

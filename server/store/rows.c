@@ -123,9 +123,9 @@ static void save_threads(Transaction *transaction, const Run *run) {
     for (guint i = 0; i < run->thread_list->len; i++) {
         const Thread *thread = run_thread(run, i);
         g_autofree char *categories = categories_to_column(thread->categories);
-        db_run(transaction, "INSERT INTO threads VALUES (?, ?, ?, ?, ?, nullif(?, -1), ?, ?)", "iitttidt",
+        db_run(transaction, "INSERT INTO threads VALUES (?, ?, ?, ?, ?, nullif(?, -1), ?, ?, ?)", "iitttidtd",
                run->id, (gint64)i, thread->node, thread->process, thread->name, (gint64)thread->rank,
-               thread->time_s, categories);
+               thread->time_s, categories, thread->waiting_s);
     }
 }
 
@@ -263,15 +263,17 @@ static void load_table(Loading *loading, const char *table, const char *columns,
 }
 
 static void load_threads(Transaction *transaction, Run *run) {
-    sqlite3_stmt *select = db_query(transaction,
-                                    "SELECT node, process, name, rank, time_s, categories FROM threads WHERE "
-                                    "run_id = ? ORDER BY position",
-                                    "i", run->id);
+    sqlite3_stmt *select =
+        db_query(transaction,
+                 "SELECT node, process, name, rank, time_s, categories, waiting_s FROM threads WHERE "
+                 "run_id = ? ORDER BY position",
+                 "i", run->id);
     while (db_next(transaction, select)) {
         Thread *thread = run_add_thread(run, db_text(select, 0), db_text(select, 1), db_text(select, 2));
         thread->rank = (int)number_or_none(select, 3);
         thread->time_s = db_number(select, 4);
         thread->categories = categories_from_column(db_text(select, 5));
+        thread->waiting_s = db_number(select, 6);
     }
 }
 

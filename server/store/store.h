@@ -56,6 +56,7 @@ typedef struct {
     const char *project; /* each of these three may be NULL */
     const char *tag;
     const char *search; /* in the name, project, notes, tags, commit, branch, host or compiler */
+    const char *ids;    /* whole numbers between commas; NULL for any */
     gint64 report_id;   /* 0 for any */
     gboolean in_trash;
     const char *sort; /* a run's field; NULL for the latest import first, its runs in order */

@@ -104,12 +104,13 @@ static char *conditions_of(const RunFilter *filter) {
                        filter->project ? " AND project = ?1" : "",
                        filter->tag ? " AND tags != '[]' AND ?2 IN (SELECT value FROM json_each(tags))" : "",
                        filter->search ? " AND search_finds(?3, " SEARCHED_TEXTS ")" : "",
-                       filter->report_id ? " AND report_id = ?4" : "", NULL);
+                       filter->report_id ? " AND report_id = ?4" : "",
+                       filter->ids ? " AND id IN (SELECT value FROM json_each('[' || ?5 || ']'))" : "", NULL);
 }
 
 static sqlite3_stmt *query_filtered(Transaction *transaction, const char *sql, const RunFilter *filter) {
-    return db_query(transaction, sql, "tttiii", filter->project, filter->tag, filter->search,
-                    filter->report_id, filter->limit ? (gint64)filter->limit : G_MAXINT64,
+    return db_query(transaction, sql, "tttitii", filter->project, filter->tag, filter->search,
+                    filter->report_id, filter->ids, filter->limit ? (gint64)filter->limit : G_MAXINT64,
                     (gint64)filter->offset);
 }
 
@@ -127,7 +128,7 @@ GPtrArray *list_summaries(Transaction *transaction, const RunFilter *filter, gui
                                                             filter->descending ? "DESC" : "ASC")
                                           : g_strdup("");
     g_autofree char *sql = g_strconcat("SELECT " SELECTED, run_field_columns(), conditions, " ORDER BY ",
-                                       order, "report_id DESC, position LIMIT ?5 OFFSET ?6", NULL);
+                                       order, "report_id DESC, position LIMIT ?6 OFFSET ?7", NULL);
     GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref);
     sqlite3_stmt *select = query_filtered(transaction, sql, filter);
     while (db_next(transaction, select))
@@ -136,7 +137,7 @@ GPtrArray *list_summaries(Transaction *transaction, const RunFilter *filter, gui
     if (total && is_last_page) {
         *total = filter->offset + runs->len;
     } else if (total) {
-        g_autofree char *count_sql = g_strconcat("SELECT count(*), ?6", conditions, NULL);
+        g_autofree char *count_sql = g_strconcat("SELECT count(*), ?7", conditions, NULL);
         sqlite3_stmt *count = query_filtered(transaction, count_sql, filter);
         *total = db_next(transaction, count) ? (guint)sqlite3_column_int(count, 0) : 0;
     }

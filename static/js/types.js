@@ -28,7 +28,7 @@
  * @typedef {Record<RunText, string | null> & Record<RunNumber, number | null> & {
  *   id: number, name: string, report: number, imported_at: string, profiled_inferred: boolean,
  *   tags: string[], warnings: string[], categories: Record<string, number> | null,
- *   function_count: number, loop_count: number, report_runs: number,
+ *   function_count: number, loop_count: number, report_runs: number, repeat_group: number | null,
  * }} RunSummary
  * @typedef {RunSummary & {
  *   metrics: {functions: string[], loops: string[]}, has_thread_times: boolean, nesting: string | null,

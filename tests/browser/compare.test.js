@@ -148,7 +148,7 @@ test('repeats become columns, which settles the verdict', async (t) => {
 
 test('the keyboard opens a row, then its loop side by side, and comes back', async (t) => {
   const { page } = await openComparison(t);
-  await page.getByRole('grid').focus();
+  await page.getByRole('treegrid').focus();
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
   await page.getByText('outlined parallel regions').waitFor();
@@ -276,7 +276,7 @@ test('a change that the maximum over threads belies is flagged, and the maxima a
 
 test('the table can have the whole page', async (t) => {
   const { page } = await openComparison(t);
-  const height = async () => (await page.getByRole('grid').boundingBox()).height;
+  const height = async () => (await page.getByRole('treegrid').boundingBox()).height;
   const before = await height();
   await page.getByRole('button', { name: 'Table', exact: true }).click();
   await settled(page);

@@ -22,8 +22,8 @@ typedef struct {
     double values[LIMIT_RUNS_PER_COMPARISON]; /* by column */
 } StackLayer;
 
-/* Returns the steps (WaterfallStep) from the baseline's total to the focus column's, or NULL if their rows cannot be
- * compared. */
+/* Returns the steps (WaterfallStep) from the baseline's total to the focus column's, or NULL if their rows
+ * cannot be compared. */
 GArray *comparison_waterfall(const Comparison *comparison);
 
 /* Returns the layers (StackLayer) that add up to each column's total, largest first. */

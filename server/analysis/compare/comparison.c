@@ -66,7 +66,9 @@ void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboole
         g_array_append_vals(comparison->columns, &(Column){.first = comparison->runs->len}, 1);
     comparison_column(comparison, comparison->columns->len - 1)->count++;
     RowKind kind = comparison->options.by == COMPARE_LOOPS ? ROW_LOOP : ROW_FUNCTION;
-    digest = digest ? digest_ref(digest) : comparison->options.nested ? digest_of_nests(run) : digest_of_rows(run, kind);
+    digest = digest                       ? digest_ref(digest)
+             : comparison->options.nested ? digest_of_nests(run)
+                                          : digest_of_rows(run, kind);
     g_ptr_array_add(comparison->runs, run_ref(run));
     g_ptr_array_add(comparison->digests, digest);
     comparison->in_seconds &= is_known(run->profiled_s);
@@ -93,8 +95,8 @@ static gboolean all_state_categories(const Comparison *comparison) {
 static Basis decide_basis(Comparison *comparison) {
     if (!comparison->in_seconds)
         return BASIS_SHARE;
-    comparison->refused_maxima = comparison->options.by >= COMPARE_MODULES && !comparison_adds_up(comparison) &&
-                                 !all_state_categories(comparison);
+    comparison->refused_maxima = comparison->options.by >= COMPARE_MODULES &&
+                                 !comparison_adds_up(comparison) && !all_state_categories(comparison);
     if (comparison->refused_maxima)
         return BASIS_SHARE;
     if (comparison->options.basis != BASIS_AUTO)
@@ -249,7 +251,8 @@ double comparison_entry_value(const Comparison *comparison, guint position, guin
 
 gboolean comparison_holds_twice(const Comparison *comparison, guint position, guint entry) {
     const guint32 *row_of = comparison->pairing->row_of[position];
-    const Row *outer = comparison->options.nested ? run_loop(comparison_run(comparison, position), entry)->parent : NULL;
+    const Row *outer =
+        comparison->options.nested ? run_loop(comparison_run(comparison, position), entry)->parent : NULL;
     while (outer && row_of[outer->id - 1] != row_of[entry])
         outer = outer->parent;
     return outer != NULL;
@@ -300,7 +303,8 @@ static double *run_values(const Comparison *comparison, guint position) {
     for (guint i = 0; !comparison->lacks_maximum && i < entry_count; i++)
         values[row_of[i]] = known_or(values[row_of[i]], 0) + entries[i] * scale;
     for (guint i = 0; comparison->lacks_maximum && i < entry_count; i++) {
-        double value = comparison_entry_value(comparison, position, i), so_far = known_or(values[row_of[i]], 0);
+        double value = comparison_entry_value(comparison, position, i),
+               so_far = known_or(values[row_of[i]], 0);
         gboolean is_maximum = digest_has_only_maxima(digest) && !comparison->lacks_maximum[row_of[i]];
         values[row_of[i]] = is_maximum ? MAX(so_far, value) : so_far + value;
     }
@@ -344,8 +348,10 @@ static void measure_total(const Comparison *comparison, Column *column) {
     }
     total->variance /= MAX(column->count - 1, 1);
     /* The total is one thread's time, which the samples of the others do not make any surer. */
-    column->thread_samples = comparison->in_seconds ? MIN(ratio_of(total->mean, column->sample), samples) : MISSING;
-    total->sampling_variance = column->count > 1 ? MISSING : total->mean * total->mean / column->thread_samples;
+    column->thread_samples =
+        comparison->in_seconds ? MIN(ratio_of(total->mean, column->sample), samples) : MISSING;
+    total->sampling_variance =
+        column->count > 1 ? MISSING : total->mean * total->mean / column->thread_samples;
     if (comparison->options.basis == BASIS_SHARE)
         column->sample = total->mean / samples;
 }

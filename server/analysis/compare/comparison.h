@@ -59,15 +59,15 @@ typedef struct {
     GArray *columns;        /* Column */
     SymbolTable *symbols;
     Pairing *pairing;
-    guint8 *paired;              /* by row: whether every column has it */
-    guint8 *lacks_maximum; /* by row, where maxima are compared: it shows shares, since one is not known */
-    double *row_sums;            /* by row: over the columns */
-    double *largest_changes;     /* by row: the size of the largest change in any column */
-    GArray *movers;              /* guint: the few rows that changed most in the focus, the largest first */
-    guint inlined, inliner;      /* rows, or NO_INDEX: see inlining.h */
-    gboolean in_seconds;         /* FALSE if a run has no times: figures are then points of coverage */
+    guint8 *paired;          /* by row: whether every column has it */
+    guint8 *lacks_maximum;   /* by row, where maxima are compared: it shows shares, since one is not known */
+    double *row_sums;        /* by row: over the columns */
+    double *largest_changes; /* by row: the size of the largest change in any column */
+    GArray *movers;          /* guint: the few rows that changed most in the focus, the largest first */
+    guint inlined, inliner;  /* rows, or NO_INDEX: see inlining.h */
+    gboolean in_seconds;     /* FALSE if a run has no times: figures are then points of coverage */
     gboolean has_thread_times;   /* every run has */
-    gboolean refused_maxima; /* BASIS_LONGEST was asked for, but would have added maxima */
+    gboolean refused_maxima;     /* BASIS_LONGEST was asked for, but would have added maxima */
     gboolean guessed_categories; /* they were told from modules */
 } Comparison;
 
@@ -139,8 +139,8 @@ Change comparison_change(const Comparison *comparison, guint row, guint column);
 /* Whether a loop is inside another of its own row, which then holds its figures in a nested comparison. */
 gboolean comparison_holds_twice(const Comparison *comparison, guint position, guint entry);
 
-/* The maxima over threads of a row's members in one run. They may be those of different threads, so they cannot be
- * added: the row's maximum is known only if it is nearly all one member's. */
+/* The maxima over threads of a row's members in one run. They may be those of different threads, so they
+ * cannot be added: the row's maximum is known only if it is nearly all one member's. */
 typedef struct {
     double largest, sum;
 } Maxima;

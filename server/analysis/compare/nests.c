@@ -13,9 +13,9 @@ typedef struct {
 typedef struct {
     const Comparison *functions;
     const Ranking *ranking;
-    IdMap ids;        /* of the branches */
-    GArray *branches; /* Branch */
-    IdMap owners;     /* of the functions and branches that have children */
+    IdMap ids;           /* of the branches */
+    GArray *branches;    /* Branch */
+    IdMap owners;        /* of the functions and branches that have children */
     GPtrArray *children; /* by owner: its loops (guint) */
     GHashTable *open;
     GArray *lines;
@@ -39,7 +39,8 @@ static guint branch_of(Nests *nests, guint position, const Row *loop) {
     return index;
 }
 
-/* Compilers interchange loops, and joins can chain nests, so a parent could lead in a circle or without end. */
+/* Compilers interchange loops, and joins can chain nests, so a parent could lead in a circle or without end.
+ */
 static gboolean may_hold(const Nests *nests, guint parent, guint child) {
     if (branch_at(nests, parent)->function != branch_at(nests, child)->function)
         return FALSE;
@@ -57,7 +58,8 @@ static void grow_branches(Nests *nests, guint position) {
         guint child = branch_of(nests, position, loop);
         guint parent = loop->parent ? branch_of(nests, position, loop->parent) : NO_INDEX;
         double weight = comparison_digest(nests->ranking->comparison, position)->amounts[i];
-        if (parent != NO_INDEX && weight > branch_at(nests, child)->weight && may_hold(nests, parent, child)) {
+        if (parent != NO_INDEX && weight > branch_at(nests, child)->weight &&
+            may_hold(nests, parent, child)) {
             branch_at(nests, child)->parent = parent;
             branch_at(nests, child)->weight = weight;
         }
@@ -110,7 +112,11 @@ GArray *nest_lines(const Comparison *functions, const GArray *rows, const Rankin
     g_auto(GStrv) words = g_strsplit(open, ",", -1);
     for (char **word = words; *word; word++)
         g_hash_table_add(open_words, *word);
-    Nests nests = {functions, loops, .branches = branches, .children = children, .open = open_words,
+    Nests nests = {functions,
+                   loops,
+                   .branches = branches,
+                   .children = children,
+                   .open = open_words,
                    .lines = g_array_new(FALSE, FALSE, sizeof(NestLine))};
     id_map_init(&nests.ids, 0);
     id_map_init(&nests.owners, 0);

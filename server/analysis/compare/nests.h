@@ -12,10 +12,11 @@ typedef struct {
     gboolean has_children, is_open;
 } NestLine;
 
-/* Returns the lines (NestLine) of `rows`, which are rows of `functions`, in their order. `loops` orders siblings, and
- * its comparison is a nested one of the same runs. `open` lists, between commas, the keys of open lines, or "all" and
- * "-KEY" for the exceptions. A loop that one compiler inlined elsewhere is under both functions. The caller frees
- * the array. */
+/* Returns the lines (NestLine) of `rows`, which are rows of `functions`, in their order. `loops` orders
+ * siblings, and its comparison is a nested one of the same runs. `open` lists, between commas, the keys of
+ * open lines, or "all" and
+ * "-KEY" for the exceptions. A loop that one compiler inlined elsewhere is under both functions. The caller
+ * frees the array. */
 GArray *nest_lines(const Comparison *functions, const GArray *rows, const Ranking *loops, const char *open);
 
 /* The same with nothing open, which needs no loops. */

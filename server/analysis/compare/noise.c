@@ -15,7 +15,7 @@ static double run_variance(const Measure *measure) {
 Difference measure_difference(const Measure *baseline, const Measure *other) {
     Difference difference = {other->mean - baseline->mean,
                              baseline->sampling_variance + other->sampling_variance, INFINITY,
- baseline->count > 1 || other->count > 1};
+                             baseline->count > 1 || other->count > 1};
     if (baseline->count > 1 && other->count > 1) {
         double a = run_variance(baseline) / baseline->count, b = run_variance(other) / other->count;
         difference.variance = a + b;

@@ -26,7 +26,7 @@ GArray *comparison_filter(const Comparison *comparison, const CompareFilter *fil
 /* Ties go by key, so that pages are stable; missing figures come last. */
 typedef struct {
     const Comparison *comparison;
-    double *figures; /* by row; NULL to order by name */
+    double *figures;       /* by row; NULL to order by name */
     gboolean module_first; /* without figures: by module, then by name */
     gboolean descending;
 } Ranking;

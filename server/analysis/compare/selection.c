@@ -77,8 +77,8 @@ static void add_maxima(const Selection *selection, guint position, double *table
     guint column = column_of_run(comparison, position);
     for (gsize slot = 0; slot < selection->count; slot++) {
         double *cell = &table[slot * comparison->columns->len + column];
-        *cell = known_or(*cell, 0) +
-                known_or(maxima_result(&maxima[slot]), INFINITY) / comparison_column(comparison, column)->count;
+        *cell = known_or(*cell, 0) + known_or(maxima_result(&maxima[slot]), INFINITY) /
+                                         comparison_column(comparison, column)->count;
     }
 }
 
@@ -154,8 +154,7 @@ static double tally_value(const Tally *tally, MetricId metric) {
         return maxima_result(&tally->maxima);
     /* Members that each take 9 s do not take 9 s together. */
     gboolean agree = !tally->disagree && !g_str_equal(METRICS[metric].unit, "s");
-    return agree || tally->largest_amount >= DOMINANT_SHARE * tally->amount ? tally->of_largest
-                                                                                       : MISSING;
+    return agree || tally->largest_amount >= DOMINANT_SHARE * tally->amount ? tally->of_largest : MISSING;
 }
 
 void selection_add_metric(const Selection *selection, guint position, const Run *run, MetricId metric,
@@ -167,7 +166,8 @@ void selection_add_metric(const Selection *selection, guint position, const Run 
         const Row *row = comparison_entry_row(comparison, run, member->entry);
         if (row && !comparison_holds_twice(comparison, position, member->entry))
             tally_add(&tallies[member->slot],
-                      row_get(row, row->kind == ROW_LOOP && !comparison->options.nested ? metric_own(metric) : metric),
+                      row_get(row, row->kind == ROW_LOOP && !comparison->options.nested ? metric_own(metric)
+                                                                                        : metric),
                       comparison_digest(comparison, position)->amounts[member->entry]);
     }
     guint index = column_of_run(comparison, position);

@@ -185,7 +185,8 @@ GArray *comparison_differences(const Comparison *comparison) {
     for (size_t field = 0; field < G_N_ELEMENTS(FIELDS); field++) {
         g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
         for (guint i = 0; i < comparison->columns->len; i++)
-            g_ptr_array_add(texts, column_text(comparison, comparison_column(comparison, i), FIELDS[field].key));
+            g_ptr_array_add(texts,
+                            column_text(comparison, comparison_column(comparison, i), FIELDS[field].key));
         if (!known_values_differ(texts))
             continue;
         SetupDifference difference = {FIELDS[field].key, FIELDS[field].label, g_steal_pointer(&texts)};

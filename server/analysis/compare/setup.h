@@ -14,15 +14,16 @@ typedef enum {
 /* Returns "compiler, threads" or the like, or NULL. The caller frees the result. */
 char *setup_differences(const Run *a, const Run *b, guint parts);
 
-/* Whether two runs with as many threads are repeats: their report says so (runs_are_repeats), or they name one
- * executable and nothing else differs. An edit of the source does not show here, so only a series that is meant
- * to hold one build may ask. */
+/* Whether two runs with as many threads are repeats: their report says so (runs_are_repeats), or they name
+ * one executable and nothing else differs. An edit of the source does not show here, so only a series that is
+ * meant to hold one build may ask. */
 gboolean runs_are_alike(const Run *a, const Run *b);
 
 typedef struct {
     const char *key, *label;
-    GPtrArray *values;          /* by column: a text, or NULL */
-    GPtrArray *added, *removed; /* of flags alone, else NULL. By column: an array of flags, against the baseline */
+    GPtrArray *values; /* by column: a text, or NULL */
+    GPtrArray *added,
+        *removed; /* of flags alone, else NULL. By column: an array of flags, against the baseline */
 } SetupDifference;
 
 /* Returns the fields (SetupDifference) in which the columns differ. The caller frees the array. */

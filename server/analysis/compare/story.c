@@ -73,7 +73,8 @@ static void say_opening(const Telling *telling) {
     }
     for (size_t i = 0; i < G_N_ELEMENTS(extremes); i++)
         if (extremes[i] != focus) {
-            sentence_say(telling->sentence, "{} is {}", column_part(telling, extremes[i]), TEXT_PART(WORDS[i]));
+            sentence_say(telling->sentence, "{} is {}", column_part(telling, extremes[i]),
+                         TEXT_PART(WORDS[i]));
             say_total(telling, ", at {}. ", extremes[i]);
         }
     sentence_say(telling->sentence, "{}", column_part(telling, focus));
@@ -115,7 +116,8 @@ static void say_totals(const Telling *telling) {
     sentence_printf(sentence, ".");
 }
 
-/* Fills `slots` with up to `most` of the movers that changed in the direction of `sign`. Returns their count. */
+/* Fills `slots` with up to `most` of the movers that changed in the direction of `sign`. Returns their count.
+ */
 static guint pick_movers(const Telling *telling, int sign, guint most, guint *slots) {
     const Comparison *comparison = telling->comparison;
     double least = LEAST_SHARE_OF_RUN * telling->baseline->total.mean;
@@ -132,7 +134,8 @@ static guint pick_movers(const Telling *telling, int sign, guint most, guint *sl
     return count;
 }
 
-/* Says " It loses time in a (+1 s), b (+0.5 s) and c (+0.2 s)", and returns whether there were any to name. */
+/* Says " It loses time in a (+1 s), b (+0.5 s) and c (+0.2 s)", and returns whether there were any to name.
+ */
 static gboolean say_movers(const Telling *telling, const char *opening, int sign, guint most) {
     const Comparison *comparison = telling->comparison;
     guint slots[NAMED_EACH_WAY], count = pick_movers(telling, sign, most, slots);
@@ -167,7 +170,8 @@ static void say_causes(const Telling *telling, guint named) {
 static void say_inlining(const Telling *telling) {
     const Comparison *comparison = telling->comparison;
     guint focus = comparison->options.focus;
-    const Column *host = is_known(telling->focus->values[comparison->inlined]) ? telling->baseline : telling->focus;
+    const Column *host =
+        is_known(telling->focus->values[comparison->inlined]) ? telling->baseline : telling->focus;
     sentence_say(telling->sentence, " In {}, ", column_part(telling, host));
     say_row(telling, "{} seems inlined into ", slot_of(telling, comparison->inlined));
     say_row(telling, "{}; ", slot_of(telling, comparison->inliner));
@@ -194,7 +198,8 @@ static void find_other_story(Telling *telling) {
 
 static void tell(const Telling *telling, guint named) {
     const Comparison *comparison = telling->comparison;
-    SentencePart baseline = column_part(telling, telling->baseline), focus = column_part(telling, telling->focus);
+    SentencePart baseline = column_part(telling, telling->baseline),
+                 focus = column_part(telling, telling->focus);
     if (telling->focus == telling->baseline) {
         sentence_say(telling->sentence, "{} has nothing to be compared with yet.", baseline);
         return;
@@ -240,7 +245,8 @@ static const char *noise_note(const Column *baseline, const Column *focus) {
         return "These are single runs, so run-to-run noise is unknown. Compare repeats to learn whether a "
                "change is real.";
     if (focus->noise == NOISE_SAMPLING)
-        return "These are single runs: verdicts and intervals rest on sampling error alone, and run-to-run noise is "
+        return "These are single runs: verdicts and intervals rest on sampling error alone, and run-to-run "
+               "noise is "
                "unknown.";
     if (baseline->count == 1 || focus->count == 1)
         return "One side is a single run, which is taken to vary as much as the other side's repeats "
@@ -253,11 +259,13 @@ static const char *basis_note(const Comparison *comparison) {
     if (!comparison->in_seconds)
         return "A run has no times, so shares are compared: a share can grow while its time shrinks.";
     if (comparison->refused_maxima)
-        return "A run has no per-thread data, and maxima cannot be added, so these rows show their share of the time.";
+        return "A run has no per-thread data, and maxima cannot be added, so these rows show their share of "
+               "the time.";
     if (comparison->options.basis != BASIS_LONGEST || comparison->has_thread_times)
         return NULL;
     if (!comparison_adds_up(comparison))
-        return "A run has no per-thread data, so its rows show their maximum over threads, or their share (marked) where that is not known. Maxima do not add "
+        return "A run has no per-thread data, so its rows show their maximum over threads, or their share "
+               "(marked) where that is not known. Maxima do not add "
                "up to the run.";
     return "A run has neither per-thread data nor maxima, so its rows show their share of the time.";
 }

@@ -1,8 +1,8 @@
 #include "analysis/series/scaling.h"
 
 #include "analysis/compare/comparison.h"
-#include "analysis/insight/costs.h"
 #include "analysis/compare/setup.h"
+#include "analysis/insight/costs.h"
 
 /* Wall time is worth a note if it exceeds the profiled time by this factor. */
 #define NOTABLE_WALL_RATIO 1.15

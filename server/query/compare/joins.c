@@ -1,8 +1,8 @@
 /* Saving, listing and undoing users' joins and splits. */
 #include "store/joins.h"
 
+#include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
-#include "analysis/compare/story.h"
 #include "query/compare/handlers.h"
 #include "query/compare/load.h"
 #include "query/list.h"
@@ -108,9 +108,10 @@ static gboolean choose_members(Join *join, const IdMap *members, const cJSON *ch
 }
 
 static char *label_rows(const Comparison *comparison, const GArray *rows) {
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, rows);
     GString *label = g_string_new(NULL);
     for (guint i = 0; i < MIN(rows->len, LABELLED_ROWS); i++) {
-        g_autofree char *name = comparison_row_label(comparison, g_array_index(rows, guint, i));
+        const char *name = labels->pdata[i];
         g_string_append_printf(label, "%s%s", i ? " + " : "", name);
     }
     if (rows->len > LABELLED_ROWS)

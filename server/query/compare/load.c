@@ -153,7 +153,8 @@ Comparison *load_comparison(const Request *request, const CompareOptions *option
     return done ? g_steal_pointer(&comparison) : NULL;
 }
 
-Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested, GError **error) {
+Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested,
+                                 GError **error) {
     CompareOptions options = functions->options;
     options.by = COMPARE_LOOPS;
     options.nested = nested;

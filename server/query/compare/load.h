@@ -30,7 +30,8 @@ gboolean comparison_find_column(const Comparison *comparison, const char *name, 
 gboolean parse_compare_options(const Request *request, CompareOptions *options, GError **error);
 
 /* Compares the loops of the runs of `functions`, on its terms. The caller frees the result. */
-Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested, GError **error);
+Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested,
+                                 GError **error);
 
 /* Reads runs, baseline and focus, and compares. The caller frees the result. */
 Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error);

@@ -100,7 +100,8 @@ static gboolean write_side(Writer *writer, const PageQuery *query, const GArray 
     const Part *largest = &g_array_index(parts, Part, 0);
     const Run *run = comparison_run(query->comparison, largest->position);
     char *details[DETAIL_PART_COUNT] = {NULL};
-    gboolean loaded = store_load_details(query->store, run->id, run_loop(run, largest->entry)->key, details, error);
+    gboolean loaded =
+        store_load_details(query->store, run->id, run_loop(run, largest->entry)->key, details, error);
     write_object(writer, NULL);
     write_member(writer, query->comparison, run, largest);
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
@@ -119,7 +120,8 @@ static gboolean write_row_members(Writer *writer, const PageQuery *query, guint 
     write_array(writer, "members");
     for (guint i = 0; i < comparison->columns->len; i++) {
         g_ptr_array_add(parts, column_parts(selection, comparison_column(comparison, i)));
-        if (!write_largest(writer, selection, query->store, comparison_column(comparison, i), parts->pdata[i], error))
+        if (!write_largest(writer, selection, query->store, comparison_column(comparison, i), parts->pdata[i],
+                           error))
             return FALSE;
     }
     write_array_end(writer);
@@ -149,7 +151,10 @@ static gboolean write_loops(Writer *writer, const Request *request, const Compar
     g_autoptr(Comparison) comparison = load_loop_comparison(request, functions, FALSE, error);
     char key[PAIRED_KEY_SIZE];
     paired_key_write(functions->pairing->rows[row].key, key);
-    PageQuery query = {comparison, request->store, {.limit = MOST_LOOPS}, {ONLY_ALL, .function = key},
+    PageQuery query = {comparison,
+                       request->store,
+                       {.limit = MOST_LOOPS},
+                       {ONLY_ALL, .function = key},
                        .metrics = request_param(request, "metrics")};
     g_autoptr(GArray) rows = comparison ? compare_page_rows(&query, &total, &located, error) : NULL;
     g_autoptr(ComparedRows) compared = rows ? compared_rows_new(&query, rows, error) : NULL;

@@ -119,7 +119,9 @@ gboolean reply_comparison(Request *request, const PageQuery *query, GError **err
         rows ? request_keep(request, compared_rows_new(query, rows, error), compared_rows_free) : NULL;
     FlatPage page = {compared, query->list.offset};
     return compared && reply_with_summary(request, query,
-        (ListRows){"comparison", total, write_listed_row, request_keep_copy(request, &page), .is_flat = TRUE}, located);
+                                          (ListRows){"comparison", total, write_listed_row,
+                                                     request_keep_copy(request, &page), .is_flat = TRUE},
+                                          located);
 }
 
 gboolean query_compare(Request *request, GError **error) {
@@ -135,7 +137,8 @@ gboolean query_compare(Request *request, GError **error) {
     const char *function = options.by == COMPARE_LOOPS ? request_param(request, "function") : NULL;
     query.filter = (CompareFilter){only, query.list.search, query.list.module, function};
     query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_free);
-    const char *open = options.by == COMPARE_FUNCTIONS && !query.list.as_csv ? request_param(request, "open") : NULL;
+    const char *open =
+        options.by == COMPARE_FUNCTIONS && !query.list.as_csv ? request_param(request, "open") : NULL;
     return query.comparison &&
            (open ? reply_nests(request, &query, open, error) : reply_comparison(request, &query, error));
 }

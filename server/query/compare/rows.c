@@ -114,7 +114,7 @@ ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GErr
     const Comparison *comparison = query->comparison;
     g_autoptr(ComparedRows) compared = g_new0(ComparedRows, 1);
     compared->selection = selection_new(comparison, (const guint *)rows->data, rows->len);
-    
+
     if (!(compared->metrics = parse_metric_keys(query->metrics, error)) ||
         !(compared->tables =
               load_metric_tables(compared->selection, query->store, compared->metrics, NO_INDEX, error)))
@@ -138,7 +138,7 @@ void compared_rows_free(ComparedRows *compared) {
 void write_compared_fields(Writer *writer, const ComparedRows *compared, gsize slot) {
     const Selection *selection = compared->selection;
     Output output = {selection->comparison, writer, selection->comparison->columns->len, compared->labels};
-    
+
     add_identity(&output, selection->rows[slot]);
     add_times(&output, selection->rows[slot]);
     add_coverage(&output, compared->coverage + slot * output.count);
@@ -151,7 +151,8 @@ void write_compared_fields(Writer *writer, const ComparedRows *compared, gsize s
 
 void write_compared_row(Writer *writer, const ComparedRows *compared, guint slot) {
     char key[PAIRED_KEY_SIZE];
-    paired_key_write(compared->selection->comparison->pairing->rows[compared->selection->rows[slot]].key, key);
+    paired_key_write(compared->selection->comparison->pairing->rows[compared->selection->rows[slot]].key,
+                     key);
     write_text(writer, "key", key);
     write_compared_fields(writer, compared, slot);
 }

@@ -44,7 +44,8 @@ static void add_column(cJSON *object, const Comparison *comparison, const Column
 static cJSON *texts_to_json(const GPtrArray *texts) {
     cJSON *list = cJSON_CreateArray();
     for (guint i = 0; i < texts->len; i++)
-        cJSON_AddItemToArray(list, texts->pdata[i] ? cJSON_CreateString(texts->pdata[i]) : cJSON_CreateNull());
+        cJSON_AddItemToArray(list,
+                             texts->pdata[i] ? cJSON_CreateString(texts->pdata[i]) : cJSON_CreateNull());
     return list;
 }
 
@@ -86,7 +87,8 @@ static cJSON *waterfall_to_json(const Comparison *comparison) {
     if (!steps)
         return cJSON_CreateNull();
     cJSON *waterfall = cJSON_CreateObject();
-    json_add_number(waterfall, "from", comparison_column(comparison, comparison->options.baseline)->total.mean);
+    json_add_number(waterfall, "from",
+                    comparison_column(comparison, comparison->options.baseline)->total.mean);
     json_add_number(waterfall, "to", comparison_column(comparison, comparison->options.focus)->total.mean);
     cJSON *list = cJSON_AddArrayToObject(waterfall, "steps");
     for (guint i = 0; i < steps->len; i++) {

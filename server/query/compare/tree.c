@@ -34,7 +34,8 @@ static void write_line(Writer *writer, gconstpointer state, guint index) {
 }
 
 /* Gives the lines of one kind their slots and figures. */
-static gboolean measure_lines(Request *request, PageQuery query, TreePage *page, Shown *shown, GError **error) {
+static gboolean measure_lines(Request *request, PageQuery query, TreePage *page, Shown *shown,
+                              GError **error) {
     shown->rows = request_keep(request, g_array_new(FALSE, FALSE, sizeof(guint)), g_array_unref);
     g_auto(IdMap) slots;
     id_map_init(&slots, 0);
@@ -48,7 +49,8 @@ static gboolean measure_lines(Request *request, PageQuery query, TreePage *page,
             g_array_append_val(shown->rows, row);
     }
     query.comparison = shown->comparison;
-    shown->compared = request_keep(request, compared_rows_new(&query, shown->rows, error), compared_rows_free);
+    shown->compared =
+        request_keep(request, compared_rows_new(&query, shown->rows, error), compared_rows_free);
     return shown->compared != NULL;
 }
 
@@ -63,7 +65,8 @@ static GArray *all_lines(const PageQuery *query, const Comparison *loops, const 
     g_autoptr(GArray) rows = comparison_filter(query->comparison, &query->filter);
     g_autoptr(GArray) loop_rows = comparison_filter(loops, &(CompareFilter){ONLY_ALL});
     g_auto(Ranking) ranking = {NULL}, loop_ranking = {NULL};
-    if (!compare_ranking(query, rows, &ranking, error) || !compare_ranking(&of_loops, loop_rows, &loop_ranking, error))
+    if (!compare_ranking(query, rows, &ranking, error) ||
+        !compare_ranking(&of_loops, loop_rows, &loop_ranking, error))
         return NULL;
     ranking_sort(&ranking, rows, rows->len);
     return nest_lines(query->comparison, rows, &loop_ranking, open);
@@ -90,14 +93,18 @@ gboolean reply_nests(Request *request, const PageQuery *query, const char *open,
     if (g_str_equal(open, "none")) {
         page.lines = closed_page(query, &total, &located, error);
     } else {
-        page.loops.comparison =
-            request_keep(request, load_loop_comparison(request, query->comparison, TRUE, error), comparison_free);
-        page.lines = page.loops.comparison ? open_page(query, page.loops.comparison, open, &total, &located, error) : NULL;
+        page.loops.comparison = request_keep(
+            request, load_loop_comparison(request, query->comparison, TRUE, error), comparison_free);
+        page.lines = page.loops.comparison
+                         ? open_page(query, page.loops.comparison, open, &total, &located, error)
+                         : NULL;
     }
     if (!request_keep(request, page.lines, g_array_unref))
         return FALSE;
     page.slots = request_keep(request, g_new(guint, page.lines->len), g_free);
     return measure_lines(request, *query, &page, &page.functions, error) &&
            (!page.loops.comparison || measure_lines(request, *query, &page, &page.loops, error)) &&
-           reply_with_summary(request, query, (ListRows){"comparison", total, write_line, request_keep_copy(request, &page)}, located);
+           reply_with_summary(request, query,
+                              (ListRows){"comparison", total, write_line, request_keep_copy(request, &page)},
+                              located);
 }

@@ -7,6 +7,12 @@ import { toast } from './toast.js';
 /** @import { RunSummary, Session } from '../types.js' */
 
 /**
+ * What the runs of one column share: the server says which are repeats.
+ * @param {Pick<RunSummary, 'id'> & Partial<RunSummary>} run
+ */
+export const columnKey = ({ id, repeat_group: group }) => (group ? `repeats ${group}` : `run ${id}`);
+
+/**
  * A column for each run. Repeats share a column, unless that leaves nothing to compare them with.
  * @param {(Pick<RunSummary, 'id'> & Partial<RunSummary>)[]} runs
  */
@@ -14,7 +20,7 @@ export function compareHref(runs) {
   /** @type {Map<string, number[]>} */
   const columns = new Map();
   for (const run of runs) {
-    const column = run.repeat ? `report ${run.report}` : `run ${run.id}`;
+    const column = columnKey(run);
     columns.set(column, [...(columns.get(column) ?? []), run.id]);
   }
   const separator = columns.size > 1 ? ':' : ',';

@@ -1,9 +1,10 @@
 /* What stands in for content that is loading, absent or out of reach. Each says what to do next. */
 import { ApiError } from '../api.js';
 import { h } from '../dom.js';
-import { currentQuery, href, queryString } from '../url.js';
+import { currentQuery, queryString } from '../url.js';
 import { button, linkButton } from './controls.js';
 import { toolbar } from './layout.js';
+import { lostRuns } from './lost-runs.js';
 
 /** @import { Child } from '../dom.js' */
 
@@ -53,10 +54,19 @@ function remedy(error) {
 export function errorState(error) {
   if (!(error instanceof ApiError)) console.error(error);
   const [title, advice] = (error instanceof ApiError && BY_STATUS[error.status]) || ['This cannot be shown', ''];
-  const message = errorText(error);
-  const element = /^Run \d+ is in the trash/.test(message)
-    ? emptyState('This run was deleted', message, linkButton('Open the trash', href('runs', { trash: true })))
-    : emptyState(title, `${message} ${advice}`, remedy(error), linkButton('All runs', './'));
+  const element = emptyState(title, `${errorText(error)} ${advice}`, remedy(error), linkButton('All runs', './'));
   element.role = 'alert';
+  if (error instanceof ApiError && error.status === 404) explainLostRuns(element);
   return element;
+}
+
+/**
+ * Where the address names runs that were deleted, says so in place of the plain error.
+ * @param {HTMLElement} element
+ */
+async function explainLostRuns(element) {
+  element.ariaBusy = 'true';
+  const lost = await lostRuns().catch(() => null);
+  if (lost) element.replaceChildren(...emptyState(lost.title, lost.advice, ...lost.actions).childNodes);
+  element.ariaBusy = 'false';
 }

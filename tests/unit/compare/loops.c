@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "analysis/compare/story.h"
 #include "compare/compared.h"
 #include "model/sample_run.h"
 #include "unit.h"
@@ -110,8 +109,8 @@ UNIT_TEST(loops_on_the_same_lines_get_different_labels) {
     options.by = COMPARE_LOOPS;
     g_autoptr(Comparison) comparison =
         compare_runs(options, NULL, loops_of("f [9-9=1 9-9=2 ]"), loops_of("f [9-9=5 9-9=9 ]"), NULL);
-    g_autofree char *sentence = comparison_sentence(comparison);
-    assert_contains(sentence, "f loop 1 at a.c:9 (+7 s) and f loop 0 at a.c:9 (+4 s)");
+    g_autofree char *sentence = sentence_of(comparison);
+    assert_contains(sentence, "f, a.c:9 (loop 1) (+7 s) and f, a.c:9 (loop 0) (+4 s)");
 }
 
 UNIT_TEST(a_function_reaches_to_the_last_of_its_lines) {

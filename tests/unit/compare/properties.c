@@ -78,15 +78,15 @@ static void check_totals(CompareOptions options, guint32 seed) {
         assert_near(compared, given);
         assert_near(compared + comparison_column(comparison, i)->remainder, run->profiled_s);
     }
-    g_autoptr(cJSON) waterfall = comparison_waterfall(comparison);
+    g_autoptr(GArray) steps = comparison_waterfall(comparison);
     if (!rows_are_comparable(comparison, comparison->options.focus)) {
-        g_assert_true(cJSON_IsNull(waterfall));
+        g_assert_null(steps);
         return;
     }
-    double reached = cJSON_GetObjectItem(waterfall, "from")->valuedouble;
-    for (const cJSON *step = cJSON_GetObjectItem(waterfall, "steps")->child; step; step = step->next)
-        reached += cJSON_GetObjectItem(step, "delta")->valuedouble;
-    assert_near(reached, cJSON_GetObjectItem(waterfall, "to")->valuedouble);
+    double reached = comparison_column(comparison, comparison->options.baseline)->total.mean;
+    for (guint i = 0; i < steps->len; i++)
+        reached += g_array_index(steps, WaterfallStep, i).delta;
+    assert_near(reached, comparison_column(comparison, comparison->options.focus)->total.mean);
 }
 
 UNIT_TEST(totals_are_conserved) {

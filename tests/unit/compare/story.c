@@ -67,7 +67,7 @@ UNIT_TEST(namesakes_get_different_labels) {
                      run_of("f(int): 5; f(long): 4; g @ a.so: 3; g @ b.so: 4"), NULL);
     g_autofree char *sentence = sentence_of(comparison);
     assert_contains(sentence,
-                    "f(int) (+4 s) and f(long) (+3 s), and saves time in g in a.so (−2 s) and g in b.so");
+                    "f (int) (+4 s) and f (long) (+3 s), and saves time in g (a.so) (−2 s) and g (b.so)");
 }
 
 static void assert_flag_changes(const char *before, const char *after, const char *wanted) {

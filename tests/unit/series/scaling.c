@@ -68,9 +68,9 @@ UNIT_TEST(helpers_are_not_counted) {
 
 UNIT_TEST(serial_work_shows_when_the_longest_thread_waits_for_it) {
     Run *wide = made_run(2);
-    made_thread(wide, 99, 0);
+    made_thread(wide, 90, 0);
     made_thread(wide, 100, 100);
-    row_add_thread_time(made_function(wide, "solve", 50), 0, 99);
+    row_add_thread_time(made_function(wide, "solve", 50), 0, 90);
     row_add_thread_time(sample_function(wide, "libgomp.so", "gomp_barrier_wait", 50), 1, 100);
     g_autoptr(Scaling) scaling = scaling_new(SCALING_STRONG);
     add(scaling, timed_run(1, 100, "app"));
@@ -85,6 +85,6 @@ UNIT_TEST(serial_work_shows_when_the_longest_thread_waits_for_it) {
     assert_near(barrier->lost_s, 100);
     assert_missing(barrier->efficiency);
     assert_missing(barrier->imbalance_s);
-    assert_near(solve->serial_s, 99);
-    assert_near(solve->imbalance_s, 49.5);
+    assert_near(solve->serial_s, 90);
+    assert_near(solve->imbalance_s, 45);
 }

@@ -1,5 +1,6 @@
 /* Adds runs of any upload or project to the comparison. */
 import { get } from '../../api.js';
+import { columnKey } from '../../components/compare-link.js';
 import { button, searchBox } from '../../components/controls.js';
 import { formDialog } from '../../components/dialog.js';
 import { badge } from '../../components/layout.js';
@@ -14,27 +15,21 @@ import { columnsOf, setColumns } from './state.js';
 const LISTED_RUNS = 300;
 
 /**
- * The repeats of a report are one choice.
- * @param {RunSummary} run
- */
-const choiceKey = (run) => (run.repeat ? `report ${run.report}` : `run ${run.id}`);
-
-/**
  * @param {RunSummary} run
  * @param {Map<string, RunSummary>} ticked
  */
 function choiceLine(run, ticked) {
-  const key = choiceKey(run);
+  const key = columnKey(run);
   const tick = () => ticked.delete(key) || ticked.set(key, run);
   return h(
     'label',
     null,
     h('input', { type: 'checkbox', checked: ticked.has(key), onchange: tick }),
-    h('span', { class: 'clip', title: run.name }, run.repeat ? run.name.replace(/ #\d+$/, '') : run.name),
-    Boolean(run.repeat) && badge(`${count(run.report_runs)} repeats`),
+    h('span', { class: 'clip', title: run.name }, run.repeat_group ? run.name.replace(/ #\d+$/, '') : run.name),
+    Boolean(run.repeat_group) && badge(`${count(run.report_runs)} repeats`),
     h('span', { class: 'spacer' }),
     h('span', { class: 'clip faint' }, run.project),
-    h('span', { class: 'number muted' }, !run.repeat && seconds(run.profiled_s)),
+    h('span', { class: 'number muted' }, !run.repeat_group && seconds(run.profiled_s)),
   );
 }
 
@@ -45,9 +40,9 @@ function choiceLine(run, ticked) {
  */
 async function add(page, runs, asRepeats) {
   if (!runs.length) throw new Error('Tick the runs to add');
-  const present = runs.some((run) => run.repeat) ? await withAllRepeats(page) : columnsOf(page);
+  const present = runs.some((run) => run.repeat_group) ? await withAllRepeats(page) : columnsOf(page);
   const compared = new Set(present.flat());
-  const chosen = await Promise.all(runs.map((run) => (run.repeat ? repeatsOf(page, run.report) : [run.id])));
+  const chosen = await Promise.all(runs.map((run) => (run.repeat_group ? repeatsOf(page, run) : [run.id])));
   const added = (asRepeats ? [chosen.flat()] : chosen).map((ids) => ids.filter((id) => !compared.has(id)));
   const columns = [...present, ...added.filter((ids) => ids.length)];
   const most = page.session.limits.runs_per_comparison;
@@ -68,7 +63,7 @@ async function addDialog(page) {
     /** @type {List<RunSummary>} */
     const { rows, total } = await get('/runs', { q, limit: LISTED_RUNS });
     if (q !== latest) return;
-    const offered = new Map(rows.filter(({ id }) => !compared.has(id)).map((run) => [choiceKey(run), run]));
+    const offered = new Map(rows.filter(({ id }) => !compared.has(id)).map((run) => [columnKey(run), run]));
     const note = total > rows.length ? 'Search to find older runs.' : !offered.size && 'No other run matches.';
     fill(
       choices,

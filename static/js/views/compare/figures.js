@@ -1,6 +1,6 @@
 /* How a change is written and coloured, the same all over the page. */
 import { badge } from '../../components/layout.js';
-import { classes } from '../../dom.js';
+import { classes, h } from '../../dom.js';
 import { MISSING, figure, known, percent, ratio, seconds, signed, sourcePlace } from '../../format.js';
 import { moduleName, shortName } from '../../names.js';
 
@@ -25,13 +25,27 @@ const MEASURES = {
 /** @param {Comparison} comparison */
 export const measureOf = ({ unit }) => (unit === 's' ? MEASURES.time : MEASURES.coverage);
 
+/** Where a row's times were taken, by its `basis`. @type {Record<string, string>} */
+export const BASIS_WORDS = { share: '', longest: 'on the longest thread', maximum: 'at the maximum over threads' };
+
+/** @param {Comparison} comparison */
+const basisOf = ({ basis, adds_up: addsUp, has_thread_times: perThread }) =>
+  !addsUp ? 'maximum' : basis === 'longest' && perThread ? 'longest' : 'share';
+
+/** @param {Comparison} comparison */
+export const basisWords = (comparison) => BASIS_WORDS[basisOf(comparison)];
+
 /**
- * Where the rows' times were taken, or "" if they are shares of the total.
+ * Marks a row whose times are not what its column's heading says.
  * @param {Comparison} comparison
+ * @param {ComparedRow} row
  */
-export function basisWords({ basis, adds_up: addsUp, has_thread_times: perThread }) {
-  if (!addsUp) return 'at the maximum over threads';
-  return basis === 'longest' && perThread ? 'on the longest thread' : '';
+export function basisBadge(comparison, { basis }) {
+  const help =
+    basis === 'share'
+      ? 'This row shows its share of the run: its time on one thread is not known, and maxima cannot be added.'
+      : `This row shows its time ${BASIS_WORDS[basis]}.`;
+  return basis !== basisOf(comparison) && badge(basis, '', help);
 }
 
 /**
@@ -65,7 +79,7 @@ export function changeTitle(comparison, row, at) {
     `From ${known(before) ? format(before) : 'absent'} to ${known(after) ? format(after) : 'absent'}`,
     known(row.ratio[at]) && `${ratio(row.ratio[at])} the baseline`,
     known(row.low_s[at]) && `95% interval: ${interval(row.low_s[at], row.high_s[at], seconds)}`,
-    row.within_noise[at] && 'Within noise or the margin',
+    row.real_but_small[at] ? 'Real, but small' : row.within_noise[at] && 'Within noise or the margin',
   ]
     .filter(Boolean)
     .join('\n');
@@ -97,9 +111,19 @@ const VERDICT_HELP = {
   unsure: 'These runs cannot tell the change from noise. Compare repeats to settle it.',
 };
 
-/** @param {string} verdict */
-export const verdictBadge = (verdict) =>
-  badge(verdict, verdict === 'faster' || verdict === 'slower' ? verdict : '', VERDICT_HELP[verdict]);
+/**
+ * @param {string} verdict
+ * @param {boolean} isSmall whether it is real, but small
+ * @param {import('./types.js').ComparedRun} run
+ */
+export function verdictBadge(verdict, isSmall, { noise }) {
+  if (isSmall) return badge('real, but small', '', 'The repeats show a change, which may not reach the margin.');
+  const plain = badge(verdict, verdict === 'faster' || verdict === 'slower' ? verdict : '', VERDICT_HELP[verdict]);
+  const title = 'Two runs of one program differ by more than their sampling error. Compare repeats to be sure.';
+  return noise === 'sampling' && verdict !== 'unsure'
+    ? [plain, h('span', { class: 'verdict-caveat', title }, 'by sampling error alone')]
+    : plain;
+}
 
 export const baselineBadge = () => badge('baseline', 'accent', 'Changes are measured from this run.');
 

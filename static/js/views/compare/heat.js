@@ -2,6 +2,7 @@
 import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { h } from '../../dom.js';
 import { MISSING, known, signed } from '../../format.js';
+import { distinct } from '../../names.js';
 import { deltaOf, heatProps, labelOf, measureOf } from './figures.js';
 import { openHref } from './state.js';
 
@@ -71,8 +72,13 @@ export function stackLegend(page, comparison) {
  */
 export function heatColumns(page, comparison) {
   const { value, format } = measureOf(comparison);
-  return comparison.rows.map((row, index) => {
-    const label = labelOf(comparison.by, row, 24);
+  const { rows, by } = comparison;
+  const labels = distinct(
+    rows.map((row) => labelOf(by, row, 24)),
+    (index) => rows[index].module,
+  );
+  return rows.map((row, index) => {
+    const label = labels[index];
     const before = row[value][comparison.baseline];
     return {
       heading: h(

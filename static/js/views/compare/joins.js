@@ -18,9 +18,31 @@ const takesCorrections = ({ by, pairing }) => pairing === 'source' && (by === 'f
 /** @type {(page: Page, comparison: Comparison) => boolean} */
 export const canCorrect = (page, comparison) => page.session.can_edit && takesCorrections(comparison);
 
+/** The pages, by their signals, from which a correction was sent. A second click must not send another. */
+const corrected = new WeakSet();
+
+/** @type {WeakSet<Correction>} */
+const undone = new WeakSet();
+
+/**
+ * Sends once for each `token`, unless that fails. Resolves to null for the others.
+ * @template {object} T
+ * @param {WeakSet<T>} sent
+ * @param {T} token
+ * @param {Parameters<typeof send>} request
+ */
+async function sendOnce(sent, token, ...request) {
+  if (sent.has(token)) return null;
+  sent.add(token);
+  return send(...request).catch((error) => {
+    sent.delete(token);
+    throw error;
+  });
+}
+
 /** @param {Correction} correction */
-async function undo({ id }) {
-  await send('DELETE', `/compare/joins/${id}`);
+async function undo(correction) {
+  await sendOnce(undone, correction, 'DELETE', `/compare/joins/${correction.id}`);
   reload();
 }
 
@@ -31,8 +53,9 @@ async function undo({ id }) {
  */
 export async function correct(page, change) {
   const query = comparisonQuery(page);
-  /** @type {Correction} */
-  const saved = await send('POST', `/compare/joins${queryString(query)}`, change);
+  /** @type {Correction | null} */
+  const saved = await sendOnce(corrected, page.signal, 'POST', `/compare/joins${queryString(query)}`, change);
+  if (!saved) return;
   page.set({ ...NO_ROWS, by: query.by }, { replace: true });
   page.reload();
   const done = change.action === 'join' ? 'Joined' : 'Split';

@@ -48,7 +48,7 @@ function runLine(comparison, row, at) {
     h('span', tone, signed(deltaOf(comparison, row, at), formatDelta)),
     statusBadge(row.status[at]) || h('span', tone, ratio(row.ratio[at])),
     h('span', { class: 'faint' }, interval(row.low_s[at], row.high_s[at])),
-    known(row.low_s[at]) ? verdictBadge(row.verdict[at]) : h('span', { class: 'faint' }, 'noise unknown'),
+    known(row.low_s[at]) ? verdictBadge(row.verdict[at], row.real_but_small[at], comparison.runs[at]) : h('span', { class: 'faint' }, 'noise unknown'),
   ];
   return h(
     'tr',

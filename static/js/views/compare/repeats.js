@@ -13,14 +13,14 @@ import { columnsOf, setColumns } from './state.js';
 const loadRuns = (ids) => Promise.all(ids.map((id) => get(`/runs/${id}`)));
 
 /**
- * The ids of the runs of one report.
+ * The ids of a run and its repeats.
  * @param {Page} page
- * @param {number} report
+ * @param {RunSummary} run
  */
-export async function repeatsOf(page, report) {
+export async function repeatsOf(page, { report, repeat_group: group }) {
   /** @type {{rows: RunSummary[]}} */
   const { rows } = await get('/runs', { report, sort: 'id', limit: page.session.limits.runs_per_comparison });
-  return rows.map((run) => run.id);
+  return rows.filter((run) => run.repeat_group === group).map((run) => run.id);
 }
 
 /**
@@ -33,9 +33,9 @@ export async function withAllRepeats(page) {
   const placed = new Set(columns.filter((ids) => ids.length > 1).flat());
   const grouped = [];
   for (const [at, ids] of columns.entries()) {
-    if (ids.length > 1 || !firsts[at].repeat) grouped.push(ids);
+    if (ids.length > 1 || !firsts[at].repeat_group) grouped.push(ids);
     else if (!placed.has(ids[0])) {
-      const repeats = (await repeatsOf(page, firsts[at].report)).filter((id) => !placed.has(id));
+      const repeats = (await repeatsOf(page, firsts[at])).filter((id) => !placed.has(id));
       for (const id of repeats) placed.add(id);
       grouped.push(repeats);
     }
@@ -51,10 +51,10 @@ export async function withAllRepeats(page) {
  */
 export function repeatsOffer(page, { runs, baseline, focus }, ends) {
   const alone = [baseline, focus].some(
-    (at, end) => runs[at].ids.length === 1 && ends[end].repeat && ends[end].report_runs > 1,
+    (at, end) => runs[at].ids.length === 1 && ends[end].repeat_group && ends[end].report_runs > 1,
   );
   const group = async () => setColumns(page, await withAllRepeats(page));
-  return alone && ends[0].report !== ends[1].report && button('Use all the repeats', group, { kind: 'inline' });
+  return alone && ends[0].repeat_group !== ends[1].repeat_group && button('Use all the repeats', group, { kind: 'inline' });
 }
 
 /** @param {Page} page */

@@ -8,11 +8,11 @@ import { h } from '../../dom.js';
 import { known, ratio, signed } from '../../format.js';
 import { figureTable } from '../../insight/table.js';
 import { navigate } from '../../url.js';
-import { basisWords, changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
+import { BASIS_WORDS, changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
 import { membersCard } from './members.js';
 import { basisChoice, focusSelect } from './settings.js';
 import { sideBySide } from './sides.js';
-import { NO_ROWS, comparisonQuery } from './state.js';
+import { NO_ROWS, TABLE, comparisonQuery } from './state.js';
 
 /** @import { ComparedRow, Comparison, Page, RowDetails } from './types.js' */
 
@@ -25,7 +25,7 @@ const LISTED_LOOPS = 15;
 function rowSentence(comparison, row) {
   const { runs, baseline, focus } = comparison;
   const { value, format, formatDelta } = measureOf(comparison);
-  const where = basisWords(comparison);
+  const where = BASIS_WORDS[row.basis];
   const start = where ? `${where[0].toUpperCase()}${where.slice(1)}, it` : 'It';
   /** @param {number} at */
   const inRun = (at) => [
@@ -38,7 +38,8 @@ function rowSentence(comparison, row) {
     { class: toneOf(comparison, row, focus) },
     signed(deltaOf(comparison, row, focus), formatDelta),
   );
-  const end = row.within_noise[focus] ? ', which is within noise or the margin.' : '.';
+  const doubt = row.within_noise[focus] ? ', which is within noise or the margin.' : '.';
+  const end = row.real_but_small[focus] ? ', which is real, but small.' : doubt;
   return answer(`${start} `, inRun(baseline), ' and ', inRun(focus), ': ', change, end);
 }
 
@@ -98,8 +99,9 @@ export async function renderRow(page) {
     loadRow(page),
   ]);
   const { within } = page.state;
-  const up = page.href({ key: within, within: '' });
-  const back = linkButton(within ? 'Its function' : 'Comparison', up, { icon: 'left', title: 'Back (Escape)' });
+  const owner = within === TABLE ? '' : within;
+  const up = page.href({ key: owner, within: '' });
+  const back = linkButton(owner ? 'Its function' : 'Comparison', up, { icon: 'left', title: 'Back (Escape)' });
   if (!row) {
     const state = emptyState('This comparison has no such row', 'It may have been joined or split since.', back);
     return { element: h('div', { class: 'page fill' }, state) };

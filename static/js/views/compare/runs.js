@@ -94,35 +94,29 @@ function total({ profiled_s: mean, repeats_s: repeats }) {
   return h('strong', { title }, seconds(mean));
 }
 
-/**
- * @param {ComparedRun} run
- * @param {number} margin
- */
-function totalChange(
-  { change_percent: change, delta_s: delta, low_s: low, high_s: high, p_value: p, verdict },
-  margin,
-) {
-  const withinNoise = Math.abs(change ?? 0) <= margin || (known(low) && verdict === 'unsure');
+/** @param {ComparedRun} run */
+function totalChange({ change_percent: change, delta_s: delta, low_s: low, high_s: high, p_value: p, ...run }) {
   const lines = [
     signed(delta, seconds),
     known(low) && `95% interval: ${interval(low, high, seconds)}`,
     known(p) && `p: ${fixed(p, 3)}`,
+    known(run.thread_samples) && `${plural(run.thread_samples, 'sample')} on its longest thread`,
   ];
   const text = signed(change, (size) => percent(size, size < 9.95 ? 1 : 0));
-  return h('span', { class: tone(change, withinNoise), title: lines.filter(Boolean).join('\n') }, text);
+  return h('span', { class: tone(change, run.within_noise), title: lines.filter(Boolean).join('\n') }, text);
 }
 
 /**
  * @param {Comparison} comparison
  * @returns {RunColumn[]}
  */
-function figureColumns({ runs, baseline, margin, by }) {
+function figureColumns({ runs, baseline, by }) {
   /** @type {(cell: (run: ComparedRun) => Child) => RunColumn['cell']} */
   const unlessBaseline = (cell) => (run, at) => at !== baseline && cell(run);
   const verdict = {
     heading: 'Verdict',
     help: 'Whether the change in the total is real',
-    cell: unlessBaseline((run) => verdictBadge(run.verdict)),
+    cell: unlessBaseline((run) => verdictBadge(run.verdict, run.real_but_small, run)),
   };
   /** @type {RunColumn[]} */
   const columns = [
@@ -130,7 +124,7 @@ function figureColumns({ runs, baseline, margin, by }) {
     {
       heading: 'Change',
       help: 'From the baseline’s total',
-      cell: (run, at) => (at === baseline ? baselineBadge() : totalChange(run, margin)),
+      cell: (run, at) => (at === baseline ? baselineBadge() : totalChange(run)),
     },
     {
       heading: 'Speedup',

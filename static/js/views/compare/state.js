@@ -4,6 +4,8 @@ import { choice, list, live, number, text } from '../../url.js';
 
 /** @import { Page } from './types.js' */
 
+export const TABLE = 'table';
+
 export const PARAMS = {
   ...GRID_PARAMS,
   runs: list(),
@@ -16,17 +18,19 @@ export const PARAMS = {
   picture: choice(['auto', 'waterfall', 'bars', 'none']),
   /** The open row. */
   key: text(),
-  /** The function's row from which the open loop was reached. */
+  /** The function's row from which the open loop was reached, or TABLE. */
   within: text(),
   q: live(text()),
   module: live(text()),
   only: live(choice(['', 'slower', 'faster', 'unpaired'])),
   function: live(text()),
   ticked: live(list()),
+  /** The functions and loops that show their inner loops. */
+  open: live(text('none')),
 };
 
 /** Keys name rows of one pairing, so they go when it changes. */
-export const NO_ROWS = { key: '', within: '', selected: '', function: '', ticked: [] };
+export const NO_ROWS = { key: '', within: '', selected: '', function: '', ticked: [], open: 'none' };
 
 /**
  * The ids of each column's runs.
@@ -48,6 +52,21 @@ export function comparisonQuery(page) {
 }
 
 /**
+ * The order, which may be by one run's figures, among other columns. A baseline has no change to sort by, so
+ * that passes to the other of two runs.
+ * @param {string} sort
+ * @param {number[][]} columns
+ * @param {number} base
+ */
+function sortAmong(sort, columns, base) {
+  const [figure, id] = sort.split(':');
+  const at = columns.findIndex((ids) => ids.includes(Number(id)));
+  if (!id || at < 0) return id ? '' : sort;
+  if (at !== base || !['change', 'ratio', 'delta_s'].includes(figure.replace('-', ''))) return `${figure}:${columns[at][0]}`;
+  return columns.length === 2 ? `${figure}:${columns[1 - base][0]}` : '';
+}
+
+/**
  * Shows other columns. The baseline stays the same run while that is among them.
  * @param {Page} page
  * @param {number[][]} columns
@@ -56,13 +75,13 @@ export function setColumns(page, columns, baseline = page.state.baseline || colu
   const { focus, sort } = page.state;
   const columnOf = (/** @type {number} */ id) => columns.findIndex((ids) => ids.includes(id));
   const base = Math.max(0, columnOf(baseline));
-  const sortedBy = Number(sort.split(':')[1]);
   page.set({
     ...NO_ROWS,
+    open: page.state.open,
     runs: columns.map((ids) => ids.join(':')),
     baseline: base ? baseline : 0,
     focus: [-1, base].includes(columnOf(focus)) ? 0 : focus,
-    sort: sortedBy && columnOf(sortedBy) < 0 ? '' : sort,
+    sort: sortAmong(sort, columns, base),
   });
 }
 
@@ -72,3 +91,11 @@ export function setColumns(page, columns, baseline = page.state.baseline || colu
  * @param {string | null} key null for what is not a row
  */
 export const openHref = (page, key) => (key ? page.href({ key, selected: key, within: '' }) : undefined);
+
+/**
+ * The same for a line of the table, which may be a loop under its function.
+ * @param {Page} page
+ * @param {import('./types.js').ComparedRow} row
+ */
+export const lineHref = (page, { key, loop }) =>
+  loop ? page.href({ key: loop, selected: key, within: TABLE }) : page.href({ key, selected: key, within: '' });

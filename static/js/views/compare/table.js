@@ -7,12 +7,13 @@ import { sourcePlace } from '../../format.js';
 import { fittedWidth, marked, nameCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { columnPicker, csvLink } from '../../grid/tools.js';
+import { toggleRow } from '../../grid/tree.js';
 import { moduleName } from '../../names.js';
 import { figureColumns } from './columns.js';
-import { labelOf, measureOf, otherStory, statusBadge } from './figures.js';
+import { basisBadge, labelOf, measureOf, otherStory, statusBadge } from './figures.js';
 import { canCorrect, correctionsMenu, joinControls } from './joins.js';
 import { focusSelect } from './settings.js';
-import { comparisonQuery, openHref } from './state.js';
+import { comparisonQuery, lineHref } from './state.js';
 
 /** @import { Column } from '../../grid/columns.js' */
 /** @import { Run } from '../../types.js' */
@@ -35,6 +36,9 @@ const isOfCode = ({ by }) => by === 'function' || by === 'loop';
 /** @param {Comparison} comparison */
 const hasModules = (comparison) => isOfCode(comparison) && comparison.modules.some(Boolean);
 
+/** @type {(comparison: Comparison, ends: Run[]) => boolean} */
+const opensIntoLoops = ({ by }, ends) => by === 'function' && ends.some((run) => run.loop_count > 0);
+
 /**
  * The metrics that the baseline or the focus has. Loops are compared by their own figures, under the plain keys.
  * @param {Page} page
@@ -42,7 +46,7 @@ const hasModules = (comparison) => isOfCode(comparison) && comparison.modules.so
  * @param {Run[]} ends
  */
 function metricsOf(page, comparison, ends) {
-  const keys = new Set(ends.flatMap((run) => run.metrics[comparison.by === 'loop' ? 'loops' : 'functions']));
+  const keys = new Set(ends.flatMap(({ metrics }) => [...(comparison.by === 'loop' ? [] : metrics.functions), ...(isOfCode(comparison) ? metrics.loops : [])]));
   const offered = new Set([...keys].map((key) => key.replace(/^self_/, '')));
   for (const shown of ['time_s', measureOf(comparison).value]) offered.delete(shown);
   return [...page.metrics.values()].filter(
@@ -51,7 +55,8 @@ function metricsOf(page, comparison, ends) {
 }
 
 /** @type {(page: Page, row: ComparedRow) => void} */
-function tick(page, { key }) {
+function tick(page, { key, loop }) {
+  if (loop) return;
   const ticked = new Set(page.state.ticked);
   if (!ticked.delete(key)) ticked.add(key);
   page.set({ ticked: [...ticked] }, { replace: true });
@@ -67,20 +72,20 @@ function nameColumn(page, comparison) {
   /** @type {Column<ComparedRow>['cell']} */
   const cell = (row, width) => {
     const { q: search, ticked } = page.state;
-    const href = openHref(page, row.key);
+    const href = lineHref(page, row);
     const box = { type: 'checkbox', checked: ticked.includes(row.key), title: 'Tick rows to join them' };
-    const place = by === 'loop' && (sourcePlace(row) || 'Loop');
-    const name = by === 'module' ? moduleName(row.name) : row.name;
+    const place = row.loop ? `Loop ${sourcePlace(row)}` : by === 'loop' && (sourcePlace(row) || 'Loop');
+    const name = by === 'module' ? moduleName(row.name) : row.loop ? '' : row.name;
     return [
-      canCorrect(page, comparison) &&
-        h('input', { ...box, 'aria-label': `Tick ${labelOf(by, row)}`, onchange: () => tick(page, row) }),
+      canCorrect(page, comparison) && !row.loop && h('input', { ...box, 'aria-label': `Tick ${labelOf(by, row)}`, onchange: () => tick(page, row) }),
       place && h('a', { href, title: row.file }, marked(place, search)),
       place ? name && nameCell(name, width - PLACE_WIDTH, { search }) : nameCell(name, width, { href, search }),
       runs.length > 2 && row.status.includes('new') && statusBadge('new'),
+      basisBadge(comparison, row),
     ];
   };
   const csv = by === 'loop' ? ['name', 'file', 'first_line', 'last_line'] : ['name'];
-  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 320 : 240, csv, cell };
+  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 320 : 260, csv, cell };
 }
 
 /**
@@ -113,9 +118,10 @@ function aboutColumns(comparison) {
 /**
  * @param {Page} page
  * @param {Comparison} comparison
+ * @param {boolean} isTree
  */
-function filterControls(page, comparison) {
-  const { module, only, sort, function: owner } = page.state;
+function filterControls(page, comparison, isTree) {
+  const { module, only, sort, open, function: owner } = page.state;
   const modules = [...new Set(['', ...comparison.modules, module])].map((value) => ({
     value,
     label: value || 'All modules',
@@ -127,6 +133,10 @@ function filterControls(page, comparison) {
     inRun && labelled('in', inRun),
     owner &&
       button('One function’s loops', () => page.set({ function: '' }), { icon: 'close', title: 'Show all loops' }),
+    isTree &&
+      (open === 'none'
+        ? button('Expand all', () => page.set({ open: 'all' }), { title: 'Show each function’s loops' })
+        : button('Collapse', () => page.set({ open: 'none', selected: '' }))),
     sort && button('Largest change first', () => page.set({ sort: '' }), { kind: 'quiet' }),
     spacer(),
     ...(canCorrect(page, comparison) ? joinControls(page) : []),
@@ -157,10 +167,11 @@ function nothingToShow(page, { rows, by }) {
 export async function createTable(page, comparison, ends) {
   const { by, focus } = comparison;
   const metrics = metricsOf(page, comparison, ends);
+  const isTree = opensIntoLoops(comparison, ends);
   const query = () => {
-    const { q, module, only, function: owner, columns } = page.state;
+    const { q, module, only, function: owner, columns, open } = page.state;
     const picked = metrics.map(({ key }) => key).filter((key) => columns.includes(key));
-    return { ...comparisonQuery(page), q, module, only, function: owner, metrics: picked };
+    return { ...comparisonQuery(page), q, module, only, function: owner, metrics: picked, open: isTree ? open : null };
   };
   const grid = await createGrid(page, {
     label: 'Compared rows',
@@ -170,10 +181,11 @@ export async function createTable(page, comparison, ends) {
     defaultSort: '-change',
     pageRows: comparison.runs.length > MANY_RUNS ? SHORT_PAGE_ROWS : undefined,
     locates: true,
-    rowHref: (row) => openHref(page, row.key) ?? null,
+    rowHref: (row) => lineHref(page, row),
+    onToggle: isTree ? (row) => toggleRow(page, row) : undefined,
     onTick: canCorrect(page, comparison) ? (row) => tick(page, row) : undefined,
     describe: (row) =>
-      [otherStory(comparison, row, focus), by === 'loop' ? labelOf(by, row, Infinity) : row.name]
+      [otherStory(comparison, row, focus), by === 'loop' || row.loop ? labelOf('loop', row, Infinity) : row.name]
         .filter(Boolean)
         .join(' '),
     empty: () => nothingToShow(page, comparison),
@@ -184,7 +196,7 @@ export async function createTable(page, comparison, ends) {
     const active = document.activeElement;
     const focused = active instanceof HTMLElement && filters.contains(active) && active.dataset.focus;
     search.show(page.state.q);
-    fill(filters, filterControls(page, comparison));
+    fill(filters, filterControls(page, comparison, isTree));
     grid.element.className = classes('grid', page.state.ticked.length > 0 && 'ticking');
     const successor = focused && filters.querySelector(`[data-focus="${CSS.escape(focused)}"]`);
     if (focused) (successor instanceof HTMLElement ? successor : grid.viewport.element).focus();

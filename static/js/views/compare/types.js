@@ -10,6 +10,7 @@
  * @typedef {Record<'profiled_s' | 'remainder_s' | 'paired_percent' | 'speedup' | 'delta_s' | 'change_percent'
  *   | 'low_s' | 'high_s' | 'p_value', number | null> & {
  *   id: number, ids: number[], name: string, project: string, repeats_s: Figures, verdict: string, noise: string,
+ *   real_but_small: boolean, within_noise: boolean, thread_samples: number | null,
  * }} ComparedRun
  */
 
@@ -18,12 +19,13 @@
  *   | 'longest_delta_s', Figures> & {
  *   key: string, name: string, module: string, paired: boolean, reason: string | null,
  *   file?: string | null, first_line?: number | null, last_line?: number | null,
- *   verdict: string[], status: (string | null)[], within_noise: boolean[],
+ *   verdict: string[], status: (string | null)[], within_noise: boolean[], real_but_small: boolean[], basis: string,
+ *   depth?: number, children?: boolean, open?: boolean, function?: string, loop?: string | null,
  * } & Record<string, any>} ComparedRow
  */
 
 /** @typedef {{kind: string, key: string | null, name: string, label: string}} Part */
-/** @typedef {Part & {delta: number, within_noise: boolean}} Step */
+/** @typedef {Part & {delta: number, within_noise: boolean, negligible: boolean}} Step */
 /** @typedef {{key: string, label: string, values: (string | null)[], added?: string[][], removed?: string[][]}} Difference */
 
 /**
@@ -39,7 +41,7 @@
  * @property {string} unit
  * @property {boolean} adds_up
  * @property {boolean} has_thread_times
- * @property {string} sentence
+ * @property {import('../../components/sentence.js').SentencePart[]} sentence_parts
  * @property {string[]} notes
  * @property {Difference[]} differences
  * @property {{from: number, to: number, steps: Step[]} | null} waterfall
