@@ -5,6 +5,7 @@
 #include "analysis/browse/modules.h"
 #include "analysis/browse/tree.h"
 #include "analysis/names/label.h"
+#include "model/stacks.h"
 #include "query/list.h"
 #include "query/row_fields.h"
 
@@ -60,18 +61,56 @@ static cJSON *located_at(double index) {
     return extra;
 }
 
-static void write_listed_row(Writer *writer, gconstpointer rows, guint index) {
-    write_row_fields(writer, g_ptr_array_index((const GPtrArray *)rows, index));
+typedef struct {
+    GPtrArray *rows;
+    const Run *source; /* for loops by symbol, in a run that knows what was inlined; else NULL */
+} Listing;
+
+/* A loop in the function that its author wrote it in. */
+static const Row *as_written(const Listing *listing, const Row *row) {
+    return listing->source ? run_loop(listing->source, row->id - 1) : row;
 }
 
-static void add_labels(cJSON *reply, Row **rows, guint first, guint end) {
+static gboolean load_source_of_loops(Request *request, const Run *run, Listing *listing, GError **error) {
+    if (!run_has_inlining(run) || !run->loops->len || run_loop(run, 0)->is_by_source)
+        return TRUE;
+    listing->source =
+        request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
+    if (listing->source && listing->source->revision != run->revision)
+        return fail(error, ERROR_BUSY, "The run changed while it was read. Try again.");
+    return listing->source != NULL;
+}
+
+/* A search reads a loop's source function too. */
+static GPtrArray *filter_listed(const Listing *listing, const GPtrArray *rows, RowFilter filter) {
+    if (!listing->source)
+        return filter_rows(rows, &filter);
+    g_autoptr(Search) search = search_new(g_steal_pointer(&filter.search));
+    g_autoptr(GPtrArray) passed = filter_rows(rows, &filter);
+    GPtrArray *found = g_ptr_array_new();
+    for (guint i = 0; i < passed->len; i++)
+        if (search_finds_row(search, passed->pdata[i]) ||
+            search_finds_row(search, as_written(listing, passed->pdata[i])))
+            g_ptr_array_add(found, passed->pdata[i]);
+    return found;
+}
+
+static void write_listed_row(Writer *writer, gconstpointer state, guint index) {
+    const Listing *listing = state;
+    const Row *row = listing->rows->pdata[index];
+    write_row_fields(writer, row);
+    if (listing->source)
+        write_text(writer, "source_function", as_written(listing, row)->name);
+}
+
+static void add_labels(cJSON *reply, const Listing *listing, const ListQuery *list) {
     g_autoptr(GPtrArray) page = g_ptr_array_new();
-    for (guint i = first; i < end; i++)
-        g_ptr_array_add(page, rows[i]);
+    for (guint i = list->offset; i < list_page_end(list, listing->rows->len); i++)
+        g_ptr_array_add(page, (gpointer)as_written(listing, listing->rows->pdata[i]));
     g_autoptr(GHashTable) labels = row_labels_of(page);
     cJSON *array = cJSON_AddArrayToObject(reply, "labels");
-    for (guint i = first; i < end; i++)
-        cJSON_AddItemToArray(array, cJSON_CreateString(g_hash_table_lookup(labels, rows[i])));
+    for (guint i = 0; i < page->len; i++)
+        cJSON_AddItemToArray(array, cJSON_CreateString(g_hash_table_lookup(labels, page->pdata[i])));
 }
 
 static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order, GError **error) {
@@ -81,20 +120,21 @@ static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order,
         !param_flag(request, "labels", &with_labels, error))
         return FALSE;
     const Run *run = load_rows_by(request, error);
-    if (!run)
+    Listing *listing = request_keep(request, g_new0(Listing, 1), g_free);
+    if (!run || (kind == ROW_LOOP && !load_source_of_loops(request, run, listing, error)))
         return FALSE;
-    GPtrArray *passed = filter_rows(kind == ROW_LOOP ? run->loops : run->functions, &query.filter);
-    request_keep(request, passed, g_ptr_array_unref);
+    GPtrArray *passed = filter_listed(listing, kind == ROW_LOOP ? run->loops : run->functions, query.filter);
+    listing->rows = request_keep(request, passed, g_ptr_array_unref);
     Row **rows = (Row **)passed->pdata;
     sort_rows(rows, passed->len, rows_needed(&query), query.order);
     double located = MISSING;
     for (guint i = 0; query.locate && i < passed->len; i++)
         if (strcmp(rows[i]->key, query.locate) == 0)
             located = i;
-    ListRows list = {kind == ROW_LOOP ? "loops" : "functions", passed->len, write_listed_row, passed,
+    ListRows list = {kind == ROW_LOOP ? "loops" : "functions", passed->len, write_listed_row, listing,
                      query.locate ? located_at(located) : cJSON_CreateObject()};
     if (with_labels)
-        add_labels(list.extra, rows, query.list.offset, list_page_end(&query.list, passed->len));
+        add_labels(list.extra, listing, &query.list);
     return reply_page(request, &query.list, &list);
 }
 

@@ -59,6 +59,15 @@ test('a run with call stacks', async (t) => {
     assert.equal(queryOf(page).by, 'symbol');
   });
 
+  await t.test('a loop is named by the function that it was written in, and found by it', async (step) => {
+    const page = await open(step, 'view=loops&q=step');
+    assert.match(await answerOf(page), /in step takes 45\.0%/);
+    assert.equal((await gridRows(page))[0][1], 'step');
+    await page.getByRole('link', { name: /^Loop 1/ }).click();
+    await click(page, 'step', 'link');
+    assert.equal(await page.textContent('.row-title'), 'step');
+  });
+
   await t.test('Calls opens on the hot path, and graph and grid zoom together', async (step) => {
     const page = await open(step, 'view=calls');
     assert.match(await answerOf(page), /^The hottest path ends in flux, called from step: 30\.0%/);

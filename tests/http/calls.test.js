@@ -116,3 +116,12 @@ test('stacks that refer to nothing are refused, and a run without stacks says so
     assert.deepEqual([reply.status, /no call stacks/.test(reply.text)], [404, true]);
   }
 });
+
+test('the list of loops names and searches the function that each was written in', async (t) => {
+  const { get } = await serverWith(t, TIDE);
+  const { rows, labels } = await get('/loops?q=step&labels=1');
+  assert.deepEqual(rows.map((row) => [row.name, row.source_function, row.self_coverage]), [['main', 'step', 45]]);
+  assert.deepEqual(labels, ['step, tide.c:20-22']);
+  assert.deepEqual([(await get('/loops?q=main')).total, (await get('/loops?q=walk')).total], [1, 0]);
+  assert.deepEqual((await get('/functions?labels=1&offset=1&limit=2')).labels, ['flux', 'memcpy']);
+});

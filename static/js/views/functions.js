@@ -86,7 +86,7 @@ function columns(page, hottest, by) {
           ]
         : nameCell(row.name, width, { href: rowHref(run, row), search: page.state.q }),
   };
-  const texts = withValues(hottest, ['module', 'categories', 'compile_options']);
+  const texts = withValues(hottest, ['module', ...(by === 'source' ? ['file', 'categories'] : ['categories', 'compile_options'])]);
   const figures = by === 'source' ? withValues(hottest, SOURCE_METRICS) : SYMBOL_METRICS;
   const shown = [...forThreadsOf(run, hottest, figures), ...texts];
   return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest)];

@@ -59,20 +59,49 @@ function summary(page, { rows, total, labels = [] }, module) {
   if (!known(first.self_coverage)) return answer(`${module || 'This run'} has ${plural(total, 'loop')}.`);
   const parts = rows.map((row, index) => ({
     label: labels[index],
-    title: row.name ? `${rowLabel(row)} in ${shortName(row.name)}` : rowLabel(row),
+    title: row.name ? `${rowLabel(row)} in ${shortName(ownerOf(row))}` : rowLabel(row),
     value: row.self_coverage,
     href: page.href({ selected: row.key }),
   }));
   const sentence = answer(
     module && `In ${module}, `,
     strong(rowLabel(first)),
-    first.name && [' in ', functionName(first.name, { room: 40 })],
+    first.name && [' in ', functionName(ownerOf(first), { room: 40 })],
     [' takes ', strong(percent(first.self_coverage)), ' of the run'],
     known(first.vectorization_ratio) && ` and is ${percent(first.vectorization_ratio, 0)} vectorized`,
     '.',
     togetherText(parts, total, 'loop'),
   );
   return [sentence, hottestBar('The hottest loops, by own coverage', parts)];
+}
+
+/** @param {Row} loop */
+const ownerOf = (loop) => loop.source_function ?? loop.name;
+
+/**
+ * Where the run knows what was inlined, the source function stands in for the symbol.
+ * @param {Page} page
+ * @param {Row[]} hottest
+ * @returns {Column<Row>[]}
+ */
+function functionColumns(page, hottest) {
+  /** @type {(key: string, label: string, help: string, by?: string) => Column<Row>} */
+  const column = (key, label, help, by) => ({
+    key,
+    label,
+    help,
+    width: fittedWidth(hottest.map((row) => shortName(row[key], 30)), 120, 230),
+    cell: (row, width) => {
+      const address = row.function === null ? null : href('functions', { run: page.run.id, by, selected: row.key });
+      return row[key] && nameCell(row[key], width, { href: address, search: page.state.q });
+    },
+  });
+  const inBinary = 'The function that holds the loop in the binary. The compiler may have inlined it there.';
+  if (!hottest.some((row) => row.source_function)) return [column('name', 'Function', inBinary)];
+  return [
+    { ...column('source_function', 'Function', 'The function that the loop was written in.'), sort: false },
+    { ...column('name', 'Symbol', inBinary, 'symbol'), hidden: true },
+  ];
 }
 
 /**
@@ -98,20 +127,7 @@ function columns(page, hottest) {
       csv: ['number', 'file', 'first_line', 'last_line'],
       cell: (row) => loopCell(run, row, page.state.q),
     },
-    {
-      key: 'name',
-      label: 'Function',
-      help: 'The function that holds the loop in the binary. The compiler may have inlined it there.',
-      width: fittedWidth(
-        hottest.map((row) => shortName(row.name, 30)),
-        120,
-        230,
-      ),
-      cell: (row, width) => {
-        const address = row.function === null ? null : href('functions', { run: run.id, selected: row.key });
-        return row.name && nameCell(row.name, width, { href: address, search: page.state.q });
-      },
-    },
+    ...functionColumns(page, hottest),
     ...rowColumns(metrics, run.metrics.loops, shown, hottest),
   ];
 }
@@ -142,7 +158,7 @@ export async function render(page) {
     defaultSort: '-self_coverage',
     locates: true,
     rowHref: (row) => rowHref(run, row),
-    describe: (row) => (row.name ? `${rowLabel(row)} in ${row.name}` : rowLabel(row)),
+    describe: (row) => (row.name ? `${rowLabel(row)} in ${ownerOf(row)}` : rowLabel(row)),
     empty: () => nothingMatches(page, 'loops'),
   });
   const [grid, top, { rows: modules }] = await Promise.all([

@@ -11,7 +11,7 @@ import { cautionNotices, findingList, groupFindings } from '../insight/findings.
 import { rowHref } from '../insight/rows.js';
 import { moduleName, rowLabel } from '../names.js';
 import { href, text } from '../url.js';
-import { hasCallTree } from '../view.js';
+import { hasCallTree, listsSource } from '../view.js';
 import { adviceCard, analysisCard } from './row/analysis.js';
 import { callCards, lineFigures, loadCalls } from './row/calls.js';
 import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.js';
@@ -65,11 +65,12 @@ function step(run, label, row, icon) {
 function titleBar(ofRun, { row, rank, count: total, previous, next }, calls) {
   const { id: run, project } = ofRun;
   const isLoop = row.kind === 'loop';
-  const owner = row.function_key ? rowHref(run, { key: row.function_key }) : undefined;
+  const [key, name] = calls?.key && listsSource(ofRun) ? [calls.key, calls.label] : [row.function_key, row.name];
+  const owner = key ? rowHref(run, { key }) : undefined;
   const copy = () => copyText(row.name ?? '', 'Copied the function’s whole name');
   return toolbar(
     h('h2', { class: 'row-title', title: row.name }, rowLabel(row, 64)),
-    isLoop && row.name && h('span', { class: 'muted' }, 'in ', functionName(row.name, { href: owner, room: 40 })),
+    isLoop && name && h('span', { class: 'muted' }, 'in ', functionName(name, { href: owner, room: 40 })),
     row.name && button('Copy the function’s whole name', copy, { icon: 'copy', iconOnly: true, kind: 'quiet' }),
     badge(moduleName(row.module)),
     row.level && badge(row.level),
@@ -79,7 +80,7 @@ function titleBar(ofRun, { row, rank, count: total, previous, next }, calls) {
         kind: 'quiet',
         icon: 'history',
       }),
-    calls && hasCallTree(ofRun) && linkButton('Show in Calls', href('calls', { run, q: calls.label }), { kind: 'quiet' }),
+    !isLoop && calls && hasCallTree(ofRun) && linkButton('Show in Calls', href('calls', { run, q: calls.label }), { kind: 'quiet' }),
     linkButton('Show in the tree', href('functions', { run, selected: row.key }), { kind: 'quiet' }),
     h('span', { class: 'muted' }, `${count(rank)} of ${count(total)} by heat`),
     step(run, 'Hotter', previous, 'left'),
@@ -171,7 +172,7 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page' },
-    titleBar(page.run, details, calls),
+    titleBar(page.run, details, found),
     headline(page.run, row),
     cautionNotices(details.cautions),
     findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),

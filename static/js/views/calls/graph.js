@@ -30,7 +30,8 @@ function topDown({ nodes, path }, whole) {
   const [last, ...above] = [...path, ...hotPath(nodes)].reverse();
   const holder = above.find(({ kind }) => kind === 'function');
   if (!last.coverage) return 'No single path here has much time of its own.';
-  const place = [named(last), holder && [last.kind === 'loop' ? ', a loop of ' : ', called from ', named(holder)]];
+  const isLoop = last.kind === 'loop';
+  const place = [isLoop && 'the ', named(last), holder && [isLoop ? ', in ' : ', called from ', named(holder)]];
   const ending = ['hottest path ends in ', ...place, ': ', strong(share(last.coverage, last.time_s))];
   if (root.kind === 'run') return ['The ', ...ending, ` of ${whole}.`];
   const opening = [named(root), ' takes ', strong(share(root.total_coverage, root.total_time_s)), ` of ${whole} on this path.`];

@@ -41,7 +41,7 @@ function columns(page, { nodes }) {
   const isBottomUp = page.state.direction === 'up';
   const figures = CALL_METRICS.filter(({ key }) => (known(nodes[0].time_s) || !key.endsWith('_s')) && (!isBottomUp || key.startsWith('total_')))
     .map((metric) => (isBottomUp ? { ...metric, label: metric.label.replace('Total', 'Own'), help: BOTTOM_UP_HELP } : metric))
-    .map((metric) => metricColumn(metric))
+    .map((metric) => metricColumn(metric, (nodes[0].kind === 'run' && nodes[1] || nodes[0]).total_coverage))
     .map((column) => ({ ...column, cell: (/** @type {CallRow} */ row) => row.kind !== 'group' && column.cell(row, 0) }));
   const place = (/** @type {CallRow} */ { file, line }) => textCell(sourcePlace({ file, first_line: line }), file);
   return [
