@@ -93,7 +93,76 @@ static void number_namesake(Run *run, GHashTable *counts) {
     }
 }
 
+/* A run, and the folders and file that its report came from, without those that ONE View names. */
+typedef struct {
+    Run *run;
+    GStrv parts;
+} Namesake;
+
+static void namesake_clear(gpointer namesake) {
+    g_strfreev(((Namesake *)namesake)->parts);
+}
+
+static GStrv origin_of(const Report *report) {
+    const Original *first = report->originals->len > 0 ? g_ptr_array_index(report->originals, 0) : NULL;
+    g_auto(GStrv) parts = g_strsplit(first ? first->path : "", "/", -1);
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    static const char *const INNER[] = {"RESULTS", "shared", "logs", "OTTER", NULL};
+    guint count = g_strv_length(parts);
+    gboolean is_oneview = first && g_str_has_prefix(report->importer, "oneview");
+    for (guint i = 0; i < count; i++) {
+        if (is_oneview && (i + 1 == count || (i + 3 >= count && g_strv_contains(INNER, parts[i]))))
+            break;
+        g_autofree char *label = label_from_path(parts[i]);
+        if (g_str_has_suffix(label, "_one_html"))
+            label[strlen(label) - strlen("_one_html")] = '\0';
+        if (*label && label[0] != '~')
+            g_strv_builder_add(kept, label);
+    }
+    return g_strv_builder_end(kept);
+}
+
+/* Starts each name with the parts of its path that not all the others have: "amd/O3" and "intel/O3". */
+static void tell_apart(G_GNUC_UNUSED gpointer name, gpointer group, G_GNUC_UNUSED gpointer data) {
+    const GArray *namesakes = group;
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < namesakes->len; i++)
+        for (char **part = g_array_index(namesakes, Namesake, i).parts; *part; part++)
+            if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, *part)) == i)
+                g_hash_table_insert(counts, *part, GUINT_TO_POINTER(i + 1));
+    for (guint i = 0; i < namesakes->len; i++) {
+        const Namesake *namesake = &g_array_index(namesakes, Namesake, i);
+        g_autoptr(GString) longer = g_string_new(NULL);
+        for (char **part = namesake->parts; *part; part++)
+            if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, *part)) < namesakes->len)
+                g_string_append_printf(longer, "%s/", *part);
+        if (g_string_append(longer, namesake->run->name)->len <= LIMIT_LABEL_BYTES / 2)
+            namesake->run->name = run_text(namesake->run, longer->str);
+    }
+}
+
+static void tell_namesakes_apart(const GPtrArray *reports) {
+    g_autoptr(GHashTable) groups =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    for (guint i = 0; reports->len > 1 && i < reports->len; i++) {
+        const Report *report = g_ptr_array_index(reports, i);
+        for (guint j = 0; j < report->runs->len; j++) {
+            Namesake namesake = {g_ptr_array_index(report->runs, j), origin_of(report)};
+            g_autofree char *key = g_strconcat(namesake.run->name, "\n", namesake.run->project, NULL);
+            GArray *group = g_hash_table_lookup(groups, key);
+            if (!group) {
+                group = g_array_new(FALSE, FALSE, sizeof(Namesake));
+                g_array_set_clear_func(group, namesake_clear);
+                g_hash_table_insert(groups, g_steal_pointer(&key), group);
+            }
+            g_array_append_val(group, namesake);
+        }
+    }
+    g_hash_table_foreach(groups, tell_apart, NULL);
+}
+
 void labels_apply(const ImportOptions *options, GPtrArray *reports) {
+    tell_namesakes_apart(reports);
     g_autofree char *date = options->date ? date_parse(options->date, NULL) : NULL;
     g_autoptr(GHashTable) counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < reports->len; i++) {

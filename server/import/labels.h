@@ -12,5 +12,6 @@ void labels_name_runs(Report *report, const char *path);
 
 gboolean labels_check(const ImportOptions *options, GError **error);
 
-/* Lays checked options over the runs of `reports`, and numbers runs of one project that share a name. */
+/* Lays checked options over the runs of `reports`, whose names it makes differ within a project:
+ * by the folders that they came from, or else by a number. */
 void labels_apply(const ImportOptions *options, GPtrArray *reports);

@@ -9,16 +9,25 @@ static gboolean matches(const char *pattern, const char *text) {
     return g_regex_match_simple(pattern, text, 0, 0);
 }
 
+#define PAGES_SUFFIX "_one_html"
+
 /* Returns the name that the user gave the experiment's folder or its archive, or NULL if ONE View chose it.
- */
-static char *chosen_folder_name(const char *folder) {
+ * It calls the folder of pages PROGRAM_one_html, under RESULTS/. */
+static char *chosen_folder_name(const char *folder, const char *program) {
     g_auto(GStrv) parts = g_strsplit(folder, "/", -1);
     for (guint i = g_strv_length(parts); i-- > 0;) {
         if (matches("^(|RESULTS|detailed|shared|~\\d+|lprof(_npsu)?(_run_\\d+)?|run_\\d+)$", parts[i]))
             continue;
-        if (!matches("_one_html$|^maqao_\\d{4}-\\d\\d-\\d\\d", parts[i]))
+        if (!matches(PAGES_SUFFIX "$|^maqao_\\d{4}-\\d\\d-\\d\\d", parts[i]))
             return label_from_path(parts[i]);
-        if (i == 0 || !matches("^RESULTS$|" ARCHIVE_NAME_PATTERN, parts[i - 1]))
+        gboolean is_in_results = i > 0 && g_str_equal(parts[i - 1], "RESULTS");
+        if (!is_in_results && g_str_has_suffix(parts[i], PAGES_SUFFIX)) {
+            g_autofree char *stem = g_strndup(parts[i], strlen(parts[i]) - strlen(PAGES_SUFFIX));
+            g_autofree char *repeated = g_strconcat(program, "_stability", NULL);
+            if (*stem && !g_str_equal(stem, program) && !g_str_equal(stem, repeated))
+                return g_steal_pointer(&stem);
+        }
+        if (!is_in_results && (i == 0 || !matches(ARCHIVE_NAME_PATTERN, parts[i - 1])))
             return NULL;
     }
     return NULL;
@@ -35,10 +44,10 @@ static const char *likely_program(const Run *run) {
 }
 
 static char *experiment_name(const Run *run, const char *folder) {
-    char *chosen = chosen_folder_name(folder);
+    g_autofree char *name = g_path_get_basename(run->executable ? run->executable : likely_program(run));
+    char *chosen = chosen_folder_name(folder, name);
     if (chosen)
         return chosen;
-    g_autofree char *name = g_path_get_basename(run->executable ? run->executable : likely_program(run));
     if (!run->date)
         return g_steal_pointer(&name);
     return g_strdup_printf("%s %.10s %.5s", name, run->date, run->date + strlen("2026-03-01T"));

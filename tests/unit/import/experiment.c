@@ -29,6 +29,15 @@ UNIT_TEST(an_unsampled_parent_is_added_and_an_unsampled_leaf_is_not) {
     g_assert_cmpstr(loop_numbered(run, 1)->module, ==, "heat");
 }
 
+UNIT_TEST(functions_of_one_name_get_their_loops_from_the_nests) {
+    g_autoptr(Report) report = import_texts((const char *[]){
+        "xp/shared/lprof/lprof_functions.csv", FUNCTIONS "1;app;f;a.c:1-9;60;6;\n2;app;f;b.c:1-9;40;4;\n",
+        "xp/shared/lprof/lprof_loops.csv", "loop_id;module;function_name;level;time_p;\n7;app;f;Single;30;\n",
+        "xp/shared/hierarchy/app_fct_2.lua", "__fct = { loops = { _7 = { src = \"b.c:2-3\" } } }", NULL});
+    const Run *run = report_run(report, 0);
+    g_assert_true(loop_numbered(run, 7)->function == run_function(run, 1));
+}
+
 UNIT_TEST(summed_own_maxima_are_recomputed_from_the_threads) {
     g_autoptr(Report) report = import_fixture("experiment/2026-mpi");
     const Run *run = report_run(report, 0);

@@ -43,3 +43,18 @@ UNIT_TEST(trees_are_counted_before_they_are_parsed) {
     assert_past_limit("<html><title>OV - a - Loops</title>", "<p><p>", LIMIT_FILE_ITEMS / 4,
                       "items in one file");
 }
+
+#define PAGE_START "<html><title>OV - a - Functions and Loops</title>"
+
+UNIT_TEST(pages_that_would_cost_their_square_are_refused) {
+    g_autoptr(GString) wide = g_string_new(PAGE_START "<p");
+    for (guint i = 0; i < 100000; i++)
+        g_string_append_printf(wide, " a%u", i);
+    assert_text_refused("a", g_string_append(wide, "></html>")->str, ERROR_LIMIT, "limit on attributes");
+    g_autofree char *tooltip = g_strnfill(100000, 'x');
+    g_autoptr(GString) shared = g_string_new(NULL);
+    g_string_printf(shared, PAGE_START "<script>var tooltips_texts = ['%s'];\n</script>", tooltip);
+    for (guint i = 0; i < 1000; i++)
+        g_string_append(shared, "<p tooltip_id='0'></p>");
+    assert_text_refused("a", g_string_append(shared, "</html>")->str, ERROR_LIMIT, "tooltips");
+}

@@ -11,7 +11,7 @@
 
 enum {
     FRAME_BYTES = 12,
-    MOST_CHAINS = 20,
+    MOST_CHAINS = 20, /* these two bound what a row lists; the stacks have all */
     MOST_FRAMES = 100,
 };
 
@@ -97,7 +97,7 @@ static int largest_first(gconstpointer a, gconstpointer b) {
     return (left < right) - (left > right);
 }
 
-/* Returns the record's largest chains (CallChain). */
+/* Returns the record's chains (CallChain), the largest first. */
 static GArray *take_record(Cursor *cursor) {
     GArray *chains = g_array_new(FALSE, FALSE, sizeof(CallChain));
     for (guint32 count = take_word(cursor); count > 0 && !cursor->is_cut_off; count--) {
@@ -108,7 +108,7 @@ static GArray *take_record(Cursor *cursor) {
             g_array_append_val(chains, chain);
     }
     g_array_sort(chains, largest_first);
-    return g_array_set_size(chains, MIN(chains->len, MOST_CHAINS));
+    return chains;
 }
 
 static const Caller *symbol_at(const GArray *symbols, const guint8 *bytes) {
@@ -121,7 +121,7 @@ static const Caller *symbol_at(const GArray *symbols, const guint8 *bytes) {
 static gboolean set_callers(Row *row, const GArray *chains, const GArray *symbols, gsize *room) {
     const gsize frame_overhead = 64;
     g_autoptr(cJSON) callers = cJSON_CreateArray();
-    for (guint i = 0; i < chains->len; i++) {
+    for (guint i = 0; i < MIN(chains->len, MOST_CHAINS); i++) {
         const CallChain *chain = &g_array_index(chains, CallChain, i);
         cJSON *added = detail_add_call_chain(callers, MIN(100 * chain->share, 100));
         for (gsize j = 0; j < MIN(chain->depth, MOST_FRAMES); j++) {
@@ -139,6 +139,26 @@ static gboolean set_callers(Row *row, const GArray *chains, const GArray *symbol
     return TRUE;
 }
 
+/* `sites` remembers each frame's site, plus one, by its two strings. */
+static void add_to_stacks(Chains *all, const Row *row, const CallChain *chain, const GArray *symbols,
+                          GHashTable *sites) {
+    g_autoptr(GArray) callers = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (gsize i = 0; i < chain->depth; i++) {
+        const guint8 *frame = chain->frames + i * FRAME_BYTES;
+        char key[sizeof "ffffffff ffffffff"];
+        g_snprintf(key, sizeof key, "%x %x", word_at(frame), word_at(frame + 8));
+        if (!g_hash_table_contains(sites, key)) {
+            const Caller *symbol = symbol_at(symbols, frame);
+            guint added = chains_caller(all, symbol->name, base_name(symbol_at(symbols, frame + 8)->name),
+                                        symbol->file, symbol->line);
+            g_hash_table_insert(sites, g_strdup(key), GUINT_TO_POINTER(added + 1));
+        }
+        guint site = GPOINTER_TO_UINT(g_hash_table_lookup(sites, key)) - 1;
+        g_array_append_val(callers, site);
+    }
+    chains_add(all, row, chain->share, callers);
+}
+
 /* Records carry no id, so they are trusted only if there is exactly one for each row. */
 static gboolean has_records(Cursor cursor, guint count) {
     for (guint i = 0; i < count && !cursor.is_cut_off; i++)
@@ -146,7 +166,7 @@ static gboolean has_records(Cursor cursor, guint count) {
     return !cursor.is_cut_off && cursor.left == 0;
 }
 
-static void read_file(RunReading *reading, const char *name, const GPtrArray *rows, gsize room) {
+static void read_file(RunReading *reading, const char *name, const GPtrArray *rows, Chains *all) {
     const Experiment *experiment = reading->experiment;
     BundleFile *file = profile_find(reading, name);
     g_autoptr(GBytes) content =
@@ -163,18 +183,22 @@ static void read_file(RunReading *reading, const char *name, const GPtrArray *ro
         warn_damaged(reading, "%s: its call chains do not match the rows of the profile.", file->path);
         return;
     }
+    g_autoptr(GHashTable) sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    gsize room = experiment->caller_bytes / 2;
+    gboolean has_room = TRUE;
     for (guint i = 0; i < rows->len; i++) {
         g_autoptr(GArray) chains = take_record(&cursor);
-        if (!set_callers(g_ptr_array_index(rows, i), chains, symbols, &room)) {
-            run_warn(reading->run,
-                     "The call chains are very long, so only the hottest functions and loops have theirs.");
-            return;
-        }
+        has_room = has_room && set_callers(g_ptr_array_index(rows, i), chains, symbols, &room);
+        for (guint j = 0; j < chains->len; j++)
+            add_to_stacks(all, g_ptr_array_index(rows, i), &g_array_index(chains, CallChain, j), symbols,
+                          sites);
     }
+    if (!has_room)
+        run_warn(reading->run,
+                 "The call chains are very long, so only the hottest functions and loops list theirs.");
 }
 
-void read_call_chains(RunReading *reading) {
-    gsize room = reading->experiment->caller_bytes / 2;
-    read_file(reading, "callchains/cc_fcts.cc", reading->run->functions, room);
-    read_file(reading, "callchains/cc_loops.cc", reading->run->loops, room);
+void read_call_chains(RunReading *reading, Chains *chains) {
+    read_file(reading, "callchains/cc_fcts.cc", reading->run->functions, chains);
+    read_file(reading, "callchains/cc_loops.cc", reading->run->loops, chains);
 }

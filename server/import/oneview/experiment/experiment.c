@@ -64,11 +64,13 @@ static gboolean read_run(Experiment *experiment, const ProfileFiles *profile, Ru
         return FALSE;
     if (run->functions->len + run->loops->len == 0)
         return TRUE;
+    g_autoptr(Chains) chains = chains_new(run);
     if (profile->functions && g_str_equal(base_name(profile->functions->path), FUNCTIONS_FILE)) {
-        read_call_chains(&reading);
+        read_call_chains(&reading, chains);
         read_threads(&reading);
     }
     read_nests(&reading);
+    chains_finish(chains);
     if (experiment->root)
         read_static_data(&reading);
     read_run_facts(&reading);

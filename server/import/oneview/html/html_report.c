@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "import/importer.h"
+#include "import/oneview/chains.h"
 #include "import/oneview/facts.h"
 #include "import/oneview/html/compare_pages.h"
 #include "import/oneview/html/detail_page.h"
@@ -18,6 +19,9 @@ static const char *const WANTED[] = {
     "(?:^|/)(?:loops|functions)/[^/]+\\.html$",
     /* Copies, and pages that a browser saved under their titles. */
     "(?:^|/)(?:(?:fcts_and_loops|loops_index)[^/]*|OV - [^/]*(?:Loops|Functions))\\.html?$",
+    /* Pages under any name near the top, but not the parts of a report that hold nothing that is read. */
+    ("^(?!.*(?:_one_html|/modals|/b_charts|/js|/css|/help)/|.*/(?:summary|topology|help)[^/]*$)"
+     "(?:[^/]+/){0,3}[^/]+\\.html?$"),
     NULL,
 };
 
@@ -168,8 +172,10 @@ static gboolean read_report(Bundle *bundle, BundleFile *file, Report *report, GE
             read_detailed_run(bundle, tree, report, i);
     }
     drop_empty_runs(report);
-    for (guint i = 0; i < report->runs->len; i++)
+    for (guint i = 0; i < report->runs->len; i++) {
         oneview_drop_impossible_maxima(report->runs->pdata[i]);
+        chains_from_details(report->runs->pdata[i]);
+    }
     oneview_name_runs(report, set->label);
     return TRUE;
 }

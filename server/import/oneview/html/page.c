@@ -75,7 +75,9 @@ static char *page_without_environment(const char *page) {
 
 enum {
     DEEPEST_ELEMENT = 200,
-    MOST_ATTRIBUTES = 2 * LIMIT_RUNS_PER_REPORT,
+    MOST_ATTRIBUTES = 2 * LIMIT_RUNS_PER_REPORT, /* names and values, of those that are kept */
+    /* The parser's room for names and values doubles from 22, so this refuses 1408 attributes. */
+    MOST_ATTRIBUTE_ROOM = 2816,
 };
 
 /* Cells are most of a page, and their ids, classes and styles most of a cell: leaving those out makes the
@@ -113,6 +115,20 @@ static void skip_script(void *context G_GNUC_UNUSED, const xmlChar *text G_GNUC_
                         int length G_GNUC_UNUSED) {
 }
 
+typedef struct {
+    const htmlParserCtxt *parser;
+    const char *rest;
+} PageFeed;
+
+/* The parser compares each attribute with all before it, and can be stopped inside a tag only from here. */
+static int feed(void *data, char *buffer, int room) {
+    PageFeed *source = data;
+    size_t length = source->parser->maxatts > MOST_ATTRIBUTE_ROOM ? 0 : strnlen(source->rest, (size_t)room);
+    memcpy(buffer, source->rest, length);
+    source->rest += length;
+    return (int)length;
+}
+
 static gboolean parse(Page *page, GError **error) {
     static gsize started;
     if (g_once_init_enter(&started)) {
@@ -124,11 +140,15 @@ static gboolean parse(Page *page, GError **error) {
     parser->_private = &too_deep;
     parser->sax->startElement = start_element;
     parser->sax->cdataBlock = skip_script;
-    page->document = htmlCtxtReadMemory(parser, page->text, (int)strlen(page->text), NULL, "UTF-8",
-                                        HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
-                                            HTML_PARSE_COMPACT | HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE);
+    PageFeed source = {parser, page->text};
+    page->document = htmlCtxtReadIO(parser, feed, NULL, &source, NULL, "UTF-8",
+                                    HTML_PARSE_NONET | HTML_PARSE_NOERROR | HTML_PARSE_NOWARNING |
+                                        HTML_PARSE_COMPACT | HTML_PARSE_IGNORE_ENC | XML_PARSE_HUGE);
+    gboolean too_wide = parser->maxatts > MOST_ATTRIBUTE_ROOM;
     htmlFreeParserCtxt(parser);
     page->root = xmlDocGetRootElement(page->document);
+    if (too_wide)
+        return fail(error, ERROR_LIMIT, "%s: a tag is past the limit on attributes, 1400", page->path);
     if (too_deep)
         return fail(error, ERROR_LIMIT, "%s: elements are nested more than %d deep", page->path,
                     DEEPEST_ELEMENT);
@@ -175,6 +195,20 @@ static gboolean check_whole(const Page *page, GError **error) {
                 page->path, line);
 }
 
+/* Many cells may name one tooltip, and each gets a copy of it. */
+static gboolean check_tooltips(const Page *page, GError **error) {
+    const gsize most = 8 * strlen(page->text) + (1 << 20);
+    gsize total = 0;
+    DOM_EACH(node, page->root) {
+        guint index = (guint)dom_attribute_number(node, "tooltip_id");
+        total += index < page->tooltips->len ? strlen(page->tooltips->pdata[index]) : 0;
+        if (total > most)
+            return fail(error, ERROR_LIMIT,
+                        "%s: its cells' tooltips are past their limit, 8 times the page's size", page->path);
+    }
+    return TRUE;
+}
+
 /* Most pages lose nothing, and then share the bundle's compressed copy. */
 static void keep(const Page *page, gsize size_before, Bundle *bundle, BundleFile *file, Report *report) {
     g_autoptr(GBytes) kept = g_bytes_new_static(page->text, strlen(page->text));
@@ -199,7 +233,9 @@ Page *page_open(Bundle *bundle, BundleFile *file, Report *report, GError **error
     g_clear_pointer(&text, g_free);
     keep(page, size_before, bundle, file, report);
     page->tooltips = read_tooltips(page->text);
-    return check_whole(page, error) && parse(page, error) ? g_steal_pointer(&page) : NULL;
+    return check_whole(page, error) && parse(page, error) && check_tooltips(page, error)
+               ? g_steal_pointer(&page)
+               : NULL;
 }
 
 void page_free(Page *page) {

@@ -171,7 +171,8 @@ PageSet *page_set_new(Bundle *bundle, BundleFile *leader) {
     PageSet *set = g_new0(PageSet, 1);
     set->folder = folder_of(leader);
     const char *name = leader->path + strlen(set->folder);
-    gboolean is_renamed = g_str_has_suffix(name, ".html") && role_by_file_name(name) == NOT_READ;
+    gboolean is_renamed = (g_str_has_suffix(name, ".html") || g_str_has_suffix(name, ".htm")) &&
+                          role_by_file_name(name) == NOT_READ;
     set->label = is_renamed ? leader->path : set->folder;
     Identity first;
     identify(bundle, leader, &first);
