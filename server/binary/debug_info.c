@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "binary/sorted.h"
+#include "binary/source_files.h"
+#include "model/source_name.h"
 
 /* One address range of a compilation unit or function. */
 typedef struct {
@@ -18,6 +20,9 @@ struct DebugInfo {
     GArray *units;         /* Span. Clang writes no index of addresses, so we make our own */
     GHashTable *functions; /* a unit -> GArray of Span, once it is needed */
     GHashTable *paths;     /* a name in libdw's memory -> the path in `texts` */
+    GHashTable *names;     /* the entry that declares a function -> its name in `texts` */
+    GHashTable *borrowed;  /* a path in `texts` -> whether it is, for the unit `judged` */
+    Dwarf_CU *judged;
     GStringChunk *texts;
 };
 
@@ -36,11 +41,15 @@ static Dwarf_Die *die_at(GArray *spans, guint64 address) {
     return span && address < span->end ? &span->die : NULL;
 }
 
-DebugInfo *debug_info_new(Dwarf *dwarf) {
+DebugInfo *debug_info_new(Dwarf *dwarf, GStringChunk *texts) {
     DebugInfo *info = g_new(DebugInfo, 1);
     *info = (DebugInfo){g_array_new(FALSE, FALSE, sizeof(Span)),
                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                        g_hash_table_new(NULL, NULL), g_string_chunk_new(4096)};
+                        g_hash_table_new(NULL, NULL),
+                        g_hash_table_new(NULL, NULL),
+                        g_hash_table_new(NULL, NULL),
+                        NULL,
+                        texts};
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL; dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
         add_spans(info->units, &die);
@@ -52,7 +61,8 @@ void debug_info_free(DebugInfo *info) {
     g_array_unref(info->units);
     g_hash_table_unref(info->functions);
     g_hash_table_unref(info->paths);
-    g_string_chunk_free(info->texts);
+    g_hash_table_unref(info->names);
+    g_hash_table_unref(info->borrowed);
     g_free(info);
 }
 
@@ -114,9 +124,102 @@ static Position read_position(DebugInfo *info, Dwarf_Die *die, unsigned file_nam
     return (Position){source_path(info, &unit, dwarf_filesrc(files, file, NULL, NULL)), (int)line};
 }
 
+static Position declared_at(DebugInfo *info, Dwarf_Die *die) {
+    return read_position(info, die, DW_AT_decl_file, DW_AT_decl_line);
+}
+
+/* Follows an inlined call or a definition to the entry that lies in the function's class or namespace. */
+static Dwarf_Die declaration_of(Dwarf_Die die) {
+    enum {
+        MOST_STEPS = 8
+    };
+    Dwarf_Attribute link;
+    Dwarf_Die next;
+    for (int i = 0;
+         i < MOST_STEPS &&
+         (dwarf_attr(&die, DW_AT_abstract_origin, &link) || dwarf_attr(&die, DW_AT_specification, &link)) &&
+         dwarf_formref_die(&link, &next);
+         i++)
+        die = next;
+    return die;
+}
+
+/* Returns the entries (Dwarf_Die) between the unit and `die`. Unlike dwarf_getscopes_die, it skips the
+ * subtrees that come before. */
+static GArray *entries_around(Dwarf_Die *die) {
+    GArray *around = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
+    Dwarf_Die at, next;
+    if (!dwarf_diecu(die, &at, NULL, NULL))
+        return around;
+    while (dwarf_child(&at, &at) == 0) {
+        while (dwarf_siblingof(&at, &next) == 0 && dwarf_dieoffset(&next) <= dwarf_dieoffset(die))
+            at = next;
+        if (at.addr == die->addr)
+            break;
+        g_array_append_val(around, at);
+    }
+    return around;
+}
+
+static char *qualified_name(Dwarf_Die *declaration, const char *name) {
+    g_autoptr(GArray) around = entries_around(declaration);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < around->len; i++) {
+        Dwarf_Die *outer = &g_array_index(around, Dwarf_Die, i);
+        const char *part = text_attribute(outer, DW_AT_name);
+        if (part && dwarf_tag(outer) == DW_TAG_subprogram && strcmp(part, "operator()") == 0)
+            continue;
+        if (part && *part != '<')
+            g_string_append_printf(text, "%s::", part);
+        else if (i + 1 == around->len && g_str_has_prefix(name, "operator()"))
+            g_string_append(text, "{lambda}::");
+    }
+    return g_string_free(g_string_append(text, name), FALSE);
+}
+
+/* GCC gives a linker's name only to what other units can see, so that of anything else is passed over: both
+ * compilers then name a function alike. */
+static const char *function_name(DebugInfo *info, Dwarf_Die *die) {
+    Dwarf_Die declaration = declaration_of(*die);
+    const char *known = g_hash_table_lookup(info->names, declaration.addr),
+               *plain = text_attribute(die, DW_AT_name);
+    if (known)
+        return known;
+    const char *linked = text_attribute(die, DW_AT_linkage_name);
+    if (!linked)
+        linked = text_attribute(die, DW_AT_MIPS_linkage_name);
+    gboolean is_linked =
+        linked &&
+        (!plain || (g_str_has_prefix(linked, "_Z") && dwarf_hasattr_integrate(die, DW_AT_external)));
+    if (!is_linked && !plain)
+        return NULL;
+    g_autofree char *name = is_linked ? demangled_name(linked) : qualified_name(&declaration, plain);
+    known = g_string_chunk_insert_const(info->texts, name);
+    g_hash_table_insert(info->names, declaration.addr, (gpointer)known);
+    return known;
+}
+
+/* After link-time optimisation, the unit that declares the function is the one with a source file. */
+static gboolean is_borrowed(DebugInfo *info, Dwarf_Die *die, const char *file) {
+    Dwarf_Die declaration = declaration_of(*die), unit;
+    gpointer known;
+    if (!file || !dwarf_diecu(&declaration, &unit, NULL, NULL))
+        return FALSE;
+    if (info->judged != unit.cu)
+        g_hash_table_remove_all(info->borrowed);
+    info->judged = unit.cu;
+    if (!g_hash_table_lookup_extended(info->borrowed, file, NULL, &known)) {
+        known = GINT_TO_POINTER(
+            is_borrowed_header(file, source_path(info, &unit, text_attribute(&unit, DW_AT_name))));
+        g_hash_table_insert(info->borrowed, (gpointer)file, known);
+    }
+    return known != NULL;
+}
+
 static guint add_scope(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_Die *die, guint parent) {
-    Scope scope = {parent, read_position(info, die, DW_AT_call_file, DW_AT_call_line),
-                   read_position(info, die, DW_AT_decl_file, DW_AT_decl_line)};
+    Scope scope = {parent, read_position(info, die, DW_AT_call_file, DW_AT_call_line), declared_at(info, die),
+                   function_name(info, die)};
+    scope.is_borrowed = is_borrowed(info, die, scope.declared.file);
     guint index = map->scopes->len;
     g_array_append_val(map->scopes, scope);
     Dwarf_Addr base, start, end;
@@ -127,10 +230,15 @@ static guint add_scope(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_
     return index;
 }
 
+static gboolean is_outlined(Dwarf_Die *die) {
+    const char *name = text_attribute(die, DW_AT_name);
+    return name && (strstr(name, "._omp_fn.") || strstr(name, ".omp_outlined") ||
+                    strstr(name, ".omp_task_entry") || strstr(name, "..omp_par"));
+}
+
 /* Clang wraps the body of a parallel region in a second function, which is no call in the source. */
 static gboolean is_inlined_call(Dwarf_Die *die) {
-    const char *name = text_attribute(die, DW_AT_name);
-    return dwarf_tag(die) == DW_TAG_inlined_subroutine && !(name && strstr(name, ".omp_outlined"));
+    return dwarf_tag(die) == DW_TAG_inlined_subroutine && !is_outlined(die);
 }
 
 /* Visits outer scopes first, so that each instruction ends up with its innermost. */
@@ -165,20 +273,68 @@ static void read_lines(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_
     }
 }
 
+typedef struct {
+    DebugInfo *info;
+    Position region;
+    Dwarf_Die found;
+    int found_line;
+} OpenerSearch;
+
+/* A lambda that begins above a region has most likely ended there too. */
+static int consider_opener(Dwarf_Die *die, void *data) {
+    OpenerSearch *search = data;
+    Position at = declared_at(search->info, die);
+    if (at.file == search->region.file && at.line <= search->region.line && at.line > search->found_line &&
+        !is_outlined(die) && !dwarf_hasattr_integrate(die, DW_AT_artificial) &&
+        text_attribute(die, DW_AT_name) && !g_str_has_prefix(text_attribute(die, DW_AT_name), "operator()"))
+        *search = (OpenerSearch){search->info, search->region, *die, at.line};
+    return DWARF_CB_OK;
+}
+
+/* GCC puts a region's entry inside that of its function. For Clang, that is the last to begin above it. */
+static void name_after_opener(SourceMap *map, DebugInfo *info, Dwarf_Die *region, Position first) {
+    Scope *scope = source_map_scope(map, 0);
+    Dwarf_Die declaration = declaration_of(*region), unit;
+    OpenerSearch search = {info, scope->declared.file ? scope->declared : first};
+    g_autoptr(GArray) around = entries_around(&declaration);
+    for (guint i = 0; i < around->len; i++) {
+        Dwarf_Die *outer = &g_array_index(around, Dwarf_Die, i);
+        if (dwarf_tag(outer) == DW_TAG_subprogram && !is_outlined(outer))
+            search.found = *outer;
+    }
+    if (!search.found.addr && search.region.file && dwarf_diecu(&declaration, &unit, NULL, NULL))
+        dwarf_getfuncs(&unit, consider_opener, &search, 0);
+    scope->name = NULL;
+    if (!search.found.addr)
+        return;
+    map->outlined_from = declared_at(info, &search.found);
+    scope->name = function_name(info, &search.found);
+    scope->is_borrowed = is_borrowed(info, &search.found, map->outlined_from.file);
+}
+
+SourceMap *source_map_new(const Code *code) {
+    SourceMap *map = g_new(SourceMap, 1);
+    *map = (SourceMap){NULL, g_array_new(FALSE, FALSE, sizeof(Scope)),
+                       g_new0(Provenance, code->instructions->len)};
+    return map;
+}
+
 SourceMap *source_map_read(DebugInfo *info, const Code *code) {
     Dwarf_Die *unit = die_at(info->units, code->address);
     if (!unit)
         return NULL;
     Dwarf_Die entries = full_unit(unit);
-    SourceMap *map = g_new(SourceMap, 1);
-    *map = (SourceMap){text_attribute(&entries, DW_AT_producer), g_array_new(FALSE, FALSE, sizeof(Scope)),
-                       g_new0(Provenance, code->instructions->len)};
+    SourceMap *map = source_map_new(code);
+    const char *producer = text_attribute(&entries, DW_AT_producer);
+    map->producer = producer ? g_string_chunk_insert_const(info->texts, producer) : NULL;
     Dwarf_Die *function = die_at(functions_of(info, &entries), code->address);
     if (function)
         read_scopes(map, info, code, function);
     else
         g_array_append_vals(map->scopes, &(Scope){.parent = NONE}, 1);
     read_lines(map, info, code, unit);
+    if (function && is_outlined(function))
+        name_after_opener(map, info, function, map->instructions[code->entry].position);
     return map;
 }
 

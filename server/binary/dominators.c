@@ -7,10 +7,10 @@ typedef struct {
     guint parent; /* its nearest dominator; a root's is itself */
     guint first;  /* the blocks that it dominates are numbered from `first`, and there are `size` */
     guint size;
-} Node;
+} DominatorNode;
 
 struct Dominators {
-    Node *nodes;
+    DominatorNode *nodes;
     GArray *postorder;
 };
 
@@ -19,7 +19,7 @@ static void search_from(Dominators *dominators, const FlowGraph *graph, guint ro
         guint block;
         guint next;
     } Visit;
-    Node *nodes = dominators->nodes;
+    DominatorNode *nodes = dominators->nodes;
     if (nodes[root].root != NONE)
         return;
     nodes[root].root = nodes[root].parent = root;
@@ -42,7 +42,7 @@ static void search_from(Dominators *dominators, const FlowGraph *graph, guint ro
     }
 }
 
-static guint common_dominator(const Node *nodes, guint a, guint b) {
+static guint common_dominator(const DominatorNode *nodes, guint a, guint b) {
     while (a != b) {
         if (nodes[a].finish < nodes[b].finish)
             a = nodes[a].parent;
@@ -53,7 +53,7 @@ static guint common_dominator(const Node *nodes, guint a, guint b) {
 }
 
 /* Returns whether the block's nearest dominator changed. */
-static gboolean refine(Node *nodes, const FlowGraph *graph, guint block) {
+static gboolean refine(DominatorNode *nodes, const FlowGraph *graph, guint block) {
     if (nodes[block].root == block)
         return FALSE;
     const GArray *predecessors = flow_graph_block(graph, block)->predecessors;
@@ -69,17 +69,17 @@ static gboolean refine(Node *nodes, const FlowGraph *graph, guint block) {
 }
 
 /* Numbers the tree so that a question of dominance is one comparison. */
-static void number_tree(Node *nodes, const GArray *postorder) {
+static void number_tree(DominatorNode *nodes, const GArray *postorder) {
     for (guint i = 0; i < postorder->len; i++) {
         guint block = index_at(postorder, i);
-        Node *node = &nodes[block];
+        DominatorNode *node = &nodes[block];
         if (node->parent != block) {
             node->first = nodes[node->parent].size;
             nodes[node->parent].size += node->size;
         }
     }
     for (guint i = postorder->len; i-- > 0;) {
-        Node *node = &nodes[index_at(postorder, i)];
+        DominatorNode *node = &nodes[index_at(postorder, i)];
         node->first += nodes[node->parent].first;
     }
 }
@@ -87,9 +87,9 @@ static void number_tree(Node *nodes, const GArray *postorder) {
 Dominators *dominators_find(const FlowGraph *graph) {
     guint count = graph->blocks->len;
     Dominators *dominators = g_new(Dominators, 1);
-    *dominators = (Dominators){g_new0(Node, count), index_list_new()};
+    *dominators = (Dominators){g_new0(DominatorNode, count), index_list_new()};
     for (guint i = 0; i < count; i++)
-        dominators->nodes[i] = (Node){.root = NONE, .parent = NONE, .size = 1};
+        dominators->nodes[i] = (DominatorNode){.root = NONE, .parent = NONE, .size = 1};
     search_from(dominators, graph, graph->entry);
     for (guint i = 0; i < count; i++)
         if (flow_graph_block(graph, i)->predecessors->len == 0)
@@ -116,6 +116,6 @@ const GArray *dominators_postorder(const Dominators *dominators) {
 }
 
 gboolean dominates(const Dominators *dominators, guint above, guint below) {
-    const Node *upper = &dominators->nodes[above], *lower = &dominators->nodes[below];
+    const DominatorNode *upper = &dominators->nodes[above], *lower = &dominators->nodes[below];
     return upper->root == lower->root && lower->first - upper->first < upper->size;
 }

@@ -65,6 +65,8 @@ static void read_imports(ElfFile *file) {
 
 ElfFile *elf_file_open(const char *path) {
     static const Dwfl_Callbacks CALLBACKS = {.find_debuginfo = dwfl_standard_find_debuginfo};
+    /* libdw would ask those servers for each file without debug data, for 90 s a try. */
+    g_unsetenv("DEBUGINFOD_URLS");
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return NULL;
     g_autoptr(ElfFile) file = g_new0(ElfFile, 1);

@@ -1,8 +1,8 @@
 /* A row's assembly and source, with the samples of each line. */
 #pragma once
 
-#include "binary/debug_info.h"
 #include "binary/source_files.h"
+#include "binary/source_map.h"
 #include "model/run.h"
 
 typedef struct {

@@ -81,32 +81,106 @@ void add_function_regions(Run *run, Row *function, const SourceMap *map, const G
 }
 
 /* Returns the innermost scope that holds all of the instructions that have a line, or NONE. */
-static guint common_scope(const SourceMap *map, const GArray *instructions) {
+static guint scope_of_all(const SourceMap *map, const GArray *instructions) {
     guint common = NONE;
     for (guint i = 0; i < instructions->len; i++) {
         Provenance at = map->instructions[index_at(instructions, i)];
-        if (!at.position.file)
-            continue;
-        if (common == NONE)
-            common = at.scope;
-        while (common != at.scope) {
-            guint *later = common > at.scope ? &common : &at.scope;
-            *later = source_map_scope(map, *later)->parent;
-        }
+        if (at.position.file)
+            common = common == NONE ? at.scope : common_scope(map, common, at.scope);
     }
     return common;
 }
 
-void add_loop_regions(Run *run, Row *loop, const SourceMap *map, const GArray *instructions,
-                      const GArray *controls) {
-    guint home = common_scope(map, controls);
+static gboolean holds_most(const SourceMap *map, guint scope, const GArray *instructions) {
+    int lead = 0;
+    for (guint i = 0; i < instructions->len; i++) {
+        Provenance at = map->instructions[index_at(instructions, i)];
+        if (at.position.file)
+            lead += common_scope(map, scope, at.scope) == scope ? 1 : -1;
+    }
+    return lead > 0;
+}
+
+/* The branches that repeat or leave a loop tell which function it is written in, unless they only took their
+ * line from a small function in its condition. */
+static guint scope_of_loop(const SourceMap *map, const GArray *instructions, const GArray *controls) {
+    guint scope = scope_of_all(map, controls);
+    if (scope == NONE)
+        scope = scope_of_all(map, instructions);
+    while (scope != NONE && scope != 0 && !holds_most(map, scope, instructions))
+        scope = source_map_scope(map, scope)->parent;
+    return scope;
+}
+
+/* Returns how many of the instructions come from these lines of the scope. */
+static guint count_in(const SourceMap *map, const GArray *instructions, guint scope, Region lines) {
+    guint count = 0;
+    for (guint i = 0; i < instructions->len; i++) {
+        Position at = position_in(map, index_at(instructions, i), scope);
+        count += at.file == lines.file && at.line >= lines.first_line && at.line <= lines.last_line;
+    }
+    return count;
+}
+
+/* Returns the first line within `after` that controls some other loop and gives this one no instruction. */
+static int next_loop_line(const SourceMap *map, const LoopBody *body, const GArray *instructions, guint scope,
+                          Region after) {
+    int first = G_MAXINT;
+    for (LoopBody other = {body->code, body->graph, body->nest, 0}; other.loop < body->nest->loops->len;
+         other.loop++) {
+        g_autoptr(GArray) controls = loop_body_controls(&other);
+        for (guint i = 0; i < controls->len; i++) {
+            Position at = position_in(map, index_at(controls, i), scope);
+            if (at.file == after.file && at.line > after.first_line &&
+                at.line < MIN(first, after.last_line) &&
+                count_in(map, instructions, scope, (Region){at.file, at.line, at.line}) == 0)
+                first = at.line;
+        }
+    }
+    return first;
+}
+
+/* A loop holds a few instructions that the compiler moved there from other statements. Their lines are left
+ * out if they lie above its tests, or beyond the next loop. */
+static Region without_strays(const SourceMap *map, const LoopBody *body, const GArray *instructions,
+                             guint scope, Region tests, Region all) {
+    guint few = count_in(map, instructions, scope, all) / 4;
+    Region kept = all, found = tests;
+    if (count_in(map, instructions, scope, (Region){all.file, all.first_line, tests.first_line - 1}) <= few)
+        kept.first_line = tests.first_line;
+    int next =
+        next_loop_line(map, body, instructions, scope, (Region){all.file, tests.last_line, all.last_line});
+    if (count_in(map, instructions, scope, (Region){all.file, next, all.last_line}) <= few)
+        kept.last_line = MIN(next, all.last_line);
+    for (guint i = 0; i < instructions->len; i++) {
+        Position at = position_in(map, index_at(instructions, i), scope);
+        if (at.line >= kept.first_line && at.line <= kept.last_line)
+            extend(&found, at);
+    }
+    return found;
+}
+
+guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody *body) {
+    g_autoptr(GArray) instructions = loop_body_instructions(body, TRUE);
+    g_autoptr(GArray) controls = loop_body_controls(body);
+    guint home = scope_of_loop(map, instructions, controls);
     if (home == NONE)
-        home = common_scope(map, instructions);
-    if (home == NONE)
-        return;
+        return 0;
+    for (guint inner = home; inner != 0 && source_map_scope(map, inner)->is_borrowed;) {
+        const Scope *scope = source_map_scope(map, inner);
+        inner = scope->parent;
+        if (!source_map_scope(map, inner)->is_borrowed && scope->call.file) {
+            add_regions(run, loop, map, instructions, inner,
+                        (Region){scope->call.file, scope->call.line, scope->call.line});
+            return inner;
+        }
+    }
     Position start = source_map_scope(map, home)->declared;
     Region tests = extent_in(map, controls, home, start, (Region){0});
     /* Compilers put instructions that have no line of their own on the function's heading. */
     start.line += start.line < G_MAXINT;
-    add_regions(run, loop, map, instructions, home, extent_in(map, instructions, home, start, tests));
+    Region all = extent_in(map, instructions, home, start, tests);
+    add_regions(run, loop, map, instructions, home,
+                tests.file ? without_strays(map, body, instructions, home, tests, all) : all);
+    return home;
 }

@@ -2,13 +2,13 @@
  * lines of functions that were inlined into it. */
 #pragma once
 
-#include "binary/debug_info.h"
+#include "binary/loop_nest.h"
+#include "binary/source_map.h"
 #include "model/run.h"
 
 /* `instructions` (guint) are all of the row's. */
 void add_function_regions(Run *run, Row *function, const SourceMap *map, const GArray *instructions);
 
-/* `controls` (guint) are the branches that repeat or leave the loop: they tell which function, of those
- * inlined into one another, the loop is written in. */
-void add_loop_regions(Run *run, Row *loop, const SourceMap *map, const GArray *instructions,
-                      const GArray *controls);
+/* Returns the scope that the loop is written in. A loop of a system or third-party header that was inlined is
+ * placed at the statement that used it. */
+guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody *body);

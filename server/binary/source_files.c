@@ -69,6 +69,32 @@ const char *source_files_line(SourceFiles *files, const char *path, int line) {
     return line > 0 && (guint)line <= file->lines->len ? g_ptr_array_index(file->lines, line - 1) : NULL;
 }
 
+const char *source_files_binary(const SourceFiles *files) {
+    return files->binary;
+}
+
 const char *source_files_first_edited(const SourceFiles *files) {
     return files->first_edited;
+}
+
+gboolean is_borrowed_header(const char *path, const char *unit) {
+    static const char *const FOREIGN_FOLDERS[] = {
+        "/usr/include/", "/usr/local/include/", "/usr/lib/",     "/usr/lib64/",
+        "/include/c++/", "/lib/gcc/",           "/lib/clang/",   "/Eigen/",
+        "/boost/",       "/third_party/",       "/third-party/", "/thirdparty/",
+        "/3rdparty/",    "/external/",          "/extern/",      "/vendor/",
+        "/_deps/",       "/.cargo/registry/",   "/rustc/"};
+    unit = unit ? unit : "";
+    for (size_t i = 0; i < G_N_ELEMENTS(FOREIGN_FOLDERS); i++)
+        if (strstr(path, FOREIGN_FOLDERS[i]) && !strstr(unit, FOREIGN_FOLDERS[i]))
+            return TRUE;
+    /* A project's own include/ lies beside its sources, or in a sibling of their folder. */
+    const char *include = strstr(path, "/include/");
+    if (!include || *unit != '/' || *path != '/')
+        return FALSE;
+    const char *package = g_strrstr_len(path, include - path, "/");
+    gboolean is_beside = strncmp(path, unit, (size_t)(include - path) + 1) == 0;
+    gboolean is_in_sibling =
+        package && package > path && strncmp(path, unit, (size_t)(package - path) + 1) == 0;
+    return !is_beside && (!is_in_sibling || g_str_has_prefix(package, "/install") || package[1] == '.');
 }

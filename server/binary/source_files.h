@@ -14,7 +14,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFiles, source_files_free)
  * may have moved. */
 const char *source_files_line(SourceFiles *files, const char *path, int line);
 
+const char *source_files_binary(const SourceFiles *files);
+
 /* Returns the first file that was found to be newer than the binary, or NULL. */
 const char *source_files_first_edited(const SourceFiles *files);
+
+/* Whether `path` is a system or third-party header, to the unit that was compiled from `unit`, which may be
+ * NULL. */
+gboolean is_borrowed_header(const char *path, const char *unit);
 
 gboolean file_is_newer(const char *path, const char *than);

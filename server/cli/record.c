@@ -7,11 +7,11 @@
 #include "cli/command.h"
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
-#include "import/perf/perf_tool.h"
+#include "import/perf/recorder.h"
 #include "import/run_file/write.h"
 
 enum {
-    DEFAULT_FREQUENCY = 1999, /* a prime, so as not to keep step with the program's timers */
+    NO_FREQUENCY = G_MININT,
     FEWEST_SAMPLES = 10,
 };
 
@@ -19,25 +19,47 @@ typedef struct {
     const char *output;
     const char *notes;
     const char *listings;
+    const char *stacks;
     int frequency;
+    RecorderOptions recorder;
     ImportOptions labels;
     PerfOptions perf;
     char **command;
-} Settings;
+} RecordSettings;
 
-static gboolean read_listings(Settings *settings, GError **error) {
-    static const char *const NAMES[] = {
-        [LISTINGS_ALL] = "all", [LISTINGS_PROGRAM] = "program", [LISTINGS_NONE] = "none"};
-    for (Listings choice = 0; choice < G_N_ELEMENTS(NAMES); choice++) {
-        settings->perf.listings = choice;
-        if (!settings->listings || g_ascii_strcasecmp(settings->listings, NAMES[choice]) == 0)
-            return TRUE;
-    }
-    return fail(error, ERROR_INVALID, "--listings takes all, program or none.");
+/* Returns the position of `word` among the three names, 0 if it is NULL, or -1. */
+static int find_choice(const char *word, const char *const names[3]) {
+    for (int choice = 0; choice < 3; choice++)
+        if (!word || g_ascii_strcasecmp(word, names[choice]) == 0)
+            return choice;
+    return -1;
+}
+
+static gboolean read_choices(RecordSettings *settings, GError **error) {
+    int listings =
+        find_choice(settings->listings,
+                    (const char *const[]){
+                        [LISTINGS_ALL] = "all", [LISTINGS_PROGRAM] = "program", [LISTINGS_NONE] = "none"});
+    int unwinding =
+        find_choice(settings->stacks,
+                    (const char *const[]){
+                        [UNWIND_DWARF] = "dwarf", [UNWIND_FRAME_POINTERS] = "fp", [UNWIND_NONE] = "none"});
+    if (listings < 0)
+        return fail(error, ERROR_INVALID, "--listings takes all, program or none.");
+    if (unwinding < 0)
+        return fail(error, ERROR_INVALID, "--stacks takes dwarf, fp or none.");
+    if (settings->frequency < 1 && settings->frequency != NO_FREQUENCY)
+        return fail(error, ERROR_INVALID, "--frequency takes a number above 0.");
+    if (settings->recorder.stack_bytes < 1 || settings->recorder.stack_bytes > MOST_STACK_BYTES)
+        return fail(error, ERROR_INVALID, "--stack-bytes takes a number from 1 to %d.", MOST_STACK_BYTES);
+    settings->perf.listings = (Listings)listings;
+    settings->recorder.unwinding = (Unwinding)unwinding;
+    settings->recorder.frequency = MAX(settings->frequency, 0);
+    return TRUE;
 }
 
 /* What follows "--" is hidden from the option parser, so that it reaches the command untouched. */
-static gboolean parse(Settings *settings, int argc, char **argv, GError **error) {
+static gboolean parse(RecordSettings *settings, int argc, char **argv, GError **error) {
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &settings->output,
          "Write a run file instead of storing the run", "FILE"},
@@ -48,7 +70,11 @@ static gboolean parse(Settings *settings, int argc, char **argv, GError **error)
         {"commit", 0, 0, G_OPTION_ARG_STRING, &settings->labels.commit, "The commit that was measured", "ID"},
         {"branch", 0, 0, G_OPTION_ARG_STRING, &settings->labels.branch, "Its branch", "NAME"},
         {"frequency", 'F', 0, G_OPTION_ARG_INT, &settings->frequency,
-         "Samples per second and thread (default: 1999)", "HZ"},
+         "Samples per second and thread (default: 1999, less in a large run)", "HZ"},
+        {"stacks", 0, 0, G_OPTION_ARG_STRING, &settings->stacks,
+         "How to find callers: dwarf (default), fp or none", "HOW"},
+        {"stack-bytes", 0, 0, G_OPTION_ARG_INT, &settings->recorder.stack_bytes,
+         "How much of the stack dwarf sees (default: 8192)", "N"},
         {"listings", 0, 0, G_OPTION_ARG_STRING, &settings->listings,
          "Whose source and assembly to keep: all (default), program or none", "WHICH"},
         {"no-host", 0, 0, G_OPTION_ARG_NONE, &settings->perf.without_host, "Leave out the host's name", NULL},
@@ -63,13 +89,11 @@ static gboolean parse(Settings *settings, int argc, char **argv, GError **error)
     if (!settings->command || own > 1)
         return fail(error, ERROR_INVALID,
                     "Put the command after \"--\", as in: loopscope record -- ./solver input.dat");
-    if (settings->frequency < 1)
-        return fail(error, ERROR_INVALID, "--frequency takes a number above 0.");
-    return read_listings(settings, error) && labels_check(&settings->labels, error);
+    return read_choices(settings, error) && labels_check(&settings->labels, error);
 }
 
 /* Finds out now what would otherwise waste a long run. */
-static gboolean check_ready(const Settings *settings, GError **error) {
+static gboolean check_ready(const RecordSettings *settings, GError **error) {
     g_autofree char *program = g_find_program_in_path(settings->command[0]);
     if (!program)
         return fail(
@@ -114,7 +138,7 @@ static Run *only_run(const GPtrArray *reports) {
     return g_ptr_array_index(((Report *)g_ptr_array_index(reports, 0))->runs, 0);
 }
 
-static void label_run(const Settings *settings, GPtrArray *reports, int status) {
+static void label_run(const RecordSettings *settings, GPtrArray *reports, int status) {
     Run *run = only_run(reports);
     g_autofree char *command = quoted_command(settings->command);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -127,7 +151,7 @@ static void label_run(const Settings *settings, GPtrArray *reports, int status) 
     labels_apply(&settings->labels, reports);
 }
 
-static gboolean deliver(const Settings *settings, Store *store, GPtrArray *reports, GError **error) {
+static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray *reports, GError **error) {
     const Run *run = only_run(reports);
     if (store) {
         if (!store_save_reports(store, reports, error))
@@ -148,11 +172,12 @@ static gboolean deliver(const Settings *settings, Store *store, GPtrArray *repor
 }
 
 /* Sets `worth_keeping` once the recording is known to hold a profile. */
-static gboolean record(const Settings *settings, Store *store, const char *path, gboolean *worth_keeping,
-                       GError **error) {
-    int status;
-    if (!perf_tool_record(settings->command, settings->frequency, path, &status, error))
+static gboolean record(const RecordSettings *settings, Store *store, const char *path,
+                       gboolean *worth_keeping, GError **error) {
+    RecorderOutcome outcome;
+    if (!recorder_run(settings->command, &settings->recorder, path, &outcome, error))
         return FALSE;
+    int status = outcome.wait_status;
     g_autoptr(GError) unread = NULL;
     g_autoptr(GPtrArray) reports = perf_data_import(path, &settings->perf, &unread);
     *worth_keeping = reports && only_run(reports)->samples >= FEWEST_SAMPLES;
@@ -172,7 +197,7 @@ static gboolean record(const Settings *settings, Store *store, const char *path,
     return deliver(settings, store, reports, error);
 }
 
-static gboolean record_in_temporary_folder(const Settings *settings, Store *store, GError **error) {
+static gboolean record_in_temporary_folder(const RecordSettings *settings, Store *store, GError **error) {
     g_autofree char *folder = g_dir_make_tmp("loopscope-XXXXXX", error);
     if (!folder)
         return FALSE;
@@ -189,7 +214,7 @@ static gboolean record_in_temporary_folder(const Settings *settings, Store *stor
 
 static ExitStatus run_record(int argc, char **argv, GError **error) {
     /* Static, because the option parser allocates its texts. */
-    static Settings settings = {.frequency = DEFAULT_FREQUENCY};
+    static RecordSettings settings = {.frequency = NO_FREQUENCY, .recorder.stack_bytes = DEFAULT_STACK_BYTES};
     if (!parse(&settings, argc, argv, error))
         return EXIT_USAGE;
     if (!check_ready(&settings, error))
@@ -203,7 +228,7 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
 const Command RECORD_COMMAND = {
     .name = "record",
     .arguments = "-- COMMAND...",
-    .summary = "Run a command under perf and store its functions and loops",
+    .summary = "Run a command under perf and store its functions, loops and call paths",
     .examples = "  loopscope record -- ./solver input.dat\n"
                 "  loopscope record --project solver --name 'after the fix' -- ./solver input.dat\n"
                 "  loopscope record -o solver.loopscope.json -- mpirun -n 4 ./solver\n",

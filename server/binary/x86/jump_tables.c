@@ -12,16 +12,16 @@ enum {
 typedef struct {
     guint64 address;  /* 0 for no table */
     guint entry_size; /* 4: offsets from the table, in position-independent code. 8: addresses */
-} Table;
+} JumpTable;
 
 typedef struct {
     const Code *code;
     const ElfFile *file;
     GHashTable *starts;                /* of every table that the function names: each ends the one before */
     guint64 loaded[GENERAL_REGISTERS]; /* the table of offsets that each register was last given */
-} Search;
+} TableSearch;
 
-static guint table_entry(const Search *search, Table table, guint64 at) {
+static guint table_entry(const TableSearch *search, JumpTable table, guint64 at) {
     const Code *code = search->code;
     const guint8 *bytes = elf_file_bytes(search->file, at, table.entry_size);
     gint32 offset;
@@ -41,28 +41,28 @@ static guint register_of(const ZydisDecodedOperand *operand) {
 }
 
 /* Recognises `lea TABLE(%rip), %reg` and any use of `TABLE(,%index,8)`. */
-static Table named_table(const Search *search, guint index, const Decoded *decoded) {
+static JumpTable named_table(const TableSearch *search, guint index, const Decoded *decoded) {
     for (guint i = 0; i < decoded->info.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &decoded->operands[i];
         if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY)
             continue;
-        Table table = {(guint64)operand->mem.disp.value, sizeof(guint64)};
+        JumpTable table = {(guint64)operand->mem.disp.value, sizeof(guint64)};
         if (decoded->info.mnemonic == ZYDIS_MNEMONIC_LEA && operand->mem.base == ZYDIS_REGISTER_RIP)
-            table =
-                (Table){table.address + code_instruction(search->code, index)->address + decoded->info.length,
-                        sizeof(gint32)};
+            table = (JumpTable){table.address + code_instruction(search->code, index)->address +
+                                    decoded->info.length,
+                                sizeof(gint32)};
         else if (operand->mem.base != ZYDIS_REGISTER_NONE || operand->mem.scale != sizeof(guint64))
             continue;
         if (table_entry(search, table, table.address) != NONE)
             return table;
     }
-    return (Table){0};
+    return (JumpTable){0};
 }
 
-static void note_table(Search *search, guint index) {
+static void note_table(TableSearch *search, guint index) {
     Decoded decoded;
     code_decode(search->code, index, &decoded);
-    Table table = named_table(search, index, &decoded);
+    JumpTable table = named_table(search, index, &decoded);
     if (table.address)
         g_hash_table_add(search->starts, GSIZE_TO_POINTER(table.address));
     guint reg = register_of(&decoded.operands[0]);
@@ -71,7 +71,7 @@ static void note_table(Search *search, guint index) {
 }
 
 /* The target is read from a table of addresses, or is the sum of a table's address and one of its entries. */
-static Table table_of_jump(const Search *search, guint jump) {
+static JumpTable table_of_jump(const TableSearch *search, guint jump) {
     Decoded decoded;
     code_decode(search->code, jump, &decoded);
     guint target = register_of(&decoded.operands[0]);
@@ -85,9 +85,10 @@ static Table table_of_jump(const Search *search, guint jump) {
         guint base = register_of(&decoded.operands[1]);
         if (decoded.info.mnemonic != ZYDIS_MNEMONIC_ADD || base == NONE)
             return named_table(search, jump - back, &decoded);
-        return (Table){search->loaded[base] ? search->loaded[base] : search->loaded[target], sizeof(gint32)};
+        return (JumpTable){search->loaded[base] ? search->loaded[base] : search->loaded[target],
+                           sizeof(gint32)};
     }
-    return (Table){0};
+    return (JumpTable){0};
 }
 
 /* A jump that follows the release of the stack frame is a call through a pointer. */
@@ -106,8 +107,8 @@ static gboolean is_tail_call(const Code *code, guint jump) {
     return FALSE;
 }
 
-static void add_edges(const Search *search, guint jump, GArray *edges) {
-    Table table = table_of_jump(search, jump);
+static void add_edges(const TableSearch *search, guint jump, GArray *edges) {
+    JumpTable table = table_of_jump(search, jump);
     Edge edge = {jump, NONE};
     if (!table.address) {
         if (!is_tail_call(search->code, jump))
@@ -134,7 +135,7 @@ void find_indirect_jumps(Code *code, const ElfFile *file) {
     if (!has_indirect_jump(code))
         return;
     g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
-    Search search = {code, file, starts};
+    TableSearch search = {code, file, starts};
     /* The first pass also serves a jump whose table is loaded further down. */
     for (guint i = 0; i < code->instructions->len; i++)
         note_table(&search, i);

@@ -86,7 +86,12 @@ void mappings_update(Mappings *mappings, const ScriptLine *line) {
         inherit_mappings(mappings, &fork);
 }
 
-guint64 mappings_offset(const Mappings *mappings, int process, const Place *place) {
+gboolean mappings_hold(const Mappings *mappings, int process, const char *path) {
+    GHashTable *files = g_hash_table_lookup(mappings->processes, GINT_TO_POINTER(process));
+    return files && g_hash_table_contains(files, path);
+}
+
+guint64 mappings_offset(const Mappings *mappings, int process, const PrintedPlace *place) {
     GHashTable *files = g_hash_table_lookup(mappings->processes, GINT_TO_POINTER(process));
     for (const Mapping *at = files ? g_hash_table_lookup(files, place->module) : NULL; at; at = at->older)
         if (place->address - at->start < at->size)

@@ -7,6 +7,7 @@
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/perf/perf_tool.h"
+#include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
 #include "import/run_file.h"
 #include "model/finish.h"
@@ -14,10 +15,10 @@
 #include "model/stated_limits.h"
 
 #ifdef HAVE_BINARY_ANALYSIS
-#include "import/perf/binary/modules.h"
+#include "import/perf/binaries.h"
 #endif
 
-gboolean perf_data_recognise(const char *path) {
+static gboolean starts_as_recording(const char *path) {
     char start[sizeof PERF_DATA_MAGIC] = "";
     FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rb") : NULL;
     if (!file)
@@ -28,6 +29,11 @@ gboolean perf_data_recognise(const char *path) {
     return is_recording;
 }
 
+gboolean perf_data_recognise(const char *path) {
+    g_autofree char *header = g_build_filename(path, "data", NULL);
+    return starts_as_recording(path) || starts_as_recording(header);
+}
+
 #ifdef HAVE_BINARY_ANALYSIS
 static gboolean add_loops(Report *report, const Script *script, const char *path, Listings listings,
                           GError **error) {
@@ -35,9 +41,15 @@ static gboolean add_loops(Report *report, const Script *script, const char *path
     if (!build_ids)
         return FALSE;
     Recording recording = {path, build_ids, tasks_busiest_program(script->tasks), listings};
-    for (guint i = 0; i < report->runs->len; i++)
-        analyse_modules(g_ptr_array_index(report->runs, i), g_ptr_array_index(script->profiles, i),
-                        &recording);
+    for (guint i = 0; i < report->runs->len; i++) {
+        Run *run = g_ptr_array_index(report->runs, i);
+        const Profile *profile = g_ptr_array_index(script->profiles, i);
+        g_autoptr(Binaries) binaries = binaries_read(run, profile, &recording);
+        binaries_add_rows(binaries, profile, run);
+        if (!profile_add_stacks(profile, run, error))
+            return FALSE;
+        binaries_warn_of_edits(binaries, run);
+    }
     return TRUE;
 }
 #endif
@@ -96,6 +108,10 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
 #else
     report_warn(report, "The run has functions only, since this loopscope was built without binary analysis. "
                         "For loops, install libelf, libdw and Zydis, and build it again.");
+    for (guint i = 0; i < report->runs->len; i++)
+        if (!profile_add_stacks(g_ptr_array_index(script->profiles, i), g_ptr_array_index(report->runs, i),
+                                error))
+            return NULL;
 #endif
     return split_and_finish(report, error);
 }

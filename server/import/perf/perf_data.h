@@ -18,7 +18,8 @@ typedef struct {
     gboolean without_host;
 } PerfOptions;
 
-/* Whether `path` is a regular file that starts as a recording does. */
+/* Whether `path` is a regular file that starts as a recording does, or the folder that `perf record
+ * --threads` writes. */
 gboolean perf_data_recognise(const char *path);
 
 /* Returns a Report for each event, with one finished run that is named after the executable. Its original is

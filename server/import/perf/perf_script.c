@@ -6,6 +6,7 @@
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
+#include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
 #include "import/table/perf_report.h"
 
@@ -13,11 +14,12 @@ static gboolean is_binary_recording(const char *head) {
     return g_str_has_prefix(head, PERF_DATA_MAGIC);
 }
 
-/* Such a line is perf's even if it lacks the fields that we need, and then earns advice on -F. */
-static gboolean ends_with_place(const char *text) {
-    return g_str_has_suffix(text, ")") &&
-           g_regex_match_simple("\\s[0-9a-f]{4,16} [^\\s,;|][^\\t]{0,500} \\((/|\\[kernel)", text,
-                                G_REGEX_RAW, 0);
+/* A place with its module, or with the 16 columns that perf gives an address. */
+static gboolean has_place(const char *text) {
+    return g_regex_match_simple(
+        "(^|\\s)[0-9a-f]{2,16} [^\\s,;|][^\\t]{0,500} \\((/|\\[kernel).*\\)$|"
+        "(^\\t|^ |\\S  )(?=[ 0-9a-f]{16} [^\\s\\d]) *[0-9a-f]+ [^\\s\\d]\\S*( \\S+)*$",
+        text, G_REGEX_RAW, 0);
 }
 
 /* Looks past the header and perf's own warnings for the first sample. */
@@ -28,18 +30,18 @@ static gboolean recognise(Bundle *bundle, BundleFile *file) {
     const char *head = bundle_head(bundle, file);
     g_auto(GStrv) lines = g_strsplit(head, "\n", -1);
     guint others = 0;
-    gboolean lacks_fields = FALSE;
     for (char **text = lines; *text && others < MOST_OTHER_LINES; text++) {
         ScriptLine line;
-        Place place;
-        if (script_line_parse(g_strchomp(*text), &line) &&
-            (*line.event || script_place_parse(line.rest, &place)))
+        PrintedPlace place;
+        /* Without a time, it must come at once: a table has titles there. */
+        gboolean may_be_untimed = others == 0 || (others == 1 && (**text == '\t' || strstr(*text, " (/")));
+        if ((may_be_untimed && **text != '#' && has_place(g_strchomp(*text))) ||
+            (script_line_parse(g_strchomp(*text), &line) &&
+             (*line.event || script_place_parse(line.rest, &place))))
             return TRUE;
-        lacks_fields |= others < 2 && ends_with_place(*text);
         others += **text && **text != '#';
     }
-    return lacks_fields || is_binary_recording(head) ||
-           (strstr(head, "\n# perf version :") && !is_perf_report(head));
+    return is_binary_recording(head) || (strstr(head, "\n# perf version :") && !is_perf_report(head));
 }
 
 static gboolean read_lines(Script *script, char *text, const char *path, GError **error) {
@@ -52,7 +54,7 @@ static gboolean read_lines(Script *script, char *text, const char *path, GError 
     script_close(script);
     if (!script->has_addresses)
         return fail(error, ERROR_MALFORMED,
-                    "%s, line 1: it has no sample with a thread, a time and an address. Run `perf script` "
+                    "%s, line 1: it has no sample with a symbol, outside the idle task. Run `perf script` "
                     "without -F, or with `-F comm,pid,tid,time,period,event,ip,sym,dso`.",
                     path);
     return TRUE;
@@ -70,7 +72,12 @@ static gboolean read_script(Bundle *bundle, BundleFile *file, Report *report, GE
     if (!text || !read_lines(script, text, file->path, error))
         return FALSE;
     g_autofree char *name = label_from_path(file->path);
+    guint first = report->runs->len;
     script_add_runs(script, name, report);
+    for (guint i = 0; i < script->profiles->len; i++)
+        if (!profile_add_stacks(g_ptr_array_index(script->profiles, i),
+                                g_ptr_array_index(report->runs, first + i), error))
+            return FALSE;
     return TRUE;
 }
 

@@ -3,11 +3,10 @@
 
 #include "import/perf/script.h"
 
-/* Runs `command` on our own standard streams, and records its CPU time in `path`, `frequency` times a second.
- * It fails if perf cannot record. How the command ended is in `wait_status`. Ctrl-C ends the command, and not
- * us. */
-gboolean perf_tool_record(char *const *command, int frequency, const char *path, int *wait_status,
-                          GError **error);
+gboolean perf_tool_check_installed(GError **error);
+
+/* Returns what perf printed, which the caller frees. If perf fails, the message is its own. */
+char *perf_tool_capture(char **argv, GError **error);
 
 /* Returns the samples of the recording at `path`, closed and with their offsets. The caller frees them. */
 Script *perf_tool_script(const char *path, GError **error);

@@ -2,11 +2,17 @@
 
 #include <string.h>
 
-#include "model/metric.h"
+#include "import/perf/frame_tree.h"
 
 enum {
-    MOST_RATES = 65536
+    MOST_RATES = 65536,
+    MOST_ABSURD_PERIODS = 16,
 };
+
+typedef struct {
+    Counter counter;
+    double weight;
+} HeavySample;
 
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
@@ -33,12 +39,12 @@ static int heaviest_first(gconstpointer a, gconstpointer b) {
 }
 
 static guint hash_hit(gconstpointer key) {
-    const Hit *hit = key;
+    const AddressTally *hit = key;
     return (guint)hit->offset + hit->thread * 2654435761U;
 }
 
 static int compare_hits(gconstpointer a, gconstpointer b) {
-    const Hit *left = a, *right = b;
+    const AddressTally *left = a, *right = b;
     return left->thread != right->thread ? COMPARE(left->thread, right->thread)
                                          : COMPARE(left->offset, right->offset);
 }
@@ -61,6 +67,7 @@ static void free_function(gpointer data) {
     ProfileFunction *function = data;
     g_clear_pointer(&function->pending, g_hash_table_unref);
     g_clear_pointer(&function->hits, g_array_unref);
+    g_array_unref(function->calls);
     g_free(function);
 }
 
@@ -69,6 +76,8 @@ Profile *profile_new(const char *event) {
     profile->event = g_strdup(event);
     profile->functions = g_ptr_array_new_with_free_func(free_function);
     profile->threads = g_ptr_array_new_with_free_func(g_free);
+    profile->tree = frame_tree_new();
+    profile->heaviest = g_array_new(FALSE, FALSE, sizeof(HeavySample));
     profile->rates = g_array_new(FALSE, FALSE, sizeof(double));
     profile->function_index = g_hash_table_new(hash_function, same_function);
     profile->thread_index = g_hash_table_new(hash_thread, same_thread);
@@ -82,13 +91,15 @@ void profile_free(Profile *profile) {
     g_ptr_array_unref(profile->functions);
     g_ptr_array_unref(profile->threads);
     g_array_unref(profile->rates);
+    g_array_unref(profile->heaviest);
+    frame_tree_free(profile->tree);
     g_string_chunk_free(profile->texts);
     g_free(profile->event);
     g_free(profile);
 }
 
-static ProfileThread *thread_of(Profile *profile, const ScriptLine *line) {
-    ProfileThread wanted = {line->process, line->thread, profile->threads->len, MISSING};
+ProfileThread *profile_thread(Profile *profile, int process, int id) {
+    ProfileThread wanted = {process, id, profile->threads->len, MISSING};
     ProfileThread *thread = g_hash_table_lookup(profile->thread_index, &wanted);
     if (!thread) {
         thread = g_memdup2(&wanted, sizeof wanted);
@@ -98,48 +109,92 @@ static ProfileThread *thread_of(Profile *profile, const ScriptLine *line) {
     return thread;
 }
 
-static ProfileFunction *function_of(Profile *profile, const Place *place, guint64 offset) {
-    gboolean is_placed = offset != NO_OFFSET && strcmp(place->symbol, UNKNOWN_SYMBOL) != 0;
-    ProfileFunction wanted = {place->module, place->symbol, is_placed ? offset - place->offset : NO_OFFSET};
+ProfileFunction *profile_function(Profile *profile, const char *module, const char *symbol, guint64 start) {
+    ProfileFunction wanted = {module, symbol, start};
     ProfileFunction *function = g_hash_table_lookup(profile->function_index, &wanted);
     if (!function) {
         function = g_memdup2(&wanted, sizeof wanted);
-        function->module = g_string_chunk_insert_const(profile->texts, place->module);
-        function->symbol = g_string_chunk_insert(profile->texts, place->symbol);
+        function->module = g_string_chunk_insert_const(profile->texts, module);
+        function->symbol = g_string_chunk_insert(profile->texts, symbol);
+        function->kind = code_kind(module, symbol);
         function->pending = g_hash_table_new_full(hash_hit, same_hit, g_free, NULL);
+        function->calls = g_array_new(FALSE, FALSE, sizeof(AddressTally));
         g_ptr_array_add(profile->functions, function);
         g_hash_table_add(profile->function_index, function);
     }
     return function;
 }
 
-Counter profile_add(Profile *profile, const ScriptLine *line, const Place *place, guint64 offset) {
-    Counter counter = {profile, thread_of(profile, line), function_of(profile, place, offset)};
-    Hit wanted = {counter.function->start == NO_OFFSET ? NO_OFFSET : offset, counter.thread->index};
-    counter.hit = g_hash_table_lookup(counter.function->pending, &wanted);
-    if (!counter.hit) {
-        counter.hit = g_memdup2(&wanted, sizeof wanted);
-        g_hash_table_add(counter.function->pending, counter.hit);
+ProfileFunction *profile_function_at(Profile *profile, const PrintedPlace *place, guint64 offset) {
+    gboolean is_placed = offset != NO_OFFSET && strcmp(place->symbol, UNKNOWN_SYMBOL) != 0;
+    return profile_function(profile, place->module, place->symbol,
+                            is_placed ? offset - place->offset : NO_OFFSET);
+}
+
+Counter profile_counter(Profile *profile, ProfileThread *thread, ProfileFunction *function, guint64 offset) {
+    AddressTally wanted = {function->start == NO_OFFSET ? NO_OFFSET : offset, thread->index};
+    AddressTally *hit = g_hash_table_lookup(function->pending, &wanted);
+    if (!hit) {
+        hit = g_memdup2(&wanted, sizeof wanted);
+        g_hash_table_add(function->pending, hit);
     }
-    counter_add(&counter, line);
-    return counter;
+    return (Counter){profile, thread, function, hit, NONE};
+}
+
+void counter_add_many(const Counter *counter, guint samples, double weight) {
+    counter->hit->samples += samples;
+    counter->hit->weight += weight;
+    counter->function->weight += weight;
+    counter->thread->weight += weight;
+    counter->profile->weight += weight;
+    counter->profile->samples += samples;
+    if (counter->stack != NONE)
+        tree_tally(counter->profile->tree, counter->stack)->weight += weight;
+}
+
+/* The heaviest samples so far are held back, heaviest first: an absurd one would swallow the digits of a sum.
+ */
+static void add_or_hold(const Counter *counter, double weight) {
+    GArray *heaviest = counter->profile->heaviest;
+    guint place = heaviest->len;
+    while (place > 0 && g_array_index(heaviest, HeavySample, place - 1).weight < weight)
+        place--;
+    if (place > MOST_ABSURD_PERIODS) {
+        counter_add_many(counter, 1, weight);
+        return;
+    }
+    g_array_insert_vals(heaviest, place, &(HeavySample){*counter, weight}, 1);
+    if (heaviest->len > MOST_ABSURD_PERIODS + 1) {
+        const HeavySample *last = &g_array_index(heaviest, HeavySample, heaviest->len - 1);
+        counter_add_many(&last->counter, 1, last->weight);
+        g_array_set_size(heaviest, heaviest->len - 1);
+    }
+}
+
+/* Periods of time differ little, so a few that are a hundred times all the others are faults, and count as
+ * ordinary ones. */
+static void add_held(Profile *profile, gboolean measures_time) {
+    const double absurd_ratio = 100;
+    const HeavySample *held = &g_array_index(profile->heaviest, HeavySample, 0);
+    guint count = profile->heaviest->len;
+    for (guint i = 1; measures_time && i < count && 4 * i < profile->samples + count; i++)
+        if (held[i - 1].weight > absurd_ratio * held[i].weight)
+            profile->absurd_periods = i;
+    for (guint i = 0; i < count; i++)
+        counter_add_many(&held[i].counter, 1, held[MAX(i, profile->absurd_periods)].weight);
 }
 
 void counter_add(const Counter *counter, const ScriptLine *line) {
     Profile *profile = counter->profile;
     double weight = line->period ? (double)line->period : 1;
-    counter->hit->samples++;
-    counter->hit->weight += weight;
-    counter->function->weight += weight;
-    counter->thread->weight += weight;
-    profile->weight += weight;
-    profile->samples++;
+    add_or_hold(counter, weight);
     profile->has_periods |= line->period > 0;
 
     double rate = (line->time_s - counter->thread->last_time_s) / weight;
     if (rate > 0 && profile->rates->len < MOST_RATES)
         g_array_append_val(profile->rates, rate);
     counter->thread->last_time_s = line->time_s;
+    counter->thread->last_period = line->period;
 }
 
 static int compare_rates(gconstpointer a, gconstpointer b) {
@@ -148,10 +203,7 @@ static int compare_rates(gconstpointer a, gconstpointer b) {
 
 /* The clocks count nanoseconds. Cycles become time by the usual gap between a thread's samples, a median
  * that the thread's waits do not move. */
-static void find_time_scale(Profile *profile) {
-    gboolean is_clock =
-        g_str_has_prefix(profile->event, "cpu-clock") || g_str_has_prefix(profile->event, "task-clock");
-    gboolean is_cycles = g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/,])", profile->event, 0, 0);
+static void find_time_scale(Profile *profile, gboolean is_clock, gboolean is_cycles) {
     profile->seconds_per_weight = is_clock && profile->has_periods ? 1e-9 : MISSING;
     if (is_known(profile->seconds_per_weight) || !(is_clock || is_cycles) || profile->rates->len == 0)
         return;
@@ -161,7 +213,8 @@ static void find_time_scale(Profile *profile) {
 }
 
 static void close_function(ProfileFunction *function) {
-    function->hits = g_array_sized_new(FALSE, FALSE, sizeof(Hit), g_hash_table_size(function->pending));
+    function->hits =
+        g_array_sized_new(FALSE, FALSE, sizeof(AddressTally), g_hash_table_size(function->pending));
     GHashTableIter each;
     gpointer hit;
     for (g_hash_table_iter_init(&each, function->pending); g_hash_table_iter_next(&each, &hit, NULL);)
@@ -171,8 +224,14 @@ static void close_function(ProfileFunction *function) {
 }
 
 void profile_close(Profile *profile) {
+    gboolean is_clock =
+        g_str_has_prefix(profile->event, "cpu-clock") || g_str_has_prefix(profile->event, "task-clock");
+    gboolean is_cycles =
+        g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/,])", profile->event, G_REGEX_RAW, 0);
+    add_held(profile, is_clock || is_cycles);
     for (guint i = 0; i < profile->functions->len; i++)
         close_function(g_ptr_array_index(profile->functions, i));
     g_ptr_array_sort(profile->functions, heaviest_first);
-    find_time_scale(profile);
+    frame_tree_close(profile->tree);
+    find_time_scale(profile, is_clock, is_cycles);
 }

@@ -5,13 +5,14 @@
 #include "import/perf/profile.h"
 #include "import/perf/tasks.h"
 
-/* A sample whose call chain may yet say where it was taken. */
+/* The events of `record`: see recorder.c. */
+#define RATE_EVENT_PREFIX "cpu-clock."
+
+/* A sample whose call chain may follow. */
 typedef struct {
     Profile *profile; /* NULL if there is none */
     ScriptLine line;  /* with the ids of its seat: see tasks.h */
     int process;      /* its own */
-    char *inlined;    /* the outermost inlined frame so far, or NULL */
-    guint64 address;
 } OpenSample;
 
 typedef struct RecentPlace RecentPlace;
@@ -27,12 +28,21 @@ typedef struct {
     gboolean has_addresses;
     guint64 moduleless_samples; /* those with nothing but inlined frames at their address */
     guint64 lost_events;
-    Mappings *mappings; /* NULL unless offsets in files are wanted */
+    double lost_percent; /* of the samples, as perf's own warning says */
+    Mappings *mappings;  /* NULL unless offsets in files are wanted */
     GHashTable *profile_index;
     RecentPlace *recent;
     guint64 side_events;
     OpenSample open;
+    GPtrArray *chain;            /* the open sample's frames, innermost first */
+    GHashTable *frames;          /* the text of a frame -> what it says */
+    GArray *stack;               /* guint: room for a sample's frames of the call tree */
+    gboolean frames_are_offsets; /* in their files, as some versions of perf print them */
     gboolean in_sample;
+    gboolean is_command_open; /* the header's last line was the command */
+    gboolean has_times;
+    ScriptLine head; /* a line that may be a sample's, if frames follow */
+    guint64 head_number;
 } Script;
 
 Script *script_new(gboolean with_offsets);
@@ -41,6 +51,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Script, script_free)
 
 /* Reads one line, which it may change. Fails with ERROR_LIMIT. */
 gboolean script_read_line(Script *script, char *text, GError **error);
+
+/* Takes what perf printed on its standard error. */
+void script_read_complaint(Script *script, const char *text);
 
 /* Ends the input and closes the profiles. */
 void script_close(Script *script);

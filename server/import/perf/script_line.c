@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "model/metric.h"
+
+#define HEX_DIGITS "0123456789abcdef"
+
 static char *skip_blanks(char *text) {
     while (*text == ' ' || *text == '\t')
         text++;
@@ -74,7 +78,7 @@ static gboolean is_event(char *word) {
 
 /* Without an event's name, a number is the period only if an address or nothing follows it. */
 static gboolean may_follow_period(char *text) {
-    const char *symbol = read_gap(text + strspn(text, "0123456789abcdef"));
+    const char *symbol = read_gap(text + strspn(text, HEX_DIGITS));
     return is_event(text) || (symbol && *symbol != '(');
 }
 
@@ -96,16 +100,105 @@ static void read_event(char *text, ScriptLine *line) {
     *end = '\0';
 }
 
+/* `ids` is the word of the thread, on the line `text`. */
+static gboolean is_idle(char *text, const char *ids, const ScriptLine *line) {
+    text = skip_blanks(text);
+    return line->thread == 0 && (text == ids || g_str_has_prefix(text, "swapper"));
+}
+
 gboolean script_line_parse(char *text, ScriptLine *line) {
     /* A command's name may hold anything, so each word is tried as the thread id. */
     for (char *word = skip_blanks(text); *word; word = skip_blanks(skip_word(word))) {
         char *rest = read_thread_and_time(word, line);
         if (rest) {
+            line->is_idle = is_idle(text, word, line);
             read_event(rest, line);
             return TRUE;
         }
     }
     return FALSE;
+}
+
+/* No symbol starts with a digit, and few are long words of hexadecimal letters. */
+static gboolean is_address(char *word) {
+    size_t length = strspn(word, HEX_DIGITS);
+    return length && word + length == skip_word(word) &&
+           (g_ascii_isdigit(*word) || length >= 8 || strcspn(word, "0123456789") < length);
+}
+
+/* Of several addresses in a row, returns the last that has a symbol after it. */
+static char *last_address(char *word) {
+    for (char *next; is_address(next = skip_blanks(skip_word(word))); word = next) {
+        char after = *skip_blanks(skip_word(next));
+        if (!g_ascii_isdigit(*next) && (!after || after == '('))
+            break;
+    }
+    return word;
+}
+
+static gboolean is_time(char *word) {
+    double time_s;
+    return read_time(word, &time_s) != NULL;
+}
+
+/* Returns where the event or the place begins, or else the end of the line. */
+static char *find_untimed_rest(char *text) {
+    char *word = skip_blanks(text);
+    for (; *word; word = skip_blanks(skip_word(word))) {
+        if (is_event(word) && !is_time(word))
+            return word;
+        if (!is_address(word))
+            continue;
+        char *address = last_address(word), *next = skip_blanks(skip_word(address));
+        if (*next && !g_ascii_isdigit(*next) && !(*next == '[' && g_ascii_isdigit(next[1])) &&
+            !is_event(next) && (skip_word(address) - address >= 3 || strstr(next, " (/")))
+            return address;
+        word = address;
+    }
+    return word;
+}
+
+/* Reads one word before the event. perf pads a period to ten columns, and a thread to fewer. */
+static void read_untimed_word(char *text, char *word, char *previous_end, ScriptLine *line) {
+    enum {
+        PERIOD_COLUMNS = 10
+    };
+    int first, second;
+    guint64 number = 0;
+    char *end = skip_word(word), *after_id = read_id(word, &first);
+    gboolean has_thread = line->thread != NO_THREAD_ID;
+    if (read_time(word, &line->time_s))
+        return;
+    if (after_id && read_id(read_character(after_id, '/'), &second) == end) {
+        line->process = first;
+        line->thread = second;
+    } else if (read_digits(word, &number) == end &&
+               (end - previous_end >= PERIOD_COLUMNS || is_known(line->time_s) || has_thread)) {
+        line->period = number;
+        return;
+    } else if (after_id == end && !has_thread) {
+        line->thread = first;
+    } else {
+        return;
+    }
+    line->is_idle = is_idle(text, word, line);
+}
+
+gboolean script_line_parse_untimed(char *text, ScriptLine *line) {
+    char *rest = find_untimed_rest(text), *previous_end = text;
+    *line = (ScriptLine){NO_PROCESS, NO_THREAD_ID, MISSING, .event = "", .rest = rest};
+    for (char *word = skip_blanks(text); word < rest; word = skip_blanks(previous_end = skip_word(word)))
+        read_untimed_word(text, word, previous_end, line);
+    if (!is_event(rest))
+        return TRUE;
+    /* Messages have words with colons too. */
+    char *after = skip_blanks(skip_word(rest));
+    if (!is_side_event(rest) && ((*after && !is_address(after)) || g_ascii_isupper(*rest)))
+        return FALSE;
+    guint64 period = line->period;
+    read_event(rest, line);
+    line->period = period;
+    return TRUE;
 }
 
 gboolean script_fork_parse(const ScriptLine *line, Fork *fork) {
@@ -147,20 +240,23 @@ static void cut_later_fields(char *text) {
         end[1] = '\0';
 }
 
-static void cut_module(char *text, Place *place) {
+static void cut_module(char *text, PrintedPlace *place) {
     cut_later_fields(text);
     size_t length = strlen(text);
     char *open = length && text[length - 1] == ')' ? find_module(text, text + length - 1) : NULL;
     if (!open)
         return;
     *open = text[length - 1] = '\0';
+    char *in_file = strstr(open + 1, "+0x"); /* of `-F +dsoff` */
+    if (in_file && !in_file[3 + strspn(in_file + 3, HEX_DIGITS)])
+        *in_file = '\0';
     script_trim_deleted(open + 1);
     place->is_inlined = strcmp(open + 1, "inlined") == 0;
     place->module = place->is_inlined ? "" : open + 1;
     g_strchomp(text);
 }
 
-static void cut_offset(char *symbol, Place *place) {
+static void cut_offset(char *symbol, PrintedPlace *place) {
     char *plus = strrchr(symbol, '+'), *end;
     if (!plus || !g_str_has_prefix(plus, "+0x"))
         return;
@@ -171,15 +267,15 @@ static void cut_offset(char *symbol, Place *place) {
     }
 }
 
-gboolean script_place_parse(char *text, Place *place) {
+gboolean script_place_parse(char *text, PrintedPlace *place) {
     guint64 address = 0;
-    char *start = skip_blanks(text), *end = start;
+    char *start = last_address(skip_blanks(text)), *end = start;
     for (; g_ascii_isxdigit(*end); end++)
         address = address * 16 + (guint64)g_ascii_xdigit_value(*end);
     char *symbol = end > start ? read_gap(end) : NULL;
     if (!symbol)
         return FALSE;
-    *place = (Place){.address = address, .module = ""};
+    *place = (PrintedPlace){.address = address, .module = ""};
     cut_module(symbol, place);
     cut_offset(symbol, place);
     place->symbol = *symbol ? symbol : UNKNOWN_SYMBOL;

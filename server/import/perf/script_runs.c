@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/date.h"
-#include "model/code_kind.h"
+#include "import/perf/frame_tree.h"
 
 enum {
     FEW_SAMPLES = 100,
@@ -49,17 +49,12 @@ static void add_threads(Run *run, const Profile *profile) {
     }
 }
 
-void profile_add_thread_time(const Profile *profile, Row *row, guint thread, double weight) {
-    if (is_known(profile->seconds_per_weight))
-        row_add_thread_time(row, thread, weight * profile->seconds_per_weight);
-}
-
-static void add_function(Run *run, const Profile *profile, const ProfileFunction *function) {
-    Row *row = run_add_function(run, base_name(function->module), function->symbol);
+void profile_add_row(const Profile *profile, ProfileFunction *function, Run *run) {
+    Row *row = function->row = run_add_function(run, base_name(function->module), function->symbol);
     const char *category = code_category(row->module, function->symbol);
     categories_add(&row->categories, category, 100);
 
-    const Hit *hits = &g_array_index(function->hits, Hit, 0);
+    const AddressTally *hits = (const AddressTally *)(gpointer)function->hits->data;
     double samples = 0;
     guint threads = 0;
     for (guint i = 0; i < function->hits->len; threads++) {
@@ -69,12 +64,43 @@ static void add_function(Run *run, const Profile *profile, const ProfileFunction
             weight += hits[i].weight;
             samples += hits[i].samples;
         }
-        profile_add_thread_time(profile, row, thread->index, weight);
+        if (!profile_has_threads(profile))
+            continue;
+        if (is_known(profile->seconds_per_weight))
+            row_add_thread_time(row, thread->index, weight * profile->seconds_per_weight);
         categories_add(&run_thread(run, thread->index)->categories, category, 100 * weight / thread->weight);
     }
     row_set(row, METRIC_COVERAGE, 100 * function->weight / profile->weight);
     row_set(row, METRIC_SAMPLES, samples);
-    row_set(row, METRIC_THREADS, threads);
+    row_set(row, METRIC_THREADS, profile_has_threads(profile) ? threads : MISSING);
+}
+
+void profile_add_rows(const Profile *profile, Run *run) {
+    if (profile_has_threads(profile))
+        add_threads(run, profile);
+    for (guint i = 0; i < profile->functions->len; i++) {
+        ProfileFunction *function = g_ptr_array_index(profile->functions, i);
+        if (function->hits->len)
+            profile_add_row(profile, function, run);
+    }
+    run->samples = (double)profile->samples;
+    run->profiled_inferred = profile->is_time_estimated;
+    if (!profile_has_threads(profile))
+        run->profiled_s = profile->weight * profile->seconds_per_weight;
+}
+
+static void warn_of_stacks(Run *run, const Profile *profile) {
+    const double least_notable_percent = 2;
+    double cut =
+        profile->tree->has_callers ? 100 * frame_tree_cut_weight(profile->tree) / profile->weight : 0;
+    if (cut >= least_notable_percent)
+        run_warn(
+            run,
+            "%.0f%% of the run has a stack that ends early, so the totals of outer functions are too low. "
+            "Record "
+            "with `--stacks dwarf --stack-bytes 65528` (for perf, `--call-graph dwarf,65528`), or build with "
+            "-fno-omit-frame-pointer and use `--stacks fp`.",
+            cut);
 }
 
 static void warn_of_event(Run *run, const Profile *profile) {
@@ -88,6 +114,13 @@ static void warn_of_event(Run *run, const Profile *profile) {
     else if (!is_known(profile->seconds_per_weight))
         run_warn(run, "Shares are of %s, and the run has no times. Record with `-e cpu-clock` to get them.",
                  event);
+    if (profile->absurd_periods)
+        run_warn(run,
+                 "Samples with a period over 100 times that of all others were counted as ordinary ones: %u.",
+                 profile->absurd_periods);
+    if (!profile_has_threads(profile) && is_known(profile->seconds_per_weight))
+        run_warn(run, "The samples name no thread, so times are those of all threads together. `perf script "
+                      "-F +tid` names them.");
     if (profile->samples < FEW_SAMPLES)
         run_warn(run,
                  "The run has too few samples for its shares to be trusted: %" G_GUINT64_FORMAT
@@ -123,6 +156,7 @@ static void warn_of_threads(Run *run, const Script *script) {
 }
 
 static void warn_of_text(Run *run, const Script *script) {
+    const double least_notable_share = 0.002;
     if (script->unread_lines)
         run_warn(run,
                  "Lines that are not samples were passed over: %" G_GUINT64_FORMAT
@@ -131,9 +165,12 @@ static void warn_of_text(Run *run, const Script *script) {
     if (script->moduleless_samples)
         run_warn(run, "Some samples name only inlined functions, so their module is unknown. "
                       "`perf script --no-inline` names it.");
-    if (script->lost_events)
+    if ((double)script->lost_events >= least_notable_share * run->samples)
         run_warn(run, "perf lost %" G_GUINT64_FORMAT " events, so times are too low. Sample less often.",
                  script->lost_events);
+    else if (script->lost_percent > 0)
+        run_warn(run, "perf lost %.3g%% of the samples, so times are too low. Sample less often.",
+                 script->lost_percent);
 }
 
 void script_add_runs(const Script *script, const char *name, Report *report) {
@@ -142,12 +179,9 @@ void script_add_runs(const Script *script, const char *name, Report *report) {
         g_autofree char *with_event = g_strdup_printf("%s (%s)", name, profile->event);
         Run *run = report_add_run(report, script->profiles->len > 1 ? with_event : name);
         describe_run(run, script);
-        add_threads(run, profile);
-        for (guint j = 0; j < profile->functions->len; j++)
-            add_function(run, profile, g_ptr_array_index(profile->functions, j));
-        run->samples = (double)profile->samples;
-        run->profiled_inferred = profile->is_time_estimated;
+        profile_add_rows(profile, run);
         warn_of_event(run, profile);
+        warn_of_stacks(run, profile);
         warn_of_threads(run, script);
         warn_of_text(run, script);
     }

@@ -8,5 +8,8 @@
  * in the order of its profile's. */
 void script_add_runs(const Script *script, const char *name, Report *report);
 
-/* Adds samples to the row's time on their thread, if the profile measures time. */
-void profile_add_thread_time(const Profile *profile, Row *row, guint thread, double weight);
+/* Adds the profile's threads, and its functions that have samples. */
+void profile_add_rows(const Profile *profile, Run *run);
+
+/* Gives one function its row. */
+void profile_add_row(const Profile *profile, ProfileFunction *function, Run *run);

@@ -5,7 +5,9 @@
 
 #include "binary/code.h"
 #include "binary/elf_file.h"
-#include "import/perf/binary/modules.h"
+#include "import/perf/binaries.h"
+#include "import/perf/frame_tree.h"
+#include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
 #include "model/finish.h"
 
@@ -62,11 +64,16 @@ static void sample_every_instruction(Profile *profile, const ElfFile *file, cons
     g_autoptr(GHashTable) returning = g_hash_table_new(NULL, NULL);
     g_autoptr(Code) code = code_read(file, symbol, returning);
     for (guint i = 0; i < code->instructions->len; i++) {
-        Place place = {
+        PrintedPlace place = {
             .offset = code_instruction(code, i)->address - symbol->address, .symbol = name, .module = path};
-        if (place.offset < symbol->size)
-            profile_add(profile, &(ScriptLine){.thread = (int)i % 2, .period = 1000000}, &place,
-                        offset + place.offset);
+        if (place.offset >= symbol->size)
+            continue;
+        guint64 at = offset + place.offset;
+        Counter counter = profile_counter(profile, profile_thread(profile, 0, (int)i % 2),
+                                          profile_function_at(profile, &place, at), at);
+        counter.stack =
+            frame_tree_place_alone(profile->tree, (TreeFrame){counter.function, at}, counter.thread);
+        counter_add(&counter, &(ScriptLine){.period = 1000000});
     }
 }
 
@@ -83,7 +90,10 @@ Run *analyse_compiled(const Compiled *compiled, const char *symbol, const char *
     Run *run = report_run(report, 0);
     g_autoptr(GHashTable) build_ids = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_hash_table_insert(build_ids, compiled->binary, build_id ? g_strdup(build_id) : elf_file_build_id(file));
-    analyse_modules(run, profile, &(Recording){.path = compiled->binary, .build_ids = build_ids});
+    g_autoptr(Binaries) binaries =
+        binaries_read(run, profile, &(Recording){.path = compiled->binary, .build_ids = build_ids});
+    binaries_add_rows(binaries, profile, run);
+    g_assert_true(profile_add_stacks(profile, run, NULL));
     g_assert_true(run_finish(run, NULL));
     g_autofree char *dump = dump_report(report, TRUE);
     g_test_message("%s", dump);

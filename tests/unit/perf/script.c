@@ -106,8 +106,6 @@ UNIT_TEST(other_lines_are_reported) {
 UNIT_TEST(refusals_say_what_to_do) {
     assert_text_refused("out", SAMPLE "\n", ERROR_MALFORMED, "-F comm,pid,tid");
     assert_text_refused("out", "# ========\n# perf version : 6.1\n", ERROR_MALFORMED, "no sample");
-    assert_text_refused("out", "app 7   4005d0 f (/bin/app)\n", ERROR_MALFORMED, "-F comm,pid,tid");
-    assert_text_refused("out", "app 7\n\t  4005d0 f (/bin/app)\n", ERROR_MALFORMED, "-F comm,pid,tid");
     assert_text_refused("perf.data", "PERFILE2h", ERROR_MALFORMED, "loopscope import");
 }
 
@@ -122,7 +120,7 @@ UNIT_TEST(a_child_keeps_the_mappings_that_it_was_forked_with) {
         g_autofree char *line = g_strdup(LINES[i]);
         g_assert_true(script_read_line(script, line, NULL));
     }
-    Place place = {.address = 0x5010, .module = "/a [b]"};
+    PrintedPlace place = {.address = 0x5010, .module = "/a [b]"};
     g_assert_cmphex(mappings_offset(script->mappings, 1, &place), ==, 0x7010);
     g_assert_cmphex(mappings_offset(script->mappings, 2, &place), ==, 0x2010);
     g_assert_cmphex(mappings_offset(script->mappings, 3, &place), ==, NO_OFFSET);

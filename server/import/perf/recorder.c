@@ -1,0 +1,240 @@
+/* A sample with a copy of the stack is 8 kB, so the rate must fall as threads and time grow. perf cannot
+ * change an event's rate, but can switch events on and off: it gets one for each rate, and we tell it which
+ * to use. Each sample is weighted by its period, so the sums stay right. */
+#include "import/perf/recorder.h"
+
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <linux/perf_event.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "base/error.h"
+#include "import/perf/perf_tool.h"
+#include "model/metric.h"
+
+#define PARANOID_SETTING "/proc/sys/kernel/perf_event_paranoid"
+#define MOST_FILE_BYTES (2LL << 30)
+
+/* Primes, so as not to keep step with the program's timers. */
+static const int RATES[RATE_COUNT] = {1999, 499, 127, 31, 7};
+
+enum {
+    MOST_SAMPLES_PER_SECOND = 16000,  /* of all threads */
+    BURST_SAMPLES_PER_SECOND = 64000, /* until the rate is lowered; perf heeds nothing while it lags */
+    SAMPLES_PER_RATE = 100000,
+    CHECK_MICROSECONDS = 25000,
+};
+
+/* What perf may lack, or the kernel refuse, from the most to the least that we ask for. */
+typedef enum {
+    WITH_LARGE_BUFFERS,
+    WITH_CONTROL,
+    WITH_COMPRESSION,
+    WITH_NOTHING,
+} PerfFeatures;
+
+typedef struct {
+    const RecorderOptions *options;
+    const char *path;
+    PerfFeatures features;
+    char *control_path; /* of the pipe that perf takes commands from */
+    int control;
+    guint first_rate, rate_count;
+} Recorder;
+
+void pace_update(Pace *pace, double cpu_s, double elapsed_s) {
+    pace->samples += cpu_s * RATES[pace->rate];
+    while (pace->rate + 1 < RATE_COUNT && (pace->samples > SAMPLES_PER_RATE ||
+                                           cpu_s * RATES[pace->rate] > MOST_SAMPLES_PER_SECOND * elapsed_s))
+        *pace = (Pace){pace->rate + 1};
+}
+
+static void choose_rates(Recorder *recorder) {
+    const RecorderOptions *options = recorder->options;
+    gboolean is_paced = !options->frequency && options->unwinding == UNWIND_DWARF;
+    gboolean can_step = recorder->features <= WITH_CONTROL;
+    gint64 most = (gint64)(can_step ? BURST_SAMPLES_PER_SECOND : MOST_SAMPLES_PER_SECOND) *
+                  DEFAULT_STACK_BYTES / MAX(options->stack_bytes, DEFAULT_STACK_BYTES);
+    recorder->first_rate = 0;
+    while (is_paced && recorder->first_rate + 1 < RATE_COUNT &&
+           (gint64)RATES[recorder->first_rate] * g_get_num_processors() > most)
+        recorder->first_rate++;
+    recorder->rate_count = is_paced && can_step ? RATE_COUNT - recorder->first_rate : 1;
+}
+
+static void add_word(GPtrArray *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static void add_word(GPtrArray *words, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_ptr_array_add(words, g_strdup_vprintf(format, values));
+    va_end(values);
+}
+
+static GStrv record_arguments(const Recorder *recorder, const char *option, char *const *command) {
+    const RecorderOptions *options = recorder->options;
+    GPtrArray *words = g_ptr_array_new();
+    for (const char *const *word =
+             (const char *const[]){"perf", "record", "--no-bpf-event", "--no-buildid-cache", option, "-o",
+                                   recorder->path, NULL};
+         *word; word++)
+        add_word(words, "%s", *word);
+    for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++)
+        add_word(words, "--event=cpu-clock/freq=%d,name=" RATE_EVENT_PREFIX "%u/",
+                 options->frequency ? options->frequency : RATES[i], i);
+    if (options->unwinding == UNWIND_FRAME_POINTERS)
+        add_word(words, "--call-graph=fp");
+    if (options->unwinding == UNWIND_DWARF)
+        add_word(words, "--call-graph=dwarf,%d", options->stack_bytes);
+    if (options->unwinding == UNWIND_DWARF && recorder->features <= WITH_LARGE_BUFFERS)
+        add_word(words, "--mmap-pages=4M");
+    if (recorder->features <= WITH_CONTROL)
+        add_word(words, "--control=fifo:%s", recorder->control_path);
+    if (options->unwinding != UNWIND_NONE && recorder->features <= WITH_COMPRESSION)
+        add_word(words, "-z");
+    add_word(words, "--");
+    for (; *command; command++)
+        add_word(words, "%s", *command);
+    g_ptr_array_add(words, NULL);
+    return (GStrv)g_ptr_array_free(words, FALSE);
+}
+
+static gboolean explain_refusal(GError **error) {
+    g_autofree char *level = NULL;
+    g_file_get_contents(PARANOID_SETTING, &level, NULL, NULL);
+    return fail(
+        error, ERROR_FORBIDDEN,
+        "The kernel does not let you use perf: kernel.perf_event_paranoid is %s. It must be 2 or less: "
+        "run `sudo sysctl kernel.perf_event_paranoid=2`, or ask an administrator. A container also needs "
+        "`--cap-add PERFMON`.",
+        level ? g_strstrip(level) : "unreadable");
+}
+
+/* perf ends with its command's status, so its own failures are found beforehand, on a command that cannot
+ * fail. */
+static gboolean find_features(Recorder *recorder, GError **error) {
+    g_autoptr(GError) failure = NULL;
+    for (PerfFeatures features = recorder->control < 0 ? WITH_COMPRESSION : WITH_LARGE_BUFFERS;
+         features <= WITH_NOTHING; features++) {
+        recorder->features = features;
+        choose_rates(recorder);
+        g_clear_error(&failure);
+        g_auto(GStrv) argv = record_arguments(recorder, "--no-buildid", (char *const[]){"true", NULL});
+        g_autofree char *output = perf_tool_capture(argv, &failure);
+        g_unlink(recorder->path);
+        if (output)
+            return TRUE;
+    }
+    if (g_regex_match_simple("perf_event_paranoid|No permission|not permitted", failure->message, G_REGEX_RAW,
+                             0))
+        return explain_refusal(error);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return FALSE;
+}
+
+/* perf adds to an event's name where it may not sample the kernel, and ignores a name that it lacks. */
+static void switch_rate(const Recorder *recorder, const char *verb, guint rate) {
+    dprintf(recorder->control, "%s " RATE_EVENT_PREFIX "%u\n%s " RATE_EVENT_PREFIX "%u:u\n", verb, rate, verb,
+            rate);
+}
+
+/* Returns a counter of the CPU time of this process and all that it will start, or -1. */
+static int open_cpu_counter(void) {
+    struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
+                                    .size = sizeof event,
+                                    .config = PERF_COUNT_SW_TASK_CLOCK,
+                                    .inherit = 1,
+                                    .exclude_kernel = 1,
+                                    .exclude_hv = 1};
+    return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+static double read_cpu_seconds(int counter) {
+    guint64 nanoseconds = 0;
+    return read(counter, &nanoseconds, sizeof nanoseconds) > 0 ? (double)nanoseconds / 1e9 : 0;
+}
+
+static double now_s(void) {
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+static void disable_other_rates(const Recorder *recorder, guint rate) {
+    for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++)
+        if (i != rate)
+            switch_rate(recorder, "disable", i);
+}
+
+static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutcome *outcome) {
+    Pace pace = {recorder->first_rate};
+    double started_s = now_s(), checked_s = started_s, cpu_s = 0;
+    gboolean is_watched = recorder->features <= WITH_CONTROL;
+    for (guint check = 1; waitpid(perf, &outcome->wait_status, is_watched ? WNOHANG : 0) == 0; check++) {
+        g_usleep(CHECK_MICROSECONDS);
+        guint rate = pace.rate;
+        double used_s = read_cpu_seconds(counter), time_s = now_s();
+        if (recorder->rate_count > 1)
+            pace_update(&pace, used_s - cpu_s, time_s - checked_s);
+        cpu_s = used_s;
+        checked_s = time_s;
+        GStatBuf file;
+        if (g_stat(recorder->path, &file) == 0 && file.st_size > MOST_FILE_BYTES) {
+            dprintf(recorder->control, "disable\n");
+            outcome->cut_after_s = time_s - started_s;
+            is_watched = FALSE;
+        } else if (pace.rate != rate || (recorder->rate_count > 1 && (check & (check - 1)) == 0)) {
+            /* The command's exec turns all events on, and we cannot tell when that is. */
+            if (pace.rate != rate)
+                switch_rate(recorder, "enable", pace.rate);
+            disable_other_rates(recorder, pace.rate);
+        }
+    }
+}
+
+static volatile sig_atomic_t running_perf;
+
+/* A terminal sends Ctrl-C to perf too, but `kill` and batch systems may signal this process alone. */
+static void pass_on(int signal_number) {
+    if (signal_number == SIGTERM)
+        kill(running_perf, SIGTERM);
+}
+
+/* Outlives an interruption, so that the samples so far still make a run. */
+static gboolean record(const Recorder *recorder, char *const *command, RecorderOutcome *outcome,
+                       GError **error) {
+    g_auto(GStrv) argv = record_arguments(recorder, "--quiet", command);
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                        G_SPAWN_DO_NOT_REAP_CHILD;
+    int counter = recorder->rate_count > 1 ? open_cpu_counter() : -1;
+    GPid perf;
+    gboolean is_started = g_spawn_async(NULL, argv, NULL, flags, NULL, NULL, &perf, error);
+    if (is_started) {
+        struct sigaction action = {.sa_handler = pass_on, .sa_flags = SA_RESTART}, interrupt, terminate;
+        running_perf = perf;
+        sigaction(SIGINT, &action, &interrupt);
+        sigaction(SIGTERM, &action, &terminate);
+        watch(recorder, perf, counter, outcome);
+        sigaction(SIGINT, &interrupt, NULL);
+        sigaction(SIGTERM, &terminate, NULL);
+    }
+    if (counter >= 0)
+        close(counter);
+    return is_started;
+}
+
+gboolean recorder_run(char *const *command, const RecorderOptions *options, const char *path,
+                      RecorderOutcome *outcome, GError **error) {
+    *outcome = (RecorderOutcome){0, MISSING};
+    if (!perf_tool_check_installed(error))
+        return FALSE;
+    g_autofree char *control_path = g_strconcat(path, ".control", NULL);
+    int control = mkfifo(control_path, 0600) == 0 ? open(control_path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+    Recorder recorder = {options, path, WITH_NOTHING, control_path, control};
+    gboolean is_recorded = find_features(&recorder, error) && record(&recorder, command, outcome, error);
+    if (control >= 0)
+        close(control);
+    g_unlink(control_path);
+    return is_recorded;
+}

@@ -1,0 +1,44 @@
+/* Runs a command under `perf record`, for the command line alone. No shell is involved. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+    UNWIND_DWARF,
+    UNWIND_FRAME_POINTERS,
+    UNWIND_NONE,
+} Unwinding;
+
+#define DEFAULT_STACK_BYTES 8192
+#define MOST_STACK_BYTES 65528 /* the kernel's limit */
+
+typedef struct {
+    int frequency; /* samples a second and thread, or 0 to suit the number of threads and the length of the
+                      run */
+    Unwinding unwinding;
+    int stack_bytes; /* that UNWIND_DWARF copies with each sample */
+} RecorderOptions;
+
+typedef struct {
+    int wait_status;    /* how the command ended */
+    double cut_after_s; /* when the file was full and sampling stopped, or MISSING */
+} RecorderOutcome;
+
+/* Runs `command` on our own standard streams, and records its CPU time in `path`. It fails if perf cannot
+ * record. Ctrl-C ends the command, and not us. */
+gboolean recorder_run(char *const *command, const RecorderOptions *options, const char *path,
+                      RecorderOutcome *outcome, GError **error);
+
+/* The rates that a recording steps down through. */
+enum {
+    RATE_COUNT = 5
+};
+
+typedef struct {
+    guint rate;     /* from 0, the highest */
+    double samples; /* taken at that rate */
+} Pace;
+
+/* Takes note that the command used `cpu_s` in the last `elapsed_s`, and lowers the rate if perf could not
+ * keep up or the recording would take too long to read. */
+void pace_update(Pace *pace, double cpu_s, double elapsed_s);
