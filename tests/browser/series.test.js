@@ -30,11 +30,11 @@ test('the threads, scaling, history and search pages', async (t) => {
 
   await t.test('scaling names what loses the most, and turns weak', async (step) => {
     const page = await open(step, `view=scaling&runs=${await server.add('scaling.json', scalingRuns())}`);
-    await expectAnswer(page, /8 threads.*3\.67× as fast.*46%.*setup loses the most: 3\.50\ss.*Its work is serial/);
+    await expectAnswer(page, /8 threads.*3\.67× as fast.*46%.*setup loses the most: 3\.5\ss.*Its work is serial/);
     assert.deepEqual((await gridRows(page))[1].slice(0, 3), ['stream', 'app', '3.00']);
     await screenshot(page, 'scaling');
     await page.getByRole('button', { name: 'Weak' }).click();
-    await expectAnswer(page, /takes 12\.0\ss against 44\.0\ss/);
+    await expectAnswer(page, /takes 12\ss against 44\ss/);
   });
 
   await t.test('scaling takes the counts that reports lack', async (step) => {

@@ -1,7 +1,8 @@
 /* What a compiler's recorded command line says about a build. */
 #pragma once
 
-#include <glib.h>
+#include "model/code_kind.h"
+#include "model/run.h"
 
 typedef enum {
     OPTIMISATION_UNKNOWN,
@@ -10,8 +11,21 @@ typedef enum {
     OPTIMISATION_FULL,
 } Optimisation;
 
+typedef enum {
+    COMPILER_UNKNOWN,
+    COMPILER_GCC,
+    COMPILER_CLANG,
+    COMPILER_INTEL,
+    COMPILER_NATIVE, /* NVIDIA's and Cray's, which build for the machine unless told otherwise */
+} Compiler;
+
 typedef struct {
+    Compiler compiler;
     Optimisation optimisation;
+    gboolean names_target; /* a processor beyond the baseline */
+    gboolean asks_widest;  /* vectors */
+    gboolean fast_math;
+    gboolean debug;
     gboolean generic_target;    /* known to be built for the architecture's baseline */
     gboolean vectorizer_off;    /* by -Os or -Oz, or by -O2 with GCC before 12 */
     gboolean vectorizes_little; /* GCC at -O2 leaves a loop scalar unless its trip count is known */
@@ -19,3 +33,10 @@ typedef struct {
 
 /* `options` may be NULL, or a compiler's name with no flags: then nothing is known. */
 BuildFlags build_flags_read(const char *options);
+
+/* Returns the command line that a function or loop was built with, or NULL. */
+const char *row_build_options(const Run *run, const Row *row);
+
+/* Returns the flags of `text` that `other` lacks, without those about files and logs; none if either is NULL.
+ * The caller frees the array. */
+GPtrArray *flags_missing_from(const char *text, const char *other);

@@ -15,19 +15,11 @@ typedef struct {
     const Row *hottest;
 } Built;
 
-static const char *options_of(const Run *run, const Row *function) {
-    if (function->compile_options || !run->executable)
-        return function->compile_options;
-    const char *slash = strrchr(run->executable, '/');
-    gboolean in_executable = strcmp(slash ? slash + 1 : run->executable, function->module) == 0;
-    return in_executable ? run->flags : NULL;
-}
-
 /* Long command lines are shared by many functions, so each is read once and its answer kept in `seen`. */
 static gboolean was_built(const RuleCase *at, const Row *function, BuildTest test, GHashTable *seen) {
-    if (!function || strcmp(function->module, at->module->name) != 0 || row_runtime(function))
+    if (!function || strcmp(function->module, at->module->name) != 0 || !row_may_be_own(function))
         return FALSE;
-    gpointer options = (gpointer)options_of(at->costs->run, function), answer;
+    gpointer options = (gpointer)row_build_options(at->costs->run, function), answer;
     if (!g_hash_table_lookup_extended(seen, options, NULL, &answer)) {
         answer = GINT_TO_POINTER(test(build_flags_read(options)));
         g_hash_table_insert(seen, options, answer);
@@ -104,7 +96,7 @@ gboolean check_modest_optimisation(const RuleCase *at, Finding *finding) {
     Built built = measure_built(at, is_modest);
     if (!vector_flag_matters(at, finding, built))
         return FALSE;
-    BuildFlags build = build_flags_read(options_of(at->costs->run, built.hottest));
+    BuildFlags build = build_flags_read(row_build_options(at->costs->run, built.hottest));
     const char *outlook = "The bound is what its loops would gain if all were fully vectorized; a flag alone "
                           "seldom gets that far.";
     if (!build.vectorizer_off) {
@@ -134,8 +126,7 @@ gboolean check_generic_target(const RuleCase *at, Finding *finding) {
 }
 
 static gboolean lacks_source(const Row *loop, gconstpointer module) {
-    return !loop->place.file && strcmp(loop->module, module) == 0 && !row_runtime(loop) &&
-           !is_system_module(module);
+    return !loop->place.file && strcmp(loop->module, module) == 0 && row_may_be_own(loop);
 }
 
 gboolean check_debug_information(const RuleCase *at, Finding *finding) {
@@ -150,6 +141,8 @@ gboolean check_debug_information(const RuleCase *at, Finding *finding) {
     if (coverage < at->rule->threshold)
         return FALSE;
     finding->row = hottest_row(run->loops, lacks_source, at->module->name);
+    if (finding->row && build_flags_read(row_build_options(run, finding->row)).debug)
+        finding->advice = "Its flags ask for it, so profile the binary as it is before it is stripped.";
     finding->statement = g_strdup("has no debug information");
     finding->evidence = g_strdup_printf("Loops that take %s of the run have no source file or line.",
                                         percent_phrase(coverage).text);

@@ -5,9 +5,7 @@
 #include "analysis/insight/wording.h"
 
 static gboolean is_in_category(const Row *row, gconstpointer category) {
-    if (strcmp(category, CATEGORY_PTHREAD) != 0 && categories_percent(row->categories, category) >= 50)
-        return TRUE;
-    return g_strcmp0(row_runtime(row), category) == 0;
+    return row_is_in_category(row, category) || g_strcmp0(row_runtime(row), category) == 0;
 }
 
 /* Appends how far the threads differ in their share of `category`. */
@@ -75,6 +73,7 @@ gboolean check_overhead(const RuleCase *at, Finding *finding) {
     double on_longest = longest == NO_NUMBER ? MISSING
                                              : categories_percent(run_thread(run, (guint)longest)->categories,
                                                                   at->rule->category);
+    on_longest *= category_true_share(run, at->rule->category);
     if (!(on_longest > overall * 1.2))
         return report_category(at, finding, overall);
     if (!report_category(at, finding, on_longest))

@@ -9,14 +9,7 @@
 /* Under this share, another process's main thread is a launcher or a shell, whatever code it runs. */
 #define PROCESS_LEAST_SHARE 0.1
 
-static const char *const RUNTIMES[] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB};
-
-gboolean starts_with_any(const char *text, const char *const *prefixes) {
-    for (; *prefixes; prefixes++)
-        if (g_str_has_prefix(text, *prefixes))
-            return TRUE;
-    return FALSE;
-}
+static const char *const RUNTIMES[RUNTIME_COUNT] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB, CATEGORY_PTHREAD};
 
 gboolean is_kernel_module(const char *name) {
     return module_kind(name) == CODE_KERNEL;
@@ -38,25 +31,49 @@ const char *module_runtime(const char *name) {
     return kind_runtime(module_kind(name));
 }
 
-const char *row_runtime(const Row *row) {
+/* A report's categories can be wrong: ONE View files a routine by its name, and all that a spawned thread
+ * does under Pthread. */
+static gboolean is_misfiled(const Row *function, const char *category) {
+    if (!kind_may_be_own(code_kind(function->module, function->name)))
+        return FALSE;
+    const char *file = function->place.file;
+    return g_str_equal(category, CATEGORY_PTHREAD) ||
+           (file && !g_str_has_prefix(file, "/usr/") && module_kind(function->module) == CODE_PROGRAM);
+}
+
+gboolean row_is_in_category(const Row *row, const char *category) {
     const Row *owner = row->function ? row->function : row;
-    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
-        if (categories_percent(owner->categories, RUNTIMES[i]) >= 50)
+    return categories_percent(owner->categories, category) >= 50 && !is_misfiled(owner, category);
+}
+
+const char *row_runtime(const Row *row) {
+    for (size_t i = 0; i < RUNTIME_COUNT; i++)
+        if (row_is_in_category(row, RUNTIMES[i]))
             return RUNTIMES[i];
-    if (categories_percent(owner->categories, CATEGORY_PTHREAD) >= 50 && is_system_module(row->module))
-        return CATEGORY_PTHREAD;
+    const Row *owner = row->function ? row->function : row;
     return owner->categories ? module_runtime(row->module) : kind_runtime(code_kind(row->module, row->name));
 }
 
-/* ONE View can file all that a spawned thread does under Pthread, the program's own code included. */
-static double pthread_waiting_share(const Run *run) {
+gboolean row_may_be_own(const Row *row) {
+    gboolean is_unknown = !row->place.file && row->name &&
+                          (g_str_equal(row->name, "[unknown]") || g_str_has_prefix(row->name, "Unknown "));
+    return !is_unknown && kind_may_be_own(code_kind(row->module, row->name)) && !row_runtime(row);
+}
+
+gboolean category_is_waiting(const char *category) {
+    for (size_t i = 0; i < RUNTIME_COUNT; i++)
+        if (g_str_equal(category, RUNTIMES[i]))
+            return TRUE;
+    return FALSE;
+}
+
+double category_true_share(const Run *run, const char *category) {
     double all = 0, own = 0;
     for (guint i = 0; i < run->functions->len; i++) {
         const Row *function = run_function(run, i);
-        double share =
-            known_or(row_coverage(function) * categories_percent(function->categories, CATEGORY_PTHREAD), 0);
+        double share = known_or(row_coverage(function) * categories_percent(function->categories, category), 0);
         all += share;
-        own += share > 0 && !is_system_module(function->module) && !row_runtime(function) ? share : 0;
+        own += share > 0 && is_misfiled(function, category) ? share : 0;
     }
     return all > 0 ? 1 - own / all : 1;
 }
@@ -105,9 +122,9 @@ double saving_if_shared(const Costs *costs, const Row *row) {
 }
 
 double thread_waiting(const Costs *costs, const Thread *thread) {
-    double percent = categories_percent(thread->categories, CATEGORY_PTHREAD) * costs->pthread_waiting;
-    for (size_t i = 0; i < G_N_ELEMENTS(RUNTIMES); i++)
-        percent += categories_percent(thread->categories, RUNTIMES[i]);
+    double percent = 0;
+    for (size_t i = 0; i < RUNTIME_COUNT; i++)
+        percent += categories_percent(thread->categories, RUNTIMES[i]) * costs->true_shares[i];
     return percent / 100 * thread->time_s;
 }
 
@@ -141,8 +158,9 @@ Costs costs_of_run(const Run *run) {
                    .span = run->profiled_s > 0 ? run->profiled_s : 100,
                    .workers = fmax(run->threads, 1),
                    .longest_waiting = MISSING,
-                   .pthread_waiting = pthread_waiting_share(run),
                    .balanced_span = MISSING};
+    for (size_t i = 0; i < RUNTIME_COUNT; i++)
+        costs.true_shares[i] = category_true_share(run, RUNTIMES[i]);
     int longest = run_longest_thread(run);
     if (longest != NO_NUMBER)
         measure_threads(&costs, run_thread(run, (guint)longest));
@@ -153,7 +171,7 @@ double run_category_percent(const Costs *costs, const char *category) {
     const Run *run = costs->run;
     if (run->categories)
         return categories_percent(run->categories, category) *
-               (strcmp(category, CATEGORY_PTHREAD) == 0 ? costs->pthread_waiting : 1);
+               category_true_share(run, category);
     double percent = 0;
     for (guint i = 0; i < run->functions->len; i++)
         if (g_strcmp0(row_runtime(run_function(run, i)), category) == 0)

@@ -5,13 +5,15 @@
 #include "model/code_kind.h"
 #include "model/run.h"
 
+#define RUNTIME_COUNT 4 /* MPI, OpenMP, TBB and Pthread */
+
 typedef struct {
     const Run *run;
     double span;            /* the profiled time; 100 where it is unknown, so that costs are percentages */
     double workers;         /* the threads that could share work, without nearly idle helpers; at least 1 */
     double longest_waiting; /* what the longest thread spent waiting, or MISSING */
-    double pthread_waiting; /* the share, from 0 to 1, of the Pthread category that is not the program's own
-                               code */
+    double true_shares[RUNTIME_COUNT]; /* the category_true_share of each */
+    gboolean by_threads; /* what-if figures cost a loop on the threads that run it, not by its coverage */
     double balanced_span;   /* `span` with the work shared evenly and no waiting, or MISSING */
 } Costs;
 
@@ -42,6 +44,18 @@ double saving_if_shared(const Costs *costs, const Row *row);
 const char *module_runtime(const char *name);
 const char *row_runtime(const Row *row);
 
+/* Whether it is one of those four. */
+gboolean category_is_waiting(const char *category);
+
+/* These leave out the program's own functions, which a report may file anywhere. The share is that part of
+ * the category, from 0 to 1, that is left. */
+gboolean row_is_in_category(const Row *row, const char *category);
+double category_true_share(const Run *run, const char *category);
+
+/* Whether the user may be able to change or rebuild it: not so for runtimes, system and vendors' libraries,
+ * and unknown code. */
+gboolean row_may_be_own(const Row *row);
+
 /* Returns the run's share in `category`, from its categories or else from its runtimes' modules. */
 double run_category_percent(const Costs *costs, const char *category);
 
@@ -58,6 +72,3 @@ const Row *hottest_row(const GPtrArray *rows, RowTest wanted, gconstpointer data
 
 /* Whether any of `rows` has a value for `metric`. */
 gboolean rows_have(const GPtrArray *rows, MetricId metric);
-
-/* `prefixes` ends with NULL. */
-gboolean starts_with_any(const char *text, const char *const *prefixes);

@@ -64,9 +64,7 @@ static const Rule RULES[] = {
      "arrays, or pack indexed data first."},
     /* Threshold: the vectorization ratio, in percent, under which a loop is scalar. */
     {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL,
-     "Ask the compiler what stops it (-fopt-info-vec-missed, -Rpass-analysis=loop-vectorize). If the "
-     "iterations are independent, say so with restrict or omp simd; a floating-point sum also needs "
-     "a reduction clause."},
+     NULL},
     /* Threshold: the vector length use, in percent, under which vectors are narrow. */
     {"narrow_vectors", "Narrow vectors", EACH_LOOP, check_narrow_vectors, 75, NULL,
      "Let the compiler use the widest registers: -march=native and, for AVX-512, "
@@ -86,6 +84,7 @@ static void finding_clear(gpointer data) {
     Finding *finding = data;
     g_free(finding->statement);
     g_free(finding->evidence);
+    g_free(finding->written_advice);
 }
 
 static int largest_saving_first(gconstpointer a, gconstpointer b) {

@@ -1,11 +1,16 @@
 /* Rules about the time in libraries. */
 #include <string.h>
 
+#include "analysis/insight/build_flags.h"
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
 
 static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
     return code_kind(function->module, function->name) == CODE_MATH;
+}
+
+static gboolean is_own(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
+    return row_may_be_own(function);
 }
 
 gboolean check_math_library(const RuleCase *at, Finding *finding) {
@@ -19,6 +24,10 @@ gboolean check_math_library(const RuleCase *at, Finding *finding) {
     finding->subject = "The math library";
     finding->whole_time = TRUE;
     finding->row = hottest_row(run->functions, is_math_function, NULL);
+    const Row *own = hottest_row(run->functions, is_own, NULL);
+    if (own && build_flags_read(row_build_options(run, own)).fast_math)
+        finding->advice = "Move calls whose arguments do not change out of their loops, and write small whole "
+                          "powers as products.";
     finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
     finding->evidence =
         g_strdup("Time in functions such as exp, pow and sin is not counted in the loops that call them.");
@@ -44,7 +53,11 @@ gboolean check_system_module(const RuleCase *at, Finding *finding) {
     if (at->costs->run->categories || !is_system_module(at->module->name) ||
         row_runtime(at->module->hottest) || !report_module(at, finding, ""))
         return FALSE;
-    finding->evidence = g_strdup_printf("%s goes to system code, not to the program's own work.",
+    gboolean is_unknown = module_kind(at->module->name) == CODE_UNKNOWN;
+    if (is_unknown)
+        finding->advice = "If the program compiles code as it runs, have it write a perf map, and profile again.";
+    finding->evidence = g_strdup_printf(is_unknown ? "%s goes to code that is in no file, and has no names."
+                                                   : "%s goes to system code, not to the program's own work.",
                                         module_cost_phrase(at).text);
     return TRUE;
 }

@@ -2,6 +2,7 @@
 #include "analysis/insight/build_flags.h"
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
+#include "model/source_name.h"
 
 /* Under this, the analyser sees nothing to gain from wider vectors, whatever the ratios say. */
 #define LEAST_VECTOR_SAVING 0.1
@@ -26,8 +27,7 @@ double vector_saving_share(const Row *loop) {
 }
 
 static gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
-    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) &&
-           !row_runtime(at->row) && !is_system_module(at->row->module);
+    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) && row_may_be_own(at->row);
 }
 
 /* Returns the evidence's first sentence, for the caller to go on with and free. */
@@ -65,15 +65,65 @@ static gboolean gains_from_vectors(const RuleCase *at, Finding *finding) {
     return known_or(share, 1) >= LEAST_VECTOR_SAVING && loop_saves(at, finding, known_or(share, 1));
 }
 
+static BuildFlags build_of(const RuleCase *at) {
+    return build_flags_read(row_build_options(at->costs->run, at->row));
+}
+
+static gboolean is_fortran(const RuleCase *at) {
+    const Row *loop = at->row;
+    const char *file = loop->place.file || !loop->function ? loop->place.file : loop->function->place.file;
+    const char *options = row_build_options(at->costs->run, loop);
+    if (file && g_regex_match_simple("\\.(f(or|tn|pp|\\d\\d)?|fypp)$", file, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return TRUE;
+    if (options && g_regex_match_simple("^[^-]*(fortran|flang|ifort|ifx)", options, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return TRUE;
+    SourceName source = loop->name && !file ? source_name(loop->module, loop->name) : (SourceName){0};
+    g_free(source.text);
+    return source.scoped || source.decorations & DECORATION_FORTRAN || (!file && loop->name && g_str_has_suffix(loop->name, "_"));
+}
+
+static char *scalar_advice(const RuleCase *at) {
+    static const char *const REPORT_FLAGS[] = {
+        [COMPILER_UNKNOWN] = "-fopt-info-vec-missed with GCC, -Rpass-analysis=loop-vectorize with Clang",
+        [COMPILER_GCC] = "-fopt-info-vec-missed",
+        [COMPILER_CLANG] = "-Rpass-analysis=loop-vectorize",
+        [COMPILER_INTEL] = "-qopt-report",
+        [COMPILER_NATIVE] = "its optimisation report",
+    };
+    BuildFlags build = build_of(at);
+    if (build.vectorizes_little)
+        return g_strdup("It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask "
+                        "what else stops it (-fopt-info-vec-missed).");
+    return g_strdup_printf("Ask the compiler what stops it (%s). If the iterations are independent, say so with "
+                           "%s or omp simd; a floating-point sum also needs a reduction clause.",
+                           REPORT_FLAGS[build.compiler], is_fortran(at) ? "do concurrent" : "restrict");
+}
+
+static const char *narrow_advice(const RuleCase *at) {
+    BuildFlags build = build_of(at);
+    const char *architecture = at->costs->run->architecture;
+    gboolean is_x86 = !architecture || strstr(architecture, "86");
+    if (build.names_target && (build.asks_widest || !is_x86))
+        return "The build asks for this processor's vectors already. Look for what keeps them narrow: a short "
+               "trip count, a remainder loop, or elements of mixed sizes.";
+    if (build.names_target)
+        return build.compiler == COMPILER_INTEL
+                   ? "If the processor has AVX-512, ask for it with -qopt-zmm-usage=high. Otherwise look for a "
+                     "short trip count, or elements of mixed sizes."
+                   : "If the processor has AVX-512, ask for it with -mprefer-vector-width=512. Otherwise look "
+                     "for a short trip count, or elements of mixed sizes.";
+    if (!is_x86)
+        return "Check that the build names this processor (-mcpu=native), so that it may use the widest registers.";
+    return build.generic_target && !build.asks_widest ? at->rule->advice
+           : "Check that the build names this processor, and asks for its widest registers.";
+}
+
 gboolean check_scalar_loop(const RuleCase *at, Finding *finding) {
     double ratio = row_get(at->row, METRIC_VECTORIZATION_RATIO);
     if (!(ratio < at->rule->threshold) || !gains_from_vectors(at, finding))
         return FALSE;
-    const Row *function = at->row->function;
-    if (function && !holds_loops(at->row) && build_flags_read(function->compile_options).vectorizes_little)
-        finding->advice =
-            "It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask "
-            "what else stops it (-fopt-info-vec-missed).";
+    if (!holds_loops(at->row))
+        finding->advice = finding->written_advice = scalar_advice(at);
     finding->statement = g_strdup(ratio > 0 ? "is mostly scalar" : "is not vectorized");
     finding->evidence = vector_evidence(at);
     return TRUE;
@@ -84,6 +134,8 @@ gboolean check_narrow_vectors(const RuleCase *at, Finding *finding) {
     gboolean is_vectorized = row_get(at->row, METRIC_VECTORIZATION_RATIO) >= SCALAR_UNDER_PERCENT;
     if (!is_vectorized || !(use < at->rule->threshold) || !gains_from_vectors(at, finding))
         return FALSE;
+    if (!holds_loops(at->row))
+        finding->advice = narrow_advice(at);
     finding->statement = g_strdup_printf("uses %s of the vector width", percent_phrase(use).text);
     finding->evidence = vector_evidence(at);
     return TRUE;

@@ -9,36 +9,43 @@
 #define LEAST_PROFILED_SHARE 0.8 /* of the wall time */
 #define LEAST_LISTED_PERCENT 80
 
-static void G_GNUC_PRINTF(3, 4) add_caution(cJSON *cautions, const char *rule, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    cJSON *caution = json_append_object(cautions);
-    json_add_text(caution, "rule", rule);
-    json_add_text(caution, "text", text);
+static void note_clear(gpointer note) {
+    g_free(((Note *)note)->text);
 }
 
-static void check_length(const Run *run, cJSON *cautions) {
+static GArray *notes_new(void) {
+    GArray *notes = g_array_new(FALSE, FALSE, sizeof(Note));
+    g_array_set_clear_func(notes, note_clear);
+    return notes;
+}
+
+static void G_GNUC_PRINTF(3, 4) add_note(GArray *notes, const char *topic, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_array_append_vals(notes, &(Note){topic, g_strdup_vprintf(format, arguments)}, 1);
+    va_end(arguments);
+}
+
+static void check_length(const Run *run, GArray *cautions) {
     if (run->profiled_s < SHORTEST_TRUSTED_S)
-        add_caution(cautions, "short_run",
+        add_note(cautions, "short_run",
                     "The run lasts only %s, too short to trust: start-up and chance weigh heavily. Profile "
                     "one of at least several seconds.",
                     seconds_phrase(run->profiled_s).text);
     else if (run->samples < FEWEST_RUN_SAMPLES)
-        add_caution(cautions, "short_run",
+        add_note(cautions, "short_run",
                     "The profile has only %.0f samples, too few to trust. Profile a longer run, or sample "
                     "more often.",
                     run->samples);
     if (run->profiled_s < run->wall_s * LEAST_PROFILED_SHARE &&
         run->wall_s - run->profiled_s >= SHORTEST_TRUSTED_S)
-        add_caution(cautions, "unprofiled_time",
+        add_note(cautions, "unprofiled_time",
                     "Only %s of the %s of wall time was profiled. The rest went to sleeping, input and "
                     "output, or waiting for a core, and is in no row.",
                     seconds_phrase(run->profiled_s).text, seconds_phrase(run->wall_s).text);
 }
 
-static void check_rows(const Run *run, cJSON *cautions) {
+static void check_rows(const Run *run, GArray *cautions) {
     const GPtrArray *rows = run->functions->len ? run->functions : run->loops;
     const char *noun = run->functions->len ? "functions" : "loops";
     double listed = 0, thin = 0;
@@ -52,23 +59,23 @@ static void check_rows(const Run *run, cJSON *cautions) {
         }
     }
     if (thin >= MOST_THIN_PERCENT)
-        add_caution(cautions, "few_samples",
+        add_note(cautions, "few_samples",
                     "%u of the %u %s, with %s of the time, rest on fewer than %d samples each. Their figures "
                     "and their order are mostly chance.",
                     thin_rows, rows->len, noun, percent_phrase(thin).text, FEWEST_ROW_SAMPLES);
     if (listed > 0 && listed < LEAST_LISTED_PERCENT)
-        add_caution(cautions, "partial_list",
+        add_note(cautions, "partial_list",
                     "The listed %s cover %s of the run. Nothing is known here about the rest.", noun,
                     percent_phrase(listed).text);
 }
 
-cJSON *cautions_of_run(const Run *run, const Row *about) {
-    cJSON *cautions = cJSON_CreateArray();
+GArray *cautions_of_run(const Run *run, const Row *about) {
+    GArray *cautions = notes_new();
     if (!about) {
         check_length(run, cautions);
         check_rows(run, cautions);
     } else if (row_get(about, METRIC_SAMPLES) < FEWEST_ROW_SAMPLES) {
-        add_caution(cautions, "few_samples",
+        add_note(cautions, "few_samples",
                     "These figures rest on fewer than %d samples, so they are mostly chance.",
                     FEWEST_ROW_SAMPLES);
     }
@@ -79,7 +86,7 @@ static gboolean has_options(const Row *row, G_GNUC_UNUSED gconstpointer unused) 
     return row->compile_options != NULL;
 }
 
-cJSON *missing_from_run(const Run *run) {
+GArray *missing_from_run(const Run *run) {
     gboolean has_loops = run->loops->len > 0;
     const struct {
         gboolean is_missing;
@@ -105,13 +112,9 @@ cJSON *missing_from_run(const Run *run) {
          "No compile flags. Build with -g (with Clang, also -grecord-command-line) and import the whole "
          "report."},
     };
-    cJSON *missing = cJSON_CreateArray();
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
-        if (inputs[i].is_missing) {
-            cJSON *entry = json_append_object(missing);
-            json_add_text(entry, "what", inputs[i].what);
-            json_add_text(entry, "text", inputs[i].text);
-        }
-    }
+    GArray *missing = notes_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+        if (inputs[i].is_missing)
+            add_note(missing, inputs[i].what, "%s", inputs[i].text);
     return missing;
 }

@@ -20,6 +20,22 @@ Phrase percent_phrase(double percent) {
     return figure_phrase(percent, 2, "%");
 }
 
+Phrase ratio_phrase(double ratio) {
+    Phrase phrase;
+    g_snprintf(phrase.text, sizeof phrase.text, "%.*f×", ratio < 10 ? 2 : ratio < 100, ratio);
+    return phrase;
+}
+
+Phrase count_phrase(double count, const char *noun) {
+    g_autoptr(GString) digits = g_string_new(NULL);
+    g_string_printf(digits, "%.0f", count);
+    for (gssize at = (gssize)digits->len - 3; at > 0; at -= 3)
+        g_string_insert_c(digits, at, ',');
+    Phrase phrase;
+    g_snprintf(phrase.text, sizeof phrase.text, "%s %s%s", digits->str, noun, count == 1 ? "" : "s");
+    return phrase;
+}
+
 Phrase cost_phrase(const Costs *costs, double cost) {
     if (costs->run->profiled_s > 0)
         return seconds_phrase(cost);

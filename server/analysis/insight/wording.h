@@ -13,5 +13,11 @@ Phrase seconds_phrase(double seconds);
 /* "41%", "6.2%" */
 Phrase percent_phrase(double percent);
 
+/* "3.67×" */
+Phrase ratio_phrase(double ratio);
+
+/* "1 thread", "4,096 threads" */
+Phrase count_phrase(double count, const char *noun);
+
 /* `cost` is in the unit of Costs.span: "5.14 s", or "28% of the run" where its time is unknown. */
 Phrase cost_phrase(const Costs *costs, double cost);

@@ -2,10 +2,12 @@
 
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/setup.h"
-#include "analysis/insight/costs.h"
+#include "analysis/insight/wording.h"
 
 /* Wall time is worth a note if it exceeds the profiled time by this factor. */
 #define NOTABLE_WALL_RATIO 1.15
+/* Times within this factor of the best are as good. */
+#define NEAR_BEST 1.05
 
 const char *const SCALING_MODE_NAMES[] = {"strong", "weak", NULL};
 
@@ -101,6 +103,51 @@ guint scaling_widest_point(const Scaling *scaling) {
         if (scaling_point(scaling, i)->threads > scaling_point(scaling, widest)->threads)
             widest = i;
     return widest;
+}
+
+/* Points that share their count of threads with an earlier one are off the line. */
+static gboolean is_on_line(const Scaling *scaling, guint index) {
+    return !index || scaling_point(scaling, index)->threads > scaling_point(scaling, index - 1)->threads;
+}
+
+static void say_where_gains_end(Sentence *sentence, const Scaling *scaling, guint focus) {
+    guint widest = scaling_widest_point(scaling), enough = 0;
+    const ScalingPoint *best = scaling_point(scaling, 0), *last = scaling_point(scaling, widest);
+    for (guint i = 1; i <= widest; i++)
+        if (is_on_line(scaling, i) && scaling_point(scaling, i)->time_s < best->time_s)
+            best = scaling_point(scaling, i);
+    while (!is_on_line(scaling, enough) || scaling_point(scaling, enough)->time_s > best->time_s * NEAR_BEST)
+        enough++;
+    if (last->time_s <= best->time_s * NEAR_BEST) {
+        if (enough < widest)
+            sentence_say(sentence, " More than {} gain almost nothing.",
+                         FIGURE_PART(count_phrase(scaling_point(scaling, enough)->threads, "thread").text));
+    } else if (best == scaling_point(scaling, 0) && focus == widest) {
+        sentence_printf(sentence, " More threads only slow it down.");
+    } else {
+        sentence_say(sentence, " It is fastest on {}; on {} it takes {} as long.",
+                     FIGURE_PART(count_phrase(best->threads, "thread").text),
+                     TEXT_PART(count_phrase(last->threads, "thread").text),
+                     CHANGE_PART(ratio_phrase(last->time_s / best->time_s).text, 1));
+    }
+}
+
+Sentence *scaling_sentence(const Scaling *scaling, guint focus) {
+    const ScalingPoint *base = scaling_point(scaling, 0), *point = scaling_point(scaling, focus);
+    Sentence *sentence = sentence_new();
+    sentence_printf(sentence, "On %s the run ", count_phrase(point->threads, "thread").text);
+    if (scaling->mode == SCALING_WEAK)
+        sentence_say(sentence, "takes {} against {}", FIGURE_PART(seconds_phrase(point->time_s).text),
+                     FIGURE_PART(seconds_phrase(base->time_s).text));
+    else if (point->speedup < 1)
+        sentence_say(sentence, "takes {} as long as", CHANGE_PART(ratio_phrase(1 / point->speedup).text, 1));
+    else
+        sentence_say(sentence, "is {} as fast as", FIGURE_PART(ratio_phrase(point->speedup).text));
+    sentence_printf(sentence, " on %.0f", base->threads);
+    sentence_say(sentence, ", an efficiency of {}.", FIGURE_PART(percent_phrase(point->efficiency).text));
+    if (scaling->mode == SCALING_STRONG)
+        say_where_gains_end(sentence, scaling, focus);
+    return sentence;
 }
 
 static char *note_on_setups(const Scaling *scaling) {

@@ -1,6 +1,7 @@
 /* Speedup and efficiency of runs that differ in threads or ranks. */
 #pragma once
 
+#include "base/sentence.h"
 #include "model/run.h"
 
 typedef enum {
@@ -38,7 +39,7 @@ Scaling *scaling_new(ScalingMode mode);
 void scaling_free(Scaling *scaling);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scaling, scaling_free)
 
-/* The run has its rows; a reference is kept. `threads` overrides the run's own count unless it is MISSING. */
+/* The run has its threads; a reference is kept. `threads` overrides the run's own count unless it is MISSING. */
 void scaling_add_run(Scaling *scaling, Run *run, double threads);
 
 /* Orders the points and fills in their figures. Call it once, after the last run. */
@@ -54,6 +55,10 @@ static inline const Run *point_run(const ScalingPoint *point) {
 
 /* Returns the first point with the most threads: 0 if there are not two counts to compare. */
 guint scaling_widest_point(const Scaling *scaling);
+
+/* Returns how the run scales up to the point `focus`, and where more threads stop paying. The caller frees
+ * it. */
+Sentence *scaling_sentence(const Scaling *scaling, guint focus);
 
 /* Returns the sentences that a reader should know before trusting the figures. The caller frees them. */
 GPtrArray *scaling_notes(const Scaling *scaling);

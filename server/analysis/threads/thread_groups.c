@@ -2,7 +2,11 @@
 
 #include <string.h>
 
-#include "analysis/insight/costs.h"
+#include "analysis/insight/wording.h"
+
+#define NOTABLE_WAITING_PERCENT 5
+/* A group is nearly as busy as the straggler if it has all but this share of its excess. */
+#define NEAR_SHARE_OF_EXCESS 0.2
 
 const char *const GROUPING_NAMES[] = {"thread", "rank", "node", NULL};
 
@@ -124,19 +128,120 @@ gboolean thread_groups_have_straggler(const ThreadGroups *groups) {
                                               groups->mean_working_s * (1 + STRAGGLER_LEAST_EXCESS);
 }
 
-char *thread_group_name(const ThreadGroups *groups, guint index) {
+/* A name says no more than it takes to tell the groups apart. */
+static gboolean names_owner(const ThreadGroups *groups) {
+    return groups->by == GROUP_BY_RANK || groups->counts[GROUP_BY_RANK] > 1;
+}
+
+static gboolean names_thread(const ThreadGroups *groups) {
+    return groups->by == GROUP_BY_THREAD &&
+           (!names_owner(groups) || groups->counts[GROUP_BY_RANK] < groups->counts[GROUP_BY_THREAD]);
+}
+
+static char *name_of(const ThreadGroups *groups, guint index, gboolean in_words) {
     const Thread *thread = thread_group(groups, index)->first;
-    const guint *counts = groups->counts;
     if (groups->by == GROUP_BY_NODE)
         return g_strdup(thread->node ? thread->node : "unnamed node");
-    g_autofree char *own =
-        thread->name ? g_strconcat("thread ", thread->name, NULL) : g_strdup_printf("thread #%u", index + 1);
-    if (groups->by == GROUP_BY_THREAD && counts[GROUP_BY_RANK] == 1)
-        return g_steal_pointer(&own);
-    g_autofree char *owner = thread->rank != NO_NUMBER ? g_strdup_printf("rank %d", thread->rank)
-                             : thread->process         ? g_strconcat("process ", thread->process, NULL)
-                                                       : g_strdup("unnamed process");
-    gboolean owner_is_enough =
-        groups->by == GROUP_BY_RANK || counts[GROUP_BY_RANK] == counts[GROUP_BY_THREAD];
-    return owner_is_enough ? g_steal_pointer(&owner) : g_strconcat(owner, ", ", own, NULL);
+    GString *name = g_string_new(NULL);
+    if (names_owner(groups) && thread->rank != NO_NUMBER) {
+        g_string_printf(name, "%s%d", in_words ? "rank " : "", thread->rank);
+    } else if (names_owner(groups)) {
+        g_string_printf(name, "%s%s", in_words ? "process " : "", thread->process ? thread->process : "?");
+        /* Two nodes may give their processes one id. */
+        if (groups->counts[GROUP_BY_NODE] > 1 && thread->node)
+            g_string_append_printf(name, "%s%s", in_words ? " on " : "@", thread->node);
+    }
+    if (names_thread(groups)) {
+        g_string_append(name, !name->len ? "" : in_words ? ", " : "/");
+        g_string_append(name, in_words ? "thread " : "");
+        if (thread->name)
+            g_string_append(name, thread->name);
+        else
+            g_string_append_printf(name, "#%u", index + 1);
+    }
+    return g_string_free(name, FALSE);
+}
+
+char *thread_group_name(const ThreadGroups *groups, guint index) {
+    return name_of(groups, index, TRUE);
+}
+
+char *thread_group_tick(const ThreadGroups *groups, guint index) {
+    return name_of(groups, index, FALSE);
+}
+
+const char *thread_groups_axis(const ThreadGroups *groups) {
+    if (groups->by == GROUP_BY_NODE)
+        return "Node";
+    if (!groups->groups->len || !names_owner(groups))
+        return "Thread";
+    if (thread_group(groups, 0)->first->rank != NO_NUMBER)
+        return names_thread(groups) ? "Rank/thread" : "Rank";
+    return names_thread(groups) ? "Process/thread" : "Process";
+}
+
+static int waiting_last(gconstpointer a, gconstpointer b) {
+    return category_is_waiting(*(const char *const *)a) - category_is_waiting(*(const char *const *)b);
+}
+
+GPtrArray *thread_groups_categories(const ThreadGroups *groups) {
+    GPtrArray *names = g_ptr_array_new();
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < groups->groups->len; i++) {
+        const Categories *categories = thread_group(groups, i)->categories;
+        for (guint c = 0; categories && c < categories->len; c++)
+            if (g_hash_table_add(seen, g_array_index(categories, CategoryShare, c).name))
+                g_ptr_array_add(names, g_array_index(categories, CategoryShare, c).name);
+    }
+    g_ptr_array_sort(names, waiting_last);
+    return names;
+}
+
+static double waiting_percent(const ThreadGroups *groups) {
+    double waiting = 0, all = 0;
+    for (guint i = 0; i < groups->groups->len; i++) {
+        const ThreadGroup *group = thread_group(groups, i);
+        waiting += group->workers ? group->workers * group->waiting_s : 0;
+        all += group->workers ? group->workers * group->time_s : 0;
+    }
+    return 100 * waiting / all;
+}
+
+static void say_straggler(Sentence *sentence, const ThreadGroups *groups) {
+    double most = group_working_s(thread_group(groups, groups->busiest)), mean = groups->mean_working_s;
+    g_autofree char *name = thread_group_name(groups, groups->busiest);
+    sentence_say(sentence, "The straggler is {}: it works for {}, {} the mean of the {}.",
+                 (SentencePart){PART_LINK, name}, FIGURE_PART(seconds_phrase(most).text),
+                 FIGURE_PART(ratio_phrase(most / mean).text),
+                 TEXT_PART(count_phrase(groups->working_groups, GROUPING_NAMES[groups->by]).text));
+    guint others = 0;
+    for (guint i = 0; i < groups->groups->len; i++)
+        others += i != groups->busiest &&
+                  group_working_s(thread_group(groups, i)) >= most - NEAR_SHARE_OF_EXCESS * (most - mean);
+    if (others)
+        sentence_printf(sentence, " %s %s nearly as long.", count_phrase(others, "other").text,
+                        others == 1 ? "works" : "work");
+}
+
+Sentence *thread_groups_sentence(const ThreadGroups *groups) {
+    if (groups->busiest == NO_INDEX)
+        return NULL;
+    const ThreadGroup *busiest = thread_group(groups, groups->busiest);
+    const char *noun = GROUPING_NAMES[groups->by];
+    Sentence *sentence = sentence_new();
+    if (groups->working_groups == 1)
+        sentence_printf(sentence, "All the work is on one %s, so there is nothing to balance.", noun);
+    else if (thread_groups_have_straggler(groups))
+        say_straggler(sentence, groups);
+    else
+        sentence_say(sentence, "The {} {}: {} at most, against a mean of {}.",
+                     TEXT_PART(count_phrase(groups->working_groups, noun).text),
+                     TEXT_PART(is_known(busiest->waiting_s) ? "share the work evenly" : "last about equally long"),
+                     FIGURE_PART(seconds_phrase(group_working_s(busiest)).text),
+                     FIGURE_PART(seconds_phrase(groups->mean_working_s).text));
+    double waiting = waiting_percent(groups);
+    if (waiting >= NOTABLE_WAITING_PERCENT)
+        sentence_say(sentence, " Waiting in MPI, OpenMP and the like takes {} of all threads’ time.",
+                     FIGURE_PART(percent_phrase(waiting).text));
+    return sentence;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/id_map.h"
+#include "base/sentence.h"
 #include "model/run.h"
 
 typedef enum {
@@ -58,3 +59,14 @@ gboolean thread_groups_have_straggler(const ThreadGroups *groups);
 
 /* Returns "node7", "rank 3", "rank 3, thread 4711" or the like. The caller frees it. */
 char *thread_group_name(const ThreadGroups *groups, guint index);
+
+/* The same for a chart's axis, "3/4711", and what the axis is called, "Rank/thread". The caller frees the
+ * first. */
+char *thread_group_tick(const ThreadGroups *groups, guint index);
+const char *thread_groups_axis(const ThreadGroups *groups);
+
+/* Returns the names of the threads' categories: work first and waiting last. The caller frees the array. */
+GPtrArray *thread_groups_categories(const ThreadGroups *groups);
+
+/* Returns who holds the others up, if any does; NULL without threads. The caller frees it. */
+Sentence *thread_groups_sentence(const ThreadGroups *groups);

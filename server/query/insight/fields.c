@@ -3,11 +3,13 @@
 #include "analysis/insight/findings.h"
 #include "analysis/insight/neighbours.h"
 #include "analysis/insight/notes.h"
+#include "analysis/names/label.h"
+#include "analysis/threads/thread_groups.h"
 #include "model/detail.h"
 
 #define MOST_NEST_ENTRIES 200
 
-cJSON *row_link_to_json(const Row *row) {
+cJSON *row_link_to_json(const Row *row, const char *label) {
     static const MetricId SHOWN[] = {METRIC_COVERAGE, METRIC_TIME, METRIC_SELF_COVERAGE, METRIC_SELF_TIME};
     if (!row)
         return cJSON_CreateNull();
@@ -22,11 +24,85 @@ cJSON *row_link_to_json(const Row *row) {
     json_add_number(link, "last_line", row->place.last_line ? row->place.last_line : MISSING);
     for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++)
         json_add_number(link, METRICS[SHOWN[i]].key, row_get(row, SHOWN[i]));
+    g_autofree char *own_label = label ? NULL : row_label(row);
+    json_add_text(link, "label", label ? label : own_label);
     return link;
+}
+
+/* Returns the labels of the rows that an array's elements point to at `offset`. The caller frees them. */
+static GHashTable *labels_in(GArray *array, guint count, gsize offset) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    for (guint i = 0; i < count; i++)
+        g_ptr_array_add(rows, G_STRUCT_MEMBER(gpointer, array->data, i * g_array_get_element_size(array) + offset));
+    return row_labels_of(rows);
+}
+
+static cJSON *labelled_link(const Row *row, GHashTable *labels) {
+    return row_link_to_json(row, g_hash_table_lookup(labels, row));
+}
+
+cJSON *notes_to_json(GArray *notes, const char *topic_key) {
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < notes->len; i++) {
+        cJSON *object = json_append_object(list);
+        json_add_text(object, topic_key, g_array_index(notes, Note, i).topic);
+        json_add_text(object, "text", g_array_index(notes, Note, i).text);
+    }
+    g_array_unref(notes);
+    return list;
+}
+
+static cJSON *node_to_json(const Run *run, const IcicleNode *node, GHashTable *labels) {
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "id", node->id);
+    json_add_text(object, "kind", node->kind);
+    json_add_text(object, "name", node->name);
+    json_add_text(object, "label", g_hash_table_lookup(labels, node->row));
+    json_add_text(object, "category", node->category);
+    json_add_number(object, "coverage", node->coverage);
+    json_add_number(object, "time_s", node->coverage / 100 * run->profiled_s);
+    if (g_str_equal(node->kind, "module"))
+        json_add_text(object, "runtime", module_runtime(node->name));
+    if (node->pooled)
+        json_add_number(object, "count", node->pooled);
+    if (node->row && node->row->kind == ROW_LOOP) {
+        const Row *loop = node->row;
+        json_add_number(object, "number", loop->number == NO_NUMBER ? MISSING : (double)loop->number);
+        json_add_text(object, "file", loop->place.file);
+        json_add_number(object, "first_line", loop->place.first_line ? loop->place.first_line : MISSING);
+    }
+    return object;
+}
+
+static cJSON *subtree_to_json(const Run *run, const IcicleNode *node, GHashTable *labels) {
+    cJSON *object = node_to_json(run, node, labels), *children = cJSON_AddArrayToObject(object, "children");
+    for (const IcicleNode *child = node->first_child; child; child = child->next)
+        cJSON_AddItemToArray(children, subtree_to_json(run, child, labels));
+    return object;
+}
+
+static void gather_rows(const IcicleNode *node, GPtrArray *rows) {
+    g_ptr_array_add(rows, (gpointer)node->row);
+    for (const IcicleNode *child = node->first_child; child; child = child->next)
+        gather_rows(child, rows);
+}
+
+cJSON *icicle_to_json(const Icicle *icicle) {
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    gather_rows(icicle->focus, rows);
+    for (const IcicleNode *above = icicle->focus->parent; above; above = above->parent)
+        g_ptr_array_add(rows, (gpointer)above->row);
+    g_autoptr(GHashTable) labels = row_labels_of(rows);
+    cJSON *view = cJSON_CreateObject(), *path = cJSON_AddArrayToObject(view, "path");
+    for (const IcicleNode *above = icicle->focus->parent; above; above = above->parent)
+        cJSON_InsertItemInArray(path, 0, node_to_json(icicle->run, above, labels));
+    cJSON_AddItemToObject(view, "root", subtree_to_json(icicle->run, icicle->focus, labels));
+    return view;
 }
 
 cJSON *findings_to_json(const Costs *costs, const Row *about) {
     g_autoptr(GArray) findings = findings_of_run(costs, about);
+    g_autoptr(GHashTable) labels = labels_in(findings, findings->len, offsetof(Finding, row));
     cJSON *list = cJSON_CreateArray();
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
@@ -44,7 +120,7 @@ cJSON *findings_to_json(const Costs *costs, const Row *about) {
         cJSON_AddBoolToObject(object, "whole_time", finding->whole_time);
         cJSON_AddBoolToObject(object, "alternative", finding->is_alternative);
         json_add_text(object, "key", finding->row ? finding->row->key : NULL);
-        cJSON_AddItemToObject(object, "row", row_link_to_json(finding->row));
+        cJSON_AddItemToObject(object, "row", labelled_link(finding->row, labels));
     }
     return list;
 }
@@ -66,9 +142,11 @@ static void add_gain(cJSON *object, const Run *run, const LoopGain *gain) {
 
 static void add_listed_loops(cJSON *body, const Run *run, const Potential *potential, guint limit) {
     cJSON *loops = cJSON_AddArrayToObject(body, "loops");
-    for (guint i = 0; i < MIN(potential->gains->len, limit); i++) {
+    guint count = MIN(potential->gains->len, limit);
+    g_autoptr(GHashTable) labels = labels_in(potential->gains, count, offsetof(LoopGain, loop));
+    for (guint i = 0; i < count; i++) {
         const LoopGain *gain = &g_array_index(potential->gains, LoopGain, i);
-        cJSON *loop = row_link_to_json(gain->loop);
+        cJSON *loop = labelled_link(gain->loop, labels);
         add_gain(loop, run, gain);
         json_add_number(loop, "run_speedup", gain->run_speedup);
         cJSON_AddItemToArray(loops, loop);
@@ -79,6 +157,7 @@ cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query) {
     const Run *run = costs->run;
     cJSON *body = cJSON_CreateObject();
     json_add_number(body, "profiled_s", run->profiled_s);
+    json_add_text(body, "basis", costs->by_threads ? "longest" : "share");
     json_add_number(body, "workers", costs->workers);
     json_add_number(body, "speedup_without_waiting", costs->span / costs->balanced_span);
     for (PotentialKind kind = 0; kind < POTENTIAL_KIND_COUNT; kind++) {
@@ -104,12 +183,13 @@ static void add_neighbours(cJSON *page, const Run *run, const Row *row) {
     HeatRank place = heat_rank(run, row);
     json_add_number(page, "rank", place.rank);
     json_add_number(page, "count", place.count);
-    cJSON_AddItemToObject(page, "previous", row_link_to_json(place.hotter));
-    cJSON_AddItemToObject(page, "next", row_link_to_json(place.colder));
+    cJSON_AddItemToObject(page, "previous", row_link_to_json(place.hotter, NULL));
+    cJSON_AddItemToObject(page, "next", row_link_to_json(place.colder, NULL));
     g_autoptr(GArray) entries = nest_around(run, row, MOST_NEST_ENTRIES);
+    g_autoptr(GHashTable) labels = labels_in(entries, entries->len, offsetof(NestEntry, row));
     cJSON *nest = cJSON_AddArrayToObject(page, "nest");
     for (guint i = 0; i < entries->len; i++) {
-        cJSON *link = row_link_to_json(g_array_index(entries, NestEntry, i).row);
+        cJSON *link = labelled_link(g_array_index(entries, NestEntry, i).row, labels);
         json_add_number(link, "depth", g_array_index(entries, NestEntry, i).depth);
         cJSON_AddItemToArray(nest, link);
     }
@@ -117,7 +197,9 @@ static void add_neighbours(cJSON *page, const Run *run, const Row *row) {
 
 static void add_thread_times(cJSON *page, const Run *run, const Row *row) {
     cJSON *threads = cJSON_AddArrayToObject(page, "threads");
-    for (guint i = 0; row->thread_times && i < run->thread_list->len; i++) {
+    g_autoptr(ThreadGroups) groups = row->thread_times ? thread_groups_new(run, GROUP_BY_THREAD) : NULL;
+    json_add_text(page, "thread_axis", groups ? thread_groups_axis(groups) : NULL);
+    for (guint i = 0; groups && i < run->thread_list->len; i++) {
         const Thread *thread = run_thread(run, i);
         cJSON *object = json_append_object(threads);
         json_add_text(object, "node", thread->node);
@@ -125,6 +207,11 @@ static void add_thread_times(cJSON *page, const Run *run, const Row *row) {
         json_add_text(object, "name", thread->name);
         json_add_number(object, "rank", thread->rank == NO_NUMBER ? MISSING : thread->rank);
         json_add_number(object, "time_s", row_thread_time(row, i));
+        guint position = groups->group_of[i];
+        g_autofree char *label = thread_group_name(groups, position), *tick = thread_group_tick(groups, position);
+        json_add_number(object, "position", position);
+        json_add_text(object, "label", label);
+        json_add_text(object, "tick", tick);
     }
 }
 
@@ -133,7 +220,7 @@ cJSON *row_page_to_json(const Costs *costs, const Row *row, char *const details[
     add_neighbours(page, costs->run, row);
     add_thread_times(page, costs->run, row);
     cJSON_AddItemToObject(page, "findings", findings_to_json(costs, row));
-    cJSON_AddItemToObject(page, "cautions", cautions_of_run(costs->run, row));
+    cJSON_AddItemToObject(page, "cautions", notes_to_json(cautions_of_run(costs->run, row), "rule"));
     cJSON *gains = cJSON_AddObjectToObject(page, "gains");
     for (PotentialKind kind = 0; row->kind == ROW_LOOP && kind < POTENTIAL_KIND_COUNT; kind++) {
         LoopGain gain = loop_gain(costs, row, kind);

@@ -1,10 +1,16 @@
 /* Findings, what-if figures and a row's page as the API shows them. The caller frees what is returned. */
 #pragma once
 
+#include "analysis/insight/icicle.h"
 #include "analysis/insight/potential.h"
 
-/* Enough of a row to name it and link to it; null for NULL. */
-cJSON *row_link_to_json(const Row *row);
+/* Enough of a row to name it and link to it; null for NULL. Without `label` it is named as if it stood alone. */
+cJSON *row_link_to_json(const Row *row, const char *label);
+
+/* Takes `notes` (Note). */
+cJSON *notes_to_json(GArray *notes, const char *topic_key);
+
+cJSON *icicle_to_json(const Icicle *icicle);
 
 /* The run's findings or, with `about`, those on that row. */
 cJSON *findings_to_json(const Costs *costs, const Row *about);

@@ -1,6 +1,6 @@
 #include "query/insight/pages.h"
 
-#include "analysis/insight/icicle.h"
+#include "analysis/compare/comparison.h"
 #include "analysis/insight/notes.h"
 #include "query/insight/fields.h"
 #include "query/list.h"
@@ -9,24 +9,36 @@
 #define DEFAULT_LISTED_LOOPS 200
 #define MOST_LISTED_LOOPS 10000
 
-static cJSON *notes_to_json(const Run *run) {
+static cJSON *run_notes_to_json(const Run *run) {
     cJSON *notes = cJSON_CreateObject();
-    cJSON_AddItemToObject(notes, "cautions", cautions_of_run(run, NULL));
-    cJSON_AddItemToObject(notes, "missing", missing_from_run(run));
+    cJSON_AddItemToObject(notes, "cautions", notes_to_json(cautions_of_run(run, NULL), "rule"));
+    cJSON_AddItemToObject(notes, "missing", notes_to_json(missing_from_run(run), "what"));
     return notes;
+}
+
+/* The basis chooses how what-if figures are costed. Only times by thread can bound their sum. */
+static gboolean read_costs(const Request *request, const Run *run, Costs *costs, GError **error) {
+    guint basis = BASIS_SHARE;
+    *costs = costs_of_run(run);
+    if (!param_choice(request, "basis", BASIS_NAMES, &basis, error))
+        return FALSE;
+    costs->by_threads = basis != BASIS_SHARE && costs->workers > 1 && rows_have(run->loops, metric_own(METRIC_LONGEST_TIME));
+    return TRUE;
 }
 
 gboolean query_overview(Request *request, GError **error) {
     g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
     if (!run)
         return FALSE;
-    Costs costs = costs_of_run(run);
-    g_autoptr(cJSON) body = notes_to_json(run);
+    Costs costs;
+    if (!read_costs(request, run, &costs, error))
+        return FALSE;
+    g_autoptr(cJSON) body = run_notes_to_json(run);
     cJSON_AddItemToObject(body, "findings", findings_to_json(&costs, NULL));
     cJSON_AddItemToObject(body, "potential", potential_to_json(&costs, &(PotentialQuery){0}));
     cJSON_AddItemToObject(body, "hottest_function",
-                          row_link_to_json(hottest_row(run->functions, NULL, NULL)));
-    cJSON_AddItemToObject(body, "hottest_loop", row_link_to_json(hottest_row(run->loops, NULL, NULL)));
+                          row_link_to_json(hottest_row(run->functions, NULL, NULL), NULL));
+    cJSON_AddItemToObject(body, "hottest_loop", row_link_to_json(hottest_row(run->loops, NULL, NULL), NULL));
     Writer *writer = reply_writer(request);
     write_object(writer, NULL);
     write_object(writer, "run");
@@ -42,7 +54,7 @@ gboolean query_findings(Request *request, GError **error) {
     if (!run)
         return FALSE;
     Costs costs = costs_of_run(run);
-    return reply_json_list(request, findings_to_json(&costs, NULL), notes_to_json(run), "findings", error);
+    return reply_json_list(request, findings_to_json(&costs, NULL), run_notes_to_json(run), "findings", error);
 }
 
 gboolean query_icicle(Request *request, GError **error) {
@@ -50,10 +62,10 @@ gboolean query_icicle(Request *request, GError **error) {
     if (!run)
         return FALSE;
     const char *focus = request_param(request, "focus");
-    cJSON *body = icicle_of_run(run, focus);
-    if (!body)
+    g_autoptr(Icicle) icicle = icicle_new(run, focus);
+    if (!icicle)
         return fail(error, ERROR_NOT_FOUND, "This run has no module, function or loop \"%s\".", focus);
-    return reply_json(request, body);
+    return reply_json(request, icicle_to_json(icicle));
 }
 
 gboolean query_potential(Request *request, GError **error) {
@@ -69,10 +81,12 @@ gboolean query_potential(Request *request, GError **error) {
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **key = keys; *key; key++)
         g_hash_table_add(chosen, *key);
-    Costs costs = costs_of_run(run);
+    Costs costs;
+    if (!read_costs(request, run, &costs, error))
+        return FALSE;
     PotentialQuery query = {(PotentialKind)kind, limit, chosen};
     cJSON *body = potential_to_json(&costs, &query);
-    cJSON_AddItemToObject(body, "missing", missing_from_run(run));
+    cJSON_AddItemToObject(body, "missing", notes_to_json(missing_from_run(run), "what"));
     return reply_json(request, body);
 }
 
@@ -85,9 +99,9 @@ gboolean query_row(Request *request, GError **error) {
     if (!row)
         return fail(error, ERROR_NOT_FOUND, "This run has no function or loop with the key \"%s\".", key);
     char *details[DETAIL_PART_COUNT] = {NULL};
-    if (!store_load_details(request->store, run->id, key, details, error))
+    Costs costs;
+    if (!read_costs(request, run, &costs, error) || !store_load_details(request->store, run->id, key, details, error))
         return FALSE;
-    Costs costs = costs_of_run(run);
     g_autoptr(cJSON) page = row_page_to_json(&costs, row, details);
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
         g_free(details[part]);

@@ -1,45 +1,120 @@
 #include "store/history.h"
 
-#include "analysis/compare/comparison.h"
 #include "analysis/compare/setup.h"
-#include "analysis/series/steps.h"
+#include "analysis/series/history.h"
+#include "query/compare/load.h"
 #include "query/list.h"
 #include "query/series/handlers.h"
-#include "query/series/trace.h"
 
-/* A function's change is no step unless it is also this share of its run, which a few samples are not. */
-#define LEAST_SHARE_OF_RUN 0.005
-
-/* A page's runs and those around them, oldest first. */
+/* A page's runs and those around them. */
 typedef struct {
-    GPtrArray *runs;
-    double *times;
-    guint older; /* runs of the history before the first of these */
+    History history;
+    guint older; /* runs of the whole history before the first of these */
     guint total;
     gboolean from_oldest; /* the order of the list */
 } Stretch;
 
-static void add_change(Writer *writer, const Stretch *stretch, guint index) {
-    const Run *run = g_ptr_array_index(stretch->runs, index);
-    const Run *previous = index ? g_ptr_array_index(stretch->runs, index - 1) : NULL;
-    double before = previous ? stretch->times[index - 1] : MISSING, delta = stretch->times[index] - before;
-    Step step = step_at(stretch->times, stretch->runs->len, index, LEAST_SHARE_OF_RUN * run->profiled_s);
+/* One function on its way through the points, a comparison's worth at a time. */
+typedef struct {
+    Store *store;
+    CompareOptions options;
+    const Run *anchor;
+    const Row *function;
+    HistoryPoint *next, *end;
+    cJSON *identity; /* from the first batch */
+} Trace;
+
+static cJSON *identity_to_json(const Trace *trace, const Followed *followed) {
+    cJSON *object = cJSON_CreateObject();
+    json_add_text(object, "name", followed->name);
+    json_add_text(object, "module", followed->module);
+    json_add_number(object, "run", (double)trace->anchor->id);
+    json_add_text(object, "key", trace->function->key);
+    json_add_text(object, "basis", BASIS_NAMES[trace->options.basis]);
+    return object;
+}
+
+static gboolean trace_batch(Trace *trace, GError **error) {
+    g_autoptr(Comparison) comparison = comparison_new(&trace->options);
+    HistoryPoint *point_of[LIMIT_RUNS_PER_COMPARISON] = {NULL};
+    if (!comparison_add_stored(comparison, trace->store, trace->anchor->id, FALSE, error))
+        return FALSE;
+    for (; trace->next < trace->end && comparison->runs->len < LIMIT_RUNS_PER_COMPARISON; trace->next++) {
+        const Run *run = trace->next->run;
+        trace->next->time_s = MISSING;
+        point_of[comparison->runs->len] = trace->next;
+        if (run->function_count && is_known(run->profiled_s) &&
+            !comparison_add_stored(comparison, trace->store, run->id, FALSE, error))
+            return FALSE;
+    }
+    if (!comparison_compute_stored(comparison, trace->store, error))
+        return FALSE;
+    if (comparison_run(comparison, 0)->revision != trace->anchor->revision)
+        return fail(error, ERROR_BUSY, "A run changed while its history was being read. Try again.");
+    /* A line has one basis: that which its first batch decided on. */
+    trace->options.basis = comparison->options.basis;
+    Followed followed = follow_function(comparison, trace->function);
+    for (guint column = 1; column < comparison->columns->len; column++)
+        measure_followed(comparison, &followed, column, point_of[column]);
+    if (!trace->identity)
+        trace->identity = identity_to_json(trace, &followed);
+    return TRUE;
+}
+
+/* Gives the points the times of the function that `reference` names. Returns what it is, for the caller to
+ * free. */
+static cJSON *trace_function(const Request *request, const char *reference, HistoryPoint *points, guint count,
+                             GError **error) {
+    guint basis = BASIS_SHARE;
+    g_auto(GStrv) parts = g_strsplit(reference, ":", 2);
+    if (!parts[1]) {
+        fail(error, ERROR_INVALID,
+             "function must be a run's id and the key of one of its functions: RUN:KEY.");
+        return NULL;
+    }
+    g_autoptr(Run) anchor = param_choice(request, "basis", BASIS_NAMES, &basis, error)
+                                ? load_run_by_text(request, parts[0], LOAD_ROWS, error)
+                                : NULL;
+    if (!anchor)
+        return NULL;
+    Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, anchor, run_find_row(anchor, parts[1]), points, points + count};
+    trace.options.basis = basis;
+    if (!trace.function || trace.function->kind != ROW_FUNCTION) {
+        fail(error, ERROR_NOT_FOUND, "Run %s has no function with the key \"%s\".", parts[0], parts[1]);
+        return NULL;
+    }
+    do {
+        if (!trace_batch(&trace, error)) {
+            cJSON_Delete(trace.identity);
+            return NULL;
+        }
+    } while (trace.next < trace.end);
+    return trace.identity;
+}
+
+static void add_change(Writer *writer, const History *history, guint index) {
+    Step step = step_at(history, index);
+    const HistoryPoint *previous = step.previous;
     g_autofree char *differences =
-        previous
-            ? setup_differences(previous, run, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_THREADS)
-            : NULL;
-    write_number(writer, "previous", previous ? (double)previous->id : MISSING);
-    write_number(writer, "delta_s", delta);
-    write_number(writer, "change_percent", ratio_of(100 * delta, before));
-    write_text(writer, "step", !step.found ? NULL : delta > 0 ? "slower" : "faster");
+        previous ? setup_differences(previous->run, history->points[index].run,
+                                     SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_THREADS)
+                 : NULL;
+    write_number(writer, "previous", previous ? (double)previous->run->id : MISSING);
+    write_number(writer, "delta_s", step.delta_s);
+    write_number(writer, "change_percent", previous ? ratio_of(100 * step.delta_s, previous->time_s) : MISSING);
+    write_text(writer, "step", !step.found ? NULL : step.delta_s > 0 ? "slower" : "faster");
     write_flag(writer, "confirmed", step.confirmed);
     write_text(writer, "differs_in", differences);
 }
 
+static guint index_of_listed(const Stretch *stretch, guint listed) {
+    return (stretch->from_oldest ? listed : stretch->total - 1 - listed) - stretch->older;
+}
+
 static void add_row(Writer *writer, gconstpointer state, guint listed) {
     const Stretch *stretch = state;
-    guint index = (stretch->from_oldest ? listed : stretch->total - 1 - listed) - stretch->older;
-    const Run *run = g_ptr_array_index(stretch->runs, index);
+    guint index = index_of_listed(stretch, listed);
+    const Run *run = stretch->history.points[index].run;
     write_number(writer, "id", (double)run->id);
     write_number(writer, "number", stretch->older + index + 1);
     write_text(writer, "name", run->name);
@@ -50,42 +125,55 @@ static void add_row(Writer *writer, gconstpointer state, guint listed) {
     write_number(writer, "threads", run->threads);
     write_number(writer, "profiled_s", run->profiled_s);
     write_number(writer, "wall_s", run->wall_s);
-    write_number(writer, "time_s", stretch->times[index]);
-    write_number(writer, "level_s", level_at(stretch->times, stretch->runs->len, index));
-    add_change(writer, stretch, index);
+    write_number(writer, "time_s", stretch->history.points[index].time_s);
+    write_number(writer, "level_s", level_at(&stretch->history, index));
+    add_change(writer, &stretch->history, index);
+}
+
+static cJSON *drift_to_json(const Stretch *stretch, const ListQuery *query) {
+    guint end = list_page_end(query, stretch->total);
+    if (end <= query->offset)
+        return cJSON_CreateNull();
+    guint a = index_of_listed(stretch, query->offset), b = index_of_listed(stretch, end - 1);
+    Drift drift = drift_between(&stretch->history, MIN(a, b), MAX(a, b) + 1);
+    if (!is_known(drift.from_s))
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    json_add_number(object, "from_s", drift.from_s);
+    json_add_number(object, "to_s", drift.to_s);
+    return object;
 }
 
 /* Takes `function`, which may be NULL. */
-static cJSON *page_to_json(const HistoryPage *page, const ListQuery *query, cJSON *function) {
+static cJSON *page_to_json(const HistoryPage *page, const Stretch *stretch, const ListQuery *query, cJSON *function) {
     cJSON *object = cJSON_CreateObject(), *branches = cJSON_AddArrayToObject(object, "branches");
     for (guint i = 0; i < page->branches->len; i++)
         cJSON_AddItemToArray(branches, cJSON_CreateString(g_ptr_array_index(page->branches, i)));
     json_add_number(object, "offset", query->offset);
     json_add_number(object, "limit", query->limit);
     cJSON_AddItemToObject(object, "function", function ? function : cJSON_CreateNull());
+    cJSON_AddItemToObject(object, "drift", drift_to_json(stretch, query));
     return object;
 }
 
 static gboolean reply_history(Request *request, const HistoryPage *page, const ListQuery *query,
                               gboolean from_oldest, GError **error) {
     guint count = page->runs->len;
-    GPtrArray *runs = request_keep(request, g_ptr_array_sized_new(count), g_ptr_array_unref);
-    double *times = request_keep(request, g_new(double, count), g_free);
+    HistoryPoint *points = request_keep(request, g_new(HistoryPoint, count), g_free);
     for (guint i = 0; i < count; i++) {
-        Run *run = g_ptr_array_index(page->runs, count - 1 - i);
-        g_ptr_array_add(runs, run);
-        times[i] = run->profiled_s;
+        const Run *run = g_ptr_array_index(page->runs, count - 1 - i);
+        points[i] = (HistoryPoint){run, run->profiled_s, MISSING};
     }
     const char *reference = request_param(request, "function");
-    cJSON *function = reference ? trace_function(request, reference, runs, times, error) : NULL;
+    cJSON *function = reference ? trace_function(request, reference, points, count, error) : NULL;
     if (reference && !function)
         return FALSE;
-    Stretch stretch = {runs, times, page->total - page->skipped - count, page->total, from_oldest};
+    Stretch stretch = {{points, count}, page->total - page->skipped - count, page->total, from_oldest};
     ListRows rows = {"history",
                      page->total,
                      add_row,
                      request_keep_copy(request, &stretch),
-                     page_to_json(page, query, function),
+                     page_to_json(page, &stretch, query, function),
                      .is_flat = TRUE};
     return reply_page(request, query, &rows);
 }

@@ -1,3 +1,4 @@
+#include "analysis/compare/labels.h"
 #include "analysis/series/losses.h"
 #include "query/compare/load.h"
 #include "query/insight/fields.h"
@@ -25,7 +26,7 @@ static gboolean add_runs(const Request *request, Scaling *scaling, GError **erro
     gint64 added[LIMIT_RUNS_PER_COMPARISON];
     for (guint i = 0; ids[i]; i++) {
         double count = MISSING;
-        g_autoptr(Run) run = load_run_by_text(request, g_strstrip(ids[i]), LOAD_ROWS, error);
+        g_autoptr(Run) run = load_run_by_text(request, g_strstrip(ids[i]), LOAD_THREADS, error);
         if (!run || (threads && !parse_count(g_strstrip(counts[i]), &count, error)))
             return FALSE;
         added[i] = run->id;
@@ -80,25 +81,150 @@ static cJSON *scaling_to_json(const Scaling *scaling, const Comparison *comparis
     return object;
 }
 
-static void add_loss(cJSON *rows, const Comparison *comparison, const Loss *loss, guint focus) {
+typedef struct {
+    Store *store;
+    const Scaling *scaling;
+    const Comparison *comparison;
+    guint focus;
+    GArray *losses;
+    GHashTable *links; /* cJSON by Loss: only of the page's rows, and of those that the sentences name */
+    GPtrArray *point_names;
+    cJSON *extra;
+} LossList;
+
+static const Loss *loss_at(const LossList *list, guint index) {
+    return &g_array_index(list->losses, Loss, index);
+}
+
+static void write_loss(Writer *writer, gconstpointer state, guint index) {
+    const LossList *list = state;
+    const Comparison *comparison = list->comparison;
+    const Loss *loss = loss_at(list, index);
     const PairedRow *paired = &comparison->pairing->rows[loss->row];
     char key[PAIRED_KEY_SIZE];
     paired_key_write(paired->key, key);
-    cJSON *object = json_append_object(rows);
-    json_add_text(object, "key", key);
-    json_add_text(object, "name", paired->name);
-    json_add_text(object, "module", paired->module);
-    json_add_number(object, "lost_s", loss->lost_s);
-    json_add_number(object, "time_s", comparison_value(comparison, loss->row, focus));
-    json_add_number(object, "ideal_s", loss->ideal_s);
-    json_add_number(object, "efficiency", loss->efficiency);
-    json_add_number(object, "serial_s", loss->serial_s);
-    json_add_number(object, "imbalance_s", loss->imbalance_s);
-    cJSON *times = cJSON_AddArrayToObject(object, "times_s");
+    write_text(writer, "key", key);
+    write_text(writer, "name", paired->name);
+    write_text(writer, "module", paired->module);
+    write_number(writer, "lost_s", loss->lost_s);
+    write_number(writer, "time_s", comparison_value(comparison, loss->row, list->focus));
+    write_number(writer, "ideal_s", loss->ideal_s);
+    write_number(writer, "efficiency", loss->efficiency);
+    write_number(writer, "serial_s", loss->serial_s);
+    write_number(writer, "imbalance_s", loss->imbalance_s);
+    double times[LIMIT_RUNS_PER_COMPARISON];
     for (guint i = 0; i < comparison->columns->len; i++)
-        cJSON_AddItemToArray(times, json_number(comparison_value(comparison, loss->row, i)));
-    json_add_number(object, "run", loss->run ? (double)loss->run->id : MISSING);
-    cJSON_AddItemToObject(object, "row", row_link_to_json(loss->hottest));
+        times[i] = comparison_value(comparison, loss->row, i);
+    write_numbers(writer, "times_s", times, (const char *const *)list->point_names->pdata,
+                  comparison->columns->len);
+    write_number(writer, "run",
+                 loss->position == NO_INDEX ? MISSING : (double)comparison_run(comparison, loss->position)->id);
+    const cJSON *link = g_hash_table_lookup(list->links, loss);
+    write_json(writer, "row", link);
+    write_text(writer, "label", json_get_text(link, "label"));
+    write_text(writer, "cause", loss_cause(loss));
+}
+
+/* `shown` (Loss) has none twice. Of each run, only what these rows need is read. */
+static gboolean load_links(const LossList *list, const GPtrArray *shown, GError **error) {
+    const Comparison *comparison = list->comparison;
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = 0; i < shown->len; i++)
+        g_array_append_val(rows, ((const Loss *)shown->pdata[i])->row);
+    g_autoptr(GPtrArray) labels = comparison_labels(comparison, rows);
+    g_autoptr(Selection) selection = selection_new(comparison, (const guint *)rows->data, rows->len);
+    for (guint position = 0; position < comparison->runs->len; position++) {
+        g_autoptr(Run) run = NULL;
+        for (guint i = 0; i < shown->len; i++) {
+            const Loss *loss = shown->pdata[i];
+            if (loss->position != position)
+                continue;
+            if (!run && !(run = selection_load_run(selection, list->store, position, error)))
+                return FALSE;
+            g_hash_table_insert(list->links, (gpointer)loss,
+                                row_link_to_json(comparison_entry_row(comparison, run, loss->entry), labels->pdata[i]));
+        }
+    }
+    return TRUE;
+}
+
+static SentencePart loss_part(const LossList *list, const Loss *loss) {
+    const cJSON *link = g_hash_table_lookup(list->links, loss);
+    return (SentencePart){PART_ROW, json_get_text(link, "label"),
+                          .run = comparison_run(list->comparison, loss->position)->id,
+                          .key = json_get_text(link, "key"), .title = json_get_text(link, "name")};
+}
+
+static gboolean load_page(gconstpointer state, const GArray *indices, GError **error) {
+    const LossList *list = state;
+    const ScalingPoint *point = scaling_point(list->scaling, list->focus);
+    guint hidden_index = losses_find_hidden(list->losses, point);
+    const Loss *largest = list->losses->len && loss_at(list, 0)->lost_s > 0 ? loss_at(list, 0) : NULL;
+    const Loss *hidden = hidden_index == NO_INDEX ? NULL : loss_at(list, hidden_index);
+    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    for (guint i = 0; i < indices->len; i++)
+        g_ptr_array_add(shown, (gpointer)loss_at(list, g_array_index(indices, guint, i)));
+    const Loss *named[] = {largest, hidden};
+    for (size_t i = 0; i < G_N_ELEMENTS(named); i++)
+        if (named[i] && !g_ptr_array_find(shown, named[i], NULL))
+            g_ptr_array_add(shown, (gpointer)named[i]);
+    if (!load_links(list, shown, error))
+        return FALSE;
+    g_autoptr(Sentence) sentence = scaling_sentence(list->scaling, list->focus);
+    g_autoptr(Sentence) warning = hidden ? sentence_new() : NULL;
+    if (largest)
+        say_largest_loss(sentence, largest, loss_part(list, largest), point);
+    if (hidden)
+        say_hidden_loss(warning, hidden, loss_part(list, hidden));
+    json_add_sentence(list->extra, "sentence", sentence);
+    json_add_sentence(list->extra, "warning", warning);
+    return TRUE;
+}
+
+static gboolean add_uneven_times(const LossList *list, GError **error) {
+    const Column *column = comparison_column(list->comparison, list->focus);
+    for (guint position = column->first; position < column->first + column->count; position++) {
+        const Run *compared = comparison_run(list->comparison, position);
+        g_autoptr(Run) run = store_load_run(list->store, compared->id, LOAD_ROWS, error);
+        if (!run)
+            return FALSE;
+        if (run->revision != compared->revision)
+            return fail(error, ERROR_BUSY, "A run changed while it was being read. Try again.");
+        losses_add_uneven_times(list->losses, list->comparison, list->focus, position, run);
+    }
+    return TRUE;
+}
+
+static gboolean reply_losses(Request *request, const Scaling *scaling, const Comparison *comparison,
+                             guint focus, GError **error) {
+    LossList list = {
+        request->store,
+        scaling,
+        comparison,
+        focus,
+        request_keep(request, scaling_losses(scaling, comparison, focus), g_array_unref),
+        request_keep(request, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cJSON_Delete),
+                     g_hash_table_unref),
+        request_keep(request, g_ptr_array_new(), g_ptr_array_unref)};
+    if (!add_uneven_times(&list, error))
+        return FALSE;
+    losses_sort(list.losses);
+    for (guint i = 0; i < comparison->columns->len; i++)
+        g_ptr_array_add(list.point_names, comparison_column(comparison, i)->name);
+    list.extra = scaling_to_json(scaling, comparison, focus);
+    ListRows rows = {"scaling", list.losses->len, write_loss, request_keep_copy(request, &list), list.extra,
+                     .load_page = load_page};
+    return reply_list(request, &rows, error);
+}
+
+static gboolean compare_points(Comparison *comparison, const Scaling *scaling, Store *store, GError **error) {
+    for (guint i = 0; i < scaling->points->len; i++) {
+        const GPtrArray *runs = scaling_point(scaling, i)->runs;
+        for (guint repeat = 0; repeat < runs->len; repeat++)
+            if (!comparison_add_stored(comparison, store, ((Run *)runs->pdata[repeat])->id, repeat > 0, error))
+                return FALSE;
+    }
+    return comparison_compute_stored(comparison, store, error);
 }
 
 static gboolean choose_focus(const Request *request, const Scaling *scaling, const Comparison *comparison,
@@ -127,17 +253,19 @@ gboolean query_scaling(Request *request, GError **error) {
     if (!param_choice(request, "mode", SCALING_MODE_NAMES, &mode, error) ||
         !parse_options(request, &options, error))
         return FALSE;
-    g_autoptr(Scaling) scaling = scaling_new(mode);
+    Scaling *scaling = request_keep(request, scaling_new(mode), scaling_free);
     if (!add_runs(request, scaling, error))
         return FALSE;
     scaling_compute(scaling);
-    g_autoptr(Comparison) comparison = scaling->points->len ? scaling_comparison(scaling, &options) : NULL;
-    if (comparison && !(comparison_compute_stored(comparison, request->store, error) &&
+    Comparison *comparison =
+        scaling->points->len ? request_keep(request, comparison_new(&options), comparison_free) : NULL;
+    if (comparison && !(compare_points(comparison, scaling, request->store, error) &&
                         choose_focus(request, scaling, comparison, &focus, error)))
         return FALSE;
-    g_autoptr(GArray) losses = focus ? scaling_losses(scaling, comparison, focus) : NULL;
-    cJSON *rows = cJSON_CreateArray();
-    for (guint i = 0; losses && i < losses->len; i++)
-        add_loss(rows, comparison, &g_array_index(losses, Loss, i), focus);
-    return reply_json_list(request, rows, scaling_to_json(scaling, comparison, focus), "scaling", error);
+    if (focus)
+        return reply_losses(request, scaling, comparison, focus, error);
+    cJSON *extra = scaling_to_json(scaling, comparison, focus);
+    json_add_sentence(extra, "sentence", NULL);
+    json_add_sentence(extra, "warning", NULL);
+    return reply_json_list(request, cJSON_CreateArray(), extra, "scaling", error);
 }

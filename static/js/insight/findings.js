@@ -3,7 +3,7 @@ import { badge, notice } from '../components/layout.js';
 import { h } from '../dom.js';
 import { known, percent, seconds } from '../format.js';
 import { href } from '../url.js';
-import { rowLink, rowWithFunction } from './rows.js';
+import { rowLink } from './rows.js';
 
 /** @import { Row } from '../types.js' */
 
@@ -31,7 +31,7 @@ import { rowLink, rowWithFunction } from './rows.js';
  * @param {Finding} finding
  */
 export function findingSubject(run, { subject, module, row }) {
-  if (subject === null) return row ? rowWithFunction(run, row) : [];
+  if (subject === null) return row ? [rowLink(run, row)] : [];
   return [module ? h('a', { href: href('functions', { run, module }) }, subject) : subject];
 }
 

@@ -10,7 +10,7 @@ import { badge } from '../components/layout.js';
 /**
  * Each kind's Total is a member too, under its key.
  * @typedef {{
- *   profiled_s: number | null, workers: number, speedup_without_waiting: number | null, loops: Gain[],
+ *   profiled_s: number | null, workers: number, basis: string, speedup_without_waiting: number | null, loops: Gain[],
  *   missing: import('./findings.js').Note[],
  * } & Record<string, any>} Potential
  */
@@ -31,3 +31,10 @@ const LEAST_KNOWN_PERCENT = 90;
 export const isPartial = (total) => total.speedup !== null && (total.known_percent ?? 100) < LEAST_KNOWN_PERCENT;
 
 export const partialBadge = () => badge('partial', 'warning', 'Some hot loops lack this figure, and are left out.');
+
+/**
+ * Whether the run has anything to say about a kind: balance means nothing on one thread.
+ * @param {Potential} potential
+ * @param {string} key
+ */
+export const applies = (potential, key) => potential[key].speedup !== null && (key !== 'balanced' || potential.workers > 1);

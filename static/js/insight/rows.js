@@ -18,14 +18,14 @@ export const rowHref = (run, { key }) => href('row', { run, key });
  * @param {Row} row
  */
 export const rowLink = (run, row, room = NAME_ROOM) =>
-  h('a', { href: rowHref(run, row), title: row.name }, rowLabel(row, room));
+  h('a', { href: rowHref(run, row), title: row.name }, row.label ?? rowLabel(row, room));
 
 /**
- * A link that, for a loop, goes on to name its function.
+ * A link that, for a loop without a label, goes on to name its function.
  * @param {number} run
  * @param {Row} row
  */
 export function rowWithFunction(run, row) {
-  const owner = row.kind === 'loop' && row.name;
+  const owner = row.kind === 'loop' && !row.label && row.name;
   return [rowLink(run, row), owner && h('span', { title: owner }, ` in ${shortName(owner, NAME_ROOM)}`)];
 }

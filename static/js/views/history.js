@@ -16,9 +16,10 @@ import { changeText, entryHref, shortCommit, timeline } from './history/timeline
 /**
  * @typedef {{id: number, number: number, name: string, date: string, dated: boolean, confirmed: boolean}
  *   & Record<'commit_id' | 'branch' | 'differs_in', string | null> & {step: 'faster' | 'slower' | null}
- *   & Record<'time_s' | 'level_s' | 'previous' | 'delta_s' | 'change_percent', number | null>} Entry
+ *   & Record<'threads' | 'time_s' | 'level_s' | 'previous' | 'delta_s' | 'change_percent', number | null>} Entry
  * @typedef {{
  *   rows: Entry[], total: number, branches: string[], function: {name: string, basis: string} | null,
+ *   drift: {from_s: number, to_s: number} | null,
  * }} History
  * @typedef {import('../view.js').Page<typeof params>} HistoryPage
  */
@@ -30,18 +31,21 @@ export const params = {
   branch: text(),
   q: text(),
   function: text(),
-  basis: choice(['share', 'longest']),
+  basis: choice(['auto', 'share', 'longest']),
   show: choice(WINDOWS),
   back: number(),
 };
 
-/** @param {Entry} entry */
-function stepSentence(entry) {
+/**
+ * @param {History} history
+ * @param {Entry} entry
+ */
+function stepSentence(history, entry) {
   const size = known(entry.change_percent) ? percent(Math.abs(entry.change_percent), 0) : seconds(entry.delta_s);
   const change = entry.step === 'slower' ? `${size} more time` : `${size} less time`;
   return [
     ' The last step is ',
-    h('a', { href: entryHref(entry) }, entry.name),
+    h('a', { href: entryHref(history, entry) }, entry.name),
     entry.commit_id && ` (${shortCommit(entry)})`,
     ', with ',
     h('strong', { class: entry.step }, change),
@@ -52,7 +56,17 @@ function stepSentence(entry) {
 }
 
 /** @param {History} history */
-function headline({ rows, function: followed }) {
+function steadySentence({ rows, drift }) {
+  const runs = plural(rows.length, 'run');
+  if (!drift) return [' There is ', strong('no step'), ` in these ${runs}.`];
+  const [verb, tone] = drift.to_s > drift.from_s ? ['risen', 'slower'] : ['fallen', 'faster'];
+  const change = `from ${seconds(drift.from_s)} to ${seconds(drift.to_s)}`;
+  return [` Over these ${runs} it has ${verb} by degrees, `, h('strong', { class: tone }, change), '.'];
+}
+
+/** @param {History} history */
+function headline(history) {
+  const { rows, function: followed } = history;
   const timed = rows.filter((entry) => known(entry.time_s));
   const [latest] = timed;
   if (!latest)
@@ -68,7 +82,7 @@ function headline({ rows, function: followed }) {
   if (timed.length === 1) return answer(opening, ' Import more runs into this project to see a line.');
   return answer(
     opening,
-    step ? stepSentence(step) : [' There is ', strong('no step'), ` in these ${plural(rows.length, 'run')}.`],
+    step ? stepSentence(history, step) : steadySentence(history),
   );
 }
 
@@ -76,13 +90,14 @@ function headline({ rows, function: followed }) {
  * @param {History} history
  * @returns {Column<Entry>[]}
  */
-function columns({ function: followed, branches, rows }) {
+function columns(history) {
+  const { function: followed, branches, rows } = history;
   /** @type {(key: 'branch' | 'differs_in', label: string, width: number) => Column<Entry>} */
   const words = (key, label, width) => ({ key, label, width, sort: false, cell: (entry) => textCell(entry[key]) });
   /** @param {Entry} entry */
   const change = (entry) =>
     entry.previous &&
-    h('a', { class: 'onward', href: entryHref(entry), title: 'Compare with the run before' }, changeText(entry));
+    h('a', { class: 'onward', href: entryHref(history, entry), title: 'Compare with the run before' }, changeText(entry));
   return [
     {
       key: 'name',
@@ -107,7 +122,7 @@ function columns({ function: followed, branches, rows }) {
       cell: (entry) => textCell(shortCommit(entry), entry.commit_id),
     },
     { ...words('branch', 'Branch', 90), hidden: !branches.length },
-    figureColumn('threads', 'Threads', { sort: false, format: count, width: 70 }),
+    figureColumn('threads', 'Threads', { sort: false, format: count, width: 70, hidden: !rows.some(({ threads }) => (threads ?? 1) > 1) }),
     figureColumn('profiled_s', 'Whole run', { sort: false, unit: 's', hidden: !followed }),
     figureColumn('time_s', followed ? 'Function' : 'Time', { sort: false, unit: 's' }),
     figureColumn('change_percent', 'Change', { sort: false, cell: change, help: 'Against the run before.' }),
@@ -119,7 +134,7 @@ function columns({ function: followed, branches, rows }) {
       help: 'A lasting change, well above the noise. With a question mark, too few runs have followed to be sure.',
       cell: ({ step, confirmed }) => step && badge(confirmed ? step : `${step}?`, step),
     },
-    words('differs_in', 'Also differs in', 240),
+    { ...words('differs_in', 'Also differs in', 240), hidden: !rows.some((entry) => entry.differs_in) },
   ];
 }
 
@@ -165,7 +180,7 @@ export async function render(page) {
     columns: columns(history),
     defaultSort: '-date',
     rowKey: (entry) => String(entry.id),
-    rowHref: entryHref,
+    rowHref: (entry) => entryHref(history, entry),
   });
   const content = [await controls(page, history, grid), headline(history), timeline(page, history), grid.element];
   return { title, element: h('div', { class: 'page fill' }, content), update: grid.update.bind(grid) };

@@ -4,7 +4,7 @@ import { answer, card, strong } from '../components/layout.js';
 import { h } from '../dom.js';
 import { known, percent, plural, seconds } from '../format.js';
 import { cautionNotices, findingList, findingSubject, groupFindings, savingText } from '../insight/findings.js';
-import { rowWithFunction } from '../insight/rows.js';
+import { rowLink } from '../insight/rows.js';
 import { flag, live, text } from '../url.js';
 import { hottestCard, missingCard, runCard, whatIfCard } from './overview/cards.js';
 import { timeCard } from './overview/time.js';
@@ -52,7 +52,7 @@ function headline(run, { findings: [first], hottest_function: hotFunction, hotte
   if (!hottest) return answer('This run has no function or loop with any time. Profile a longer run.');
   const share = percent(hotFunction ? hottest.coverage : (hottest.self_coverage ?? hottest.coverage));
   return answer(
-    strong(rowWithFunction(run.id, hottest)),
+    strong(rowLink(run.id, hottest)),
     ' takes the most time: ',
     strong(share),
     ` of ${whole}.`,
@@ -87,7 +87,7 @@ function findingsCard(page, { findings, missing }) {
 export async function render(page) {
   const { run } = page;
   /** @type {Promise<Overview>} */
-  const loading = get(`/runs/${run.id}/overview`, {}, page.signal);
+  const loading = get(`/runs/${run.id}/overview`, { basis: 'auto' }, page.signal);
   const [overview, time] = await Promise.all([loading, timeCard(page)]);
   const main = [findingsCard(page, overview), !canLead(overview.findings[0]) && (await hottestCard(run, page.signal))];
   const side = [runCard(run), whatIfCard(run, overview.potential), missingCard(overview.missing)];

@@ -2,15 +2,17 @@
 import { get } from '../api.js';
 import { linkButton, segmented } from '../components/controls.js';
 import { answer, notice, strong, toolbar } from '../components/layout.js';
+import { sentenceParts } from '../components/sentence.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
-import { count, percent, plural, ratio, seconds } from '../format.js';
+import { count } from '../format.js';
 import { GRID_PARAMS } from '../grid/grid.js';
 import { choice, href, list, text } from '../url.js';
 import { countsCard } from './scaling/counts.js';
 import { curveCards, pointsCard } from './scaling/curves.js';
-import { lossCause, lossLink, lossesSection } from './scaling/losses.js';
+import { lossesSection } from './scaling/losses.js';
 
+/** @import { SentencePart } from '../components/sentence.js' */
 /** @import { List, Row, RunSummary } from '../types.js' */
 
 /**
@@ -18,7 +20,7 @@ import { lossCause, lossLink, lossesSection } from './scaling/losses.js';
  *   & Record<'threads' | 'time_s' | 'least_s' | 'most_s' | 'ideal_s' | 'speedup' | 'ideal_speedup' | 'efficiency', number>
  *   & Record<'processes' | 'serial_percent' | 'wall_s' | 'wall_speedup', number | null>} Point
  * @typedef {{
- *   key: string, name: string, module: string, lost_s: number, serial_s: number | null, efficiency: number | null,
+ *   key: string, name: string, label: string, cause: string | null, module: string, lost_s: number, serial_s: number | null, efficiency: number | null,
  *   imbalance_s: number | null, times_s: (number | null)[], run: number | null, row: Row | null,
  * }} Loss
  */
@@ -32,6 +34,8 @@ import { lossCause, lossLink, lossesSection } from './scaling/losses.js';
  * @property {string[]} notes
  * @property {string} basis
  * @property {boolean} adds_up
+ * @property {SentencePart[]} sentence_parts
+ * @property {SentencePart[] | null} warning_parts
  */
 
 /** @typedef {import('../view.js').Page<typeof params>} ScalingPage */
@@ -40,9 +44,6 @@ const MODES = [
   { value: 'strong', label: 'Strong', title: 'The same problem on more threads' },
   { value: 'weak', label: 'Weak', title: 'The problem grows with the threads' },
 ];
-const NEAR_IDEAL_PERCENT = 95;
-const LEAST_GAIN = 1.05;
-const NOTABLE_SHARE = 0.05;
 
 export const styles = ['css/insight.css', 'css/series.css'];
 export const params = {
@@ -53,58 +54,8 @@ export const params = {
   focus: text(),
   mode: choice(['strong', 'weak']),
   by: choice(['function', 'loop']),
-  basis: choice(['longest', 'share']),
+  basis: choice(['auto', 'longest', 'share']),
 };
-
-/**
- * The fewest threads that come within a few percent of the best time, if more were tried.
- * @param {Point[]} points
- */
-function plateau(points) {
-  const best = Math.min(...points.map((point) => point.time_s));
-  const enough = points.find((point) => point.time_s <= best * LEAST_GAIN);
-  const wasted = enough && enough.threads < points[points.length - 1].threads;
-  return wasted && [' More than ', strong(plural(enough.threads, 'thread')), ' gain almost nothing.'];
-}
-
-/**
- * @param {string} mode
- * @param {Scaling} scaling
- * @param {Point} point
- */
-function headline(mode, { points, rows: [worst] }, point) {
-  const [base] = points;
-  const change =
-    mode === 'weak'
-      ? ['takes ', strong(seconds(point.time_s)), ` against ${seconds(base.time_s)} on ${count(base.threads)}`]
-      : ['is ', strong(`${ratio(point.speedup)} as fast`), ` as on ${count(base.threads)}`];
-  const loses = point.efficiency < NEAR_IDEAL_PERCENT && worst?.lost_s > 0;
-  return answer(
-    `On ${plural(point.threads, 'thread')} the run `,
-    change,
-    ', an efficiency of ',
-    strong(percent(point.efficiency, 0)),
-    '.',
-    mode === 'strong' && plateau(points),
-    loses && [' ', lossLink(worst), ' loses the most: ', strong(seconds(worst.lost_s)), ' over its ideal time.'],
-    loses && lossCause(worst) && ` Its work is ${lossCause(worst)}.`,
-  );
-}
-
-/**
- * Where the longest thread is one that waits, the code that it waits for shows no loss of its own.
- * @param {ScalingPage} page
- * @param {import('../url.js').Query} query
- * @param {Point} point
- */
-async function hiddenImbalance(page, query, point) {
-  /** @type {Scaling} */
-  const { rows } = await get('/scaling', { ...query, sort: '-imbalance_s', limit: 1 }, page.signal);
-  const imbalance = rows[0]?.imbalance_s ?? 0;
-  if (imbalance < NOTABLE_SHARE * point.time_s || imbalance < 2 * rows[0].lost_s) return null;
-  const cost = ` has ${lossCause(rows[0])} work, which costs up to ${seconds(imbalance)}.`;
-  return notice([lossLink(rows[0]), cost, ' The losses below put that time under waiting, or spread it.'], 'warning');
-}
 
 /** @param {Scaling} scaling */
 function cautions({ notes, left_out: leftOut }) {
@@ -137,7 +88,7 @@ export async function render(page) {
   /** @type {Scaling} */
   const scaling = await get('/scaling', { ...query, limit: 10 }, page.signal);
   const { points } = scaling;
-  const compare = linkButton('Compare', href('compare', { runs }), { icon: 'compare' });
+  const compare = linkButton('Compare', href('compare', { runs, basis: basis !== 'auto' && basis }), { icon: 'compare' });
   const counts = countsCard(page, runs, scaling);
   if (scaling.focus === null) {
     const same = points.length > 1 || points[0]?.ids.length > 1;
@@ -154,9 +105,9 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page fill tall-grid' },
-    toolbar(headline(mode, scaling, points[scaling.focus]), modes, compare, choose),
+    toolbar(answer(sentenceParts(scaling.sentence_parts)), modes, compare, choose),
     cautions(scaling),
-    await hiddenImbalance(page, query, points[scaling.focus]),
+    scaling.warning_parts && notice(sentenceParts(scaling.warning_parts), 'warning'),
     (threads || scaling.left_out.some(({ lacks }) => lacks === 'threads')) && counts,
     h('div', { class: 'columns' }, curveCards(page, points)),
     h('div', { class: 'columns' }, losses.picture, pointsCard(points, mode)),

@@ -2,8 +2,9 @@
 import { get } from '../api.js';
 import { segmented } from '../components/controls.js';
 import { answer, notice, strong, toolbar } from '../components/layout.js';
+import { sentenceParts } from '../components/sentence.js';
 import { h } from '../dom.js';
-import { count, known, percent, plural, ratio, seconds } from '../format.js';
+import { count, known, percent, plural, seconds } from '../format.js';
 import { figureColumn, textCell } from '../grid/cells.js';
 import { GRID_PARAMS, createGrid } from '../grid/grid.js';
 import { csvLink } from '../grid/tools.js';
@@ -19,6 +20,7 @@ import { categoriesCard, heatCard, maximaCard } from './threads/pictures.js';
  * @typedef {object} Group
  * @property {number} position
  * @property {string} name
+ * @property {string} tick its name on an axis
  * @property {string | null} node
  * @property {number} threads
  * @property {number} workers
@@ -37,9 +39,12 @@ import { categoriesCard, heatCard, maximaCard } from './threads/pictures.js';
  * @property {number} mean_working_s
  * @property {Group | null} busiest
  * @property {boolean} has_straggler
+ * @property {import('../components/sentence.js').SentencePart[]} sentence_parts
+ * @property {string} axis
+ * @property {string[]} category_names
  */
 
-/** @typedef {{rows: Row[], total: number, columns: string[], cause: Row | null}} Heat */
+/** @typedef {{rows: Row[], total: number, columns: string[], ticks: string[], cause: Row | null}} Heat */
 /** @typedef {import('../view.js').RunPage<typeof params>} ThreadsPage */
 
 const GROUPINGS = [
@@ -50,8 +55,6 @@ const GROUPINGS = [
 const HEAT_ROWS = 12;
 const MOST_BESIDE = 16;
 const MOST_CHARTED = 20_000;
-const NOTABLE_WAITING_PERCENT = 5;
-const NEAR_SHARE_OF_EXCESS = 0.2;
 const SUPPLY = 'Import the whole ONE View experiment folder, or record the program with loopscope record.';
 
 export const styles = ['css/insight.css', 'css/series.css'];
@@ -62,50 +65,16 @@ export const params = {
   shade: choice(['seconds', 'row']),
 };
 
-/** @param {Group[]} groups */
-function waitingSentence(groups) {
-  const workers = groups.filter((group) => group.workers);
-  /** @param {(group: Group) => number} figure */
-  const sum = (figure) => workers.reduce((total, group) => total + figure(group) * group.workers, 0);
-  const share = (100 * sum((group) => group.waiting_s ?? NaN)) / sum((group) => group.time_s);
-  return (
-    share >= NOTABLE_WAITING_PERCENT && [
-      ' Waiting in MPI, OpenMP and the like takes ',
-      strong(percent(share, 0)),
-      ' of all threads’ time.',
-    ]
-  );
-}
-
 /**
- * @param {ThreadsPage} page
+ * @param {number} run
  * @param {Balance} balance
- * @param {Group} busiest
  * @param {Row | null} cause
  */
-function headline({ run, state: { by } }, balance, busiest, cause) {
-  const mean = balance.mean_working_s;
-  const waiting = balance.rows.length === balance.total && waitingSentence(balance.rows);
-  if (balance.working === 1)
-    return answer('All the work is on ', strong(`one ${by}`), ', so there is nothing to balance.', waiting);
-  if (!balance.has_straggler) {
-    const even = known(busiest.waiting_s) ? 'share the work evenly' : 'last about equally long';
-    const figures = `: ${seconds(busiest.working_s)} at most, against a mean of ${seconds(mean)}.`;
-    return answer(`The ${plural(balance.working, by)} `, strong(even), figures, waiting);
-  }
-  const near = busiest.working_s - NEAR_SHARE_OF_EXCESS * (busiest.working_s - mean);
-  const others = balance.rows.filter((group) => group.working_s >= near).length - 1;
-  return answer(
-    'The straggler is ',
-    strong(busiest.name),
-    `: it works for ${seconds(busiest.working_s)}, `,
-    strong(`${ratio(busiest.working_s / mean)} the mean`),
-    ` of the ${plural(balance.working, by)}.`,
-    cause && [' Its largest excess, ', seconds(cause.excess_s), ', is in ', rowLink(run.id, cause), '.'],
-    others > 0 && ` ${plural(others, 'other works', 'others work')} nearly as long.`,
-    waiting,
+const headline = (run, balance, cause) =>
+  answer(
+    sentenceParts(balance.sentence_parts),
+    cause && [' The straggler’s largest excess, ', seconds(cause.excess_s), ', is in ', rowLink(run, cause), '.'],
   );
-}
 
 /**
  * @param {Balance} balance
@@ -126,8 +95,8 @@ function remarks({ rows, total, working, busiest, counts }, by) {
  * @param {Balance} balance
  * @returns {Column<Group>[]}
  */
-function columns({ rows, total, counts }) {
-  const categories = [...new Set(rows.flatMap((group) => Object.keys(group.categories ?? {})))];
+function columns({ total, counts, category_names: categories }) {
+  const hidden = !categories.length;
   /** @type {(category: string) => Column<Group>} */
   const categoryColumn = (category) =>
     figureColumn(`category ${category}`, category, {
@@ -142,8 +111,8 @@ function columns({ rows, total, counts }) {
     { key: 'node', label: 'Node', width: 110, hidden: counts.node < 2, cell: (group) => textCell(group.node) },
     figureColumn('threads', 'Threads', { format: count, hidden: total === counts.thread }),
     figureColumn('time_s', 'Time', { unit: 's' }),
-    figureColumn('working_s', 'Working', { unit: 's', help: 'Its time without waiting.' }),
-    figureColumn('waiting_s', 'Waiting', { unit: 's', help: 'Its time in MPI, OpenMP, TBB and Pthread.' }),
+    figureColumn('working_s', 'Working', { unit: 's', hidden, help: 'Its time without waiting.' }),
+    figureColumn('waiting_s', 'Waiting', { unit: 's', hidden, help: 'Its time in MPI, OpenMP, TBB and Pthread.' }),
     ...categories.map(categoryColumn),
   ];
 }
@@ -192,7 +161,7 @@ export async function render(page) {
   const element = h(
     'div',
     { class: 'page fill' },
-    toolbar(headline(page, balance, busiest, heat.cause), grouping, csvLink(grid)),
+    toolbar(headline(page.run.id, balance, heat.cause), grouping, csvLink(grid)),
     remarks(balance, by),
     balance.total > MOST_BESIDE
       ? [categoriesCard(balance, by), functions]

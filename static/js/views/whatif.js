@@ -8,9 +8,8 @@ import { answer, notice, strong } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { known, percent, plural, ratio, seconds } from '../format.js';
-import { KINDS, isPartial, partialBadge } from '../insight/potential.js';
+import { KINDS, applies, isPartial, partialBadge } from '../insight/potential.js';
 import { rowHref, rowLink } from '../insight/rows.js';
-import { rowLabel } from '../names.js';
 import { href, list, live, text } from '../url.js';
 import { loopsCard } from './whatif/loops.js';
 
@@ -63,13 +62,14 @@ function kindTiles(page, potential, chosen) {
     const { speedup, saving_s: saving, loops_to_80: loops } = potential[key];
     const gain = [known(saving) && `saves up to ${seconds(saving)}`, `80% from ${plural(loops ?? 0, 'loop')}`];
     const note = loops ? gain.filter(Boolean).join(' · ') : 'nothing to gain';
+    if (!applies(potential, key)) return null;
     const link = { href: page.href({ kind: key }), 'aria-current': key === chosen.key, 'data-focus': key };
     return h(
-      known(speedup) ? 'a' : 'div',
-      { class: 'tile', ...(known(speedup) && link) },
+      'a',
+      { class: 'tile', ...link },
       h('span', { class: 'muted' }, h('span', { class: 'swatch', style: { background: seriesColor(index) } }), label),
       h('strong', null, ratio(speedup), isPartial(potential[key]) && [' ', partialBadge()]),
-      h('span', { class: 'muted' }, known(speedup) ? note : 'not in this run'),
+      h('span', { class: 'muted' }, note),
     );
   });
   return h('nav', { class: 'tiles', 'aria-label': 'Kind of change' }, tiles);
@@ -89,7 +89,7 @@ function curves(page, potential, chosen) {
     const points = curve.slice(0, shown).map((y, at) => {
       const loop = key === chosen.key && potential.loops[at];
       if (!loop) return { x: at + 1, y, href: page.href({ kind: key }) };
-      return { x: at + 1, y, title: `Up to ${rowLabel(loop)}`, href: rowHref(page.run.id, loop) };
+      return { x: at + 1, y, title: `Up to ${loop.label}`, href: rowHref(page.run.id, loop) };
     });
     return { label, color: seriesColor(index), points: [{ x: 0, y: 1 }, ...points] };
   });
@@ -119,7 +119,10 @@ function method(potential, kind) {
             : 'This run has no time per thread, so each loop is taken to hold up all threads, and the bound is loose.',
         ]
       : [
-          'Each loop is costed by its own coverage, and sped up as the analyser models it, with all data in the L1 cache.',
+          potential.basis === 'longest'
+            ? 'Each loop is costed by its time on the threads that run it,'
+            : 'Each loop is costed by its own coverage,',
+          'and sped up as the analyser models it, with all data in the L1 cache.',
           'A loop that waits for memory will gain less.',
         ];
   return h(
@@ -163,12 +166,11 @@ function nothingToProject(page, { missing }) {
 
 /** @param {WhatIfPage} page */
 export async function render(page) {
-  /** @type {(kind: string, limit?: number) => Promise<Potential>} */
-  const load = (kind, limit) =>
-    get(`/runs/${page.run.id}/potential`, { kind, limit, loops: page.state.loops }, page.signal);
+  /** @type {(kind: string, query?: import('../url.js').Query) => Promise<Potential>} */
+  const load = (kind, query) => get(`/runs/${page.run.id}/potential`, { kind, basis: 'auto', ...query }, page.signal);
   const wanted = KINDS.find(({ key }) => key === page.state.kind)?.key ?? DEFAULT_KIND;
   const first = await load(wanted);
-  const usable = KINDS.filter(({ key }) => known(first[key].speedup));
+  const usable = KINDS.filter(({ key }) => applies(first, key));
   const kind = usable.find(({ key }) => key === wanted) ?? usable.find(({ key }) => first[key].loop_count);
   if (!kind) return { element: h('div', { class: 'page' }, nothingToProject(page, first)) };
   const potential = kind.key === wanted ? first : await load(kind.key);
@@ -191,10 +193,10 @@ export async function render(page) {
   );
   const update = async () => {
     const asked = String(page.state.loops);
-    // The tiles' links carry the ticked loops.
-    element.querySelector('.tiles')?.replaceWith(kindTiles(page, potential, kind));
-    const projected = await load(kind.key, 0);
+    const ticked = loops.ticked();
+    const projected = ticked.length ? await load(kind.key, { limit: 0, loops: ticked }) : potential;
     if (asked === String(page.state.loops)) loops.show(projected[kind.key].chosen);
   };
+  await update();
   return { element, update };
 }

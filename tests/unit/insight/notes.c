@@ -1,14 +1,12 @@
 #include "analysis/insight/notes.h"
 #include "made_runs.h"
 
-/* Takes `list`, and compares one member of its entries, joined by spaces. */
-static void assert_members(cJSON *list, const char *member, const char *wanted) {
+/* Takes `notes`, and compares their topics, joined by spaces. */
+static void assert_topics(GArray *notes, const char *wanted) {
     g_autoptr(GString) got = g_string_new(NULL);
-    const cJSON *entry;
-    cJSON_ArrayForEach(entry, list) {
-        g_string_append_printf(got, "%s%s", got->len ? " " : "", json_get_text(entry, member));
-    }
-    cJSON_Delete(list);
+    for (guint i = 0; i < notes->len; i++)
+        g_string_append_printf(got, "%s%s", i ? " " : "", g_array_index(notes, Note, i).topic);
+    g_array_unref(notes);
     g_assert_cmpstr(got->str, ==, wanted);
 }
 
@@ -35,8 +33,8 @@ UNIT_TEST(cautions_fire_and_stay_quiet) {
         for (int j = 0; j < CASES[i].functions; j++)
             made_function(run, "f", CASES[i].each);
         finished_costs(run);
-        assert_members(cautions_of_run(run, NULL), "rule", CASES[i].wanted);
-        assert_members(cautions_of_run(run, run_function(run, 0)), "rule",
+        assert_topics(cautions_of_run(run, NULL), CASES[i].wanted);
+        assert_topics(cautions_of_run(run, run_function(run, 0)),
                        CASES[i].each < 1 ? "few_samples" : "");
     }
 }
@@ -44,13 +42,13 @@ UNIT_TEST(cautions_fire_and_stay_quiet) {
 UNIT_TEST(says_what_is_missing) {
     g_autoptr(Run) run = made_run(4);
     Row *function = made_function(run, "solve", 100);
-    assert_members(missing_from_run(run), "what", "loops threads categories flags");
+    assert_topics(missing_from_run(run), "loops threads categories flags");
     Row *loop = made_loop(run, function, 50);
     made_thread(run, 100, 0);
     categories_add(&run->categories, CATEGORY_APPLICATION, 100);
     run->flags = run_text(run, "-O3");
-    assert_members(missing_from_run(run), "what", "speedups strides");
+    assert_topics(missing_from_run(run), "speedups strides");
     row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 1);
     row_set(loop, METRIC_STRIDE_1, 0);
-    assert_members(missing_from_run(run), "what", "");
+    assert_topics(missing_from_run(run), "");
 }

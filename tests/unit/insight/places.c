@@ -2,24 +2,20 @@
 #include "analysis/insight/neighbours.h"
 #include "made_runs.h"
 
-static const cJSON *child_of(const cJSON *node, int index) {
-    return cJSON_GetArrayItem(cJSON_GetObjectItem(node, "children"), index);
-}
-
 UNIT_TEST(icicle_pools_small_rows_until_zoomed) {
     g_autoptr(Run) run = made_run(1);
     made_loop(run, made_function(run, "solve", 90), 60);
     for (int i = 0; i < 100; i++)
         row_set(run_add_function(run, "libsmall.so", "tiny"), METRIC_COVERAGE, 0.1);
     finished_costs(run);
-    g_autoptr(cJSON) whole = icicle_of_run(run, NULL), zoomed = icicle_of_run(run, "m:libsmall.so");
-    const cJSON *root = cJSON_GetObjectItem(whole, "root");
-    assert_near(json_get_number(child_of(child_of(child_of(root, 0), 0), 0), "time_s"), 60);
-    assert_near(json_get_number(child_of(child_of(root, 1), 0), "count"), 100);
-    assert_near(json_get_number(child_of(child_of(root, 1), 0), "coverage"), 10);
-    g_assert_cmpstr(json_get_text(child_of(cJSON_GetObjectItem(zoomed, "root"), 99), "kind"), ==, "function");
-    g_assert_cmpint(cJSON_GetArraySize(cJSON_GetObjectItem(zoomed, "path")), ==, 1);
-    g_assert_null(icicle_of_run(run, "m:absent"));
+    g_autoptr(Icicle) whole = icicle_new(run, NULL), zoomed = icicle_new(run, "m:libsmall.so");
+    const IcicleNode *app = whole->focus->first_child, *pool = app->next->first_child;
+    assert_near(app->first_child->first_child->coverage, 60);
+    g_assert_cmpuint(pool->pooled, ==, 100);
+    assert_near(pool->coverage, 10);
+    g_assert_cmpstr(zoomed->focus->first_child->kind, ==, "function");
+    g_assert_cmpstr(zoomed->focus->parent->kind, ==, "run");
+    g_assert_null(icicle_new(run, "m:absent"));
 }
 
 UNIT_TEST(icicle_groups_a_flat_list_by_function_name) {
@@ -27,12 +23,12 @@ UNIT_TEST(icicle_groups_a_flat_list_by_function_name) {
     made_loop(run, NULL, 10)->name = run_text(run, "spread");
     made_loop(run, NULL, 15)->name = run_text(run, "spread");
     finished_costs(run);
-    g_autoptr(cJSON) view = icicle_of_run(run, NULL);
-    const cJSON *group = child_of(child_of(cJSON_GetObjectItem(view, "root"), 0), 0);
-    g_assert_cmpstr(json_get_text(group, "name"), ==, "spread");
-    assert_near(json_get_number(group, "coverage"), 25);
-    g_autoptr(cJSON) zoomed = icicle_of_run(run, json_get_text(group, "id"));
-    assert_near(json_get_number(child_of(cJSON_GetObjectItem(zoomed, "root"), 0), "coverage"), 15);
+    g_autoptr(Icicle) whole = icicle_new(run, NULL);
+    const IcicleNode *group = whole->focus->first_child->first_child;
+    g_assert_cmpstr(group->name, ==, "spread");
+    assert_near(group->coverage, 25);
+    g_autoptr(Icicle) zoomed = icicle_new(run, group->id);
+    assert_near(zoomed->focus->first_child->coverage, 15);
 }
 
 UNIT_TEST(icicle_does_not_count_a_loop_without_a_function_twice) {
@@ -40,8 +36,18 @@ UNIT_TEST(icicle_does_not_count_a_loop_without_a_function_twice) {
     made_function(run, "solve", 90);
     made_loop(run, NULL, 50);
     finished_costs(run);
-    g_autoptr(cJSON) view = icicle_of_run(run, NULL);
-    assert_near(json_get_number(child_of(cJSON_GetObjectItem(view, "root"), 0), "coverage"), 90);
+    g_autoptr(Icicle) icicle = icicle_new(run, NULL);
+    assert_near(icicle->focus->first_child->coverage, 90);
+}
+
+UNIT_TEST(icicle_nodes_have_the_categories_that_colour_them) {
+    g_autoptr(Run) run = made_run(1);
+    made_function(run, "solve", 60);
+    sample_function(run, "[kernel.kallsyms]", "clear_page", 40);
+    finished_costs(run);
+    g_autoptr(Icicle) icicle = icicle_new(run, NULL);
+    g_assert_cmpstr(icicle->focus->first_child->category, ==, CATEGORY_APPLICATION);
+    g_assert_cmpstr(icicle->focus->first_child->next->category, ==, CATEGORY_SYSTEM);
 }
 
 UNIT_TEST(next_by_heat_visits_every_row_once_despite_ties) {

@@ -98,3 +98,31 @@ UNIT_TEST(a_loop_that_would_slow_down_counts_in_the_total_alone) {
     assert_near(potential->speedup, 1.25);
     g_assert_cmpuint(potential->gains->len, ==, 1);
 }
+
+UNIT_TEST(a_loop_saves_no_more_than_its_threads_spend_in_it) {
+    g_autoptr(Run) run = made_run(2);
+    made_thread(run, 100, 0);
+    made_thread(run, 20, 0);
+    Row *loop = made_loop(run, made_function(run, "solve", 100), 100.0 / 3);
+    row_add_thread_time(loop, 0, 20);
+    row_add_thread_time(loop, 1, 20);
+    row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 4);
+    Costs costs = finished_costs(run);
+    for (costs.by_threads = FALSE; costs.by_threads <= TRUE; costs.by_threads++)
+        assert_near(loop_gain(&costs, loop, POTENTIAL_FULLY_VECTORIZED).share, 0.15);
+}
+
+UNIT_TEST(loops_that_run_side_by_side_do_not_add_up) {
+    g_autoptr(Run) run = made_run(2);
+    Row *function = made_function(run, "solve", 100);
+    for (guint thread = 0; thread < 2; thread++) {
+        made_thread(run, 100, 0);
+        Row *loop = made_loop(run, function, 50);
+        row_add_thread_time(loop, thread, 100);
+        row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 2);
+    }
+    Costs costs = finished_costs(run);
+    costs.by_threads = TRUE;
+    g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_FULLY_VECTORIZED);
+    assert_near(potential->speedup, 2);
+}

@@ -38,6 +38,26 @@ UNIT_TEST(weak_scaling_expects_the_same_time) {
     assert_near(scaling_point(scaling, 1)->speedup, 3.2);
 }
 
+UNIT_TEST(the_sentence_tells_slower_from_no_faster) {
+    const struct {
+        double times[3];
+        const char *wanted;
+    } CASES[] = {
+        {{100, 50, 25}, "is 4.00× as fast as on 1, an efficiency of 100%."},
+        {{100, 50, 49}, "is 2.04× as fast as on 1, an efficiency of 51%. More than 2 threads gain almost nothing."},
+        {{100, 200, 370}, "takes 3.70× as long as on 1, an efficiency of 6.8%. More threads only slow it down."},
+        {{100, 20, 74}, "is 1.35× as fast as on 1, an efficiency of 34%. It is fastest on 2 threads; on 4 threads it takes 3.70× as long."},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Scaling) scaling = scaling_new(SCALING_STRONG);
+        for (guint point = 0; point < 3; point++)
+            add(scaling, timed_run(1 << point, CASES[i].times[point], "app"));
+        scaling_compute(scaling);
+        g_autoptr(Sentence) sentence = scaling_sentence(scaling, 2);
+        g_assert_cmpstr(sentence->text->str + strlen("On 4 threads the run "), ==, CASES[i].wanted);
+    }
+}
+
 UNIT_TEST(only_known_repeats_are_averaged) {
     g_autoptr(Scaling) scaling = scaling_new(SCALING_STRONG);
     add(scaling, timed_run(4, 10, "app"));
@@ -78,13 +98,19 @@ UNIT_TEST(serial_work_shows_when_the_longest_thread_waits_for_it) {
     scaling_compute(scaling);
     CompareOptions options = DEFAULT_COMPARE_OPTIONS;
     options.basis = BASIS_LONGEST;
-    g_autoptr(Comparison) comparison = scaling_comparison(scaling, &options);
+    g_autoptr(Comparison) comparison = comparison_new(&options);
+    for (guint i = 0; i < 2; i++)
+        comparison_add_run(comparison, scaling_point(scaling, i)->runs->pdata[0], NULL, FALSE);
     g_assert_true(comparison_compute(comparison, NULL, NULL, NULL));
     g_autoptr(GArray) losses = scaling_losses(scaling, comparison, 1);
+    losses_add_uneven_times(losses, comparison, 1, 1, comparison_run(comparison, 1));
+    losses_sort(losses);
     const Loss *barrier = &g_array_index(losses, Loss, 0), *solve = barrier + 1;
     assert_near(barrier->lost_s, 100);
     assert_missing(barrier->efficiency);
     assert_missing(barrier->imbalance_s);
     assert_near(solve->serial_s, 90);
     assert_near(solve->imbalance_s, 45);
+    g_assert_cmpuint(losses_find_hidden(losses, scaling_point(scaling, 1)), ==, 1);
+    g_assert_cmpstr(loss_cause(solve), ==, "serial");
 }

@@ -31,7 +31,7 @@ const BASES = [
  * @param {History} history
  */
 async function functionChoice(page, { rows: [latest], function: followed }) {
-  const { project, function: chosen, basis } = page.state;
+  const { project, function: chosen } = page.state;
   /** @type {List} */
   const { rows } = await get(`/runs/${latest.id}/functions`, { limit: OFFERED_FUNCTIONS }, page.signal);
   const hottest = rows.map((row) => ({ value: `${latest.id}:${row.key}`, label: shortName(row.name) }));
@@ -48,7 +48,7 @@ async function functionChoice(page, { rows: [latest], function: followed }) {
       select('Function', options, chosen, (value) => page.set({ function: value })),
     ),
     linkButton('Other functions…', href('search', { project }), { kind: 'quiet' }),
-    followed && segmented('Basis', BASES, basis, (value) => page.set({ basis: value })),
+    followed && segmented('Basis', BASES, followed.basis, (value) => page.set({ basis: value })),
   ];
 }
 

@@ -16,9 +16,13 @@ const MOST_DRAWN_RUNS = 600;
 const MOST_LABELLED_STEPS = 12;
 const TICKS = 8;
 
-/** @param {Entry} entry */
-export const entryHref = ({ id, previous }) =>
-  previous ? href('compare', { runs: [previous, id] }) : href('overview', { run: id });
+/**
+ * The comparison gets the line's basis, so that both show the same change.
+ * @param {History} history
+ * @param {Entry} entry
+ */
+export const entryHref = ({ function: followed }, { id, previous }) =>
+  previous ? href('compare', { runs: [previous, id], basis: followed?.basis }) : href('overview', { run: id });
 
 /** @param {Entry} entry */
 export const shortCommit = ({ commit_id: commit }) => commit?.replace(/^([\da-f]{8})[\da-f]{24,}$/i, '$1');
@@ -44,10 +48,11 @@ function thinned(entries) {
 }
 
 /**
+ * @param {History} history
  * @param {Entry} entry
  * @returns {Point}
  */
-function pointOf(entry) {
+function pointOf(history, entry) {
   const lines = [
     ['Commit', shortCommit(entry)],
     ['Branch', entry.branch],
@@ -59,18 +64,19 @@ function pointOf(entry) {
     y: entry.time_s,
     title: entry.name,
     values: /** @type {[string, string][]} */ (lines.filter(([, value]) => value)),
-    href: entryHref(entry),
+    href: entryHref(history, entry),
     ring: entry.step ? `var(--${entry.step})` : undefined,
   };
 }
 
 /**
+ * @param {History} history
  * @param {Entry[]} entries
  * @returns {Series[]}
  */
-function seriesOf(entries) {
+function seriesOf(history, entries) {
   const drawn = thinned(entries);
-  const points = drawn.map(pointOf);
+  const points = drawn.map((entry) => pointOf(history, entry));
   if (entries.length <= MOST_PLAIN_RUNS) return [{ label: 'Runs', points }];
   const level = drawn.map((entry, index) => ({ ...points[index], y: entry.level_s }));
   const label = drawn.length < entries.length ? 'Fastest and slowest runs' : 'Runs';
@@ -85,7 +91,8 @@ function seriesOf(entries) {
  * @param {HistoryPage} page
  * @param {History} history
  */
-export function timeline(page, { rows, total, function: followed }) {
+export function timeline(page, history) {
+  const { rows, total, function: followed } = history;
   const entries = [...rows].reverse();
   if (!entries.some((entry) => known(entry.time_s))) return null;
   const first = entries[0].number;
@@ -113,7 +120,7 @@ export function timeline(page, { rows, total, function: followed }) {
       format: dateAt,
     },
     y: { label: 'Time', unit: 's', include: [0] },
-    series: seriesOf(entries),
+    series: seriesOf(history, entries),
     markers:
       steps.length > MOST_LABELLED_STEPS ? [] : steps.map((step) => ({ x: step.number, label: changeText(step) })),
   });

@@ -4,7 +4,7 @@ import { card, facts } from '../../components/layout.js';
 import { h } from '../../dom.js';
 import { count, known, percent, ratio, seconds } from '../../format.js';
 import { withFlags } from '../../insight/findings.js';
-import { KINDS, isPartial, partialBadge } from '../../insight/potential.js';
+import { KINDS, applies, isPartial, partialBadge } from '../../insight/potential.js';
 import { longText } from '../../insight/long-text.js';
 import { rowLink } from '../../insight/rows.js';
 import { barCell, figureTable } from '../../insight/table.js';
@@ -56,9 +56,7 @@ export function runCard(run) {
  * @param {Potential} potential
  */
 export function whatIfCard(run, potential) {
-  const rows = KINDS.filter(
-    ({ key }) => known(potential[key].speedup) && (key !== 'balanced' || potential.workers > 1),
-  ).map(({ key, label }) => [
+  const rows = KINDS.filter(({ key }) => applies(potential, key)).map(({ key, label }) => [
     h(
       'span',
       null,

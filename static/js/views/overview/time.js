@@ -3,11 +3,11 @@ import { get } from '../../api.js';
 import { shareBar } from '../../charts/bars.js';
 import { chartCard } from '../../charts/frame.js';
 import { icicleChart } from '../../charts/icicle.js';
-import { OTHER_COLOR, categoryColor, seriesColor } from '../../colors.js';
+import { OTHER_COLOR, categoryColor } from '../../colors.js';
 import { fill, h } from '../../dom.js';
-import { known, percent, plural, seconds } from '../../format.js';
+import { known, percent, plural, seconds, sourcePlace } from '../../format.js';
 import { rowHref } from '../../insight/rows.js';
-import { loopName, moduleName, rowLabel, shortName } from '../../names.js';
+import { moduleName, shortName } from '../../names.js';
 import { href } from '../../url.js';
 
 /** @import { IcicleNode } from '../../charts/icicle.js' */
@@ -21,14 +21,14 @@ import { href } from '../../url.js';
  * @property {string | null} name
  * @property {number} coverage
  * @property {number | null} time_s
- * @property {number} [number]
+ * @property {string | null} label
+ * @property {string | null} category
+ * @property {string | null} [file]
+ * @property {number | null} [first_line]
  * @property {number} [count]
- * @property {string | null} [runtime]
  * @property {TimeNode[]} [children]
  */
 
-/** The palette without the colours of MPI and OpenMP, which their libraries take. */
-const MODULE_SERIES = [0, 2, 4, 5, 6, 7];
 const LEAST_CATEGORY_PERCENT = 0.5;
 
 /**
@@ -39,9 +39,9 @@ function labelOf(node, room) {
   if (node.kind === 'run') return 'Whole run';
   if (node.kind === 'module') return moduleName(node.name);
   if (node.kind === 'rest') return plural(node.count ?? 0, 'smaller row');
-  if (node.kind !== 'loop') return shortName(node.name, room);
-  const whole = rowLabel({ ...node, kind: 'loop' });
-  return whole.length <= room ? whole : loopName(node);
+  const label = node.label ?? shortName(node.name, room);
+  // A loop stands under its function, so its place says the most.
+  return (node.kind === 'loop' && label.length > room && sourcePlace(node)) || label;
 }
 
 /**
@@ -64,16 +64,15 @@ function linkOf(page, { id, kind, name, children }, isFocus) {
 /**
  * @param {OverviewPage} page
  * @param {{path: TimeNode[], root: TimeNode}} view
- * @param {Map<string | null, string>} moduleColors
  */
-function icicle(page, { path, root }, moduleColors) {
+function icicle(page, { path, root }) {
   /** @type {(node: TimeNode, inherited: string) => IcicleNode} */
   const convert = (node, inherited) => {
-    const color = node.kind === 'rest' || node.kind === 'run' ? OTHER_COLOR : (moduleColors.get(node.id) ?? inherited);
+    const color = node.category ? categoryColor(node.category) : node.kind === 'loop' ? inherited : OTHER_COLOR;
     const [link, action] = linkOf(page, node, node === root);
     /** @type {[string, string][]} */
     const values = [
-      ['Function', node.kind === 'loop' && node.name ? shortName(node.name) : ''],
+      ['Category', node.category ?? ''],
       ['Coverage', percent(node.coverage, 2)],
       ['Time', known(node.time_s) ? seconds(node.time_s) : ''],
       ['Click to', action],
@@ -88,13 +87,14 @@ function icicle(page, { path, root }, moduleColors) {
       children: (node.children ?? []).map((child) => convert(child, color)),
     };
   };
-  const color = moduleColors.get(path[1]?.id ?? null) ?? OTHER_COLOR;
+  const category = path.filter((node) => node.category).at(-1)?.category;
+  const color = category ? categoryColor(category) : OTHER_COLOR;
   const above = path.map((node) => convert(node, color));
   return icicleChart({ label: 'Time by module, function and loop', path: above, root: convert(root, color) });
 }
 
 /** @param {Run} run */
-function categoryBar({ id, categories, profiled_s: total }) {
+function categoryBar({ id, categories, threads, profiled_s: total }) {
   if (!categories) return null;
   const shares = new Map();
   for (const [name, share] of Object.entries(categories)) {
@@ -106,7 +106,7 @@ function categoryBar({ id, categories, profiled_s: total }) {
     value,
     color: categoryColor(label),
     values: /** @type {[string, string][]} */ (known(total) ? [['Time', seconds((value / 100) * total)]] : []),
-    href: href('threads', { run: id }),
+    href: threads === 1 ? undefined : href('threads', { run: id }),
   }));
   return shareBar({ label: 'Time by category', axis: { label: 'Share', unit: '%' }, parts });
 }
@@ -119,12 +119,6 @@ export async function timeCard(page) {
   /** @param {string} focus */
   const load = (focus) => get(`/runs/${page.run.id}/icicle`, { focus }, page.signal);
   const whole = await load('');
-  /** @type {TimeNode[]} */
-  const modules = whole.root.children;
-  const free = [...MODULE_SERIES];
-  const colorOf = (/** @type {TimeNode} */ { runtime }) =>
-    runtime ? categoryColor(runtime) : seriesColor(free.shift() ?? -1);
-  const moduleColors = new Map(modules.map((module) => [module.id, colorOf(module)]));
   const bar = categoryBar(page.run);
   const categories = bar && [h('h3', { class: 'subhead' }, 'By category'), bar];
   const element = h('div');
@@ -133,7 +127,7 @@ export async function timeCard(page) {
     const view = zoom ? await load(zoom) : whole;
     if (zoom !== page.state.zoom) return;
     const hadFocus = element.contains(document.activeElement);
-    const figure = icicle(page, view, moduleColors);
+    const figure = icicle(page, view);
     const actions = zoom
       ? h('a', { href: page.href({ zoom: '' }) }, 'Show the whole run')
       : h('span', { class: 'muted' }, 'Module, function, loop. Click to zoom.');

@@ -90,7 +90,7 @@ export function metricsCard({ metrics, run }, row) {
  * @param {Run} run
  * @param {RowDetails} details
  */
-export function threadsCard(run, { row, threads }) {
+export function threadsCard(run, { row, threads, thread_axis: columnsLabel }) {
   const title = row.kind === 'loop' ? 'Own time per thread' : 'Time per thread';
   if (threads.length < 2) {
     const lacking = !run.has_thread_times && (run.threads ?? row.threads) > 1;
@@ -98,15 +98,16 @@ export function threadsCard(run, { row, threads }) {
       'This run has none. Import the whole ONE View experiment folder, or make a profile with loopscope record.';
     return lacking && card({ title }, h('p', { class: 'muted' }, advice));
   }
-  const columns = threads.map(({ node, rank, name, time_s: value }, index) => ({
-    label: String(index),
-    title: [`Thread ${index} (id ${name})`, known(rank) && `rank ${rank}`, node].filter(Boolean).join(', '),
+  const inOrder = [...threads].sort((a, b) => a.position - b.position);
+  const columns = inOrder.map(({ tick, label, time_s: value }) => ({
+    label: tick,
+    title: label,
     value,
     href: href('threads', { run: run.id }),
   }));
   return chartCard(
     { title },
-    columnChart({ label: title, columns, columnsLabel: 'Thread', axis: { label: 'Time', unit: 's' } }),
+    columnChart({ label: title, columns, columnsLabel, axis: { label: 'Time', unit: 's' } }),
   );
 }
 

@@ -9,7 +9,6 @@ import { figureColumn, numberCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
 import { rowHref } from '../../insight/rows.js';
-import { rowLabel, shortName } from '../../names.js';
 
 /** @import { Column } from '../../grid/columns.js' */
 /** @import { Query } from '../../url.js' */
@@ -35,23 +34,10 @@ const BASES = [
 ];
 
 /** @param {Loss} loss */
-const lossLabel = ({ name, row }) =>
-  row?.kind === 'loop' ? `${rowLabel(row)}${name ? ` in ${shortName(name, 24)}` : ''}` : shortName(name);
-
-/** @param {Loss} loss */
 const lossHref = ({ run, row }) => (run && row ? rowHref(run, row) : undefined);
 
 /** @param {Loss} loss */
-export const lossLink = (loss) => h('a', { class: 'clip', href: lossHref(loss), title: loss.name }, lossLabel(loss));
-
-/**
- * "serial" or "uneven", where that explains most of a loss.
- * @param {Loss} loss
- */
-export function lossCause({ lost_s: lost, serial_s: serial, imbalance_s: imbalance }) {
-  if (!imbalance || imbalance < lost / 2) return null;
-  return (serial ?? 0) > imbalance / 2 ? 'serial' : 'uneven';
-}
+const lossLink = (loss) => h('a', { class: 'clip', href: lossHref(loss), title: loss.name }, loss.label);
 
 /**
  * @param {Point[]} points
@@ -94,8 +80,8 @@ function picture({ rows, points, adds_up: addsUp, basis }, focus, actions) {
     .filter((loss) => loss.lost_s > LEAST_CHARTED_SHARE * point.time_s)
     .slice(0, CHARTED)
     .map((loss) => ({
-      label: [lossLabel(loss), lossCause(loss)].filter(Boolean).join(', '),
-      title: lossLabel(loss),
+      label: [loss.label, loss.cause].filter(Boolean).join(', '),
+      title: loss.label,
       value: loss.lost_s,
       color: 'var(--slower)',
       values: /** @type {[string, string][]} */ ([['Efficiency', percent(loss.efficiency, 0)]]),
@@ -120,8 +106,8 @@ function picture({ rows, points, adds_up: addsUp, basis }, focus, actions) {
  * @param {number} focus
  */
 export async function lossesSection(page, query, scaling, focus) {
-  const { by, basis } = page.state;
-  const { points } = scaling;
+  const { by } = page.state;
+  const { points, basis } = scaling;
   const grid = await createGrid(page, {
     label: 'Losses',
     noun: by,

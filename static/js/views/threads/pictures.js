@@ -10,7 +10,6 @@ import { h } from '../../dom.js';
 import { count, known, plural, seconds } from '../../format.js';
 import { rowHref, rowLink } from '../../insight/rows.js';
 import { figureTable } from '../../insight/table.js';
-import { rowLabel } from '../../names.js';
 
 /** @import { List } from '../../types.js' */
 /** @import { Balance, Group, Heat, ThreadsPage } from '../threads.js' */
@@ -19,7 +18,6 @@ const MOST_BARS = 16;
 const BARS_AT_EACH_END = 3;
 const LISTED_MAXIMA = 12;
 const TIME = { label: 'Time', unit: 's' };
-const WAITING = ['Pthread', 'TBB', 'OpenMP', 'MPI'];
 const KINDS = [
   { value: 'function', label: 'Functions' },
   { value: 'loop', label: 'Loops' },
@@ -33,29 +31,13 @@ const SHADES = [
 const capitalised = (noun) => noun[0].toUpperCase() + noun.slice(1);
 
 /**
- * "rank 3, thread 4711" is "3" on an axis.
- * @param {string} name
- */
-const heading = (name) => ({ label: name.replace(/^\w+ (\w+).*/, '$1'), title: name });
-
-/**
- * Says what the numbers that `heading` leaves are numbers of.
- * @param {string} name
- * @param {string} by
- */
-function axisLabel(name, by) {
-  const [, owner, rest] = /^(rank|process) \w+(.*)/.exec(name) ?? [];
-  return rest ? `Thread, by its ${owner}` : capitalised(owner ?? by);
-}
-
-/**
  * Work comes first and waiting last, in one order for all bars, so that their lengths can be compared.
  * @param {Group[]} groups
+ * @param {string[]} allNames
  * @param {string} title
  */
-function categoryBars(groups, title) {
-  const names = [...new Set(groups.flatMap((group) => Object.keys(group.categories ?? {})))];
-  names.sort((a, b) => WAITING.indexOf(a) - WAITING.indexOf(b));
+function categoryBars(groups, allNames, title) {
+  const names = allNames.filter((name) => groups.some((group) => group.categories?.[name]));
   const bars = groups.map(({ name, time_s: time, categories }) => ({
     label: name,
     parts: categories
@@ -70,11 +52,11 @@ function categoryBars(groups, title) {
  * @param {Balance} balance whose rows come busiest first
  * @param {string} by
  */
-export function categoriesCard({ rows }, by) {
+export function categoriesCard({ rows, axis, category_names: names }, by) {
   const inOrder = [...rows].sort((a, b) => a.position - b.position);
   if (rows.length <= MOST_BARS) {
     const title = `Time by ${by} and category`;
-    return chartCard({ title }, categoryBars(inOrder, title));
+    return chartCard({ title }, categoryBars(inOrder, names, title));
   }
   const workers = rows.filter((group) => group.workers);
   const ends = [
@@ -88,13 +70,13 @@ export function categoriesCard({ rows }, by) {
     picked.length < workers.length ? 'The busiest, the median and the least busy' : 'Without the helpers';
   const chart = columnChart({
     label: title,
-    columnsLabel: axisLabel(rows[0].name, by),
+    columnsLabel: axis,
     axis: { label: 'Working', unit: 's' },
     columns: inOrder
       .filter((group) => group.workers)
-      .map((group) => ({ ...heading(group.name), value: group.working_s })),
+      .map((group) => ({ label: group.tick, title: group.name, value: group.working_s })),
   });
-  return chartCard({ title }, chart, h('h3', { class: 'subhead' }, subtitle), categoryBars(picked, subtitle));
+  return chartCard({ title }, chart, h('h3', { class: 'subhead' }, subtitle), categoryBars(picked, names, subtitle));
 }
 
 /**
@@ -102,7 +84,7 @@ export function categoriesCard({ rows }, by) {
  * @param {Heat} heat
  * @param {Balance} balance
  */
-export function heatCard(page, heat, { busiest, has_straggler: hasStraggler }) {
+export function heatCard(page, heat, { busiest, axis, has_straggler: hasStraggler }) {
   const { by, kind, shade } = page.state;
   const title = `${capitalised(kind)}s by ${by}`;
   const actions = toolbar(
@@ -114,11 +96,11 @@ export function heatCard(page, heat, { busiest, has_straggler: hasStraggler }) {
   const chart = heatGrid({
     label: title,
     axis: TIME,
-    columnsLabel: axisLabel(heat.columns[0], by),
-    columns: heat.columns.map(heading),
+    columnsLabel: axis,
+    columns: heat.columns.map((name, index) => ({ label: heat.ticks[index], title: name })),
     rows: heat.rows.map((row) => ({
-      label: rowLabel(row, 28),
-      title: kind === 'loop' ? `${rowLabel(row)} in ${row.name ?? 'no function'}` : (row.name ?? undefined),
+      label: row.label,
+      title: kind === 'loop' ? row.label : row.name,
       href: rowHref(page.run.id, row),
       values: row.times_s,
     })),

@@ -6,7 +6,6 @@ import { count, known, percent, plural, ratio, seconds } from '../../format.js';
 import { savingText } from '../../insight/findings.js';
 import { rowLink } from '../../insight/rows.js';
 import { barCell, figureTable } from '../../insight/table.js';
-import { rowLabel, shortName } from '../../names.js';
 
 /** @import { Gain, Outcome, Potential, Total } from '../../insight/potential.js' */
 /** @import { WhatIfPage } from '../whatif.js' */
@@ -18,7 +17,7 @@ const TITLES = ['', 'Loop', 'Own coverage', 'Loop speedup', 'Saves up to', 'Run 
  * @param {Gain} loop
  */
 function tickBox(page, loop) {
-  const box = h('input', { type: 'checkbox', value: loop.key, 'aria-label': `Change ${rowLabel(loop)}` });
+  const box = h('input', { type: 'checkbox', value: loop.key, 'aria-label': `Change ${loop.label}` });
   box.addEventListener('change', () => {
     const others = page.state.loops.filter((key) => key !== loop.key);
     page.set({ loops: box.checked ? [...others, loop.key] : others }, { replace: true });
@@ -38,7 +37,7 @@ function projection(ticked, { speedup, time_s: after }, before) {
 }
 
 /**
- * Returns the card, and the function that shows a new choice and its outcome.
+ * Returns the card, and functions that give the keys that are ticked in it, and show their outcome.
  * @param {WhatIfPage} page
  * @param {Potential} potential
  * @param {string} kind
@@ -50,12 +49,7 @@ export function loopsCard(page, potential, kind) {
   const boxes = loops.map((loop) => tickBox(page, loop));
   const rows = loops.map((loop, index) => [
     boxes[index],
-    h(
-      'div',
-      { class: 'clip' },
-      rowLink(page.run.id, loop),
-      loop.name && h('span', { class: 'muted', title: loop.name }, ` ${shortName(loop.name, 28)}`),
-    ),
+    h('div', { class: 'clip' }, rowLink(page.run.id, loop)),
     percent(loop.self_coverage ?? loop.coverage, 2),
     ratio(loop.speedup),
     barCell(savingText(loop), (100 * loop.saving_percent) / loops[0].saving_percent),
@@ -67,13 +61,13 @@ export function loopsCard(page, potential, kind) {
     button('Clear', () => page.set({ loops: [] }), { kind: 'quiet' }),
   ];
   const result = h('p', { class: 'projection', role: 'status' });
+  // Ticks made under another kind of change stay in the address, but count only where they are listed.
+  const ticked = () => loops.map(({ key }) => key).filter((key) => page.state.loops.includes(key));
   /** @param {Outcome} outcome */
   const show = (outcome) => {
-    const ticked = new Set(page.state.loops);
-    for (const box of boxes) box.checked = ticked.has(box.value);
-    fill(result, projection(ticked.size, outcome, potential.profiled_s));
+    for (const box of boxes) box.checked = page.state.loops.includes(box.value);
+    fill(result, projection(ticked().length, outcome, potential.profiled_s));
   };
-  show(total.chosen);
   const unlisted = total.loop_count - loops.length;
   const element = card(
     { title: 'Loops, by the time that they could save', actions },
@@ -81,5 +75,5 @@ export function loopsCard(page, potential, kind) {
     rows.length > 0 && h('div', { class: 'gains' }, figureTable(TITLES, rows, 2)),
     unlisted > 0 && h('p', { class: 'muted' }, `The totals also count ${plural(unlisted, 'loop')} with less to gain.`),
   );
-  return { element, show };
+  return { element, ticked, show };
 }
