@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "model/pattern.h"
+#include "base/pattern.h"
 
 static gboolean takes_argument(const char *flag) {
     static const char *const FLAGS[] = {"-o",      "-I",      "-D",     "-L",       "-x",
