@@ -8,6 +8,10 @@ static gboolean is_in_category(const Row *row, gconstpointer category) {
     return row_is_in_category(row, category) || g_strcmp0(row_runtime(row), category) == 0;
 }
 
+static gboolean routine_is_in_category(const Routine *routine, gconstpointer category) {
+    return g_str_equal(code_category(routine->module ? routine->module : "", routine->name), category);
+}
+
 /* Appends how far the threads differ in their share of `category`. */
 static void append_spread(GString *text, const Run *run, const char *category) {
     double least = MISSING, most = MISSING;
@@ -62,8 +66,11 @@ static gboolean report_category(const RuleCase *at, Finding *finding, double per
     return TRUE;
 }
 
-gboolean check_waiting(const RuleCase *at, Finding *finding) {
-    return report_category(at, finding, run_category_percent(at->costs, at->rule->category));
+gboolean check_category(const RuleCase *at, Finding *finding) {
+    if (!report_category(at, finding, run_category_percent(at->costs, at->rule->category)))
+        return FALSE;
+    trace_origins(at, finding, routine_is_in_category, at->rule->category, NO_THREAD);
+    return TRUE;
 }
 
 gboolean check_overhead(const RuleCase *at, Finding *finding) {
@@ -75,10 +82,11 @@ gboolean check_overhead(const RuleCase *at, Finding *finding) {
                                                                   at->rule->category);
     on_longest *= category_true_share(run, at->rule->category);
     if (!(on_longest > overall * 1.2))
-        return report_category(at, finding, overall);
+        return check_category(at, finding);
     if (!report_category(at, finding, on_longest))
         return FALSE;
     g_free(finding->statement);
     finding->statement = g_strdup_printf("takes %s of the longest thread", percent_phrase(on_longest).text);
+    trace_origins(at, finding, routine_is_in_category, at->rule->category, (guint)longest);
     return TRUE;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "model/stacks.h"
+
 /* A thread with under this share of the longest thread's time, and little of it in the program's own code, is
  * a helper, such as MPI's progress thread. */
 #define WORKER_LEAST_SHARE 0.01
@@ -165,6 +167,14 @@ Costs costs_of_run(const Run *run) {
     if (longest != NO_NUMBER)
         measure_threads(&costs, run_thread(run, (guint)longest));
     return costs;
+}
+
+const Run *run_as_written(const Costs *costs) {
+    return costs->source && run_has_inlining(costs->run) ? costs->source : costs->run;
+}
+
+const Row *row_in_source(const Costs *costs, const Row *row) {
+    return row && row->kind == ROW_LOOP ? run_loop(run_as_written(costs), row->id - 1) : row;
 }
 
 double run_category_percent(const Costs *costs, const char *category) {

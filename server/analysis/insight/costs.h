@@ -9,6 +9,7 @@
 
 typedef struct {
     const Run *run;
+    const Run *source; /* the same by source function, with its stacks; NULL if it has none */
     double span;            /* the profiled time; 100 where it is unknown, so that costs are percentages */
     double workers;         /* the threads that could share work, without nearly idle helpers; at least 1 */
     double longest_waiting; /* what the longest thread spent waiting, or MISSING */
@@ -25,6 +26,12 @@ typedef struct {
 } ModuleCost;
 
 Costs costs_of_run(const Run *run);
+
+/* Returns the loop under its source function where the run sees through inlining, or else `row`. */
+const Row *row_in_source(const Costs *costs, const Row *row);
+
+/* Returns the run whose functions its author would know. */
+const Run *run_as_written(const Costs *costs);
 
 /* Returns the seconds in MPI, OpenMP and the like, or MISSING if the thread has no categories. */
 double thread_waiting(const Costs *costs, const Thread *thread);

@@ -1,7 +1,12 @@
 #include "analysis/insight/rules.h"
+#include "analysis/insight/wording.h"
+#include "base/pattern.h"
 
 #define LEAST_SAVING_PERCENT 1.0
 #define MOST_PER_RULE 5
+#define MOST_ORIGINS 5
+#define LEAST_ORIGIN_SHARE 0.03
+#define LEADING_ORIGIN_SHARE 0.3
 
 /* Of two findings with one saving, that of the earlier rule comes first: causes and cheap remedies lead. */
 static const Rule RULES[] = {
@@ -26,15 +31,15 @@ static const Rule RULES[] = {
      "decomposition."},
 
     /* Threshold: the least share of the run, in percent. */
-    {"mpi_time", "MPI", WHOLE_RUN, check_waiting, 5, CATEGORY_MPI,
+    {"mpi_time", "MPI", WHOLE_RUN, check_category, 5, CATEGORY_MPI,
      "See whether some ranks wait much less than the others. If so, give them less work; if not, send "
      "fewer, larger messages or use fewer ranks."},
-    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_waiting, 5, CATEGORY_OPENMP,
+    {"openmp_waiting", "OpenMP waiting", WHOLE_RUN, check_category, 5, CATEGORY_OPENMP,
      "Threads wait here while others work. Fix serial sections and imbalance first, then merge short "
      "parallel regions."},
-    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_waiting, 5, CATEGORY_TBB,
+    {"tbb_waiting", "TBB waiting", WHOLE_RUN, check_category, 5, CATEGORY_TBB,
      "Fix serial sections first, then try a larger grain size."},
-    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_waiting, 5, CATEGORY_PTHREAD,
+    {"pthread_waiting", "Locks and threads", WHOLE_RUN, check_category, 5, CATEGORY_PTHREAD,
      "Find the callers that contend, and hold their locks for less time or give each thread its own data."},
     {"memory_time", "Allocating and copying", WHOLE_RUN, check_overhead, 5, CATEGORY_MEMORY,
      "Find the callers, and reuse their buffers instead of allocating, clearing or copying them."},
@@ -80,11 +85,35 @@ gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
     return finding->saving_percent >= LEAST_SAVING_PERCENT;
 }
 
+void trace_origins(const RuleCase *at, Finding *finding, RoutineTest wanted, gconstpointer data, guint thread) {
+    if (!at->origins)
+        return;
+    GArray *origins = finding->origins = origins_of(at->origins, wanted, data, thread);
+    guint count = 0;
+    while (count < MIN(origins->len, MOST_ORIGINS) && g_array_index(origins, Origin, count).share >= LEAST_ORIGIN_SHARE)
+        count++;
+    g_array_set_size(origins, count);
+    const Origin *first = count ? &g_array_index(origins, Origin, 0) : NULL;
+    if (!first || first->share < LEADING_ORIGIN_SHARE)
+        return;
+    g_autofree char *statement = finding->statement, *label = origin_label(first);
+    Phrase share = first->share >= 0.995 ? (Phrase){"all"} : percent_phrase(100 * first->share);
+    finding->statement = g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
+    if (g_str_equal(first->call, PAGE_FAULTS))
+        finding->advice = "That line is the first to touch freshly allocated memory. Keep the buffer and reuse it "
+                          "or, if it is allocated only once, try huge pages.";
+    else if (any_pattern_matches(PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), first->call))
+        finding->advice = "Allocate once, outside the loop that reaches that line, and reuse the memory.";
+    else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), first->call))
+        finding->advice = "Copy or clear less at that line: work in place, swap pointers, or pass by reference.";
+}
+
 static void finding_clear(gpointer data) {
     Finding *finding = data;
     g_free(finding->statement);
     g_free(finding->evidence);
     g_free(finding->written_advice);
+    g_clear_pointer(&finding->origins, g_array_unref);
 }
 
 static int largest_saving_first(gconstpointer a, gconstpointer b) {
@@ -94,11 +123,15 @@ static int largest_saving_first(gconstpointer a, gconstpointer b) {
     return (left < right) - (left > right);
 }
 
-static gboolean concerns(const Finding *finding, const Row *about) {
+static const Row *holder_of(const RuleCase *at, const Row *row) {
+    return row && row->kind == ROW_LOOP ? run_loop(at->functions, row->id - 1)->function : NULL;
+}
+
+static gboolean concerns(const RuleCase *at, const Finding *finding, const Row *about) {
     if (finding->subject)
         return FALSE;
-    return finding->row == about || finding->row->function == about ||
-           (finding->covers_loops && finding->row == about->function);
+    return finding->row == about || finding->function == about ||
+           (finding->covers_loops && finding->row == holder_of(at, about));
 }
 
 static void try_case(RuleCase at, const Row *about, GArray *found) {
@@ -106,11 +139,12 @@ static void try_case(RuleCase at, const Row *about, GArray *found) {
     Finding finding = {.rule = at.rule->name,
                        .label = at.rule->label,
                        .row = at.row,
+                       .function = holder_of(&at, at.row),
                        .subject = module && !*module ? "The program" : module,
                        .module = module,
                        .advice = at.rule->advice,
                        .saving_percent = MISSING};
-    if (at.rule->check(&at, &finding) && (!about || concerns(&finding, about)))
+    if (at.rule->check(&at, &finding) && (!about || concerns(&at, &finding, about)))
         g_array_append_val(found, finding);
     else
         finding_clear(&finding);
@@ -128,7 +162,7 @@ static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GAr
         }
     } else {
         const GPtrArray *rows =
-            at.rule->scope == EACH_WORK_ROW && run->functions->len ? run->functions : run->loops;
+            at.rule->scope == EACH_WORK_ROW && run->functions->len ? at.functions->functions : run->loops;
         for (guint i = 0; i < rows->len; i++) {
             at.row = g_ptr_array_index(rows, i);
             try_case(at, about, found);
@@ -140,7 +174,7 @@ static gboolean is_alternative_to(const Finding *finding, const Finding *other) 
     if (finding->subject || other->subject || finding == other)
         return FALSE;
     if (finding->covers_loops || other->covers_loops)
-        return other->covers_loops && (finding->row == other->row || finding->row->function == other->row);
+        return other->covers_loops && (finding->row == other->row || finding->function == other->row);
     return finding->row == other->row && other < finding;
 }
 
@@ -163,12 +197,22 @@ static GArray *gather_alternatives(GArray *ranked) {
     return gathered;
 }
 
+/* The page of a symbol names symbols, and that of a source function source functions. */
+static const Run *functions_beside(const Costs *costs, const Row *about) {
+    if (!about || about->kind == ROW_LOOP)
+        return run_as_written(costs);
+    gboolean is_symbol = about->id <= costs->run->functions->len && run_function(costs->run, about->id - 1) == about;
+    return is_symbol ? costs->run : costs->source;
+}
+
 GArray *findings_of_run(const Costs *costs, const Row *about) {
     g_autoptr(GArray) modules = module_costs(costs->run);
+    gboolean has_callers = costs->source && run_has_callers(costs->run);
+    g_autoptr(Origins) origins = has_callers ? origins_new(costs->source->call_stacks) : NULL;
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Finding));
-        apply_rule((RuleCase){.costs = costs, .rule = &RULES[i]}, modules, about, found);
+        apply_rule((RuleCase){costs, origins, functions_beside(costs, about), &RULES[i]}, modules, about, found);
         g_array_sort(found, largest_saving_first);
         g_array_append_vals(findings, found->data, MIN(found->len, MOST_PER_RULE));
         for (guint dropped = MOST_PER_RULE; dropped < found->len; dropped++)

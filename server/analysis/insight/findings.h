@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/insight/costs.h"
+#include "analysis/insight/origins.h"
 
 typedef struct {
     const char *rule;
@@ -13,6 +14,8 @@ typedef struct {
     char *evidence;
     const char *advice;
     char *written_advice; /* holds `advice` where that is no constant */
+    GArray *origins;     /* Origin: the few lines that most of the time comes from; may be NULL */
+    const Row *function; /* for a loop: the one that holds it, of the kind that the other findings name */
     double saving_percent;   /* an upper bound, as a share of the run; MISSING where none can be given */
     gboolean whole_time;     /* the bound is simply all the time that the subject takes */
     gboolean covers_loops;   /* it is about all the time of the row's loops too */
@@ -21,5 +24,5 @@ typedef struct {
 
 /* Returns the findings (Finding), largest saving first but for alternatives, a few of each rule at most. They
  * overlap, so their savings do not add up. With `about`, only those on that row, on its loops, or on the
- * serial section that it is in. They point into the run. The caller frees the array. */
+ * serial section that it is in. They point into the runs. The caller frees the array. */
 GArray *findings_of_run(const Costs *costs, const Row *about);

@@ -9,6 +9,14 @@ static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointe
     return code_kind(function->module, function->name) == CODE_MATH;
 }
 
+static gboolean is_math_routine(const Routine *routine, G_GNUC_UNUSED gconstpointer unused) {
+    return code_kind(routine->module ? routine->module : "", routine->name) == CODE_MATH;
+}
+
+static gboolean is_in_module(const Routine *routine, gconstpointer module) {
+    return g_strcmp0(routine->module, module) == 0;
+}
+
 static gboolean is_own(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
     return row_may_be_own(function);
 }
@@ -31,6 +39,7 @@ gboolean check_math_library(const RuleCase *at, Finding *finding) {
     finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
     finding->evidence =
         g_strdup("Time in functions such as exp, pow and sin is not counted in the loops that call them.");
+    trace_origins(at, finding, is_math_routine, NULL, NO_THREAD);
     return TRUE;
 }
 
@@ -41,6 +50,7 @@ static gboolean report_module(const RuleCase *at, Finding *finding, const char *
     finding->row = at->module->hottest;
     finding->statement = g_strdup_printf("takes %s of the run%s", percent_phrase(at->module->coverage).text,
                                          more_of_statement);
+    trace_origins(at, finding, is_in_module, at->module->name, NO_THREAD);
     return TRUE;
 }
 

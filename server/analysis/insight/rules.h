@@ -17,6 +17,8 @@ typedef struct Rule Rule;
 
 typedef struct {
     const Costs *costs;
+    const Origins *origins; /* NULL in a run without callers */
+    const Run *functions;   /* the run, or its source view: whose functions to name */
     const Rule *rule;
     const Row *row;           /* for EACH_LOOP and EACH_WORK_ROW */
     const ModuleCost *module; /* for EACH_MODULE */
@@ -39,10 +41,14 @@ struct Rule {
 /* Sets the finding's saving to `cost`, in the unit of Costs.span. Returns whether it is worth reporting. */
 gboolean worth_saving(const RuleCase *at, Finding *finding, double cost);
 
+/* Names the user's lines that the time in the wanted routines comes from, if the stacks tell. Call it last: it
+ * adds to the statement, and may change the advice. */
+void trace_origins(const RuleCase *at, Finding *finding, RoutineTest wanted, gconstpointer data, guint thread);
+
 /* Returns the share of a loop's time, from 0 to 1, that full vectors could save, or MISSING. */
 double vector_saving_share(const Row *loop);
 
 RuleCheck check_scalar_loop, check_narrow_vectors, check_scalar_integer, check_strided_access;
-RuleCheck check_serial_section, check_imbalance, check_waiting, check_overhead;
+RuleCheck check_serial_section, check_imbalance, check_category, check_overhead;
 RuleCheck check_math_library, check_system_module, check_numerical_library, check_unanalysed_module;
 RuleCheck check_unoptimised, check_modest_optimisation, check_generic_target, check_debug_information;

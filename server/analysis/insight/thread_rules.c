@@ -1,6 +1,7 @@
 /* Rules about how a row's time is spread over threads. */
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
+#include "model/source_name.h"
 
 static const char *const SYSTEM_ADVICE = "This is system code. Find what calls it, often input, output or "
                                          "the first touch of memory, and share that among the threads.";
@@ -9,6 +10,24 @@ static const char *const SYSTEM_ADVICE = "This is system code. Find what calls i
 static gboolean is_left_to_category(const Row *row) {
     return row_runtime(row) ||
            (is_kernel_module(row->module) && categories_percent(row->categories, CATEGORY_SYSTEM) >= 50);
+}
+
+static gboolean is_routine_of(const Routine *routine, gconstpointer data) {
+    const Row *row = data;
+    if (g_strcmp0(routine->module, row->module) != 0)
+        return FALSE;
+    g_autofree char *name = source_name_shown(source_name(row->module, row->name));
+    return g_str_equal(routine->name, name) || g_str_equal(routine->name, row->name);
+}
+
+static void advise_on_system_code(const RuleCase *at, Finding *finding) {
+    if (!is_system_module(at->row->module))
+        return;
+    if (at->row->kind == ROW_FUNCTION)
+        trace_origins(at, finding, is_routine_of, at->row, NO_THREAD);
+    finding->advice = finding->origins && finding->origins->len
+                          ? "This is system code. Share the work of the lines that call it among the threads."
+                          : SYSTEM_ADVICE;
 }
 
 /* On one thread, or on one thread of each process where processes have several. */
@@ -30,7 +49,6 @@ gboolean check_serial_section(const RuleCase *at, Finding *finding) {
         return FALSE;
     double most = cost_on_busiest_thread(costs, at->row), threads = row_get(at->row, METRIC_THREADS);
     finding->covers_loops = TRUE;
-    finding->advice = is_system_module(at->row->module) ? SYSTEM_ADVICE : finding->advice;
     if (threads > 1 && runs_alone(costs, at->row))
         finding->statement = g_strdup_printf("runs for %s on %.0f threads out of %.0f",
                                              seconds_phrase(most).text, threads, costs->workers);
@@ -46,6 +64,7 @@ gboolean check_serial_section(const RuleCase *at, Finding *finding) {
                                " Its coverage is only %s, because coverage spreads it over all threads.",
                                percent_phrase(coverage).text);
     finding->evidence = g_string_free(text, FALSE);
+    advise_on_system_code(at, finding);
     return TRUE;
 }
 
@@ -58,12 +77,12 @@ gboolean check_imbalance(const RuleCase *at, Finding *finding) {
         !worth_saving(at, finding, fmin(most - mean, saving_if_shared(costs, at->row))) ||
         is_left_to_category(at->row))
         return FALSE;
-    finding->advice = is_system_module(at->row->module) ? SYSTEM_ADVICE : finding->advice;
     finding->statement =
         g_strdup_printf("takes %.1f× as long on its busiest thread as on average", most / mean);
     finding->evidence =
         g_strdup_printf("The busiest of its %.0f threads spends %s here, and the mean is about %s.%s",
                         fmin(threads, costs->workers), seconds_phrase(most).text, seconds_phrase(mean).text,
                         at->row->kind == ROW_LOOP ? " Other loops may offset this." : "");
+    advise_on_system_code(at, finding);
     return TRUE;
 }

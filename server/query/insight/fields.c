@@ -30,15 +30,34 @@ cJSON *row_link_to_json(const Row *row, const char *label) {
 }
 
 /* Returns the labels of the rows that an array's elements point to at `offset`. The caller frees them. */
-static GHashTable *labels_in(GArray *array, guint count, gsize offset) {
+static GHashTable *labels_in(const Costs *costs, GArray *array, guint count, gsize offset) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(rows, G_STRUCT_MEMBER(gpointer, array->data, i * g_array_get_element_size(array) + offset));
+    for (guint i = 0; i < count; i++) {
+        const Row *row = G_STRUCT_MEMBER(gpointer, array->data, (gsize)i * g_array_get_element_size(array) + offset);
+        g_ptr_array_add(rows, (gpointer)row_in_source(costs, row));
+    }
     return row_labels_of(rows);
 }
 
-static cJSON *labelled_link(const Row *row, GHashTable *labels) {
-    return row_link_to_json(row, g_hash_table_lookup(labels, row));
+cJSON *source_link_to_json(const Costs *costs, const Row *row, GHashTable *labels) {
+    g_autofree char *alone = row && !labels ? row_label(row_in_source(costs, row)) : NULL;
+    return row_link_to_json(row, labels ? g_hash_table_lookup(labels, row_in_source(costs, row)) : alone);
+}
+
+static void add_origins(cJSON *object, const GArray *origins) {
+    cJSON *list = cJSON_AddArrayToObject(object, "origins");
+    for (guint i = 0; origins && i < origins->len; i++) {
+        const Origin *origin = &g_array_index(origins, Origin, i);
+        g_autofree char *label = origin_label(origin);
+        cJSON *entry = json_append_object(list);
+        json_add_text(entry, "call", origin->call);
+        json_add_text(entry, "label", label);
+        json_add_text(entry, "key", origin->caller->key);
+        json_add_text(entry, "name", origin->caller->name);
+        json_add_text(entry, "file", origin->file);
+        json_add_number(entry, "line", origin->line ? origin->line : MISSING);
+        json_add_number(entry, "percent", 100 * origin->share);
+    }
 }
 
 cJSON *notes_to_json(GArray *notes, const char *topic_key) {
@@ -102,7 +121,7 @@ cJSON *icicle_to_json(const Icicle *icicle) {
 
 cJSON *findings_to_json(const Costs *costs, const Row *about) {
     g_autoptr(GArray) findings = findings_of_run(costs, about);
-    g_autoptr(GHashTable) labels = labels_in(findings, findings->len, offsetof(Finding, row));
+    g_autoptr(GHashTable) labels = labels_in(costs, findings, findings->len, offsetof(Finding, row));
     cJSON *list = cJSON_CreateArray();
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = &g_array_index(findings, Finding, i);
@@ -120,7 +139,8 @@ cJSON *findings_to_json(const Costs *costs, const Row *about) {
         cJSON_AddBoolToObject(object, "whole_time", finding->whole_time);
         cJSON_AddBoolToObject(object, "alternative", finding->is_alternative);
         json_add_text(object, "key", finding->row ? finding->row->key : NULL);
-        cJSON_AddItemToObject(object, "row", labelled_link(finding->row, labels));
+        cJSON_AddItemToObject(object, "row", source_link_to_json(costs, finding->row, labels));
+        add_origins(object, finding->origins);
     }
     return list;
 }
@@ -140,14 +160,14 @@ static void add_gain(cJSON *object, const Run *run, const LoopGain *gain) {
     json_add_number(object, "thread_saving_s", gain->thread_share * run->profiled_s);
 }
 
-static void add_listed_loops(cJSON *body, const Run *run, const Potential *potential, guint limit) {
+static void add_listed_loops(cJSON *body, const Costs *costs, const Potential *potential, guint limit) {
     cJSON *loops = cJSON_AddArrayToObject(body, "loops");
     guint count = MIN(potential->gains->len, limit);
-    g_autoptr(GHashTable) labels = labels_in(potential->gains, count, offsetof(LoopGain, loop));
+    g_autoptr(GHashTable) labels = labels_in(costs, potential->gains, count, offsetof(LoopGain, loop));
     for (guint i = 0; i < count; i++) {
         const LoopGain *gain = &g_array_index(potential->gains, LoopGain, i);
-        cJSON *loop = labelled_link(gain->loop, labels);
-        add_gain(loop, run, gain);
+        cJSON *loop = source_link_to_json(costs, gain->loop, labels);
+        add_gain(loop, costs->run, gain);
         json_add_number(loop, "run_speedup", gain->run_speedup);
         cJSON_AddItemToArray(loops, loop);
     }
@@ -174,22 +194,22 @@ cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query) {
             cJSON_AddItemToArray(curve,
                                  json_number(g_array_index(potential->gains, LoopGain, i).run_speedup));
         if (kind == query->listed)
-            add_listed_loops(body, run, potential, query->limit);
+            add_listed_loops(body, costs, potential, query->limit);
     }
     return body;
 }
 
-static void add_neighbours(cJSON *page, const Run *run, const Row *row) {
+static void add_neighbours(cJSON *page, const Costs *costs, const Run *run, const Row *row) {
     HeatRank place = heat_rank(run, row);
     json_add_number(page, "rank", place.rank);
     json_add_number(page, "count", place.count);
-    cJSON_AddItemToObject(page, "previous", row_link_to_json(place.hotter, NULL));
-    cJSON_AddItemToObject(page, "next", row_link_to_json(place.colder, NULL));
+    cJSON_AddItemToObject(page, "previous", source_link_to_json(costs, place.hotter, NULL));
+    cJSON_AddItemToObject(page, "next", source_link_to_json(costs, place.colder, NULL));
     g_autoptr(GArray) entries = nest_around(run, row, MOST_NEST_ENTRIES);
-    g_autoptr(GHashTable) labels = labels_in(entries, entries->len, offsetof(NestEntry, row));
+    g_autoptr(GHashTable) labels = labels_in(costs, entries, entries->len, offsetof(NestEntry, row));
     cJSON *nest = cJSON_AddArrayToObject(page, "nest");
     for (guint i = 0; i < entries->len; i++) {
-        cJSON *link = labelled_link(g_array_index(entries, NestEntry, i).row, labels);
+        cJSON *link = source_link_to_json(costs, g_array_index(entries, NestEntry, i).row, labels);
         json_add_number(link, "depth", g_array_index(entries, NestEntry, i).depth);
         cJSON_AddItemToArray(nest, link);
     }
@@ -215,10 +235,10 @@ static void add_thread_times(cJSON *page, const Run *run, const Row *row) {
     }
 }
 
-cJSON *row_page_to_json(const Costs *costs, const Row *row, char *const details[DETAIL_PART_COUNT]) {
+cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row, char *const details[DETAIL_PART_COUNT]) {
     cJSON *page = cJSON_CreateObject();
-    add_neighbours(page, costs->run, row);
-    add_thread_times(page, costs->run, row);
+    add_neighbours(page, costs, run, row);
+    add_thread_times(page, run, row);
     cJSON_AddItemToObject(page, "findings", findings_to_json(costs, row));
     cJSON_AddItemToObject(page, "cautions", notes_to_json(cautions_of_run(costs->run, row), "rule"));
     cJSON *gains = cJSON_AddObjectToObject(page, "gains");

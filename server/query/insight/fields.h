@@ -7,6 +7,9 @@
 /* Enough of a row to name it and link to it; null for NULL. Without `label` it is named as if it stood alone. */
 cJSON *row_link_to_json(const Row *row, const char *label);
 
+/* The same, with a loop named after its source function. `labels` may be NULL. */
+cJSON *source_link_to_json(const Costs *costs, const Row *row, GHashTable *labels);
+
 /* Takes `notes` (Note). */
 cJSON *notes_to_json(GArray *notes, const char *topic_key);
 
@@ -23,5 +26,5 @@ typedef struct {
 
 cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query);
 
-/* `details` holds a JSON text or NULL for each DetailPart. */
-cJSON *row_page_to_json(const Costs *costs, const Row *row, char *const details[DETAIL_PART_COUNT]);
+/* `run` is the one that has `row`: that of `costs`, or its source view. `details` holds a JSON text or NULL for each DetailPart. */
+cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row, char *const details[DETAIL_PART_COUNT]);

@@ -16,29 +16,36 @@ static cJSON *run_notes_to_json(const Run *run) {
     return notes;
 }
 
-/* The basis chooses how what-if figures are costed. Only times by thread can bound their sum. */
-static gboolean read_costs(const Request *request, const Run *run, Costs *costs, GError **error) {
+/* Loads the run and its source view, which the request keeps. */
+static gboolean load_costs(Request *request, LoadDepth depth, Costs *costs, GError **error) {
     guint basis = BASIS_SHARE;
-    *costs = costs_of_run(run);
     if (!param_choice(request, "basis", BASIS_NAMES, &basis, error))
         return FALSE;
-    costs->by_threads = basis != BASIS_SHARE && costs->workers > 1 && rows_have(run->loops, metric_own(METRIC_LONGEST_TIME));
-    return TRUE;
+    const Run *run = request_keep(request, load_path_run(request, depth, error), run_unref);
+    if (!run)
+        return FALSE;
+    *costs = costs_of_run(run);
+    /* Only times by thread can bound the sum of what is costed by threads. */
+    costs->by_threads =
+        basis != BASIS_SHARE && costs->workers > 1 && rows_have(run->loops, metric_own(METRIC_LONGEST_TIME));
+    if (!run->stacks)
+        return TRUE;
+    costs->source = request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
+    return costs->source && (costs->source->revision == run->revision ||
+                             fail(error, ERROR_BUSY, "The run changed while it was being read. Try again."));
 }
 
 gboolean query_overview(Request *request, GError **error) {
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
-    if (!run)
-        return FALSE;
     Costs costs;
-    if (!read_costs(request, run, &costs, error))
+    if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
+    const Run *run = costs.run;
     g_autoptr(cJSON) body = run_notes_to_json(run);
     cJSON_AddItemToObject(body, "findings", findings_to_json(&costs, NULL));
     cJSON_AddItemToObject(body, "potential", potential_to_json(&costs, &(PotentialQuery){0}));
     cJSON_AddItemToObject(body, "hottest_function",
-                          row_link_to_json(hottest_row(run->functions, NULL, NULL), NULL));
-    cJSON_AddItemToObject(body, "hottest_loop", row_link_to_json(hottest_row(run->loops, NULL, NULL), NULL));
+                          row_link_to_json(hottest_row(run_as_written(&costs)->functions, NULL, NULL), NULL));
+    cJSON_AddItemToObject(body, "hottest_loop", source_link_to_json(&costs, hottest_row(run->loops, NULL, NULL), NULL));
     Writer *writer = reply_writer(request);
     write_object(writer, NULL);
     write_object(writer, "run");
@@ -50,19 +57,19 @@ gboolean query_overview(Request *request, GError **error) {
 }
 
 gboolean query_findings(Request *request, GError **error) {
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
-    if (!run)
+    Costs costs;
+    if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
-    Costs costs = costs_of_run(run);
+    const Run *run = costs.run;
     return reply_json_list(request, findings_to_json(&costs, NULL), run_notes_to_json(run), "findings", error);
 }
 
 gboolean query_icicle(Request *request, GError **error) {
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
-    if (!run)
+    Costs costs;
+    if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
     const char *focus = request_param(request, "focus");
-    g_autoptr(Icicle) icicle = icicle_new(run, focus);
+    g_autoptr(Icicle) icicle = icicle_new(run_as_written(&costs), focus);
     if (!icicle)
         return fail(error, ERROR_NOT_FOUND, "This run has no module, function or loop \"%s\".", focus);
     return reply_json(request, icicle_to_json(icicle));
@@ -73,17 +80,15 @@ gboolean query_potential(Request *request, GError **error) {
     if (!param_choice(request, "kind", POTENTIAL_NAMES, &kind, error) ||
         !param_integer(request, "limit", 0, MOST_LISTED_LOOPS, &limit, error))
         return FALSE;
-    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
-    if (!run)
+    Costs costs;
+    if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
+    const Run *run = costs.run;
     const char *loops = request_param(request, "loops");
     g_auto(GStrv) keys = g_strsplit(loops ? loops : "", ",", -1);
     g_autoptr(GHashTable) chosen = g_hash_table_new(g_str_hash, g_str_equal);
     for (char **key = keys; *key; key++)
         g_hash_table_add(chosen, *key);
-    Costs costs;
-    if (!read_costs(request, run, &costs, error))
-        return FALSE;
     PotentialQuery query = {(PotentialKind)kind, limit, chosen};
     cJSON *body = potential_to_json(&costs, &query);
     cJSON_AddItemToObject(body, "missing", notes_to_json(missing_from_run(run), "what"));
@@ -91,18 +96,20 @@ gboolean query_potential(Request *request, GError **error) {
 }
 
 gboolean query_row(Request *request, GError **error) {
-    g_autoptr(Run) run = load_path_run(request, LOAD_THREAD_TIMES, error);
-    if (!run)
+    Costs costs;
+    if (!load_costs(request, LOAD_THREAD_TIMES, &costs, error))
         return FALSE;
+    const Run *run = costs.run;
     const char *key = request_param(request, "key");
     const Row *row = run_find_row(run, key);
+    if (!row && costs.source)
+        row = run_find_row(run = costs.source, key);
     if (!row)
         return fail(error, ERROR_NOT_FOUND, "This run has no function or loop with the key \"%s\".", key);
     char *details[DETAIL_PART_COUNT] = {NULL};
-    Costs costs;
-    if (!read_costs(request, run, &costs, error) || !store_load_details(request->store, run->id, key, details, error))
+    if (!store_load_details(request->store, run->id, key, details, error))
         return FALSE;
-    g_autoptr(cJSON) page = row_page_to_json(&costs, row, details);
+    g_autoptr(cJSON) page = row_page_to_json(&costs, run, row, details);
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
         g_free(details[part]);
     Writer *writer = reply_writer(request);

@@ -137,6 +137,8 @@ gboolean query_heat(Request *request, GError **error) {
     if (query.sort)
         return fail(error, ERROR_INVALID, "The heat map has one order, hottest first, and takes no sort.");
     Run *run = request_keep(request, load_path_run(request, LOAD_THREAD_TIMES, error), run_unref);
+    if (run && kind == ROW_FUNCTION && run_has_inlining(run))
+        run = request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
     if (!run)
         return FALSE;
     const ThreadGroups *groups = request_keep(request, thread_groups_new(run, by), thread_groups_free);

@@ -2,8 +2,10 @@
 import { badge, notice } from '../components/layout.js';
 import { h } from '../dom.js';
 import { known, percent, seconds } from '../format.js';
+import { shortName } from '../names.js';
 import { href } from '../url.js';
-import { rowLink } from './rows.js';
+import { rowHref, rowLink } from './rows.js';
+import { barCell, figureTable } from './table.js';
 
 /** @import { Row } from '../types.js' */
 
@@ -21,6 +23,7 @@ import { rowLink } from './rows.js';
  * @property {boolean} whole_time
  * @property {boolean} alternative
  * @property {Row | null} row
+ * @property {{call: string, label: string, key: string, percent: number}[]} origins
  */
 
 /** @typedef {{text: string, what?: string}} Note */
@@ -67,10 +70,28 @@ function saving(finding) {
  * @param {number} run
  * @param {Finding} finding
  */
-const explanation = (run, { subject, row, evidence, advice }) => [
-  h('p', { class: 'muted' }, evidence, subject !== null && row && [' Hottest: ', rowLink(run, row), '.']),
+function originTable(run, { origins }) {
+  const rows = origins.map((origin) => [
+    h('div', { class: 'clip' }, h('a', { href: rowHref(run, origin) }, origin.label)),
+    h('div', { class: 'clip', title: origin.call }, shortName(origin.call, 32)),
+    barCell(percent(origin.percent, 0), origin.percent),
+  ]);
+  return rows.length > 0 && h('div', { class: 'origins' }, figureTable(['From', 'In', 'Share'], rows, 2));
+}
+
+/**
+ * @param {number} run
+ * @param {Finding} finding
+ */
+function explanation(run, finding) {
+  const { subject, row, evidence, advice, origins } = finding;
+  const hottest = subject !== null && row && !origins.length && [' Hottest: ', rowLink(run, row), '.'];
+  return [
+  h('p', { class: 'muted' }, evidence, hottest),
+  originTable(run, finding),
   h('p', null, h('span', { class: 'finding-try' }, 'Try: '), withFlags(advice)),
 ];
+}
 
 /**
  * @param {number} run

@@ -77,7 +77,7 @@ export function whatIfCard(run, potential) {
 export async function hottestCard(run, signal) {
   const [list, key] = run.function_count ? ['functions', 'coverage'] : ['loops', 'self_coverage'];
   /** @type {{rows: Row[]}} */
-  const { rows } = await get(`/runs/${run.id}/${list}`, { limit: HOTTEST_ROWS }, signal);
+  const { rows } = await get(`/runs/${run.id}/${list}`, { limit: HOTTEST_ROWS, by: list === 'functions' && hasInlining(run) && 'source' }, signal);
   const lines = rows
     .filter((row) => row[key] > 0)
     .map((row) => [

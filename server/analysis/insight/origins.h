@@ -1,0 +1,31 @@
+/* The lines of the user's own code that time in a library or the kernel comes from. */
+#pragma once
+
+#include "model/stacks.h"
+
+#define PAGE_FAULTS "page faults"
+
+typedef struct {
+    const char *call;      /* what the line called, such as MPI_Allreduce, or PAGE_FAULTS */
+    const Routine *caller; /* these three are the user's */
+    const char *file;      /* NULL and 0 where unknown */
+    int line;
+    double share; /* of all the time that was asked about, from 0 to 1 */
+} Origin;
+
+/* Where each stack last leaves the user's code. */
+typedef struct Origins Origins;
+
+/* The stacks have callers, and outlive the result. */
+Origins *origins_new(const Stacks *stacks);
+void origins_free(Origins *origins);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Origins, origins_free)
+
+typedef gboolean (*RoutineTest)(const Routine *routine, gconstpointer data);
+
+/* Splits the time sampled in the routines that `wanted` accepts, on one thread or on NO_THREAD for all.
+ * Returns the Origins, largest first; time with no known caller is in none. The caller frees the array. */
+GArray *origins_of(const Origins *origins, RoutineTest wanted, gconstpointer data, guint thread);
+
+/* Returns "halo_pack, halo.c:88". The caller frees it. */
+char *origin_label(const Origin *origin);
