@@ -160,14 +160,24 @@ static void write_chosen_row(Writer *writer, gconstpointer state, guint index) {
     chosen->all.write_row(writer, chosen->all.state, g_array_index(chosen->entries, ListEntry, index).index);
 }
 
+/* `entries` is NULL if all rows are listed, in their own order. */
+static gboolean load_chosen_page(const ListRows *rows, const GArray *entries, const ListQuery *query,
+                                 GError **error) {
+    g_autoptr(GArray) indices = g_array_new(FALSE, FALSE, sizeof(guint));
+    for (guint i = query->offset; i < list_page_end(query, entries ? entries->len : rows->count); i++)
+        g_array_append_vals(indices, entries ? &g_array_index(entries, ListEntry, i).index : &i, 1);
+    return rows->load_page(rows->state, indices, error);
+}
+
 gboolean reply_list(Request *request, const ListRows *rows, GError **error) {
     g_autoptr(cJSON) extra = rows->extra;
     ListQuery query;
     if (!list_query_parse(request, &query, error))
         return FALSE;
     ListRows page = *rows;
+    GArray *entries = NULL;
     if (query.sort || query.search || query.module) {
-        GArray *entries = g_array_new(FALSE, FALSE, sizeof(ListEntry));
+        entries = g_array_new(FALSE, FALSE, sizeof(ListEntry));
         ChosenRows chosen = {*rows, request_keep(request, entries, g_array_unref)};
         if (!choose_rows(rows, &query, entries, error))
             return FALSE;
@@ -175,6 +185,8 @@ gboolean reply_list(Request *request, const ListRows *rows, GError **error) {
         page.write_row = write_chosen_row;
         page.state = request_keep_copy(request, &chosen);
     }
+    if (rows->load_page && !load_chosen_page(rows, entries, &query, error))
+        return FALSE;
     page.extra = g_steal_pointer(&extra);
     return reply_page(request, &query, &page);
 }

@@ -33,6 +33,9 @@ typedef struct {
     cJSON *extra;     /* NULL, or members to stand beside "total" in JSON; the reply takes it */
     gboolean is_flat; /* no member of a row is an object, which spares CSV a pass to find their columns */
     gboolean was_searched; /* the query has applied `q` itself */
+    /* May be NULL. reply_list calls it with the indices (guint) of the page's rows once they are chosen,
+     * while the store may still be read. */
+    gboolean (*load_page)(gconstpointer state, const GArray *indices, GError **error);
 } ListRows;
 
 /* Replies with one page of rows that the query has filtered and ordered itself. Returns TRUE. */

@@ -327,10 +327,12 @@ static void loading_clear(Loading *loading) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loading, loading_clear)
 
 void load_rows(Transaction *transaction, Run *run, LoadDepth depth) {
+    load_threads(transaction, run);
+    if (depth < LOAD_ROWS)
+        return;
     g_auto(Loading) loading = loading_begin(transaction, run);
     load_table(&loading, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, run->functions, run->function_count);
     load_table(&loading, "loops", LOOP_COLUMNS, ROW_LOOP, run->loops, run->loop_count);
-    load_threads(transaction, run);
     if (depth >= LOAD_THREAD_TIMES)
         load_long_parts(transaction, run, depth);
 }

@@ -249,7 +249,7 @@ static Run *find_cached(Store *store, gint64 id, gint64 revision, LoadDepth dept
 }
 
 Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error) {
-    if (depth == LOAD_SUMMARY || depth == LOAD_EVERYTHING)
+    if (depth < LOAD_ROWS || depth == LOAD_EVERYTHING)
         return load_uncached(store, id, depth, error);
     gint64 revision = current_revision(store, id);
     Run *run = find_cached(store, id, revision, depth);

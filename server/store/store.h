@@ -31,7 +31,8 @@ GPtrArray *store_load_originals(Store *store, gint64 report_id, GError **error);
 
 typedef enum {
     LOAD_SUMMARY,      /* the run's own fields, without rows or threads */
-    LOAD_ROWS,         /* also functions, loops and threads */
+    LOAD_THREADS,      /* also threads; never cached */
+    LOAD_ROWS,         /* also functions and loops */
     LOAD_THREAD_TIMES, /* also Row.thread_times */
     LOAD_EVERYTHING,   /* also Row.details and Run.call_stacks; never cached */
 } LoadDepth;

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { runWithStacks, TIDE } from './stacks-run.js';
 import { startServer } from './harness.js';
 import { FUNCTIONS_ONLY, SOLVE, addWorkedExample } from './insight-run.js';
 
@@ -37,6 +38,8 @@ test('the insight routes', async (t) => {
       [keys[2]],
     );
     assertNear(potential.balanced.time_s, 70);
+    const { loops: byThreads } = await server.get(`/runs/${id}/potential?basis=auto`);
+    assert.deepEqual(byThreads.map((loop) => loop.saving_s), [35, 25]);
     assert.equal(potential.no_scalar_integer.speedup, 1);
     assert.equal(potential.fp_vectorized.speedup, null);
     assert.equal((await server.get(`/runs/${id}/potential?kind=balanced`)).loops[0].key, keys[3]);
@@ -87,4 +90,36 @@ test('the insight routes', async (t) => {
       assert.equal(await status(path), 404, path);
     for (const query of ['kind=faster', 'limit=-1']) assert.equal(await status(`/runs/${id}/potential?${query}`), 400);
   });
+});
+
+test('findings name the line that the time comes from', async (t) => {
+  const server = await startServer(t);
+  const [id] = await server.add('stacks.json', runWithStacks([
+    ['main:5 halo_pack:88 ~+copy:700 libc.so.6!memcpy', 18],
+    ['main:6 save:51 libc.so.6!memcpy', 2],
+    ['main:7 norm:30 libmpi.so.40!MPI_Allreduce libfoo.so!poll libopen-pal.so.40!opal_progress', 21],
+    ['main:8 halo:40 libmpi.so.40!MPI_Wait libopen-pal.so.40!opal_progress', 6],
+    ['? libopen-pal.so.40!opal_progress', 3],
+    ['main:9 fill:12 libc.so.6!memset [kernel.kallsyms]!asm_exc_page_fault [kernel.kallsyms]!clear_page_erms', 10],
+    ['main:10 solve:60', 40],
+  ], { categories: { Application: 40, MPI: 30, String: 20, System: 10 } }));
+  const { rows } = await server.get(`/runs/${id}/findings`);
+  assert.deepEqual(rows.map((row) => `${row.subject} ${row.statement}`), [
+    'MPI takes 30% of the run, 70% of it in MPI_Allreduce from norm, tide.c:30',
+    'String takes 20% of the run, 90% of it in memcpy from halo_pack, tide.c:88',
+    'System takes 10% of the run, all of it in page faults from fill, tide.c:12',
+  ]);
+  assert.deepEqual(rows[0].origins.map(({ call, line, percent }) => [call, line, percent]), [
+    ['MPI_Allreduce', 30, 70], ['MPI_Wait', 40, 20],
+  ]);
+  assert.equal((await server.get(`/runs/${id}/rows/${rows[1].origins[0].key}`)).row.name, 'halo_pack');
+});
+
+test('the overview shows source functions where the stacks see through inlining', async (t) => {
+  const server = await startServer(t);
+  const [id] = await server.add('tide.json', TIDE);
+  const overview = await server.get(`/runs/${id}/overview`);
+  assert.deepEqual([overview.hottest_function.label, overview.hottest_loop.label], ['flux', 'step, tide.c:20-22']);
+  const { root } = await server.get(`/runs/${id}/icicle`);
+  assert.deepEqual(root.children[0].children.map((node) => [node.label, node.coverage]), [['flux', 55], ['step', 15], ['walk', 10]]);
 });

@@ -27,6 +27,8 @@ test('threads', async (t) => {
       assert.equal(reply.has_straggler, by !== 'node');
     }
     const heat = await server.get(`/runs/${id}/heat?by=rank&q=pack`);
+    const { threads, thread_axis: axis } = await server.get(`/runs/${id}/rows/${heat.rows[0].key}`);
+    assert.deepEqual([axis, threads[21].tick, threads[21].label], ['Rank/thread', '5/121', 'rank 5, thread 121']);
     assert.deepEqual(heat.rows[0].times_s, [2, 2, 2, 2, 2, 3.25, 2, 2]);
     assert.deepEqual([heat.total, heat.cause.name, heat.columns[5]], [1, 'pack', 'rank 5']);
     assert.match((await server.request('GET', `/runs/${id}/heat?by=node&format=csv`)).text, /times_s node1/);
@@ -77,6 +79,17 @@ test('scaling', async (t) => {
     await assertRefused(server, `/scaling?runs=${ids}&by=module`, 400, /function or loop/);
     await assertRefused(server, '/scaling?runs=999', 404, /999/);
   });
+});
+
+test('history follows one function of a runtime, and not all of it', async (t) => {
+  const server = await startServer(t);
+  const functions = (day) => [['MPI_Bcast', day < 3 ? 1 : 2], ['MPI_Wait', day < 3 ? 7 : 6]]
+    .map(([name, time_s]) => ({ name, module: 'libmpi.so.40', time_s }));
+  const [id] = await server.add('nights.json', nightlyRuns(Array(6).fill(6), (day) => ({ functions: functions(day) })));
+  const { key } = (await server.get(`/runs/${id}/functions?q=Bcast`)).rows[0];
+  const history = await server.get(`/history?project=default&function=${id}:${key}&sort=date&basis=auto`);
+  assert.deepEqual(pick(history.rows, 'time_s').flat(), [1, 1, 1, 2, 2, 2]);
+  assert.deepEqual([history.function.name, history.function.basis, history.rows[3].step], ['MPI_Bcast', 'share', 'slower']);
 });
 
 test('history and search', async (t) => {

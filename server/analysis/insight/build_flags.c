@@ -5,9 +5,9 @@
 #include "base/pattern.h"
 
 static gboolean takes_argument(const char *flag) {
-    static const char *const FLAGS[] = {"-o",      "-I",      "-D",     "-L",       "-x",
-                                        "-J",      "-module", "-mllvm", "-include", "-isystem",
-                                        "--param", "-MF",     "-MT",    "-Xclang", "-target-cpu", "-march", "-tp", NULL};
+    static const char *const FLAGS[] = {"-o",      "-I",      "-D",          "-L",       "-x",      "-J",
+                                        "-module", "-mllvm",  "-include",    "-isystem", "--param", "-MF",
+                                        "-MT",     "-Xclang", "-target-cpu", "-march",   "-tp",     NULL};
     return g_strv_contains(FLAGS, flag);
 }
 
@@ -57,7 +57,7 @@ static GPtrArray *split_flags(const char *text, gboolean fold) {
     gboolean is_native = fold && expands_native(text);
     g_auto(GStrv) words = g_strsplit_set(text, " \t\n'", -1);
     for (char **word = words; *word; word++) {
-        if (**word != '-')
+        if (**word != '-' || !(*word)[1])
             continue;
         const char *flag = *word;
         const char *argument = takes_argument(flag) && word[1] ? *++word : NULL;
@@ -90,9 +90,9 @@ static Compiler compiler_of(const char *text) {
         const char *word;
         Compiler compiler;
     } MARKS[] = {
-        {"Intel", COMPILER_INTEL},  {"NVIDIA", COMPILER_NATIVE},    {"nvc", COMPILER_NATIVE},
-        {"PGI", COMPILER_NATIVE},   {"nvfortran", COMPILER_NATIVE}, {"Cray", COMPILER_NATIVE},
-        {"GNU ", COMPILER_GCC},     {"clang", COMPILER_CLANG},      {"flang", COMPILER_CLANG},
+        {"Intel", COMPILER_INTEL}, {"NVIDIA", COMPILER_NATIVE},    {"nvc", COMPILER_NATIVE},
+        {"PGI", COMPILER_NATIVE},  {"nvfortran", COMPILER_NATIVE}, {"Cray", COMPILER_NATIVE},
+        {"GNU ", COMPILER_GCC},    {"clang", COMPILER_CLANG},      {"flang", COMPILER_CLANG},
     };
     /* The compiler's name comes before its flags, whose paths could hold any word. */
     const char *flags = *text == '-' ? text : strstr(text, " -");
@@ -151,7 +151,8 @@ BuildFlags build_flags_read(const char *options) {
             for_size = flag[2] == 's' || flag[2] == 'z';
         }
     }
-    build.names_target |= has_flag(flags, PATTERNS("-mavx*", "-mfma", "-fast", "-K*fast*", "-K*SVE*", "-K*A64FX*"));
+    build.names_target |=
+        has_flag(flags, PATTERNS("-mavx*", "-mfma", "-fast", "-K*fast*", "-K*SVE*", "-K*A64FX*"));
     /* A line that was cut short may have had any flag in its lost part. */
     gboolean is_whole = flags->len && !strstr(options, "...");
     if (is_whole && build.optimisation == OPTIMISATION_UNKNOWN &&
@@ -163,7 +164,8 @@ BuildFlags build_flags_read(const char *options) {
     build.vectorizes_little =
         build.compiler == COMPILER_GCC && build.optimisation == OPTIMISATION_MODEST && !is_asked_to;
     build.generic_target = is_whole && !build.names_target && build.compiler != COMPILER_NATIVE;
-    build.asks_widest = has_flag(flags, PATTERNS("-mprefer-vector-width=512", "-qopt-zmm-usage=high", "-msve-vector-bits*"));
+    build.asks_widest =
+        has_flag(flags, PATTERNS("-mprefer-vector-width=512", "-qopt-zmm-usage=high", "-msve-vector-bits*"));
     build.fast_math = has_flag(flags, PATTERNS("-ffast-math", "-Ofast", "-fveclib*", "-fast"));
     build.debug = has_flag(flags, PATTERNS("-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*"));
     return build;

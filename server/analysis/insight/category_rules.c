@@ -8,10 +8,6 @@ static gboolean is_in_category(const Row *row, gconstpointer category) {
     return row_is_in_category(row, category) || g_strcmp0(row_runtime(row), category) == 0;
 }
 
-static gboolean routine_is_in_category(const Routine *routine, gconstpointer category) {
-    return g_str_equal(code_category(routine->module ? routine->module : "", routine->name), category);
-}
-
 /* Appends how far the threads differ in their share of `category`. */
 static void append_spread(GString *text, const Run *run, const char *category) {
     double least = MISSING, most = MISSING;
@@ -69,7 +65,7 @@ static gboolean report_category(const RuleCase *at, Finding *finding, double per
 gboolean check_category(const RuleCase *at, Finding *finding) {
     if (!report_category(at, finding, run_category_percent(at->costs, at->rule->category)))
         return FALSE;
-    trace_origins(at, finding, routine_is_in_category, at->rule->category, NO_THREAD);
+    trace_origins(at, finding, is_in_category, at->rule->category, NO_THREAD);
     return TRUE;
 }
 
@@ -87,6 +83,6 @@ gboolean check_overhead(const RuleCase *at, Finding *finding) {
         return FALSE;
     g_free(finding->statement);
     finding->statement = g_strdup_printf("takes %s of the longest thread", percent_phrase(on_longest).text);
-    trace_origins(at, finding, routine_is_in_category, at->rule->category, (guint)longest);
+    trace_origins(at, finding, is_in_category, at->rule->category, (guint)longest);
     return TRUE;
 }

@@ -11,7 +11,8 @@
 /* Under this share, another process's main thread is a launcher or a shell, whatever code it runs. */
 #define PROCESS_LEAST_SHARE 0.1
 
-static const char *const RUNTIMES[RUNTIME_COUNT] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB, CATEGORY_PTHREAD};
+static const char *const RUNTIMES[RUNTIME_COUNT] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB,
+                                                    CATEGORY_PTHREAD};
 
 gboolean is_kernel_module(const char *name) {
     return module_kind(name) == CODE_KERNEL;
@@ -33,10 +34,18 @@ const char *module_runtime(const char *name) {
     return kind_runtime(module_kind(name));
 }
 
+/* A kind shows at the start of a name. This is asked for every loop, and a name can be very long. */
+static CodeKind row_code_kind(const Row *row) {
+    char module[128], name[128];
+    g_snprintf(module, sizeof module, "%.*s", (int)sizeof module - 1, row->module);
+    g_snprintf(name, sizeof name, "%.*s", (int)sizeof name - 1, row->name ? row->name : "");
+    return code_kind(module, row->name ? name : NULL);
+}
+
 /* A report's categories can be wrong: ONE View files a routine by its name, and all that a spawned thread
  * does under Pthread. */
 static gboolean is_misfiled(const Row *function, const char *category) {
-    if (!kind_may_be_own(code_kind(function->module, function->name)))
+    if (!kind_may_be_own(row_code_kind(function)))
         return FALSE;
     const char *file = function->place.file;
     return g_str_equal(category, CATEGORY_PTHREAD) ||
@@ -53,13 +62,13 @@ const char *row_runtime(const Row *row) {
         if (row_is_in_category(row, RUNTIMES[i]))
             return RUNTIMES[i];
     const Row *owner = row->function ? row->function : row;
-    return owner->categories ? module_runtime(row->module) : kind_runtime(code_kind(row->module, row->name));
+    return owner->categories ? module_runtime(row->module) : kind_runtime(row_code_kind(row));
 }
 
 gboolean row_may_be_own(const Row *row) {
     gboolean is_unknown = !row->place.file && row->name &&
                           (g_str_equal(row->name, "[unknown]") || g_str_has_prefix(row->name, "Unknown "));
-    return !is_unknown && kind_may_be_own(code_kind(row->module, row->name)) && !row_runtime(row);
+    return !is_unknown && kind_may_be_own(row_code_kind(row)) && !row_runtime(row);
 }
 
 gboolean category_is_waiting(const char *category) {
@@ -73,7 +82,8 @@ double category_true_share(const Run *run, const char *category) {
     double all = 0, own = 0;
     for (guint i = 0; i < run->functions->len; i++) {
         const Row *function = run_function(run, i);
-        double share = known_or(row_coverage(function) * categories_percent(function->categories, category), 0);
+        double share =
+            known_or(row_coverage(function) * categories_percent(function->categories, category), 0);
         all += share;
         own += share > 0 && is_misfiled(function, category) ? share : 0;
     }
@@ -180,43 +190,12 @@ const Row *row_in_source(const Costs *costs, const Row *row) {
 double run_category_percent(const Costs *costs, const char *category) {
     const Run *run = costs->run;
     if (run->categories)
-        return categories_percent(run->categories, category) *
-               category_true_share(run, category);
+        return categories_percent(run->categories, category) * category_true_share(run, category);
     double percent = 0;
     for (guint i = 0; i < run->functions->len; i++)
         if (g_strcmp0(row_runtime(run_function(run, i)), category) == 0)
             percent += known_or(row_coverage(run_function(run, i)), 0);
     return percent;
-}
-
-static int largest_module_first(gconstpointer a, gconstpointer b) {
-    const ModuleCost *left = a, *right = b;
-    return (left->coverage < right->coverage) - (left->coverage > right->coverage);
-}
-
-GArray *module_costs(const Run *run) {
-    GArray *modules = g_array_new(FALSE, FALSE, sizeof(ModuleCost));
-    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal); /* positions from 1 */
-    for (guint i = 0; i < run->functions->len; i++) {
-        const Row *function = run_function(run, i);
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, function->module));
-        if (!place) {
-            ModuleCost added = {.name = function->module, .hottest = function};
-            place = g_array_append_val(modules, added)->len;
-            g_hash_table_insert(places, (gpointer)function->module, GUINT_TO_POINTER(place));
-        }
-        ModuleCost *module = &g_array_index(modules, ModuleCost, place - 1);
-        module->coverage += known_or(row_coverage(function), 0);
-        if (row_coverage(function) > known_or(row_coverage(module->hottest), 0))
-            module->hottest = function;
-    }
-    for (guint i = 0; i < run->loops->len; i++) {
-        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, run_loop(run, i)->module));
-        if (place)
-            g_array_index(modules, ModuleCost, place - 1).loops++;
-    }
-    g_array_sort(modules, largest_module_first);
-    return modules;
 }
 
 const Row *hottest_row(const GPtrArray *rows, RowTest wanted, gconstpointer data) {

@@ -7,23 +7,23 @@
 
 #define RUNTIME_COUNT 4 /* MPI, OpenMP, TBB and Pthread */
 
+/* What a loop costs the run in what-if figures. */
+typedef enum {
+    COST_BY_COVERAGE, /* as in ONE View */
+    COST_CAPPED,      /* the same, but no more than its busiest thread spends there */
+    COST_BY_THREADS,  /* its time on the threads that run it */
+} LoopCosting;
+
 typedef struct {
     const Run *run;
-    const Run *source; /* the same by source function, with its stacks; NULL if it has none */
+    const Run *source;      /* the same by source function, with its stacks; NULL if it has none */
     double span;            /* the profiled time; 100 where it is unknown, so that costs are percentages */
     double workers;         /* the threads that could share work, without nearly idle helpers; at least 1 */
     double longest_waiting; /* what the longest thread spent waiting, or MISSING */
     double true_shares[RUNTIME_COUNT]; /* the category_true_share of each */
-    gboolean by_threads; /* what-if figures cost a loop on the threads that run it, not by its coverage */
-    double balanced_span;   /* `span` with the work shared evenly and no waiting, or MISSING */
+    LoopCosting costing;
+    double balanced_span; /* `span` with the work shared evenly and no waiting, or MISSING */
 } Costs;
-
-typedef struct {
-    const char *name;
-    double coverage;
-    guint loops;
-    const Row *hottest; /* its function with the most time */
-} ModuleCost;
 
 Costs costs_of_run(const Run *run);
 
@@ -69,9 +69,6 @@ double run_category_percent(const Costs *costs, const char *category);
 /* Whether the module is the kernel, the C library or unknown code, which are not the user's to work on. */
 gboolean is_system_module(const char *name);
 gboolean is_kernel_module(const char *name);
-
-/* Returns the modules (ModuleCost) that have functions, largest first. The caller frees the array. */
-GArray *module_costs(const Run *run);
 
 /* Returns the row with the most coverage of those that `wanted` accepts (NULL accepts all), or NULL. */
 typedef gboolean (*RowTest)(const Row *row, gconstpointer data);

@@ -68,8 +68,7 @@ static const Rule RULES[] = {
      "Make the innermost loop walk memory contiguously: interchange loops, store fields in separate "
      "arrays, or pack indexed data first."},
     /* Threshold: the vectorization ratio, in percent, under which a loop is scalar. */
-    {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL,
-     NULL},
+    {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL, NULL},
     /* Threshold: the vector length use, in percent, under which vectors are narrow. */
     {"narrow_vectors", "Narrow vectors", EACH_LOOP, check_narrow_vectors, 75, NULL,
      "Let the compiler use the widest registers: -march=native and, for AVX-512, "
@@ -85,27 +84,32 @@ gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
     return finding->saving_percent >= LEAST_SAVING_PERCENT;
 }
 
-void trace_origins(const RuleCase *at, Finding *finding, RoutineTest wanted, gconstpointer data, guint thread) {
+void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread) {
     if (!at->origins)
         return;
     GArray *origins = finding->origins = origins_of(at->origins, wanted, data, thread);
     guint count = 0;
-    while (count < MIN(origins->len, MOST_ORIGINS) && g_array_index(origins, Origin, count).share >= LEAST_ORIGIN_SHARE)
+    while (count < MIN(origins->len, MOST_ORIGINS) &&
+           g_array_index(origins, TimeOrigin, count).share >= LEAST_ORIGIN_SHARE)
         count++;
     g_array_set_size(origins, count);
-    const Origin *first = count ? &g_array_index(origins, Origin, 0) : NULL;
+    const TimeOrigin *first = count ? &g_array_index(origins, TimeOrigin, 0) : NULL;
     if (!first || first->share < LEADING_ORIGIN_SHARE)
         return;
     g_autofree char *statement = finding->statement, *label = origin_label(first);
     Phrase share = first->share >= 0.995 ? (Phrase){"all"} : percent_phrase(100 * first->share);
-    finding->statement = g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
+    finding->statement =
+        g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
     if (g_str_equal(first->call, PAGE_FAULTS))
-        finding->advice = "That line is the first to touch freshly allocated memory. Keep the buffer and reuse it "
-                          "or, if it is allocated only once, try huge pages.";
-    else if (any_pattern_matches(PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), first->call))
+        finding->advice =
+            "That line is the first to touch freshly allocated memory. Keep the buffer and reuse it "
+            "or, if it is allocated only once, try huge pages.";
+    else if (any_pattern_matches(
+                 PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), first->call))
         finding->advice = "Allocate once, outside the loop that reaches that line, and reuse the memory.";
     else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), first->call))
-        finding->advice = "Copy or clear less at that line: work in place, swap pointers, or pass by reference.";
+        finding->advice =
+            "Copy or clear less at that line: work in place, swap pointers, or pass by reference.";
 }
 
 static void finding_clear(gpointer data) {
@@ -150,14 +154,21 @@ static void try_case(RuleCase at, const Row *about, GArray *found) {
         finding_clear(&finding);
 }
 
+gboolean is_of_module(const Row *row, gconstpointer module) {
+    return g_str_equal(row->module, module);
+}
+
 static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GArray *found) {
     const Run *run = at.costs->run;
     if (at.rule->scope == WHOLE_RUN) {
         try_case(at, about, found);
     } else if (at.rule->scope == EACH_MODULE) {
         for (guint i = 0; i < modules->len; i++) {
-            at.module = &g_array_index(modules, ModuleCost, i);
-            if (at.module->coverage >= at.rule->threshold)
+            at.module = &g_array_index(modules, ModuleTotal, i);
+            at.hottest = at.module->coverage >= at.rule->threshold
+                             ? hottest_row(run->functions, is_of_module, at.module->name)
+                             : NULL;
+            if (at.hottest)
                 try_case(at, about, found);
         }
     } else {
@@ -201,18 +212,20 @@ static GArray *gather_alternatives(GArray *ranked) {
 static const Run *functions_beside(const Costs *costs, const Row *about) {
     if (!about || about->kind == ROW_LOOP)
         return run_as_written(costs);
-    gboolean is_symbol = about->id <= costs->run->functions->len && run_function(costs->run, about->id - 1) == about;
+    gboolean is_symbol =
+        about->id <= costs->run->functions->len && run_function(costs->run, about->id - 1) == about;
     return is_symbol ? costs->run : costs->source;
 }
 
 GArray *findings_of_run(const Costs *costs, const Row *about) {
-    g_autoptr(GArray) modules = module_costs(costs->run);
+    g_autoptr(GArray) modules = sum_modules(costs->run);
     gboolean has_callers = costs->source && run_has_callers(costs->run);
-    g_autoptr(Origins) origins = has_callers ? origins_new(costs->source->call_stacks) : NULL;
+    g_autoptr(Origins) origins = has_callers ? origins_new(costs->source) : NULL;
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
     for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Finding));
-        apply_rule((RuleCase){costs, origins, functions_beside(costs, about), &RULES[i]}, modules, about, found);
+        apply_rule((RuleCase){costs, origins, functions_beside(costs, about), &RULES[i]}, modules, about,
+                   found);
         g_array_sort(found, largest_saving_first);
         g_array_append_vals(findings, found->data, MIN(found->len, MOST_PER_RULE));
         for (guint dropped = MOST_PER_RULE; dropped < found->len; dropped++)

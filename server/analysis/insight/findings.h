@@ -13,9 +13,9 @@ typedef struct {
     char *statement;     /* follows the subject: "runs for 5.1 s on one of 8 threads" */
     char *evidence;
     const char *advice;
-    char *written_advice; /* holds `advice` where that is no constant */
-    GArray *origins;     /* Origin: the few lines that most of the time comes from; may be NULL */
-    const Row *function; /* for a loop: the one that holds it, of the kind that the other findings name */
+    char *written_advice;    /* holds `advice` where that is no constant */
+    GArray *origins;         /* TimeOrigin: the few lines that most of the time comes from; may be NULL */
+    const Row *function;     /* for a loop: the one that holds it, of the kind that the other findings name */
     double saving_percent;   /* an upper bound, as a share of the run; MISSING where none can be given */
     gboolean whole_time;     /* the bound is simply all the time that the subject takes */
     gboolean covers_loops;   /* it is about all the time of the row's loops too */

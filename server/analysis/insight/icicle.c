@@ -13,7 +13,8 @@ static void attach(IcicleNode *parent, IcicleNode *child) {
     parent->first_child = child;
 }
 
-static IcicleNode *add_heading(Icicle *tree, IcicleNode *parent, const char *kind, const char *name, char *id) {
+static IcicleNode *add_heading(Icicle *tree, IcicleNode *parent, const char *kind, const char *name,
+                               char *id) {
     IcicleNode *node = g_hash_table_lookup(tree->headings, id);
     if (node) {
         g_free(id);
@@ -133,8 +134,13 @@ static void prune(Icicle *tree, IcicleNode *node, double least, int levels) {
 Icicle *icicle_new(const Run *run, const char *focus) {
     g_autoptr(Icicle) tree = g_new(Icicle, 1);
     IcicleNode *nodes = g_new0(IcicleNode, run_row_count(run) + 1);
-    *tree = (Icicle){NULL, run, {.kind = "run", .name = run->name}, nodes, nodes + run->functions->len,
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free), g_ptr_array_new_with_free_func(g_free)};
+    *tree = (Icicle){NULL,
+                     run,
+                     {.kind = "run", .name = run->name},
+                     nodes,
+                     nodes + run->functions->len,
+                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+                     g_ptr_array_new_with_free_func(g_free)};
     add_rows(tree, run->functions, tree->functions, "function");
     add_rows(tree, run->loops, tree->loops, "loop");
     sum_headings(&tree->root);

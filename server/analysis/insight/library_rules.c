@@ -9,14 +9,6 @@ static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointe
     return code_kind(function->module, function->name) == CODE_MATH;
 }
 
-static gboolean is_math_routine(const Routine *routine, G_GNUC_UNUSED gconstpointer unused) {
-    return code_kind(routine->module ? routine->module : "", routine->name) == CODE_MATH;
-}
-
-static gboolean is_in_module(const Routine *routine, gconstpointer module) {
-    return g_strcmp0(routine->module, module) == 0;
-}
-
 static gboolean is_own(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
     return row_may_be_own(function);
 }
@@ -34,12 +26,13 @@ gboolean check_math_library(const RuleCase *at, Finding *finding) {
     finding->row = hottest_row(run->functions, is_math_function, NULL);
     const Row *own = hottest_row(run->functions, is_own, NULL);
     if (own && build_flags_read(row_build_options(run, own)).fast_math)
-        finding->advice = "Move calls whose arguments do not change out of their loops, and write small whole "
-                          "powers as products.";
+        finding->advice =
+            "Move calls whose arguments do not change out of their loops, and write small whole "
+            "powers as products.";
     finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
     finding->evidence =
         g_strdup("Time in functions such as exp, pow and sin is not counted in the loops that call them.");
-    trace_origins(at, finding, is_math_routine, NULL, NO_THREAD);
+    trace_origins(at, finding, is_math_function, NULL, NO_THREAD);
     return TRUE;
 }
 
@@ -47,10 +40,10 @@ static gboolean report_module(const RuleCase *at, Finding *finding, const char *
     if (!worth_saving(at, finding, at->module->coverage / 100 * at->costs->span))
         return FALSE;
     finding->whole_time = TRUE;
-    finding->row = at->module->hottest;
+    finding->row = at->hottest;
     finding->statement = g_strdup_printf("takes %s of the run%s", percent_phrase(at->module->coverage).text,
                                          more_of_statement);
-    trace_origins(at, finding, is_in_module, at->module->name, NO_THREAD);
+    trace_origins(at, finding, is_of_module, at->module->name, NO_THREAD);
     return TRUE;
 }
 
@@ -60,12 +53,13 @@ static Phrase module_cost_phrase(const RuleCase *at) {
 
 /* Stands in for the rules on categories in a run that has none. */
 gboolean check_system_module(const RuleCase *at, Finding *finding) {
-    if (at->costs->run->categories || !is_system_module(at->module->name) ||
-        row_runtime(at->module->hottest) || !report_module(at, finding, ""))
+    if (at->costs->run->categories || !is_system_module(at->module->name) || row_runtime(at->hottest) ||
+        !report_module(at, finding, ""))
         return FALSE;
     gboolean is_unknown = module_kind(at->module->name) == CODE_UNKNOWN;
     if (is_unknown)
-        finding->advice = "If the program compiles code as it runs, have it write a perf map, and profile again.";
+        finding->advice =
+            "If the program compiles code as it runs, have it write a perf map, and profile again.";
     finding->evidence = g_strdup_printf(is_unknown ? "%s goes to code that is in no file, and has no names."
                                                    : "%s goes to system code, not to the program's own work.",
                                         module_cost_phrase(at).text);
@@ -83,12 +77,11 @@ static gboolean is_unanalysed(const RuleCase *at) {
 }
 
 gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
-    const ModuleCost *module = at->module;
-    if (!is_unanalysed(at) || row_runtime(module->hottest) || !*module->name ||
-        is_system_module(module->name) || is_math_function(module->hottest, NULL) ||
-        !report_module(at, finding, " and has no loop analysis"))
+    const ModuleTotal *module = at->module;
+    if (!is_unanalysed(at) || row_runtime(at->hottest) || !*module->name || is_system_module(module->name) ||
+        is_math_function(at->hottest, NULL) || !report_module(at, finding, " and has no loop analysis"))
         return FALSE;
-    if (strcmp(module->hottest->name, "[unknown]") == 0)
+    if (strcmp(at->hottest->name, "[unknown]") == 0)
         finding->advice =
             "Its code has no names. Use a build that is not stripped, or install its debug symbols, "
             "and profile again.";

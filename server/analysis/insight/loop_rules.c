@@ -27,7 +27,8 @@ double vector_saving_share(const Row *loop) {
 }
 
 static gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
-    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) && row_may_be_own(at->row);
+    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) &&
+           row_may_be_own(at->row);
 }
 
 /* Returns the evidence's first sentence, for the caller to go on with and free. */
@@ -73,13 +74,16 @@ static gboolean is_fortran(const RuleCase *at) {
     const Row *loop = at->row;
     const char *file = loop->place.file || !loop->function ? loop->place.file : loop->function->place.file;
     const char *options = row_build_options(at->costs->run, loop);
-    if (file && g_regex_match_simple("\\.(f(or|tn|pp|\\d\\d)?|fypp)$", file, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (file &&
+        g_regex_match_simple("\\.(f(or|tn|pp|\\d\\d)?|fypp)$", file, G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return TRUE;
-    if (options && g_regex_match_simple("^[^-]*(fortran|flang|ifort|ifx)", options, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    if (options &&
+        g_regex_match_simple("^[^-]*(fortran|flang|ifort|ifx)", options, G_REGEX_CASELESS | G_REGEX_RAW, 0))
         return TRUE;
     SourceName source = loop->name && !file ? source_name(loop->module, loop->name) : (SourceName){0};
     g_free(source.text);
-    return source.scoped || source.decorations & DECORATION_FORTRAN || (!file && loop->name && g_str_has_suffix(loop->name, "_"));
+    return source.scoped || source.decorations & DECORATION_FORTRAN ||
+           (!file && loop->name && g_str_has_suffix(loop->name, "_"));
 }
 
 static char *scalar_advice(const RuleCase *at) {
@@ -92,11 +96,13 @@ static char *scalar_advice(const RuleCase *at) {
     };
     BuildFlags build = build_of(at);
     if (build.vectorizes_little)
-        return g_strdup("It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask "
-                        "what else stops it (-fopt-info-vec-missed).");
-    return g_strdup_printf("Ask the compiler what stops it (%s). If the iterations are independent, say so with "
-                           "%s or omp simd; a floating-point sum also needs a reduction clause.",
-                           REPORT_FLAGS[build.compiler], is_fortran(at) ? "do concurrent" : "restrict");
+        return g_strdup(
+            "It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask "
+            "what else stops it (-fopt-info-vec-missed).");
+    return g_strdup_printf(
+        "Ask the compiler what stops it (%s). If the iterations are independent, say so with "
+        "%s or omp simd; a floating-point sum also needs a reduction clause.",
+        REPORT_FLAGS[build.compiler], is_fortran(at) ? "do concurrent" : "restrict");
 }
 
 static const char *narrow_advice(const RuleCase *at) {
@@ -104,18 +110,22 @@ static const char *narrow_advice(const RuleCase *at) {
     const char *architecture = at->costs->run->architecture;
     gboolean is_x86 = !architecture || strstr(architecture, "86");
     if (build.names_target && (build.asks_widest || !is_x86))
-        return "The build asks for this processor's vectors already. Look for what keeps them narrow: a short "
+        return "The build asks for this processor's vectors already. Look for what keeps them narrow: a "
+               "short "
                "trip count, a remainder loop, or elements of mixed sizes.";
     if (build.names_target)
-        return build.compiler == COMPILER_INTEL
-                   ? "If the processor has AVX-512, ask for it with -qopt-zmm-usage=high. Otherwise look for a "
-                     "short trip count, or elements of mixed sizes."
-                   : "If the processor has AVX-512, ask for it with -mprefer-vector-width=512. Otherwise look "
-                     "for a short trip count, or elements of mixed sizes.";
+        return build.compiler == COMPILER_INTEL ? "If the processor has AVX-512, ask for it with "
+                                                  "-qopt-zmm-usage=high. Otherwise look for a "
+                                                  "short trip count, or elements of mixed sizes."
+                                                : "If the processor has AVX-512, ask for it with "
+                                                  "-mprefer-vector-width=512. Otherwise look "
+                                                  "for a short trip count, or elements of mixed sizes.";
     if (!is_x86)
-        return "Check that the build names this processor (-mcpu=native), so that it may use the widest registers.";
-    return build.generic_target && !build.asks_widest ? at->rule->advice
-           : "Check that the build names this processor, and asks for its widest registers.";
+        return "Check that the build names this processor (-mcpu=native), so that it may use the widest "
+               "registers.";
+    return build.generic_target && !build.asks_widest
+               ? at->rule->advice
+               : "Check that the build names this processor, and asks for its widest registers.";
 }
 
 gboolean check_scalar_loop(const RuleCase *at, Finding *finding) {

@@ -29,20 +29,20 @@ static void G_GNUC_PRINTF(3, 4) add_note(GArray *notes, const char *topic, const
 static void check_length(const Run *run, GArray *cautions) {
     if (run->profiled_s < SHORTEST_TRUSTED_S)
         add_note(cautions, "short_run",
-                    "The run lasts only %s, too short to trust: start-up and chance weigh heavily. Profile "
-                    "one of at least several seconds.",
-                    seconds_phrase(run->profiled_s).text);
+                 "The run lasts only %s, too short to trust: start-up and chance weigh heavily. Profile "
+                 "one of at least several seconds.",
+                 seconds_phrase(run->profiled_s).text);
     else if (run->samples < FEWEST_RUN_SAMPLES)
         add_note(cautions, "short_run",
-                    "The profile has only %.0f samples, too few to trust. Profile a longer run, or sample "
-                    "more often.",
-                    run->samples);
+                 "The profile has only %.0f samples, too few to trust. Profile a longer run, or sample "
+                 "more often.",
+                 run->samples);
     if (run->profiled_s < run->wall_s * LEAST_PROFILED_SHARE &&
         run->wall_s - run->profiled_s >= SHORTEST_TRUSTED_S)
         add_note(cautions, "unprofiled_time",
-                    "Only %s of the %s of wall time was profiled. The rest went to sleeping, input and "
-                    "output, or waiting for a core, and is in no row.",
-                    seconds_phrase(run->profiled_s).text, seconds_phrase(run->wall_s).text);
+                 "Only %s of the %s of wall time was profiled. The rest went to sleeping, input and "
+                 "output, or waiting for a core, and is in no row.",
+                 seconds_phrase(run->profiled_s).text, seconds_phrase(run->wall_s).text);
 }
 
 static void check_rows(const Run *run, GArray *cautions) {
@@ -60,13 +60,13 @@ static void check_rows(const Run *run, GArray *cautions) {
     }
     if (thin >= MOST_THIN_PERCENT)
         add_note(cautions, "few_samples",
-                    "%u of the %u %s, with %s of the time, rest on fewer than %d samples each. Their figures "
-                    "and their order are mostly chance.",
-                    thin_rows, rows->len, noun, percent_phrase(thin).text, FEWEST_ROW_SAMPLES);
+                 "%u of the %u %s, with %s of the time, rest on fewer than %d samples each. Their figures "
+                 "and their order are mostly chance.",
+                 thin_rows, rows->len, noun, percent_phrase(thin).text, FEWEST_ROW_SAMPLES);
     if (listed > 0 && listed < LEAST_LISTED_PERCENT)
         add_note(cautions, "partial_list",
-                    "The listed %s cover %s of the run. Nothing is known here about the rest.", noun,
-                    percent_phrase(listed).text);
+                 "The listed %s cover %s of the run. Nothing is known here about the rest.", noun,
+                 percent_phrase(listed).text);
 }
 
 GArray *cautions_of_run(const Run *run, const Row *about) {
@@ -76,8 +76,8 @@ GArray *cautions_of_run(const Run *run, const Row *about) {
         check_rows(run, cautions);
     } else if (row_get(about, METRIC_SAMPLES) < FEWEST_ROW_SAMPLES) {
         add_note(cautions, "few_samples",
-                    "These figures rest on fewer than %d samples, so they are mostly chance.",
-                    FEWEST_ROW_SAMPLES);
+                 "These figures rest on fewer than %d samples, so they are mostly chance.",
+                 FEWEST_ROW_SAMPLES);
     }
     return cautions;
 }

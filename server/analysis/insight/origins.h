@@ -1,6 +1,7 @@
 /* The lines of the user's own code that time in a library or the kernel comes from. */
 #pragma once
 
+#include "analysis/insight/costs.h"
 #include "model/stacks.h"
 
 #define PAGE_FAULTS "page faults"
@@ -11,21 +12,20 @@ typedef struct {
     const char *file;      /* NULL and 0 where unknown */
     int line;
     double share; /* of all the time that was asked about, from 0 to 1 */
-} Origin;
+} TimeOrigin;
 
 /* Where each stack last leaves the user's code. */
 typedef struct Origins Origins;
 
-/* The stacks have callers, and outlive the result. */
-Origins *origins_new(const Stacks *stacks);
+/* `source` is the source view of a run with callers, and outlives the result. */
+Origins *origins_new(const Run *source);
 void origins_free(Origins *origins);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Origins, origins_free)
 
-typedef gboolean (*RoutineTest)(const Routine *routine, gconstpointer data);
-
-/* Splits the time sampled in the routines that `wanted` accepts, on one thread or on NO_THREAD for all.
- * Returns the Origins, largest first; time with no known caller is in none. The caller frees the array. */
-GArray *origins_of(const Origins *origins, RoutineTest wanted, gconstpointer data, guint thread);
+/* Splits the time sampled in the source functions that `wanted` accepts, on one thread or on NO_THREAD for
+ * all. Returns the Origins, largest first; time with no known caller is in none. The caller frees the array.
+ */
+GArray *origins_of(const Origins *origins, RowTest wanted, gconstpointer data, guint thread);
 
 /* Returns "halo_pack, halo.c:88". The caller frees it. */
-char *origin_label(const Origin *origin);
+char *origin_label(const TimeOrigin *origin);

@@ -19,10 +19,12 @@ LoopGain loop_gain(const Costs *costs, const Row *loop, PotentialKind kind) {
     } else if (row_get(loop, SPEEDUPS[kind]) > 0) {
         gain.speedup = row_get(loop, SPEEDUPS[kind]);
         double saved = 1 - 1 / gain.speedup;
-        /* Coverage is of all threads' time, so it flatters the parallel loops of a run with one long thread. */
+        /* Coverage is of all threads' time, so it flatters the parallel loops of a run with one long thread.
+         */
         double most = cost_on_busiest_thread(costs, loop) / costs->span, share = row_coverage(loop) / 100;
         gain.thread_share = cost_on_mean_thread(costs, loop) / costs->span * saved;
-        gain.share = costs->by_threads ? gain.thread_share : (share > most ? most : share) * saved;
+        share = costs->costing == COST_CAPPED && share > most ? most : share;
+        gain.share = costs->costing == COST_BY_THREADS ? gain.thread_share : share * saved;
     }
     return gain;
 }
@@ -52,7 +54,9 @@ static double most_thread_share(const Costs *costs, PotentialKind kind) {
         const Row *loop = run_loop(costs->run, i);
         double speedup = row_get(loop, SPEEDUPS[kind]);
         if (speedup > 1)
-            saved += known_or(row_get(loop, metric_own(METRIC_LONGEST_TIME)), row_coverage(loop) / 100 * costs->span) * (1 - 1 / speedup);
+            saved += known_or(row_get(loop, metric_own(METRIC_LONGEST_TIME)),
+                              row_coverage(loop) / 100 * costs->span) *
+                     (1 - 1 / speedup);
     }
     return fmin(saved / costs->span, MOST_SHARE);
 }
@@ -85,7 +89,9 @@ static void accumulate(Potential *potential, double losses) {
 
 Potential *potential_new(const Costs *costs, PotentialKind kind) {
     Potential *potential = g_new(Potential, 1);
-    double most_share = kind == POTENTIAL_BALANCED ? most_balance_share(costs) : costs->by_threads ? most_thread_share(costs, kind) : MOST_SHARE;
+    double most_share = kind == POTENTIAL_BALANCED          ? most_balance_share(costs)
+                        : costs->costing == COST_BY_THREADS ? most_thread_share(costs, kind)
+                                                            : MOST_SHARE;
     *potential =
         (Potential){MISSING, MISSING, MISSING, most_share, g_array_new(FALSE, FALSE, sizeof(LoopGain))};
     gboolean any_known = FALSE;

@@ -1,6 +1,7 @@
 /* What the table in findings.c is made of. */
 #pragma once
 
+#include "analysis/browse/modules.h"
 #include "analysis/insight/findings.h"
 
 /* The vectorization ratio that parts scalar loops from vectorized ones. */
@@ -20,8 +21,9 @@ typedef struct {
     const Origins *origins; /* NULL in a run without callers */
     const Run *functions;   /* the run, or its source view: whose functions to name */
     const Rule *rule;
-    const Row *row;           /* for EACH_LOOP and EACH_WORK_ROW */
-    const ModuleCost *module; /* for EACH_MODULE */
+    const Row *row;            /* for EACH_LOOP and EACH_WORK_ROW */
+    const ModuleTotal *module; /* these two are for EACH_MODULE */
+    const Row *hottest;        /* its function with the most time */
 } RuleCase;
 
 /* Returns whether the rule fires, having filled in `finding`. That starts with the case's row and module,
@@ -41,12 +43,14 @@ struct Rule {
 /* Sets the finding's saving to `cost`, in the unit of Costs.span. Returns whether it is worth reporting. */
 gboolean worth_saving(const RuleCase *at, Finding *finding, double cost);
 
-/* Names the user's lines that the time in the wanted routines comes from, if the stacks tell. Call it last: it
- * adds to the statement, and may change the advice. */
-void trace_origins(const RuleCase *at, Finding *finding, RoutineTest wanted, gconstpointer data, guint thread);
+/* Names the user's lines that the time in the wanted functions comes from, if the stacks tell. Call it last:
+ * it adds to the statement, and may change the advice. */
+void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread);
 
 /* Returns the share of a loop's time, from 0 to 1, that full vectors could save, or MISSING. */
 double vector_saving_share(const Row *loop);
+
+gboolean is_of_module(const Row *row, gconstpointer module);
 
 RuleCheck check_scalar_loop, check_narrow_vectors, check_scalar_integer, check_strided_access;
 RuleCheck check_serial_section, check_imbalance, check_category, check_overhead;

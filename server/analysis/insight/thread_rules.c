@@ -12,19 +12,19 @@ static gboolean is_left_to_category(const Row *row) {
            (is_kernel_module(row->module) && categories_percent(row->categories, CATEGORY_SYSTEM) >= 50);
 }
 
-static gboolean is_routine_of(const Routine *routine, gconstpointer data) {
+static gboolean is_source_of(const Row *function, gconstpointer data) {
     const Row *row = data;
-    if (g_strcmp0(routine->module, row->module) != 0)
+    if (g_strcmp0(function->module, row->module) != 0)
         return FALSE;
     g_autofree char *name = source_name_shown(source_name(row->module, row->name));
-    return g_str_equal(routine->name, name) || g_str_equal(routine->name, row->name);
+    return g_str_equal(function->name, name) || g_str_equal(function->name, row->name);
 }
 
 static void advise_on_system_code(const RuleCase *at, Finding *finding) {
     if (!is_system_module(at->row->module))
         return;
     if (at->row->kind == ROW_FUNCTION)
-        trace_origins(at, finding, is_routine_of, at->row, NO_THREAD);
+        trace_origins(at, finding, is_source_of, at->row, NO_THREAD);
     finding->advice = finding->origins && finding->origins->len
                           ? "This is system code. Share the work of the lines that call it among the threads."
                           : SYSTEM_ADVICE;

@@ -56,17 +56,32 @@ static void append_name(GString *label, const char *name) {
     append_lambda_host(label, name);
 }
 
-static char *plain_label(const LabelSubject *subject) {
+/* What a label takes from a function's name, which all of its loops share. */
+typedef struct {
+    GString *text;
+    gboolean is_outlined;
+    gboolean is_unowned; /* Clang's ".omp_outlined..29" does not say which function it is from */
+} ShortName;
+
+static ShortName *short_name_new(const LabelSubject *subject) {
     const char *name = subject->name ?: "";
     gboolean is_symbol = *name && !subject->is_source_name;
     SourceName source = is_symbol ? source_name(subject->module ?: "", name) : (SourceName){0};
     g_autofree char *source_text = is_symbol ? source_name_shown(source) : NULL;
+    ShortName shortened = {g_string_new(NULL), source.decorations & DECORATION_OUTLINED,
+                           g_str_has_prefix(name, ".omp") || g_str_has_prefix(name, "__omp_outlined")};
+    append_name(shortened.text, source_text ?: name);
+    return g_memdup2(&shortened, sizeof shortened);
+}
+
+static void short_name_free(gpointer name) {
+    g_string_free(((ShortName *)name)->text, TRUE);
+    g_free(name);
+}
+
+static char *plain_label(const LabelSubject *subject, const ShortName *name) {
     g_autofree char *place = place_text(subject->place, subject->is_loop);
-    /* Clang's ".omp_outlined..29" does not say which function it is from. */
-    gboolean is_unowned = strstr(name, ".omp") == name || g_str_has_prefix(name, "__omp_outlined");
-    GString *label = g_string_new(NULL);
-    if (!is_unowned || !place)
-        append_name(label, source_text ?: name);
+    GString *label = g_string_new(name->is_unowned && place ? "" : name->text->str);
     const char *comma = label->len ? ", " : "";
     if (subject->is_loop && place)
         g_string_append_printf(label, "%s%s", label->len ? ", " : "loop at ", place);
@@ -74,9 +89,9 @@ static char *plain_label(const LabelSubject *subject) {
         g_string_append_printf(label, "%sloop %" G_GINT64_FORMAT, comma, subject->number);
     else if (subject->is_loop)
         g_string_append_printf(label, "%sloop", comma);
-    else if (place && (is_unowned || source.decorations & DECORATION_OUTLINED))
+    else if (place && (name->is_unowned || name->is_outlined))
         g_string_append_printf(label, "%sregion at %s", label->len ? ", " : "parallel ", place);
-    else if (source.decorations & DECORATION_OUTLINED)
+    else if (name->is_outlined)
         g_string_append(label, ", parallel region");
     else if (!label->len)
         g_string_append(label, "(unnamed)");
@@ -100,6 +115,8 @@ static void measure_names(Namesakes *group) {
     gsize first_length = strlen(first), shortest = first_length, start = first_length, end = first_length;
     for (guint i = 1; i < group->count; i++) {
         const char *name = name_of(group, i);
+        if (name == first)
+            continue;
         gsize length = strlen(name), same = 0;
         shortest = MIN(shortest, length);
         while (same < start && name[same] == first[same])
@@ -126,6 +143,8 @@ static char *its_module(const Namesakes *group, guint member) {
 
 /* "float" for "f(float)" beside "f(double)": whole words, so that no character is cut. */
 static char *its_part_of_the_name(const Namesakes *group, guint member) {
+    if (!name_of(group, member)[group->same_start] && !group->same_end)
+        return NULL;
     const char *name = name_of(group, member), *start = name + group->same_start;
     const char *end = name + strlen(name) - group->same_end;
     while (start < end && start > name && is_word_byte(*start) && is_word_byte(start[-1]))
@@ -190,8 +209,13 @@ static gboolean tell_apart(const LabelSubject *subjects, GPtrArray *labels, Deta
 GPtrArray *labels_of(const LabelSubject *subjects, guint count) {
     static const Detail DETAILS[] = {its_module, its_place, its_part_of_the_name, its_number, its_turn};
     GPtrArray *labels = g_ptr_array_new_full(count, g_free);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(labels, plain_label(&subjects[i]));
+    g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, short_name_free);
+    for (guint i = 0; i < count; i++) {
+        ShortName *name = g_hash_table_lookup(names, subjects[i].name);
+        if (!name)
+            g_hash_table_insert(names, (gpointer)subjects[i].name, name = short_name_new(&subjects[i]));
+        g_ptr_array_add(labels, plain_label(&subjects[i], name));
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(DETAILS) && tell_apart(subjects, labels, DETAILS[i]);)
         i++;
     return labels;
@@ -219,5 +243,6 @@ GHashTable *row_labels_of(const GPtrArray *rows) {
 
 char *row_label(const Row *row) {
     LabelSubject subject = subject_of(row);
-    return plain_label(&subject);
+    g_autoptr(GPtrArray) labels = labels_of(&subject, 1);
+    return g_ptr_array_steal_index(labels, 0);
 }

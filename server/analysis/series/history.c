@@ -108,7 +108,8 @@ Drift drift_between(const History *history, guint first, guint end) {
     Drift drift = {median(&start, rises), median(&finish, !rises)};
     /* A median of several runs varies about half as much as one run. */
     double noise = fmax(sampling_error(&history->points[end - 1], drift.from_s, drift.to_s),
-                        NOISE_FACTOR * noise_around(history, (first + end) / 2)) / 2;
+                        NOISE_FACTOR * noise_around(history, (first + end) / 2)) /
+                   2;
     double shift = rises ? drift.to_s - drift.from_s : drift.from_s - drift.to_s;
     return shift > fmax(LEAST_RELATIVE_DRIFT * drift.from_s, noise) ? drift : (Drift){MISSING, MISSING};
 }
@@ -124,8 +125,9 @@ Followed follow_function(const Comparison *comparison, const Row *function) {
     guint row = comparison->pairing->row_of[0][function->id - 1];
     const Symbol *symbol = symbol_of(comparison, 0, function->id - 1);
     const PairedRow *paired = &comparison->pairing->rows[row];
-    return symbol && runtime_name(symbol->kind) ? (Followed){symbol->source, symbol->module->name, row, symbol}
-                                                : (Followed){paired->name, paired->module, row, NULL};
+    return symbol && runtime_name(symbol->kind)
+               ? (Followed){symbol->source, symbol->module->name, row, symbol}
+               : (Followed){paired->name, paired->module, row, NULL};
 }
 
 static double value_alone(const Comparison *comparison, const Followed *followed, guint position) {

@@ -1,5 +1,6 @@
 /* A line of times through many runs, and where it moves to another level and stays there. The rule for steps
- * looks only at a run's neighbourhood, so a page of a long history gives the same steps as the whole of it. */
+ * looks only at a run's neighbourhood, so a page of a long history gives the same steps as the whole of it.
+ */
 #pragma once
 
 #include "analysis/compare/comparison.h"

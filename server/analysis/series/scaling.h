@@ -39,7 +39,8 @@ Scaling *scaling_new(ScalingMode mode);
 void scaling_free(Scaling *scaling);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scaling, scaling_free)
 
-/* The run has its threads; a reference is kept. `threads` overrides the run's own count unless it is MISSING. */
+/* The run has its threads; a reference is kept. `threads` overrides the run's own count unless it is MISSING.
+ */
 void scaling_add_run(Scaling *scaling, Run *run, double threads);
 
 /* Orders the points and fills in their figures. Call it once, after the last run. */

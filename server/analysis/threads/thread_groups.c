@@ -234,11 +234,12 @@ Sentence *thread_groups_sentence(const ThreadGroups *groups) {
     else if (thread_groups_have_straggler(groups))
         say_straggler(sentence, groups);
     else
-        sentence_say(sentence, "The {} {}: {} at most, against a mean of {}.",
-                     TEXT_PART(count_phrase(groups->working_groups, noun).text),
-                     TEXT_PART(is_known(busiest->waiting_s) ? "share the work evenly" : "last about equally long"),
-                     FIGURE_PART(seconds_phrase(group_working_s(busiest)).text),
-                     FIGURE_PART(seconds_phrase(groups->mean_working_s).text));
+        sentence_say(
+            sentence, "The {} {}: {} at most, against a mean of {}.",
+            TEXT_PART(count_phrase(groups->working_groups, noun).text),
+            TEXT_PART(is_known(busiest->waiting_s) ? "share the work evenly" : "last about equally long"),
+            FIGURE_PART(seconds_phrase(group_working_s(busiest)).text),
+            FIGURE_PART(seconds_phrase(groups->mean_working_s).text));
     double waiting = waiting_percent(groups);
     if (waiting >= NOTABLE_WAITING_PERCENT)
         sentence_say(sentence, " Waiting in MPI, OpenMP and the like takes {} of all threads’ time.",

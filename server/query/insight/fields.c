@@ -33,7 +33,8 @@ cJSON *row_link_to_json(const Row *row, const char *label) {
 static GHashTable *labels_in(const Costs *costs, GArray *array, guint count, gsize offset) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < count; i++) {
-        const Row *row = G_STRUCT_MEMBER(gpointer, array->data, (gsize)i * g_array_get_element_size(array) + offset);
+        const Row *row =
+            G_STRUCT_MEMBER(gpointer, array->data, (gsize)i * g_array_get_element_size(array) + offset);
         g_ptr_array_add(rows, (gpointer)row_in_source(costs, row));
     }
     return row_labels_of(rows);
@@ -47,7 +48,7 @@ cJSON *source_link_to_json(const Costs *costs, const Row *row, GHashTable *label
 static void add_origins(cJSON *object, const GArray *origins) {
     cJSON *list = cJSON_AddArrayToObject(object, "origins");
     for (guint i = 0; origins && i < origins->len; i++) {
-        const Origin *origin = &g_array_index(origins, Origin, i);
+        const TimeOrigin *origin = &g_array_index(origins, TimeOrigin, i);
         g_autofree char *label = origin_label(origin);
         cJSON *entry = json_append_object(list);
         json_add_text(entry, "call", origin->call);
@@ -177,7 +178,7 @@ cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query) {
     const Run *run = costs->run;
     cJSON *body = cJSON_CreateObject();
     json_add_number(body, "profiled_s", run->profiled_s);
-    json_add_text(body, "basis", costs->by_threads ? "longest" : "share");
+    json_add_text(body, "basis", costs->costing == COST_BY_THREADS ? "longest" : "share");
     json_add_number(body, "workers", costs->workers);
     json_add_number(body, "speedup_without_waiting", costs->span / costs->balanced_span);
     for (PotentialKind kind = 0; kind < POTENTIAL_KIND_COUNT; kind++) {
@@ -228,14 +229,16 @@ static void add_thread_times(cJSON *page, const Run *run, const Row *row) {
         json_add_number(object, "rank", thread->rank == NO_NUMBER ? MISSING : thread->rank);
         json_add_number(object, "time_s", row_thread_time(row, i));
         guint position = groups->group_of[i];
-        g_autofree char *label = thread_group_name(groups, position), *tick = thread_group_tick(groups, position);
+        g_autofree char *label = thread_group_name(groups, position),
+                        *tick = thread_group_tick(groups, position);
         json_add_number(object, "position", position);
         json_add_text(object, "label", label);
         json_add_text(object, "tick", tick);
     }
 }
 
-cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row, char *const details[DETAIL_PART_COUNT]) {
+cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row,
+                        char *const details[DETAIL_PART_COUNT]) {
     cJSON *page = cJSON_CreateObject();
     add_neighbours(page, costs, run, row);
     add_thread_times(page, run, row);

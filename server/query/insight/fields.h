@@ -4,7 +4,8 @@
 #include "analysis/insight/icicle.h"
 #include "analysis/insight/potential.h"
 
-/* Enough of a row to name it and link to it; null for NULL. Without `label` it is named as if it stood alone. */
+/* Enough of a row to name it and link to it; null for NULL. Without `label` it is named as if it stood alone.
+ */
 cJSON *row_link_to_json(const Row *row, const char *label);
 
 /* The same, with a loop named after its source function. `labels` may be NULL. */
@@ -26,5 +27,7 @@ typedef struct {
 
 cJSON *potential_to_json(const Costs *costs, const PotentialQuery *query);
 
-/* `run` is the one that has `row`: that of `costs`, or its source view. `details` holds a JSON text or NULL for each DetailPart. */
-cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row, char *const details[DETAIL_PART_COUNT]);
+/* `run` is the one that has `row`: that of `costs`, or its source view. `details` holds a JSON text or NULL
+ * for each DetailPart. */
+cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row,
+                        char *const details[DETAIL_PART_COUNT]);

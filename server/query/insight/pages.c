@@ -26,11 +26,13 @@ static gboolean load_costs(Request *request, LoadDepth depth, Costs *costs, GErr
         return FALSE;
     *costs = costs_of_run(run);
     /* Only times by thread can bound the sum of what is costed by threads. */
-    costs->by_threads =
-        basis != BASIS_SHARE && costs->workers > 1 && rows_have(run->loops, metric_own(METRIC_LONGEST_TIME));
+    if (basis != BASIS_SHARE && costs->workers > 1)
+        costs->costing =
+            rows_have(run->loops, metric_own(METRIC_LONGEST_TIME)) ? COST_BY_THREADS : COST_CAPPED;
     if (!run->stacks)
         return TRUE;
-    costs->source = request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
+    costs->source =
+        request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
     return costs->source && (costs->source->revision == run->revision ||
                              fail(error, ERROR_BUSY, "The run changed while it was being read. Try again."));
 }
@@ -45,7 +47,8 @@ gboolean query_overview(Request *request, GError **error) {
     cJSON_AddItemToObject(body, "potential", potential_to_json(&costs, &(PotentialQuery){0}));
     cJSON_AddItemToObject(body, "hottest_function",
                           row_link_to_json(hottest_row(run_as_written(&costs)->functions, NULL, NULL), NULL));
-    cJSON_AddItemToObject(body, "hottest_loop", source_link_to_json(&costs, hottest_row(run->loops, NULL, NULL), NULL));
+    cJSON_AddItemToObject(body, "hottest_loop",
+                          source_link_to_json(&costs, hottest_row(run->loops, NULL, NULL), NULL));
     Writer *writer = reply_writer(request);
     write_object(writer, NULL);
     write_object(writer, "run");
@@ -61,7 +64,8 @@ gboolean query_findings(Request *request, GError **error) {
     if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
     const Run *run = costs.run;
-    return reply_json_list(request, findings_to_json(&costs, NULL), run_notes_to_json(run), "findings", error);
+    return reply_json_list(request, findings_to_json(&costs, NULL), run_notes_to_json(run), "findings",
+                           error);
 }
 
 gboolean query_icicle(Request *request, GError **error) {

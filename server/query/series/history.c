@@ -12,7 +12,7 @@ typedef struct {
     guint older; /* runs of the whole history before the first of these */
     guint total;
     gboolean from_oldest; /* the order of the list */
-} Stretch;
+} HistoryStretch;
 
 /* One function on its way through the points, a comparison's worth at a time. */
 typedef struct {
@@ -77,7 +77,8 @@ static cJSON *trace_function(const Request *request, const char *reference, Hist
                                 : NULL;
     if (!anchor)
         return NULL;
-    Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, anchor, run_find_row(anchor, parts[1]), points, points + count};
+    Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, anchor, run_find_row(anchor, parts[1]),
+                   points,         points + count};
     trace.options.basis = basis;
     if (!trace.function || trace.function->kind != ROW_FUNCTION) {
         fail(error, ERROR_NOT_FOUND, "Run %s has no function with the key \"%s\".", parts[0], parts[1]);
@@ -101,18 +102,19 @@ static void add_change(Writer *writer, const History *history, guint index) {
                  : NULL;
     write_number(writer, "previous", previous ? (double)previous->run->id : MISSING);
     write_number(writer, "delta_s", step.delta_s);
-    write_number(writer, "change_percent", previous ? ratio_of(100 * step.delta_s, previous->time_s) : MISSING);
+    write_number(writer, "change_percent",
+                 previous ? ratio_of(100 * step.delta_s, previous->time_s) : MISSING);
     write_text(writer, "step", !step.found ? NULL : step.delta_s > 0 ? "slower" : "faster");
     write_flag(writer, "confirmed", step.confirmed);
     write_text(writer, "differs_in", differences);
 }
 
-static guint index_of_listed(const Stretch *stretch, guint listed) {
+static guint index_of_listed(const HistoryStretch *stretch, guint listed) {
     return (stretch->from_oldest ? listed : stretch->total - 1 - listed) - stretch->older;
 }
 
 static void add_row(Writer *writer, gconstpointer state, guint listed) {
-    const Stretch *stretch = state;
+    const HistoryStretch *stretch = state;
     guint index = index_of_listed(stretch, listed);
     const Run *run = stretch->history.points[index].run;
     write_number(writer, "id", (double)run->id);
@@ -130,7 +132,7 @@ static void add_row(Writer *writer, gconstpointer state, guint listed) {
     add_change(writer, &stretch->history, index);
 }
 
-static cJSON *drift_to_json(const Stretch *stretch, const ListQuery *query) {
+static cJSON *drift_to_json(const HistoryStretch *stretch, const ListQuery *query) {
     guint end = list_page_end(query, stretch->total);
     if (end <= query->offset)
         return cJSON_CreateNull();
@@ -145,7 +147,8 @@ static cJSON *drift_to_json(const Stretch *stretch, const ListQuery *query) {
 }
 
 /* Takes `function`, which may be NULL. */
-static cJSON *page_to_json(const HistoryPage *page, const Stretch *stretch, const ListQuery *query, cJSON *function) {
+static cJSON *page_to_json(const HistoryPage *page, const HistoryStretch *stretch, const ListQuery *query,
+                           cJSON *function) {
     cJSON *object = cJSON_CreateObject(), *branches = cJSON_AddArrayToObject(object, "branches");
     for (guint i = 0; i < page->branches->len; i++)
         cJSON_AddItemToArray(branches, cJSON_CreateString(g_ptr_array_index(page->branches, i)));
@@ -168,7 +171,7 @@ static gboolean reply_history(Request *request, const HistoryPage *page, const L
     cJSON *function = reference ? trace_function(request, reference, points, count, error) : NULL;
     if (reference && !function)
         return FALSE;
-    Stretch stretch = {{points, count}, page->total - page->skipped - count, page->total, from_oldest};
+    HistoryStretch stretch = {{points, count}, page->total - page->skipped - count, page->total, from_oldest};
     ListRows rows = {"history",
                      page->total,
                      add_row,

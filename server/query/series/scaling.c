@@ -82,12 +82,17 @@ static cJSON *scaling_to_json(const Scaling *scaling, const Comparison *comparis
 }
 
 typedef struct {
-    Store *store;
+    const Row *row;
+    const char *label;
+} LossLink;
+
+typedef struct {
+    Request *request;
     const Scaling *scaling;
     const Comparison *comparison;
     guint focus;
     GArray *losses;
-    GHashTable *links; /* cJSON by Loss: only of the page's rows, and of those that the sentences name */
+    GHashTable *links; /* LossLink by Loss: only of the page's rows, and of those that the sentences name */
     GPtrArray *point_names;
     cJSON *extra;
 } LossList;
@@ -115,13 +120,21 @@ static void write_loss(Writer *writer, gconstpointer state, guint index) {
     double times[LIMIT_RUNS_PER_COMPARISON];
     for (guint i = 0; i < comparison->columns->len; i++)
         times[i] = comparison_value(comparison, loss->row, i);
+    if (writer_is_csv(writer)) {
+        write_array(writer, "times_s");
+        for (guint i = 0; i < comparison->columns->len; i++)
+            write_number(writer, NULL, times[i]);
+        write_array_end(writer);
+    }
     write_numbers(writer, "times_s", times, (const char *const *)list->point_names->pdata,
                   comparison->columns->len);
     write_number(writer, "run",
-                 loss->position == NO_INDEX ? MISSING : (double)comparison_run(comparison, loss->position)->id);
-    const cJSON *link = g_hash_table_lookup(list->links, loss);
-    write_json(writer, "row", link);
-    write_text(writer, "label", json_get_text(link, "label"));
+                 loss->position == NO_INDEX ? MISSING
+                                            : (double)comparison_run(comparison, loss->position)->id);
+    const LossLink *link = g_hash_table_lookup(list->links, loss);
+    g_autoptr(cJSON) fields = link ? row_link_to_json(link->row, link->label) : NULL;
+    write_json(writer, "row", fields);
+    write_text(writer, "label", link ? link->label : NULL);
     write_text(writer, "cause", loss_cause(loss));
 }
 
@@ -131,28 +144,32 @@ static gboolean load_links(const LossList *list, const GPtrArray *shown, GError 
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < shown->len; i++)
         g_array_append_val(rows, ((const Loss *)shown->pdata[i])->row);
-    g_autoptr(GPtrArray) labels = comparison_labels(comparison, rows);
+    const GPtrArray *labels =
+        request_keep(list->request, comparison_labels(comparison, rows), g_ptr_array_unref);
     g_autoptr(Selection) selection = selection_new(comparison, (const guint *)rows->data, rows->len);
     for (guint position = 0; position < comparison->runs->len; position++) {
-        g_autoptr(Run) run = NULL;
+        const Run *run = NULL;
         for (guint i = 0; i < shown->len; i++) {
             const Loss *loss = shown->pdata[i];
             if (loss->position != position)
                 continue;
-            if (!run && !(run = selection_load_run(selection, list->store, position, error)))
+            if (!run)
+                run = request_keep(list->request,
+                                   selection_load_run(selection, list->request->store, position, error),
+                                   run_unref);
+            if (!run)
                 return FALSE;
-            g_hash_table_insert(list->links, (gpointer)loss,
-                                row_link_to_json(comparison_entry_row(comparison, run, loss->entry), labels->pdata[i]));
+            LossLink link = {comparison_entry_row(comparison, run, loss->entry), labels->pdata[i]};
+            g_hash_table_insert(list->links, (gpointer)loss, g_memdup2(&link, sizeof link));
         }
     }
     return TRUE;
 }
 
 static SentencePart loss_part(const LossList *list, const Loss *loss) {
-    const cJSON *link = g_hash_table_lookup(list->links, loss);
-    return (SentencePart){PART_ROW, json_get_text(link, "label"),
-                          .run = comparison_run(list->comparison, loss->position)->id,
-                          .key = json_get_text(link, "key"), .title = json_get_text(link, "name")};
+    const LossLink *link = g_hash_table_lookup(list->links, loss);
+    return (SentencePart){PART_ROW, link->label, .run = comparison_run(list->comparison, loss->position)->id,
+                          .key = link->row->key, .title = link->row->name};
 }
 
 static gboolean load_page(gconstpointer state, const GArray *indices, GError **error) {
@@ -185,7 +202,7 @@ static gboolean add_uneven_times(const LossList *list, GError **error) {
     const Column *column = comparison_column(list->comparison, list->focus);
     for (guint position = column->first; position < column->first + column->count; position++) {
         const Run *compared = comparison_run(list->comparison, position);
-        g_autoptr(Run) run = store_load_run(list->store, compared->id, LOAD_ROWS, error);
+        g_autoptr(Run) run = store_load_run(list->request->store, compared->id, LOAD_ROWS, error);
         if (!run)
             return FALSE;
         if (run->revision != compared->revision)
@@ -198,13 +215,12 @@ static gboolean add_uneven_times(const LossList *list, GError **error) {
 static gboolean reply_losses(Request *request, const Scaling *scaling, const Comparison *comparison,
                              guint focus, GError **error) {
     LossList list = {
-        request->store,
+        request,
         scaling,
         comparison,
         focus,
         request_keep(request, scaling_losses(scaling, comparison, focus), g_array_unref),
-        request_keep(request, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)cJSON_Delete),
-                     g_hash_table_unref),
+        request_keep(request, g_hash_table_new_full(NULL, NULL, NULL, g_free), g_hash_table_unref),
         request_keep(request, g_ptr_array_new(), g_ptr_array_unref)};
     if (!add_uneven_times(&list, error))
         return FALSE;
@@ -212,8 +228,8 @@ static gboolean reply_losses(Request *request, const Scaling *scaling, const Com
     for (guint i = 0; i < comparison->columns->len; i++)
         g_ptr_array_add(list.point_names, comparison_column(comparison, i)->name);
     list.extra = scaling_to_json(scaling, comparison, focus);
-    ListRows rows = {"scaling", list.losses->len, write_loss, request_keep_copy(request, &list), list.extra,
-                     .load_page = load_page};
+    ListRows rows = {"scaling",  list.losses->len,      write_loss, request_keep_copy(request, &list),
+                     list.extra, .load_page = load_page};
     return reply_list(request, &rows, error);
 }
 
@@ -221,7 +237,8 @@ static gboolean compare_points(Comparison *comparison, const Scaling *scaling, S
     for (guint i = 0; i < scaling->points->len; i++) {
         const GPtrArray *runs = scaling_point(scaling, i)->runs;
         for (guint repeat = 0; repeat < runs->len; repeat++)
-            if (!comparison_add_stored(comparison, store, ((Run *)runs->pdata[repeat])->id, repeat > 0, error))
+            if (!comparison_add_stored(comparison, store, ((Run *)runs->pdata[repeat])->id, repeat > 0,
+                                       error))
                 return FALSE;
     }
     return comparison_compute_stored(comparison, store, error);

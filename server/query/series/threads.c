@@ -82,8 +82,8 @@ static cJSON *heat_row_to_json(const HeatRow *heat, const char *label) {
 
 typedef struct {
     const ThreadGroups *groups;
-    GPtrArray *names; /* of the groups */
-    GPtrArray *rows;  /* HeatRow: those that pass the filter */
+    GPtrArray *names;   /* of the groups */
+    GPtrArray *rows;    /* HeatRow: those that pass the filter */
     GHashTable *labels; /* of the page's rows */
 } HeatList;
 
@@ -138,7 +138,8 @@ gboolean query_heat(Request *request, GError **error) {
         return fail(error, ERROR_INVALID, "The heat map has one order, hottest first, and takes no sort.");
     Run *run = request_keep(request, load_path_run(request, LOAD_THREAD_TIMES, error), run_unref);
     if (run && kind == ROW_FUNCTION && run_has_inlining(run))
-        run = request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
+        run = request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error),
+                           run_unref);
     if (!run)
         return FALSE;
     const ThreadGroups *groups = request_keep(request, thread_groups_new(run, by), thread_groups_free);

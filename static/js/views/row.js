@@ -29,7 +29,8 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
  * @property {Row | null} previous
  * @property {Row | null} next
  * @property {Row[]} nest
- * @property {{node: string | null, name: string, rank: number | null, time_s: number}[]} threads
+ * @property {{position: number, label: string, tick: string, time_s: number}[]} threads
+ * @property {string} thread_axis
  * @property {Finding[]} findings
  * @property {Note[]} cautions
  * @property {Record<string, {speedup: number | null, thread_saving_s: number | null, saving_percent: number | null}>} gains
@@ -161,7 +162,7 @@ export async function render(page) {
   }
   /** @type {[RowDetails, Calls | null]} */
   const [details, found] = await Promise.all([
-    get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, {}, page.signal),
+    get(`/runs/${run}/rows/${encodeURIComponent(page.state.key)}`, { basis: 'auto' }, page.signal),
     loadCalls(page),
   ]);
   const { row, findings } = details;

@@ -34,8 +34,7 @@ UNIT_TEST(cautions_fire_and_stay_quiet) {
             made_function(run, "f", CASES[i].each);
         finished_costs(run);
         assert_topics(cautions_of_run(run, NULL), CASES[i].wanted);
-        assert_topics(cautions_of_run(run, run_function(run, 0)),
-                       CASES[i].each < 1 ? "few_samples" : "");
+        assert_topics(cautions_of_run(run, run_function(run, 0)), CASES[i].each < 1 ? "few_samples" : "");
     }
 }
 

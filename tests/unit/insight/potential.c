@@ -108,7 +108,7 @@ UNIT_TEST(a_loop_saves_no_more_than_its_threads_spend_in_it) {
     row_add_thread_time(loop, 1, 20);
     row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 4);
     Costs costs = finished_costs(run);
-    for (costs.by_threads = FALSE; costs.by_threads <= TRUE; costs.by_threads++)
+    for (costs.costing = COST_CAPPED; costs.costing <= COST_BY_THREADS; costs.costing++)
         assert_near(loop_gain(&costs, loop, POTENTIAL_FULLY_VECTORIZED).share, 0.15);
 }
 
@@ -122,7 +122,7 @@ UNIT_TEST(loops_that_run_side_by_side_do_not_add_up) {
         row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 2);
     }
     Costs costs = finished_costs(run);
-    costs.by_threads = TRUE;
+    costs.costing = COST_BY_THREADS;
     g_autoptr(Potential) potential = potential_new(&costs, POTENTIAL_FULLY_VECTORIZED);
     assert_near(potential->speedup, 2);
 }

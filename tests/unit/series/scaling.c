@@ -44,9 +44,13 @@ UNIT_TEST(the_sentence_tells_slower_from_no_faster) {
         const char *wanted;
     } CASES[] = {
         {{100, 50, 25}, "is 4.00× as fast as on 1, an efficiency of 100%."},
-        {{100, 50, 49}, "is 2.04× as fast as on 1, an efficiency of 51%. More than 2 threads gain almost nothing."},
-        {{100, 200, 370}, "takes 3.70× as long as on 1, an efficiency of 6.8%. More threads only slow it down."},
-        {{100, 20, 74}, "is 1.35× as fast as on 1, an efficiency of 34%. It is fastest on 2 threads; on 4 threads it takes 3.70× as long."},
+        {{100, 50, 49},
+         "is 2.04× as fast as on 1, an efficiency of 51%. More than 2 threads gain almost nothing."},
+        {{100, 200, 370},
+         "takes 3.70× as long as on 1, an efficiency of 6.8%. More threads only slow it down."},
+        {{100, 20, 74},
+         "is 1.35× as fast as on 1, an efficiency of 34%. It is fastest on 2 threads; on 4 threads it takes "
+         "3.70× as long."},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
         g_autoptr(Scaling) scaling = scaling_new(SCALING_STRONG);

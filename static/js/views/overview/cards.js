@@ -9,6 +9,7 @@ import { longText } from '../../insight/long-text.js';
 import { rowLink } from '../../insight/rows.js';
 import { barCell, figureTable } from '../../insight/table.js';
 import { href } from '../../url.js';
+import { listsSource } from '../../view.js';
 
 /** @import { Note } from '../../insight/findings.js' */
 /** @import { Potential } from '../../insight/potential.js' */
@@ -77,7 +78,7 @@ export function whatIfCard(run, potential) {
 export async function hottestCard(run, signal) {
   const [list, key] = run.function_count ? ['functions', 'coverage'] : ['loops', 'self_coverage'];
   /** @type {{rows: Row[]}} */
-  const { rows } = await get(`/runs/${run.id}/${list}`, { limit: HOTTEST_ROWS, by: list === 'functions' && hasInlining(run) && 'source' }, signal);
+  const { rows } = await get(`/runs/${run.id}/${list}`, { limit: HOTTEST_ROWS, by: list === 'functions' && listsSource(run) && 'source' }, signal);
   const lines = rows
     .filter((row) => row[key] > 0)
     .map((row) => [
