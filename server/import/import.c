@@ -122,6 +122,29 @@ static void read_reports(Bundle *bundle) {
     g_ptr_array_sort_with_data(bundle_yield(bundle)->reports, by_origin, origins);
 }
 
+/* Files that are one step away from being read. */
+static const struct {
+    const char *name;
+    const char *start; /* of the content, or NULL */
+    const char *advice;
+} CONVERTIBLE[] = {
+    {"\\.(xls[xmb]?|ods|numbers)$", NULL,
+     "this is a workbook. Save its sheet as CSV UTF-8, and import that."},
+    {"(^|/)gmon\\.(out|sum)[^/]*$", "gmon\1",
+     "this is gprof's raw data. Import the output of \"gprof -p PROGRAM gmon.out\"."},
+    {"\\.(pstats?|c?prof)$", NULL,
+     "if Python's cProfile wrote this, import the output of "
+     "python3 -c 'import pstats; pstats.Stats(\"FILE\").print_stats()'"},
+};
+
+static GError *unrecognised_error(const char *path, const char *head, const char *cause) {
+    for (gsize i = 0; i < G_N_ELEMENTS(CONVERTIBLE); i++)
+        if (g_regex_match_simple(CONVERTIBLE[i].name, path, G_REGEX_CASELESS, 0) ||
+            (CONVERTIBLE[i].start && g_str_has_prefix(head, CONVERTIBLE[i].start)))
+            return g_error_new(LOOPSCOPE_ERROR, ERROR_UNRECOGNISED, "%s: %s", path, CONVERTIBLE[i].advice);
+    return g_error_new(LOOPSCOPE_ERROR, ERROR_UNRECOGNISED, "%s: %s. " KNOWN_INPUTS, path, cause);
+}
+
 static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
     GError *error = NULL;
     const char *head = bundle_head(bundle, file);
@@ -130,7 +153,7 @@ static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
     else if (file->size == 0 || head[strspn(head, " \t\r\n")] == '\0')
         fail(&error, ERROR_UNRECOGNISED, "%s: the file is empty.", file->path);
     else
-        fail(&error, ERROR_UNRECOGNISED, "%s: not a profile that we know. " KNOWN_INPUTS, file->path);
+        error = unrecognised_error(file->path, head, "not a profile that we know");
     return error;
 }
 
@@ -155,9 +178,7 @@ static void fail_inputs_without_report(Bundle *bundle) {
             continue;
         g_autofree char *folder = g_strconcat(input, "/", NULL);
         bundle_claim_folder(bundle, folder);
-        bundle_add_failure(
-            bundle, input,
-            g_error_new(LOOPSCOPE_ERROR, ERROR_UNRECOGNISED, "%s: it holds no report. " KNOWN_INPUTS, input));
+        bundle_add_failure(bundle, input, unrecognised_error(input, "", "it holds no report"));
     }
 }
 

@@ -61,12 +61,25 @@ static void warn_of_lost_letters(Run *run) {
     }
 }
 
+/* Takes out a terminal's colours, and ends lines with a line feed. */
+static char *make_plain(char *text) {
+    char *out = text + strcspn(text, "\033\r");
+    for (const char *at = out; *at; at++) {
+        size_t digits = at[0] == '\033' && at[1] == '[' ? strspn(at + 2, "0123456789;") + 2 : 0;
+        if (digits > 0 && g_ascii_isalpha(at[digits]))
+            at += digits;
+        else
+            *out++ = at[0] == '\r' && at[1] != '\n' ? '\n' : at[0];
+    }
+    *out = '\0';
+    return text;
+}
+
 static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
     g_autofree char *text = bundle_read_text(bundle, file, report, error);
     if (!text)
         return FALSE;
-    for (char *at = strchr(text, '\r'); at; at = strchr(at + 1, '\r'))
-        *at = at[1] == '\n' ? '\r' : '\n';
+    make_plain(text);
     if (!(is_perf_report(text) ? perf_report_read(file->path, text, report, error)
                                : read_table(file->path, text, report, error)))
         return FALSE;
@@ -77,7 +90,7 @@ static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report
 
 /* Half a header is worth a message of its own only where the file is all that was handed over. */
 static gboolean recognise_text_table(Bundle *bundle, BundleFile *file) {
-    const char *head = bundle_head(bundle, file);
+    g_autofree char *head = make_plain(g_strdup(bundle_head(bundle, file)));
     if (is_perf_report(head))
         return TRUE;
     SheetKind kind = glued_find(head).kind == SHEET_FOUND ? SHEET_FOUND : sheet_find(head).kind;

@@ -98,8 +98,12 @@ static int by_text(gconstpointer a, gconstpointer b) {
 
 char *report_fingerprint(const Report *report) {
     g_autoptr(GPtrArray) hashes = g_ptr_array_new();
-    for (guint i = 0; i < report->originals->len; i++)
-        g_ptr_array_add(hashes, ((Original *)g_ptr_array_index(report->originals, i))->hash);
+    for (guint i = 0; i < report->originals->len; i++) {
+        Original *original = g_ptr_array_index(report->originals, i);
+        /* Reports stored by the first release lack this file, and must still be recognised. */
+        if (!g_str_has_suffix(original->path, "/callchains/dictionary.txt"))
+            g_ptr_array_add(hashes, original->hash);
+    }
     g_ptr_array_sort(hashes, by_text);
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < hashes->len; i++)

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "model/detail.h"
+#include "model/source_name.h"
 #include "model/stacks.h"
 #include "model/stated_limits.h"
 
@@ -150,16 +151,27 @@ static void take_parts(GHashTable *by_node, const GArray *taken) {
     }
 }
 
+/* Returns the node above the time that has no chain. An OpenMP region's name tells the function that opened
+ * it. */
+static guint node_without_chain(Chains *chains, const Row *function) {
+    gboolean is_region = strstr(function->name, "._omp_fn.") || strstr(function->name, "omp_outlined");
+    g_autofree char *opener = is_region ? symbol_source_name(function->name) : NULL;
+    if (!opener || g_str_equal(opener, function->name))
+        return node_above(chains->stacks, function->name);
+    return stacks_node(chains->stacks, node_above(chains->stacks, opener),
+                       chains_caller(chains, opener, function->module, NULL, 0));
+}
+
 static double own_coverage(const Row *loop) {
     return CLAMP(known_or(row_get(loop, METRIC_SELF_COVERAGE), 0), 0, 100);
 }
 
 /* A function's chains cover its loops too. Loops with chains of their own take their part of those; what is
  * left is shared out among the other loops and the function's own code. */
-static void add_function(const Chains *chains, const Row *function, const GPtrArray *loops) {
+static void add_function(Chains *chains, const Row *function, const GPtrArray *loops) {
     Stacks *stacks = chains->stacks;
     double coverage = CLAMP(known_or(row_get(function, METRIC_COVERAGE), 0), 0, 100), in_loops = 0;
-    guint unknown = node_above(stacks, function->name);
+    guint unknown = node_without_chain(chains, function);
     g_autoptr(GArray) all = split_by_chains(chains, function, coverage, unknown);
     g_autoptr(GArray) left = g_array_copy(all);
     g_autoptr(GHashTable) by_node = g_hash_table_new(NULL, NULL);

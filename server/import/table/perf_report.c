@@ -46,21 +46,6 @@ typedef struct {
     double event_count; /* MISSING for a group, whose count is a sum */
 } ReportSection;
 
-/* Returns the next line without colours. The caller frees it. */
-static char *take_plain_line(const char **text) {
-    char *line = text_take_line(text), *out = line;
-    for (const char *at = line; *at;) {
-        if (at[0] == '\033' && at[1] == '[') {
-            at += 2 + strspn(at + 2, "0123456789;");
-            at += *at != '\0';
-        } else {
-            *out++ = *at++;
-        }
-    }
-    *out = '\0';
-    return g_strstrip(line);
-}
-
 /* Returns the line with two spaces between its cells, as perf prints by default. The caller frees it. */
 static char *spaced(const char *line, char separator) {
     GString *out = g_string_new(NULL);
@@ -130,7 +115,7 @@ gboolean is_perf_report(const char *text) {
         return FALSE;
     ReportColumns columns;
     for (const char *at = head; *at;) {
-        g_autofree char *line = take_plain_line(&at);
+        g_autofree char *line = text_take_line(&at);
         if (read_titles(line, &columns))
             return TRUE;
     }
@@ -168,7 +153,7 @@ static GArray *find_sections(const char *text, Run *run) {
     g_array_set_clear_func(sections, section_clear);
     ReportSection next = UNNAMED;
     for (guint number = 1; *text && sections->len < MOST_SECTIONS; number++) {
-        g_autofree char *line = take_plain_line(&text);
+        g_autofree char *line = text_take_line(&text);
         double lost = number_after(line, "# Total Lost Samples:");
         if (lost > 0)
             run_warn(
@@ -291,7 +276,7 @@ static gboolean read_section(const ReportReading *reading, const ReportSection *
     double sum = 0;
     const char *text = section->rows;
     for (guint number = section->line + 1; *text; number++) {
-        g_autofree char *line = take_plain_line(&text);
+        g_autofree char *line = text_take_line(&text);
         ReportColumns next;
         if (read_titles(line, &next))
             break;

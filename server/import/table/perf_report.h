@@ -1,4 +1,5 @@
-/* The text of `perf report --stdio`, read by its titles, whatever its columns and their order. */
+/* The text of `perf report --stdio`, read by its titles, whatever its columns and their order. It has no
+ * colours. */
 #pragma once
 
 #include "model/report.h"

@@ -140,12 +140,24 @@ static void add_pieces(Table *table, const GArray *pieces, const GArray *titles)
     table_add_cell(table, cell->str, -1);
 }
 
+/* Text copied from a web page is padded with no-break spaces. */
+static char *with_plain_spaces(char *line) {
+    char *out = line;
+    for (const char *at = line; *at; at++) {
+        gboolean is_padding = at[0] == '\xC2' && at[1] == '\xA0';
+        *out++ = is_padding ? ' ' : *at;
+        at += is_padding;
+    }
+    *out = '\0';
+    return line;
+}
+
 Table *table_read_aligned(const char *path, char *text, GError **error) {
     g_autoptr(Table) table = table_new(path);
     g_autoptr(GArray) titles = g_array_new(FALSE, FALSE, sizeof(LinePiece));
     g_autoptr(GArray) pieces = g_array_new(FALSE, FALSE, sizeof(LinePiece));
     for (guint number = 1; text && table_check_size(table, NULL); number++) {
-        const char *line = strsep(&text, "\n");
+        const char *line = with_plain_spaces(strsep(&text, "\n"));
         gboolean is_rule = line[strspn(line, "-=_ \r")] == '\0';
         cut_pieces(line, pieces);
         if (pieces->len > LIMIT_TABLE_COLUMNS) {

@@ -48,7 +48,7 @@ static char *copy_header_line(const char *text) {
 
 /* gprof's call graph has such titles, and lists each function under all its callers too. */
 static gboolean is_aligned_header(const char *line) {
-    return strstr(line, "  ") && !g_str_has_prefix(line, "index % time") &&
+    return (strstr(line, "  ") || strstr(line, "\u00A0")) && !g_str_has_prefix(line, "index % time") &&
            judge_header(line, SEPARATOR_ALIGNED) == SHEET_FOUND;
 }
 

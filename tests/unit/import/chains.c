@@ -44,6 +44,17 @@ UNIT_TEST(chains_of_functions_and_loops_become_one_tree) {
     assert_near(value_of(run->call_stacks, "?;copy"), 10);
 }
 
+UNIT_TEST(a_region_without_chains_stands_under_the_function_that_opened_it) {
+    g_autoptr(Run) run = run_new();
+    sample_function(run, "app", "flux._omp_fn.0", 90);
+    Row *copy = sample_function(run, "libc", "copy", 10);
+    g_autoptr(Chains) chains = chains_new(run);
+    add_chain(chains, copy, 1, "pack", "main");
+    chains_finish(chains);
+    sample_finish(run);
+    assert_near(value_of(run->call_stacks, "?;flux;flux._omp_fn.0"), 90);
+}
+
 UNIT_TEST(a_run_without_chains_has_no_stacks) {
     g_autoptr(Run) run = sample_run();
     chains_from_details(run);

@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "import/importing.h"
+#include "model/stacks.h"
 
 #define FUNCTIONS "function_id;module;function_name;source_info;time_p;time_s;\n"
 #define LOOPS "loop_id;module;function_name;function_id;source_info;level;time_p;time_s;\n"
@@ -36,6 +37,36 @@ UNIT_TEST(functions_of_one_name_get_their_loops_from_the_nests) {
         "xp/shared/hierarchy/app_fct_2.lua", "__fct = { loops = { _7 = { src = \"b.c:2-3\" } } }", NULL});
     const Run *run = report_run(report, 0);
     g_assert_true(loop_numbered(run, 7)->function == run_function(run, 1));
+}
+
+UNIT_TEST(old_call_chains_take_their_names_from_the_dictionary) {
+    /* One chain, with a share of 1, of one frame: strings 1 and 2. */
+    static const guint8 RECORD[] = {1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xF0, 0x3F, 1, 0,
+                                    0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 2,    0,    0, 0};
+    static const char DICTIONARY[] = "main - /src/a.c:7\napp\n";
+    g_autofree char *fingerprint = NULL;
+    for (int has_dictionary = FALSE; has_dictionary <= TRUE; has_dictionary++) {
+        g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)original_unref);
+        g_autoptr(GBytes) table = g_bytes_new_static(ONE_FUNCTION, strlen(ONE_FUNCTION));
+        g_autoptr(GBytes) record = g_bytes_new_static(RECORD, sizeof RECORD);
+        g_autoptr(GBytes) dictionary = g_bytes_new_static(DICTIONARY, strlen(DICTIONARY));
+        g_ptr_array_add(files, original_new(RUN_0 "lprof_functions.csv", table));
+        g_ptr_array_add(files, original_new(RUN_0 "callchains/cc_fcts.cc", record));
+        if (has_dictionary)
+            g_ptr_array_add(files, original_new(RUN_0 "callchains/dictionary.txt", dictionary));
+        g_autoptr(Report) report = import_originals(files, NULL);
+        const Stacks *stacks = report_run(report, 0)->call_stacks;
+        g_autofree char *own = report_fingerprint(report);
+        if (!has_dictionary) {
+            g_assert_null(stacks);
+            fingerprint = g_steal_pointer(&own);
+            continue;
+        }
+        g_assert_cmpstr(own, ==, fingerprint);
+        guint caller = node_parent(stacks, value_at(stacks, 0)->node);
+        g_assert_cmpstr(node_routine(stacks, caller)->name, ==, "main");
+        g_assert_cmpint(node_site(stacks, caller)->line, ==, 7);
+    }
 }
 
 UNIT_TEST(summed_own_maxima_are_recomputed_from_the_threads) {

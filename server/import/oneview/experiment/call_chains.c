@@ -1,11 +1,13 @@
-/* cc_fcts.cc and cc_loops.cc, from 2.17. Little-endian: a mark, a version, a table of strings, then a record
+/* cc_fcts.cc and cc_loops.cc. Little-endian: a mark, a version, a table of strings, then a record
  * for each row of the CSV, in its order. A record is a count of chains; a chain is its share, a depth, and
- * for each frame a string "name - path:line", a function id and a module's string. Strings count from 1. */
+ * for each frame a string "name - path:line", a function id and a module's string. Strings count from 1.
+ * Before 2.17 a file has only the records, and the strings are the lines of dictionary.txt. */
 #include "import/oneview/experiment/call_chains.h"
 
 #include <string.h>
 
 #include "model/detail.h"
+#include "model/stated_limits.h"
 
 #define MARK "\xFF\xFF\xFF\xFFOV_CALLC"
 
@@ -77,9 +79,30 @@ static Caller read_symbol(const char *text, guint32 length) {
     return symbol;
 }
 
-static GArray *take_symbols(Cursor *cursor) {
+static GArray *symbols_new(void) {
     GArray *symbols = g_array_new(FALSE, FALSE, sizeof(Caller));
     g_array_set_clear_func(symbols, clear_symbol);
+    return symbols;
+}
+
+/* Returns NULL without a dictionary, and up to 2.13, where the rows' module "binary" is yet to get its name.
+ */
+static GArray *read_dictionary(RunReading *reading) {
+    for (guint i = 0; i < reading->run->functions->len; i++)
+        if (g_str_equal(run_function(reading->run, i)->module, "binary"))
+            return NULL;
+    g_autofree char *text = optional_text(reading, profile_find(reading, "callchains/dictionary.txt"));
+    GArray *symbols = text ? symbols_new() : NULL;
+    for (const char *at = text; at && *at && symbols->len < LIMIT_ROWS_PER_RUN;) {
+        g_autofree char *line = text_take_line(&at);
+        Caller symbol = read_symbol(line, (guint32)strlen(line));
+        g_array_append_val(symbols, symbol);
+    }
+    return symbols;
+}
+
+static GArray *take_symbols(Cursor *cursor) {
+    GArray *symbols = symbols_new();
     for (guint32 count = take_word(cursor); count > 0 && !cursor->is_cut_off; count--) {
         guint32 length = take_word(cursor);
         const guint8 *text = take(cursor, length);
@@ -174,11 +197,11 @@ static void read_file(RunReading *reading, const char *name, const GPtrArray *ro
     if (!content)
         return;
     Cursor cursor = {g_bytes_get_data(content, NULL), g_bytes_get_size(content)};
-    const guint8 *mark = take(&cursor, strlen(MARK));
-    if (!mark || memcmp(mark, MARK, strlen(MARK)) != 0)
+    gboolean is_marked = cursor.left >= strlen(MARK) && memcmp(cursor.at, MARK, strlen(MARK)) == 0;
+    guint32 version = is_marked && take(&cursor, strlen(MARK)) ? take_word(&cursor) : 1;
+    g_autoptr(GArray) symbols = is_marked ? take_symbols(&cursor) : read_dictionary(reading);
+    if (!symbols)
         return;
-    guint32 version = take_word(&cursor);
-    g_autoptr(GArray) symbols = take_symbols(&cursor);
     if (version != 1 || !has_records(cursor, rows->len)) {
         warn_damaged(reading, "%s: its call chains do not match the rows of the profile.", file->path);
         return;

@@ -21,7 +21,7 @@ enum {
 
 static const char *const WANTED[] = {
     "(?:^|/)lprof_(?:(?:functions|loops)[^/]*|categorization|ranks_labels|mpi_ranks)\\.csv$",
-    "/callchains/cc_(?:fcts|loops)\\.cc$",
+    "/callchains/(?:cc_(?:fcts|loops)\\.cc|dictionary\\.txt)$",
     "(?:^|/)(?:global_metrics|local_vars)\\.(?:csv|lua|txt)$",
     "/(?:expert_run|expert_loops|material_config|input_manifest)\\.csv$",
     "/run_\\d+/time\\.lua$",

@@ -104,8 +104,12 @@ static Region span_in(const Row *row, const char *file) {
 void reading_set_place(Run *run, Row *row, Region place, const char *regions) {
     if (row->place.file)
         return;
-    g_auto(GStrv) lines = g_strsplit(regions ? regions : "", "\n", -1);
-    for (char **line = lines; *line; line++) {
+    /* Each of a page's runs gets a copy of the regions, so a list is cut far above any real one. */
+    const gsize most_bytes = 32 << 10;
+    g_autofree char *listed = regions ? g_strndup(regions, strnlen(regions, most_bytes)) : g_strdup("");
+    g_auto(GStrv) lines = g_strsplit(listed, "\n", -1);
+    gboolean is_cut = strlen(listed) == most_bytes;
+    for (char **line = lines; *line && (line[1] || !is_cut); line++) {
         const char *slash = strrchr(*line, '/');
         Region region = cell_region(slash ? slash + 1 : *line, run);
         if (region.first_line > 0)

@@ -130,7 +130,7 @@ UNIT_TEST(aligned_columns_are_a_table) {
         "Hotspots\n\nFunction      Source File  Module  CPU Time\r\n------------  -----------  ------  "
         "--------\r\n"
         "f(int, char)  a.c          app       3.000s\r\ng                          app       1.000s\r\n",
-        "Name  Module  Time (s)\nf(int, char)  app     3\ng     app     1\n",
+        "Name\u00A0 Module\u00A0\u00A0\033[1mTime (s)\033[0m\nf(int, char)  app     3\ng     app     1\n",
         "           Name  Module  Time (s)\n0  f(int, char)     app       3.0\n1             g     app       "
         "1.0\n",
     };
@@ -157,4 +157,10 @@ UNIT_TEST(other_encodings_are_refused_where_they_could_change_a_figure) {
         assert_text_refused("a.csv", CASES[i], ERROR_MALFORMED, "save it as UTF-8");
     g_autoptr(Report) report = import_text("a.csv", "Name,Time (s)\nr\xE9sout,2\n");
     assert_warned(report_run(report, 0), "save it as UTF-8");
+}
+
+UNIT_TEST(files_that_need_converting_are_told_how) {
+    assert_text_refused("times.XLS", "\xD0\xCF\x11", ERROR_UNRECOGNISED, "as CSV UTF-8");
+    assert_text_refused("upload", "gmon\1", ERROR_UNRECOGNISED, "gprof -p");
+    assert_text_refused("a.pstats", "\xFB)", ERROR_UNRECOGNISED, "print_stats");
 }
