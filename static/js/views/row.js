@@ -1,7 +1,6 @@
 /* The page of one function or loop. */
 import { get } from '../api.js';
 import { copyText } from '../components/clipboard.js';
-import { codePanel } from '../components/code-panel.js';
 import { button, linkButton } from '../components/controls.js';
 import { answer, badge, card, functionName, spacer, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
@@ -13,7 +12,8 @@ import { moduleName, rowLabel } from '../names.js';
 import { href, text } from '../url.js';
 import { hasCallTree, listsSource } from '../view.js';
 import { adviceCard, analysisCard } from './row/analysis.js';
-import { callCards, lineFigures, loadCalls } from './row/calls.js';
+import { callCards, loadCalls } from './row/calls.js';
+import { codeCard } from './row/code.js';
 import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.js';
 
 /** @import { CodeLine, Instruction } from '../components/code-panel.js' */
@@ -41,8 +41,6 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
  */
 
 /** @typedef {import('../view.js').RunPage<typeof params>} RowPage */
-
-const SHOWN_SYMBOLS = 3;
 
 export const styles = ['css/insight.css'];
 export const params = { key: text(), line: text() };
@@ -125,28 +123,6 @@ function headline(run, row) {
   ];
 }
 
-/**
- * A source function has its lines from the stacks, and names the symbols that hold its code. A symbol names its source
- * function.
- * @param {RowPage} page
- * @param {RowDetails} details
- * @param {Calls | null} calls
- */
-function codeCard({ run, state }, details, calls) {
-  const start = state.line;
-  if (!calls?.key) return card({ title: 'Code' }, codePanel(details, { start }));
-  const isSource = calls.key === state.key;
-  const others = isSource ? calls.symbols.slice(0, SHOWN_SYMBOLS) : [{ key: calls.key, name: calls.label }];
-  const links = others.map(({ key, name }, index) => [
-    index > 0 && ', ',
-    functionName(name, { href: href('row', { run: run.id, key }), room: 32 }),
-  ]);
-  const actions = links.length > 0 && h('span', { class: 'muted' }, isSource ? 'Compiled into ' : 'Compiled from ', links);
-  const source = calls.lines.filter(({ line }) => line);
-  if (!isSource && details.source.length) return card({ title: 'Code', actions }, codePanel(details, { start }));
-  return card({ title: 'Code', actions }, codePanel({ ...details, source }, { start, figures: lineFigures(source) }));
-}
-
 /** @param {RowPage} page */
 export async function render(page) {
   const run = page.run.id;
@@ -178,7 +154,7 @@ export async function render(page) {
     cautionNotices(details.cautions),
     findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
     context.length > 0 && h('div', { class: 'columns' }, context),
-    codeCard(page, details, calls),
+    await codeCard(page, details, calls),
     h('div', { class: 'flowing' }, rest),
   );
   return { element, title: rowLabel(row) };

@@ -1,4 +1,4 @@
-/* A function's callers and callees, and the time of its lines. */
+/* A function's callers and callees. */
 import { ApiError, get } from '../../api.js';
 import { placeOf } from '../../components/code-panel.js';
 import { card } from '../../components/layout.js';
@@ -8,7 +8,7 @@ import { barCell, figureTable } from '../../insight/table.js';
 import { shortName } from '../../names.js';
 import { href } from '../../url.js';
 
-/** @import { CodeLine, LineFigure } from '../../components/code-panel.js' */
+/** @import { CodeLine } from '../../components/code-panel.js' */
 /** @import { RowPage } from '../row.js' */
 
 /** @typedef {{key: string | null, name: string | null, total_coverage: number, total_time_s: number | null}} Cost */
@@ -68,16 +68,4 @@ function callsCard({ run }, title, calls, holder) {
 export function callCards(page, { key, label, callers, callees }) {
   const of = key === page.state.key ? '' : ` of ${shortName(label)}`;
   return [callsCard(page, `Callers${of}`, callers, (call) => call.key), callsCard(page, `Callees${of}`, callees, () => key)];
-}
-
-/**
- * The total shows only if some line calls something.
- * @param {CodeLine[]} lines
- * @returns {LineFigure[]}
- */
-export function lineFigures(lines) {
-  const isTimed = lines.some((line) => known(line.time_s));
-  const [key, format] = isTimed ? ['time_s', seconds] : ['coverage', percent];
-  const own = { key, label: 'Own', format };
-  return lines.some((line) => line.total_coverage > line.coverage) ? [{ key: `total_${key}`, label: 'Total', format }, own] : [own];
 }

@@ -1,0 +1,60 @@
+/* A row's source and assembly. A source function has its lines from the call stacks, and its instructions from the
+ * symbol that runs it most. */
+import { get } from '../../api.js';
+import { codePanel, placeOf } from '../../components/code-panel.js';
+import { card, functionName } from '../../components/layout.js';
+import { h } from '../../dom.js';
+import { known, percent, seconds, sourcePlace } from '../../format.js';
+import { href } from '../../url.js';
+
+/** @import { CodeLine, Instruction, LineFigure } from '../../components/code-panel.js' */
+/** @import { RowDetails, RowPage } from '../row.js' */
+/** @import { Calls } from './calls.js' */
+
+const SHOWN_SYMBOLS = 3;
+
+/**
+ * The total shows only if some line calls something.
+ * @param {CodeLine[]} lines
+ * @returns {LineFigure[]}
+ */
+function lineFigures(lines) {
+  const [key, format] = lines.some((line) => known(line.time_s)) ? ['time_s', seconds] : ['coverage', percent];
+  const own = { key, label: 'Own', format };
+  const total = { key: `total_${key}`, label: 'Total', format };
+  return lines.some((line) => line.total_coverage > line.coverage) ? [total, own] : [own];
+}
+
+/**
+ * The instructions of `lines`, with what follows them from other files, such as headers.
+ * @param {CodeLine[]} lines
+ * @param {Instruction[]} assembly
+ */
+function instructionsOf(lines, assembly) {
+  const fileOf = (/** @type {CodeLine} */ { file }) => sourcePlace({ file });
+  const [places, files] = [placeOf, fileOf].map((read) => new Set(lines.map(read)));
+  let isWithin = !lines.length;
+  return assembly.filter((each) => (isWithin = each.line && files.has(fileOf(each)) ? places.has(placeOf(each)) : isWithin));
+}
+
+/**
+ * @param {RowPage} page
+ * @param {RowDetails} details
+ * @param {Calls | null} calls
+ */
+export async function codeCard({ run, state, signal }, details, calls) {
+  const start = state.line;
+  if (!calls?.key) return card({ title: 'Code' }, codePanel(details, { start }));
+  const isSource = calls.key === state.key;
+  const others = isSource ? calls.symbols.slice(0, SHOWN_SYMBOLS) : [{ key: calls.key, name: calls.label }];
+  const links = others.map(({ key, name }, index) => [
+    index > 0 && ', ',
+    functionName(name, { href: href('row', { run: run.id, key }), room: 32 }),
+  ]);
+  const actions = links.length > 0 && h('span', { class: 'muted' }, isSource ? 'Compiled into ' : 'Compiled from ', links);
+  if (!isSource && details.source.length) return card({ title: 'Code', actions }, codePanel(details, { start }));
+  const source = calls.lines.filter(({ line }) => line);
+  const symbol = isSource && others[0] && (await get(`/runs/${run.id}/rows/${others[0].key}`, {}, signal));
+  const assembly = symbol ? instructionsOf(source, symbol.assembly) : details.assembly;
+  return card({ title: 'Code', actions }, codePanel({ source, assembly }, { start, figures: lineFigures(source) }));
+}
