@@ -64,6 +64,7 @@ test('a run with call stacks', async (t) => {
     assert.match(await answerOf(page), /in step takes 45\.0%/);
     assert.equal((await gridRows(page))[0][1], 'step');
     await page.getByRole('link', { name: /^Loop 1/ }).click();
+    await settled(page);
     await click(page, 'step', 'link');
     assert.equal(await page.textContent('.row-title'), 'step');
   });
@@ -71,7 +72,7 @@ test('a run with call stacks', async (t) => {
   await t.test('Calls opens on the hot path, and graph and grid zoom together', async (step) => {
     const page = await open(step, 'view=calls');
     assert.match(await answerOf(page), /^The hottest path ends in flux, called from step: 30\.0%/);
-    assert.match(await page.textContent('.notice'), /^5\.0% of the time has a stack that ends early/);
+    assert.match(await page.textContent('.answer + p'), /^5\.0% of the time has a stack that ends early/);
     assert.deepEqual((await rowsOf(page)).slice(0, 3), ['main 95.00', 'step 45.00', 'flux 30.00']);
     await screenshot(page, 'calls');
     await clickFrame(page, 'halo');
@@ -116,11 +117,11 @@ test('a run with call stacks', async (t) => {
     const page = await open(step, 'view=calls');
     await click(page, 'flux', 'link');
     const callers = await tableOf(page, 'Callers');
-    assert.match(callers[0], /^step inlined \| tide\.c:21 \| 30\.0%/);
+    assert.match(callers[0], /^step \| inlined at tide\.c:21 \| 30\.0%/);
     assert.match(callers[1], /^walk \| tide\.c:63 \| 20\.0%/);
     await click(page, 'tide.c:21', 'link');
     assert.match(await answerOf(page), /15\.0%.*With what it calls, it takes 45\.0%/);
-    assert.match((await tableOf(page, 'Callees'))[0], /^flux inlined \| tide\.c:21 \| 30\.0%/);
+    assert.match((await tableOf(page, 'Callees'))[0], /^flux \| inlined at tide\.c:21 \| 30\.0%/);
     assert.match(await page.textContent('.code-line.picked'), /21\s+f = flux\(i\);$/);
     await screenshot(page, 'source-function');
     await page.setViewportSize({ width: 390, height: 800 });

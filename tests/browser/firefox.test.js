@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import puppeteer from 'puppeteer-core';
+import { TIDE } from '../http/stacks-run.js';
 import { PATIENCE_MS, findBrowser, queryOf, settled, startServer, temporaryFolder, typeSlowly } from './harness.js';
 import { SAMPLE, addSample, runFile } from './sample-run.js';
 
@@ -92,6 +93,17 @@ test('Firefox', async (t) => {
       assert.deepEqual(await textsOf('main .state[role="alert"]'), [], query);
       assert.ok(await page.$eval('main', (main) => main.scrollWidth <= main.clientWidth), query);
     }
+  });
+
+  await t.test('the flame graph zooms, and a function opens at its hottest line', async () => {
+    await open(`view=calls&run=${(await server.add('tide.json', TIDE))[0]}`);
+    await page.locator('.flame ::-p-text(step)').click();
+    await page.waitForFunction(() => location.search.includes('zoom='));
+    await settled(page);
+    assert.match((await names())[0], /^step/);
+    await page.click('.grid-window a');
+    await page.waitForSelector('.code-line.picked');
+    assert.match((await textsOf('.code-line.picked'))[0], /flux\(i\)/);
   });
 
   await t.test('a chart is saved as SVG', async () => {

@@ -2,6 +2,7 @@
  * counterparts in the other, and picking or scrolling brings them into sight. */
 import { classes, h, loadStylesheet } from '../dom.js';
 import { count, known, sourcePlace } from '../format.js';
+import { kept } from '../visit.js';
 
 /**
  * @typedef {{file: string | null, line: number | null, text: string | null, samples: number | null}
@@ -155,8 +156,9 @@ function reveal(line) {
 /**
  * @param {HTMLElement} panel
  * @param {string} start
+ * @param {boolean} isSought the page was opened for this line, and scrolls to it
  */
-function linkLines(panel, start) {
+function linkLines(panel, start, isSought) {
   const scrollers = [...panel.querySelectorAll('.code-scroll')];
   /** @type {HTMLElement | undefined} */
   let picked;
@@ -200,6 +202,7 @@ function linkLines(panel, start) {
     opening.disconnect();
     for (const scroller of scrollers) reveal(hottest(linesOf(scroller), heatOf));
     pick(hottest(linesOf(scrollers[0], start), heatOf));
+    if (isSought) panel.scrollIntoView({ block: 'nearest' });
   });
   opening.observe(panel);
 }
@@ -240,6 +243,6 @@ export function codePanel({ source, assembly }, { figures = SAMPLES, start } = {
     assembly.length > 0 && pane('Assembly', assembly, ofAssembly, assemblyLines(assembly, ofAssembly), place),
     lacking && h('p', { class: 'code-lacking muted' }, lacking),
   );
-  if (source.length || assembly.length) linkLines(panel, place);
+  if (source.length || assembly.length) linkLines(panel, place, Boolean(start) && !kept('page'));
   return panel;
 }

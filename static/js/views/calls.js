@@ -1,7 +1,7 @@
 /* The call tree: a flame graph above the same tree in a grid, top-down or bottom-up. */
 import { get } from '../api.js';
 import { button, checkbox, linkButton, searchBox, segmented, select } from '../components/controls.js';
-import { notice, spacer, toolbar } from '../components/layout.js';
+import { spacer, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { fill, h } from '../dom.js';
 import { percent } from '../format.js';
@@ -46,10 +46,10 @@ function threadSelect(page, threads) {
 }
 
 /** @param {CallsPage} page */
-function cutNotice({ run }) {
+function cutNote({ run }) {
   const share = run.cut_stacks_percent ?? 0;
   const text = `${percent(share)} of the time has a stack that ends early, and stands under [unknown callers].`;
-  return share >= NOTABLE_CUT_PERCENT && notice(text, 'warning');
+  return share >= NOTABLE_CUT_PERCENT && h('p', { class: 'muted' }, text);
 }
 
 /** @param {CallsPage} page */
@@ -66,13 +66,13 @@ export async function render(page) {
   const { run } = page;
   if (!hasCallTree(run)) return { element: h('div', { class: 'page fill' }, withoutStacks(page)) };
   const trees = new CallTrees(page);
-  const top = h('div', { class: 'stack' });
+  const top = h('div');
   const picture = h('div');
   const drawGraph = async () => {
     const tree = await trees.current();
     if (tree !== (await trees.current())) return;
     const hadFocus = picture.contains(document.activeElement);
-    fill(top, callsAnswer(page, tree), cutNotice(page));
+    fill(top, callsAnswer(page, tree), cutNote(page));
     fill(picture, callsGraph(page, tree));
     if (hadFocus) picture.querySelector('svg')?.focus({ preventScroll: true });
   };

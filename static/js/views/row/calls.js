@@ -38,26 +38,32 @@ export async function loadCalls({ run, state, signal }) {
  * @param {string} title
  * @param {Call[]} calls
  * @param {(call: Call) => string | null} holder the key of the function whose source has the call
+ * @param {number} whole the function's total coverage, which fills a bar
  */
-function callsCard({ run }, title, calls, holder) {
+function callsCard({ run }, title, calls, holder, whole) {
   if (!calls.length) return null;
   /** @type {(key: string | null, text: string, props: {title?: string | null, line?: string}) => HTMLElement} */
   const link = (key, text, { title: tip, line }) =>
     h(key ? 'a' : 'span', { href: key && href('row', { run: run.id, key, line }), title: tip }, text);
-  const sum = calls.reduce((total, call) => total + call.total_coverage, 0);
+  /** @param {Call} call */
+  const site = (call) =>
+    call.line && [
+      call.inlined && h('span', { class: 'faint' }, 'inlined at '),
+      link(holder(call), placeOf(call), { title: call.file, line: placeOf(call) }),
+    ];
   /** @type {[string, (call: Call) => any][]} */
   const all = [
-    ['Function', (call) => h('div', { class: 'clip' }, link(call.key, shortName(call.label), { title: call.name }), call.inlined && h('span', { class: 'faint' }, ' inlined'))],
-    ['Call site', (call) => call.line && link(holder(call), placeOf(call), { title: call.file, line: placeOf(call) })],
+    ['Function', (call) => h('div', { class: 'clip' }, link(call.key, shortName(call.label), { title: call.name }))],
+    ['Call site', site],
     ['Calls', (call) => known(call.calls) && count(call.calls)],
-    ['Coverage', (call) => barCell(percent(call.total_coverage), (100 * call.total_coverage) / sum)],
+    ['Coverage', (call) => barCell(percent(call.total_coverage), (100 * call.total_coverage) / whole)],
     ['Time', (call) => known(call.total_time_s) && seconds(call.total_time_s)],
   ];
   const shown = calls.slice(0, MOST_CALLS);
   const columns = all.filter(([, cell]) => shown.some(cell));
   const table = figureTable(columns.map(([label]) => label), shown.map((call) => columns.map(([, cell]) => cell(call))));
   const actions = calls.length > MOST_CALLS && h('span', { class: 'muted' }, `The ${MOST_CALLS} largest of ${count(calls.length)}`);
-  return card({ title, actions }, h('div', { class: 'nest' }, table));
+  return card({ title, actions }, h('div', { class: 'nest short' }, table));
 }
 
 /**
@@ -65,7 +71,8 @@ function callsCard({ run }, title, calls, holder) {
  * @param {RowPage} page
  * @param {Calls} calls
  */
-export function callCards(page, { key, label, callers, callees }) {
+export function callCards(page, { key, label, callers, callees, lines }) {
+  const whole = lines.reduce((sum, line) => sum + line.total_coverage, 0) || 100;
   const of = key === page.state.key ? '' : ` of ${shortName(label)}`;
-  return [callsCard(page, `Callers${of}`, callers, (call) => call.key), callsCard(page, `Callees${of}`, callees, () => key)];
+  return [callsCard(page, `Callers${of}`, callers, (call) => call.key, whole), callsCard(page, `Callees${of}`, callees, () => key, whole)];
 }
