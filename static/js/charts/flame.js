@@ -18,13 +18,13 @@ const NEAREST_ANCESTORS = 3;
  * @param {string} options.label
  * @param {N[]} options.nodes the root first; `parent` is an earlier position in this list
  * @param {N[]} options.path what stands above the root, outermost first: the way back out of a zoom
- * @param {(node: N) => Omit<IcicleNode, 'children'>} options.describe
+ * @param {(node: N) => Omit<IcicleNode, 'children'>} options.describe `note` and `tip` are best getters, since few are read
  * @param {LegendEntry[]} options.legend
  * @param {Child} [options.actions]
  */
 export function flameCard({ label, nodes, path, describe, legend, actions }) {
   /** @type {(node: N) => IcicleNode} */
-  const convert = (node) => ({ ...describe(node), children: [] });
+  const convert = (node) => Object.assign(describe(node), { children: [] });
   const above = path.filter((_, index) => !index || index >= path.length - NEAREST_ANCESTORS).map(convert);
   const frames = nodes.map(convert);
   nodes.forEach(({ parent }, index) => parent !== null && frames[parent].children.push(frames[index]));

@@ -38,21 +38,25 @@ const LEAST_SAVED_WIDTH = 900;
 const TIP_GAP = 14;
 const TIP_TITLE_LENGTH = 300;
 
+/** The width that each chart last had, by its label: the best guess for its successor. @type {Map<string, number>} */
+const lastWidths = new Map();
+
 /**
- * Targets found by their boxes; where boxes overlap, the later wins.
+ * Where boxes overlap, the later wins.
+ * @param {{box: Box}[]} items
+ * @returns {Targets['find']}
+ */
+export const findBox = (items) => (x, y) =>
+  items.reduce(
+    (found, { box }, index) => (x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height ? index : found),
+    -1,
+  );
+
+/**
  * @param {Target[]} targets
  * @returns {Targets}
  */
-export const boxTargets = (targets) => ({
-  count: targets.length,
-  at: (index) => targets[index],
-  find: (x, y) =>
-    targets.reduce(
-      (found, { box }, index) =>
-        x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height ? index : found,
-      -1,
-    ),
-});
+export const boxTargets = (targets) => ({ count: targets.length, at: (index) => targets[index], find: findBox(targets) });
 
 /**
  * @param {HTMLElement} tip
@@ -155,6 +159,7 @@ export function chart({ label, legend: entries = [], savedLegend = entries }, dr
   const redraw = (width) => {
     if (!width || width === drawnWidth) return;
     drawnWidth = width;
+    lastWidths.set(label, width);
     const drawing = draw(width, false);
     const key = legend(entries, width, drawing.height);
     targets = drawing.targets;
@@ -163,7 +168,7 @@ export function chart({ label, legend: entries = [], savedLegend = entries }, dr
     fill(picture, svg('g', null, drawing.shapes), key.shape, cursor);
   };
   // Drawing at once gives the page its height, so that a scroll position can be restored.
-  redraw(FIRST_WIDTH);
+  redraw(lastWidths.get(label) ?? FIRST_WIDTH);
   const ruler = figure.appendChild(h('div'));
   new ResizeObserver(() => redraw(ruler.clientWidth)).observe(ruler);
   return Object.assign(figure, { saveButton });

@@ -96,11 +96,15 @@ export function callsGraph(page, { nodes, path }) {
     path,
     describe: (node) => ({
       label: (room) => shortName(node.label, room),
-      note: percent(node.total_coverage),
+      get note() {
+        return percent(node.total_coverage);
+      },
       value: node.total_coverage,
       color: colorOf(node),
       pale: q ? !node.match : node.kind !== 'function',
-      tip: { title: node.label, values: tipValues(page, node), href: zoomTo(page, node) },
+      get tip() {
+        return { title: node.label, values: tipValues(page, node), href: zoomTo(page, node) };
+      },
     }),
     legend: [...categories].map((label) => ({ label, color: categoryColor(label) })),
     actions: path.length
