@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
+import { assertFits, clickTwice, gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
 import { runFile } from './sample-run.js';
 
 /** A run of functions with these times. The first has a loop, which takes half of its time. */
@@ -291,4 +291,72 @@ test('flags that differ only in how they are written are not spelt out', async (
   ];
   const { page } = await openComparison(t, 'runs=1,2', [gcc, icx]);
   assert.doesNotMatch(await page.textContent('.brief-differences'), /-ffast-math/);
+});
+
+test('a function opens into its loops, and the address keeps it open', async (t) => {
+  const { page } = await openComparison(t);
+  await page.locator('.toggles').first().click();
+  assert.deepEqual((await names(page)).slice(0, 2), ['flux', 'flux.c:5-9loop 7']);
+  await page.reload();
+  await settled(page);
+  assert.deepEqual((await gridRows(page))[1].slice(1, 4), ['2.00', '4.00', '+2.00']);
+  await click(page, 'flux.c:5-9', 'link');
+  assert.equal(await page.locator('h1').textContent(), 'flux.c:5-9 in flux');
+  await click(page, 'Comparison', 'link');
+  assert.match(await page.locator('[role="row"][aria-selected="true"]').textContent(), /^flux\.c:5-9/);
+  await click(page, 'Collapse');
+  assert.equal((await names(page)).length, 5);
+  assert.equal(queryOf(page).open, undefined);
+});
+
+test('a double click saves one split or join', async (t) => {
+  const { server, page } = await openComparison(t);
+  await page.route('**/compare/joins?*', (route) => setTimeout(() => route.continue(), 400));
+  const saved = async () => (await server.get('/compare/joins?project=demo')).total;
+  await click(page, 'flux', 'link');
+  await clickTwice(page.getByRole('button', { name: 'Split all' }));
+  await page.getByRole('button', { name: 'Joins and splits (1)' }).waitFor();
+  assert.equal(await saved(), 1);
+  for (const name of ['pack', 'gather']) await click(page, `Tick ${name}`, 'checkbox');
+  await clickTwice(page.getByRole('button', { name: 'Join 2 rows' }));
+  await page.getByRole('button', { name: 'Joins and splits (2)' }).waitFor();
+  assert.equal(await saved(), 2);
+});
+
+test('the order by ratio follows a new baseline', async (t) => {
+  const { page } = await openComparison(t, 'runs=1,2&sort=-ratio:2');
+  assert.deepEqual((await names(page)).slice(0, 3), ['flux', 'setup', 'relax']);
+  await click(page, 'Baseline: icx', 'radio');
+  assert.deepEqual((await names(page)).slice(0, 3), ['relax', 'setup', 'flux']);
+  assert.equal(queryOf(page).sort, '-ratio:1');
+});
+
+test('a link names its deleted runs, and goes on without them', async (t) => {
+  const server = await startServer(t);
+  for (const run of [GCC, ICX, ARM]) await server.add('run.json', runFile(run));
+  await server.request('DELETE', '/runs/2');
+  const page = await openPage(t, `${server.url}?view=compare&runs=1,2,3:9&baseline=2&by=loop`, { allowErrors: /404/ });
+  await page.getByText('“icx” is in the trash. This server has no run 9.').waitFor();
+  await click(page, 'Go on without them', 'link');
+  assert.deepEqual(queryOf(page), { view: 'compare', runs: '1,3', by: 'loop' });
+  await page.goto(`${server.url}?view=compare&runs=1,2`);
+  await click(page, 'Restore it');
+  await page.locator('.compared-name').first().waitFor();
+  assert.deepEqual(await runNames(page), ['gcc', 'icx']);
+});
+
+test('a long answer keeps to two lines, and the page fits every width with its names in sight', async (t) => {
+  const named = (name, shift) =>
+    runOf(name, Object.fromEntries([0, 1, 2, 3, 4, 5].map((at) => [`nnp_compute_neighbors_${at}`, 10 + shift * (at % 2 ? 2 : -3)])));
+  const runs = [named('2026-cp2k-master-html', 0), named('2026-cp2k-spline-html', 1), ARM];
+  const { server, page } = await openComparison(t, 'runs=1,2', runs);
+  assert.ok((await page.locator('.answer').boundingBox()).height < 50);
+  for (const query of ['runs=1,2&open=all', 'runs=1,2,3']) {
+    await page.goto(`${server.url}?view=compare&${query}`);
+    for (const width of [390, 1280, 1920]) {
+      await page.setViewportSize({ width, height: 900 });
+      await assertFits(page);
+      assert.ok((await page.locator('.compared-name a').first().boundingBox()).width > 70);
+    }
+  }
 });

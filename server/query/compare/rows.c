@@ -108,6 +108,9 @@ static void add_qualifiers(const Output *output, guint row) {
                    comparison_change(output->comparison, row, i).real_but_small;
     write_flags(output->writer, "real_but_small", small, output->labels, output->count);
     write_text(output->writer, "basis", row_basis(output->comparison, row));
+    int number = output->comparison->pairing->rows[row].number;
+    if (output->comparison->options.by == COMPARE_LOOPS)
+        write_number(output->writer, "number", number == NO_NUMBER ? MISSING : number);
 }
 
 ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GError **error) {

@@ -111,6 +111,11 @@ const VERDICT_HELP = {
   unsure: 'These runs cannot tell the change from noise. Compare repeats to settle it.',
 };
 
+const SAMPLING_CAVEAT = 'Rests on sampling error alone.';
+
+/** @type {(verdict: string, noise: string) => boolean} */
+const restsOnSampling = (verdict, noise) => noise === 'sampling' && verdict !== 'unsure';
+
 /**
  * @param {string} verdict
  * @param {boolean} isSmall whether it is real, but small
@@ -118,12 +123,20 @@ const VERDICT_HELP = {
  */
 export function verdictBadge(verdict, isSmall, { noise }) {
   if (isSmall) return badge('real, but small', '', 'The repeats show a change, which may not reach the margin.');
-  const plain = badge(verdict, verdict === 'faster' || verdict === 'slower' ? verdict : '', VERDICT_HELP[verdict]);
-  const title = 'Two runs of one program differ by more than their sampling error. Compare repeats to be sure.';
-  return noise === 'sampling' && verdict !== 'unsure'
-    ? [plain, h('span', { class: 'verdict-caveat', title }, 'by sampling error alone')]
-    : plain;
+  const kind = verdict === 'faster' || verdict === 'slower' ? verdict : '';
+  return restsOnSampling(verdict, noise)
+    ? badge(`${verdict}*`, kind, `${SAMPLING_CAVEAT} Runs also vary from one to the next: compare repeats to be sure.`)
+    : badge(verdict, kind, VERDICT_HELP[verdict]);
 }
+
+/**
+ * The footnote to the verdicts that have a star.
+ * @param {Comparison} comparison
+ * @param {string[]} verdicts by column
+ */
+export const verdictFootnote = ({ runs, baseline }, verdicts) =>
+  runs.some(({ noise }, at) => at !== baseline && restsOnSampling(verdicts[at], noise)) &&
+  h('p', { class: 'verdict-footnote' }, `* ${SAMPLING_CAVEAT}`);
 
 export const baselineBadge = () => badge('baseline', 'accent', 'Changes are measured from this run.');
 

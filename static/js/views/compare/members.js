@@ -5,7 +5,7 @@ import { h } from '../../dom.js';
 import { count, known, ratio, seconds, signed, sourcePlace } from '../../format.js';
 import { rowHref } from '../../insight/rows.js';
 import { loopName, shortName } from '../../names.js';
-import { baselineBadge, deltaOf, interval, measureOf, statusBadge, toneOf, verdictBadge } from './figures.js';
+import { baselineBadge, deltaOf, interval, measureOf, statusBadge, toneOf, verdictBadge, verdictFootnote } from './figures.js';
 import { canCorrect, correct } from './joins.js';
 
 /** @import { Child } from '../../dom.js' */
@@ -133,5 +133,6 @@ export function membersCard(page, comparison, row) {
       { class: 'members' },
       h('table', { class: 'table', 'aria-label': 'Members' }, h('thead', null, head), bodies),
     ),
+    verdictFootnote(comparison, row.verdict),
   );
 }

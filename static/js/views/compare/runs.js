@@ -5,13 +5,15 @@ import { popover } from '../../components/popover.js';
 import { classes, h } from '../../dom.js';
 import { fixed, known, percent, plural, ratio, seconds, signed } from '../../format.js';
 import { href } from '../../url.js';
-import { baselineBadge, interval, tone, verdictBadge } from './figures.js';
+import { baselineBadge, interval, tone, verdictBadge, verdictFootnote } from './figures.js';
 import { columnsOf, setColumns } from './state.js';
 
 /** @import { Child } from '../../dom.js' */
 /** @import { ComparedRun, Comparison, Page } from './types.js' */
 
 /** @typedef {{heading: Child, help?: string, class?: string, cell: (run: ComparedRun, at: number) => Child}} RunColumn */
+
+const LEAST_REMAINDER = 0.0005; // of a total
 
 /**
  * @param {Page} page
@@ -110,13 +112,21 @@ function totalChange({ change_percent: change, delta_s: delta, low_s: low, high_
  * @param {Comparison} comparison
  * @returns {RunColumn[]}
  */
-function figureColumns({ runs, baseline, by }) {
+function figureColumns({ runs, baseline, by, adds_up: addsUp }) {
   /** @type {(cell: (run: ComparedRun) => Child) => RunColumn['cell']} */
   const unlessBaseline = (cell) => (run, at) => at !== baseline && cell(run);
   const verdict = {
     heading: 'Verdict',
+    class: 'verdict',
     help: 'Whether the change in the total is real',
     cell: unlessBaseline((run) => verdictBadge(run.verdict, run.real_but_small, run)),
+  };
+  /** @type {RunColumn} */
+  const remainder = {
+    heading: by === 'loop' ? 'Outside loops' : 'In no row',
+    class: 'minor',
+    help: 'The remainder: the rows and this add up to the total',
+    cell: (run) => h('span', { class: 'muted' }, seconds(run.remainder_s)),
   };
   /** @type {RunColumn[]} */
   const columns = [
@@ -128,6 +138,7 @@ function figureColumns({ runs, baseline, by }) {
     },
     {
       heading: 'Speedup',
+ class: 'minor',
       help: 'The baseline’s total over this one',
       cell: unlessBaseline((run) => ratio(run.speedup)),
     },
@@ -135,16 +146,13 @@ function figureColumns({ runs, baseline, by }) {
     ...(runs.some((run) => known(run.low_s)) ? [verdict] : []),
     {
       heading: 'Paired',
+ class: 'minor',
       help: 'The share of its rows’ time that is in rows which every run has',
       cell: (run) => h('span', { class: 'muted' }, pairedShare(run)),
     },
-    {
-      heading: by === 'loop' ? 'Outside loops' : 'In no row',
-      help: 'The remainder: the rows and this add up to the total',
-      cell: (run) => h('span', { class: 'muted' }, seconds(run.remainder_s)),
-    },
+    ...(addsUp && runs.some((run) => Math.abs(run.remainder_s ?? 0) > LEAST_REMAINDER * (run.profiled_s ?? 0)) ? [remainder] : []),
   ];
-  return columns.map((column) => ({ ...column, class: 'number' }));
+  return columns.map((column) => ({ ...column, class: classes('number', column.class) }));
 }
 
 /**
@@ -180,5 +188,5 @@ export function runsTable(page, comparison, bars = [], heat = []) {
     shown.disconnect();
   });
   shown.observe(scroller);
-  return scroller;
+  return [scroller, verdictFootnote(comparison, comparison.runs.map((run) => run.verdict))];
 }

@@ -3,12 +3,12 @@ import { button, labelled, searchBox, segmented, select } from '../../components
 import { spacer, toolbar } from '../../components/layout.js';
 import { emptyState } from '../../components/states.js';
 import { classes, fill, h } from '../../dom.js';
-import { sourcePlace } from '../../format.js';
+import { known, sourcePlace } from '../../format.js';
 import { fittedWidth, marked, nameCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { columnPicker, csvLink } from '../../grid/tools.js';
 import { toggleRow } from '../../grid/tree.js';
-import { moduleName } from '../../names.js';
+import { loopName, moduleName } from '../../names.js';
 import { figureColumns } from './columns.js';
 import { basisBadge, labelOf, measureOf, otherStory, statusBadge } from './figures.js';
 import { canCorrect, correctionsMenu, joinControls } from './joins.js';
@@ -26,7 +26,7 @@ const ONLY = [
   { value: 'unpaired', label: 'Unpaired', title: 'Rows that some run lacks' },
 ];
 const NO_FILTERS = { q: '', module: '', only: '', function: '' };
-const PLACE_WIDTH = 130;
+const PLACE_WIDTH = 190;
 const MANY_RUNS = 10;
 const SHORT_PAGE_ROWS = 40;
 
@@ -74,18 +74,20 @@ function nameColumn(page, comparison) {
     const { q: search, ticked } = page.state;
     const href = lineHref(page, row);
     const box = { type: 'checkbox', checked: ticked.includes(row.key), title: 'Tick rows to join them' };
-    const place = row.loop ? `Loop ${sourcePlace(row)}` : by === 'loop' && (sourcePlace(row) || 'Loop');
+    const place = (row.loop || by === 'loop') && (sourcePlace(row) || loopName(row));
     const name = by === 'module' ? moduleName(row.name) : row.loop ? '' : row.name;
     return [
       canCorrect(page, comparison) && !row.loop && h('input', { ...box, 'aria-label': `Tick ${labelOf(by, row)}`, onchange: () => tick(page, row) }),
       place && h('a', { href, title: row.file }, marked(place, search)),
+      // Loops of one nest often have the same lines.
+      place && row.file && known(row.number) && h('span', { class: 'faint' }, loopName(row).toLowerCase()),
       place ? name && nameCell(name, width - PLACE_WIDTH, { search }) : nameCell(name, width, { href, search }),
       runs.length > 2 && row.status.includes('new') && statusBadge('new'),
       basisBadge(comparison, row),
     ];
   };
   const csv = by === 'loop' ? ['name', 'file', 'first_line', 'last_line'] : ['name'];
-  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 320 : 260, csv, cell };
+  return { key: 'name', label: by[0].toUpperCase() + by.slice(1), width: by === 'loop' ? 340 : 280, csv, cell };
 }
 
 /**

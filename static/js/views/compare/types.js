@@ -18,7 +18,7 @@
  * @typedef {Record<'time_s' | 'coverage' | 'delta_s' | 'delta_coverage' | 'ratio' | 'low_s' | 'high_s'
  *   | 'longest_delta_s', Figures> & {
  *   key: string, name: string, module: string, paired: boolean, reason: string | null,
- *   file?: string | null, first_line?: number | null, last_line?: number | null,
+ *   file?: string | null, first_line?: number | null, last_line?: number | null, number?: number | null,
  *   verdict: string[], status: (string | null)[], within_noise: boolean[], real_but_small: boolean[], basis: string,
  *   depth?: number, children?: boolean, open?: boolean, function?: string, loop?: string | null,
  * } & Record<string, any>} ComparedRow
