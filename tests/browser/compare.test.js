@@ -339,6 +339,9 @@ test('a link names its deleted runs, and goes on without them', async (t) => {
   await page.getByText('“icx” is in the trash. This server has no run 9.').waitFor();
   await click(page, 'Go on without them', 'link');
   assert.deepEqual(queryOf(page), { view: 'compare', runs: '1,3', by: 'loop' });
+  await page.goto(`${server.url}?view=scaling&runs=1,2,3&threads=1,2,4`);
+  await click(page, 'Go on without it', 'link');
+  assert.deepEqual(queryOf(page), { view: 'scaling', runs: '1,3', threads: '1,4' });
   await page.goto(`${server.url}?view=compare&runs=1,2`);
   await click(page, 'Restore it');
   await page.locator('.compared-name').first().waitFor();

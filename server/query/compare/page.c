@@ -113,7 +113,7 @@ static void write_listed_row(Writer *writer, gconstpointer state, guint index) {
 }
 
 gboolean reply_comparison(Request *request, const PageQuery *query, GError **error) {
-    guint total, located;
+    guint total = 0, located = NO_INDEX;
     GArray *rows = request_keep(request, compare_page_rows(query, &total, &located, error), g_array_unref);
     ComparedRows *compared =
         rows ? request_keep(request, compared_rows_new(query, rows, error), compared_rows_free) : NULL;

@@ -99,8 +99,9 @@ gboolean reply_nests(Request *request, const PageQuery *query, const char *open,
                          ? open_page(query, page.loops.comparison, open, &total, &located, error)
                          : NULL;
     }
-    if (!request_keep(request, page.lines, g_array_unref))
+    if (!page.lines)
         return FALSE;
+    request_keep_item(request, page.lines, (GDestroyNotify)g_array_unref);
     page.slots = request_keep(request, g_new(guint, page.lines->len), g_free);
     return measure_lines(request, *query, &page, &page.functions, error) &&
            (!page.loops.comparison || measure_lines(request, *query, &page, &page.loops, error)) &&
