@@ -10,6 +10,7 @@ enum {
 typedef struct {
     char *content;
     GPtrArray *lines; /* into `content` */
+    GHashTable *used; /* a line's number -> a copy of it, once it was asked for or added */
 } SourceFile;
 
 struct SourceFiles {
@@ -21,6 +22,7 @@ struct SourceFiles {
 static void free_file(gpointer data) {
     SourceFile *file = data;
     g_ptr_array_unref(file->lines);
+    g_hash_table_unref(file->used);
     g_free(file->content);
     g_free(file);
 }
@@ -47,9 +49,10 @@ gboolean file_is_newer(const char *path, const char *than) {
 
 static SourceFile *read_file(SourceFiles *files, const char *path) {
     SourceFile *file = g_new(SourceFile, 1);
-    *file = (SourceFile){NULL, g_ptr_array_new()};
+    *file = (SourceFile){NULL, g_ptr_array_new(), g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     GStatBuf status;
-    if (g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > LARGEST_SOURCE_BYTES)
+    if (!files->binary || g_stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        status.st_size > LARGEST_SOURCE_BYTES)
         return file;
     if (!file_is_newer(path, files->binary))
         g_file_get_contents(path, &file->content, NULL, NULL);
@@ -60,13 +63,37 @@ static SourceFile *read_file(SourceFiles *files, const char *path) {
     return file;
 }
 
-const char *source_files_line(SourceFiles *files, const char *path, int line) {
+static SourceFile *file_at(SourceFiles *files, const char *path) {
     SourceFile *file = g_hash_table_lookup(files->by_path, path);
     if (!file) {
         file = read_file(files, path);
         g_hash_table_insert(files->by_path, g_strdup(path), file);
     }
-    return line > 0 && (guint)line <= file->lines->len ? g_ptr_array_index(file->lines, line - 1) : NULL;
+    return file;
+}
+
+void source_files_add_line(SourceFiles *files, const char *path, int line, const char *text) {
+    g_hash_table_insert(file_at(files, path)->used, GINT_TO_POINTER(line), g_strdup(text));
+}
+
+const char *source_files_line(SourceFiles *files, const char *path, int line) {
+    const SourceFile *file = file_at(files, path);
+    if (line > 0 && (guint)line <= file->lines->len &&
+        !g_hash_table_contains(file->used, GINT_TO_POINTER(line)))
+        source_files_add_line(files, path, line, g_ptr_array_index(file->lines, line - 1));
+    return g_hash_table_lookup(file->used, GINT_TO_POINTER(line));
+}
+
+void source_files_each_used(const SourceFiles *files,
+                            void (*visit)(const char *path, int line, const char *text, gpointer data),
+                            gpointer data) {
+    GHashTableIter each_file, each_line;
+    gpointer path, file, line, text;
+    for (g_hash_table_iter_init(&each_file, files->by_path);
+         g_hash_table_iter_next(&each_file, &path, &file);)
+        for (g_hash_table_iter_init(&each_line, ((SourceFile *)file)->used);
+             g_hash_table_iter_next(&each_line, &line, &text);)
+            visit(path, GPOINTER_TO_INT(line), text, data);
 }
 
 const char *source_files_binary(const SourceFiles *files) {

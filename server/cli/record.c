@@ -138,17 +138,26 @@ static Run *only_run(const GPtrArray *reports) {
     return g_ptr_array_index(((Report *)g_ptr_array_index(reports, 0))->runs, 0);
 }
 
-static void label_run(const RecordSettings *settings, GPtrArray *reports, int status) {
-    Run *run = only_run(reports);
+static GPtrArray *import_recording(const RecordSettings *settings, const char *path,
+                                   const RecorderOutcome *outcome, GError **error) {
     g_autofree char *command = quoted_command(settings->command);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%FT%TZ");
-    run->command = run_text(run, command);
-    run->date = run_text(run, date);
-    run->notes = run_text(run, settings->notes);
-    if (was_interrupted(status))
-        run_warn(run, "The command was interrupted, so this is only the start of its work.");
-    labels_apply(&settings->labels, reports);
+    g_autofree char *full = g_strdup_printf(
+        "The recording reached its limit on size after %.0f s, so this is only the start of the command's "
+        "work. Lower --frequency, or use --stacks fp or none.",
+        outcome->cut_after_s);
+    const char *warnings[] = {NULL, NULL};
+    if (is_known(outcome->cut_after_s))
+        warnings[0] = full;
+    else if (was_interrupted(outcome->wait_status))
+        warnings[0] = "The command was interrupted, so this is only the start of its work.";
+    PerfOptions options = settings->perf;
+    options.without_originals = settings->output != NULL;
+    options.command = command;
+    options.date = date;
+    options.warnings = warnings;
+    return perf_data_import(path, &options, error);
 }
 
 static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray *reports, GError **error) {
@@ -179,7 +188,7 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
         return FALSE;
     int status = outcome.wait_status;
     g_autoptr(GError) unread = NULL;
-    g_autoptr(GPtrArray) reports = perf_data_import(path, &settings->perf, &unread);
+    g_autoptr(GPtrArray) reports = import_recording(settings, path, &outcome, &unread);
     *worth_keeping = reports && only_run(reports)->samples >= FEWEST_SAMPLES;
     if (!check_succeeded(settings->command[0], status, error))
         return FALSE;
@@ -193,7 +202,8 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
         g_propagate_error(error, g_steal_pointer(&unread));
         return FALSE;
     }
-    label_run(settings, reports, status);
+    only_run(reports)->notes = run_text(only_run(reports), settings->notes);
+    labels_apply(&settings->labels, reports);
     return deliver(settings, store, reports, error);
 }
 

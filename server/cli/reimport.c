@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "import/import.h"
+#include "import/perf/perf_data.h"
 
 /* `chosen` holds one run of each report, by report id. */
 static void choose_report(GHashTable *chosen, Run *run) {
@@ -28,7 +28,7 @@ static gboolean choose_named(Store *store, char **ids, GHashTable *chosen, GErro
 
 static gboolean rebuild(Store *store, const Run *run, GError **error) {
     g_autoptr(GPtrArray) originals = store_load_originals(store, run->report_id, error);
-    g_autoptr(Report) report = originals ? import_originals(originals, error) : NULL;
+    g_autoptr(Report) report = originals ? perf_data_reimport(originals, error) : NULL;
     return report && store_replace_report(store, run->report_id, report, error);
 }
 

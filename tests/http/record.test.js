@@ -85,6 +85,20 @@ test('record follows threads and children, stores the run and prints its address
   assert.deepEqual((await server.get('/runs/1/loops?level=innermost&q=in_')).rows, rows);
 });
 
+test('reimport analyses the kept samples again, without perf, the binary or its source', needsPerf, async (t) => {
+  fs.writeFileSync(inFolder('gone.c'), fixture('perf/busy.c'));
+  const server = await startServer(t);
+  await server.command('record', '--', compile('gone', 'gcc -O1 -g', inFolder('gone.c')));
+  const stored = () => Promise.all(['export', 'functions?by=source'].map((route) => server.get(`/runs/1/${route}`)));
+  const before = await stored();
+  if (!findsLoops(t, before[0].runs[0])) return;
+  assert.match(before[0].runs[0].functions[0].source[0].text, /in_main/);
+  for (const name of ['gone', 'gone.c']) fs.rmSync(inFolder(name));
+  const { status, stderr } = await loopscope(['reimport', '--data', server.data, '1'], { env: { PATH: temporaryFolder() } });
+  assert.equal(status, 0, stderr);
+  assert.deepEqual(await stored(), before);
+});
+
 test('record -o writes a run file that can be uploaded, without what it was told to leave out', needsPerf, async (t) => {
   const { file, run } = await recordToFile([busy], ['--no-host', '--listings', 'none']);
   assert.doesNotMatch(fs.readFileSync(file, 'utf8'), /"(host|node|source|assembly)":/);

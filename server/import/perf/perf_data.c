@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "import/import.h"
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/perf/perf_tool.h"
@@ -15,8 +16,10 @@
 #include "model/stated_limits.h"
 
 #ifdef HAVE_BINARY_ANALYSIS
-#include "import/perf/binaries.h"
+#include "import/perf/kept_samples.h"
 #endif
+
+#define KEPT_SAMPLES_NAME "recording.samples"
 
 static gboolean starts_as_recording(const char *path) {
     char start[sizeof PERF_DATA_MAGIC] = "";
@@ -34,26 +37,6 @@ gboolean perf_data_recognise(const char *path) {
     return starts_as_recording(path) || starts_as_recording(header);
 }
 
-#ifdef HAVE_BINARY_ANALYSIS
-static gboolean add_loops(Report *report, const Script *script, const char *path, Listings listings,
-                          GError **error) {
-    g_autoptr(GHashTable) build_ids = perf_tool_build_ids(path, error);
-    if (!build_ids)
-        return FALSE;
-    Recording recording = {path, build_ids, tasks_busiest_program(script->tasks), listings};
-    for (guint i = 0; i < report->runs->len; i++) {
-        Run *run = g_ptr_array_index(report->runs, i);
-        const Profile *profile = g_ptr_array_index(script->profiles, i);
-        g_autoptr(Binaries) binaries = binaries_read(run, profile, &recording);
-        binaries_add_rows(binaries, profile, run);
-        if (!profile_add_stacks(profile, run, error))
-            return FALSE;
-        binaries_warn_of_edits(binaries, run);
-    }
-    return TRUE;
-}
-#endif
-
 /* perf's own demangling drops the arguments, which tell overloads apart. */
 static void demangle_functions(Run *run) {
     for (guint i = 0; i < run_row_count(run); i++) {
@@ -66,20 +49,107 @@ static void demangle_functions(Run *run) {
     }
 }
 
+static gboolean finish(Run *run, const Profile *profile, GError **error) {
+    if (!profile_add_stacks(profile, run, error))
+        return FALSE;
+    demangle_functions(run);
+    return run_finish(run, error);
+}
+
+#ifdef HAVE_BINARY_ANALYSIS
+/* Finishes the report's run, and keeps its samples. */
+static gboolean analyse(Report *report, const Script *script, const Profile *profile, const char *path,
+                        const PerfOptions *options, GError **error) {
+    Run *run = g_ptr_array_index(report->runs, 0);
+    g_autoptr(GHashTable) build_ids = perf_tool_build_ids(path, error);
+    if (!build_ids)
+        return FALSE;
+    Recording recording = {path, build_ids, tasks_busiest_program(script->tasks), options->listings};
+    g_autoptr(Binaries) binaries = binaries_read(run, profile, &recording);
+    binaries_add_rows(binaries, profile, run);
+    if (!finish(run, profile, error))
+        return FALSE;
+    binaries_warn_of_edits(binaries, run);
+    if (options->listings == LISTINGS_ALL && !options->without_originals) {
+        g_autoptr(GBytes) samples = kept_samples_write(profile, binaries);
+        g_ptr_array_add(report->originals, original_new(KEPT_SAMPLES_NAME, samples));
+    }
+    return TRUE;
+}
+
+/* Returns a run with what `old` says of the recording, and nothing that the analysis finds. */
+static Run *run_with_facts(const Run *old) {
+    Run *run = run_new();
+    for (const RunField *field = RUN_FIELDS; field->key; field++)
+        if (field->is_text)
+            RUN_TEXT(run, field) = run_text(run, RUN_TEXT(old, field));
+    run->compiler = run->flags = run->stacks = NULL;
+    run->wall_s = old->wall_s;
+    run->repeat = old->repeat;
+    for (guint i = 0; i < old->warnings->len; i++)
+        run_warn(run, "%s", (const char *)g_ptr_array_index(old->warnings, i));
+    return run;
+}
+
+static gboolean analyse_again(Report *report, const Original *samples, GError **error) {
+    g_autoptr(GBytes) content = original_content(samples, error);
+    if (!content)
+        return FALSE;
+    g_autoptr(Binaries) binaries = binaries_new();
+    g_autoptr(Profile) profile = kept_samples_read(content, binaries);
+    if (!profile)
+        return fail(error, ERROR_MALFORMED, "Its kept samples are damaged.");
+    const Run *old = g_ptr_array_index(report->runs, 0);
+    Run *run = run_with_facts(old);
+    profile_add_rows(profile, run);
+    for (guint i = 0; i < MIN(run->thread_list->len, old->thread_list->len); i++)
+        run_thread(run, i)->rank = run_thread(old, i)->rank;
+    g_ptr_array_add(report->runs, run);
+    g_ptr_array_remove_index(report->runs, 0);
+    binaries_add_rows(binaries, profile, run);
+    return finish(run, profile, error);
+}
+#else
+static gboolean analyse(Report *report, G_GNUC_UNUSED const Script *script, const Profile *profile,
+                        G_GNUC_UNUSED const char *path, G_GNUC_UNUSED const PerfOptions *options,
+                        GError **error) {
+    report_warn(report, "The run has functions only, since this loopscope was built without binary analysis. "
+                        "For loops, install libelf, libdw and Zydis, and build it again.");
+    return finish(g_ptr_array_index(report->runs, 0), profile, error);
+}
+
+/* The run file has all that the samples once gave. */
+static gboolean analyse_again(G_GNUC_UNUSED Report *report, G_GNUC_UNUSED const Original *samples,
+                              G_GNUC_UNUSED GError **error) {
+    return TRUE;
+}
+#endif
+
+static void describe(Run *run, const PerfOptions *options) {
+    if (options->command)
+        run->command = run_text(run, options->command);
+    if (options->date)
+        run->date = run_text(run, options->date);
+    for (const char *const *warning = options->warnings; warning && *warning; warning++)
+        run_warn(run, "%s", *warning);
+}
+
 /* A run file holds one run, so each run needs a report of its own to be imported again. */
-static GPtrArray *split_and_finish(const Report *whole, GError **error) {
+static GPtrArray *split_and_finish(const Report *whole, const Script *script, const char *path,
+                                   const PerfOptions *options, GError **error) {
     g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
     for (guint i = 0; i < whole->runs->len; i++) {
         Run *run = g_ptr_array_index(whole->runs, i);
-        demangle_functions(run);
-        if (!run_finish(run, error))
-            return NULL;
         Report *report = report_new();
-        g_autoptr(GBytes) content = run_file_write(run);
         report->importer = RUN_FILE_IMPORTER.name;
         g_ptr_array_add(report->runs, run_ref(run));
-        g_ptr_array_add(report->originals, original_new("recording" RUN_FILE_SUFFIX, content));
         g_ptr_array_add(reports, report);
+        describe(run, options);
+        if (!analyse(report, script, g_ptr_array_index(script->profiles, i), path, options, error))
+            return NULL;
+        g_autoptr(GBytes) content = options->without_originals ? NULL : run_file_write(run);
+        if (content)
+            g_ptr_array_add(report->originals, original_new("recording" RUN_FILE_SUFFIX, content));
     }
     return g_steal_pointer(&reports);
 }
@@ -102,16 +172,19 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
     const char *program = tasks_busiest_program(script->tasks);
     g_autofree char *name = program ? g_path_get_basename(program) : label_from_path(path);
     script_add_runs(script, name, report);
-#ifdef HAVE_BINARY_ANALYSIS
-    if (!add_loops(report, script, whole_path, options->listings, error))
-        return NULL;
-#else
-    report_warn(report, "The run has functions only, since this loopscope was built without binary analysis. "
-                        "For loops, install libelf, libdw and Zydis, and build it again.");
-    for (guint i = 0; i < report->runs->len; i++)
-        if (!profile_add_stacks(g_ptr_array_index(script->profiles, i), g_ptr_array_index(report->runs, i),
-                                error))
-            return NULL;
-#endif
-    return split_and_finish(report, error);
+    return split_and_finish(report, script, whole_path, options, error);
+}
+
+Report *perf_data_reimport(GPtrArray *originals, GError **error) {
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    const Original *samples = NULL;
+    for (guint i = 0; i < originals->len; i++) {
+        Original *original = g_ptr_array_index(originals, i);
+        if (originals->len == 2 && strcmp(original->path, KEPT_SAMPLES_NAME) == 0)
+            samples = original;
+        else
+            g_ptr_array_add(others, original);
+    }
+    g_autoptr(Report) report = import_originals(others, error);
+    return report && (!samples || analyse_again(report, samples, error)) ? g_steal_pointer(&report) : NULL;
 }

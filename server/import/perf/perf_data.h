@@ -16,13 +16,19 @@ typedef enum {
 typedef struct {
     Listings listings;
     gboolean without_host;
+    gboolean without_originals;  /* for a run that will not be stored */
+    const char *command, *date;  /* in place of what the recording says; or NULL */
+    const char *const *warnings; /* of what happened as it was made, ending with NULL; or NULL */
 } PerfOptions;
 
 /* Whether `path` is a regular file that starts as a recording does, or the folder that `perf record
  * --threads` writes. */
 gboolean perf_data_recognise(const char *path);
 
-/* Returns a Report for each event, with one finished run that is named after the executable. Its original is
- * its run file, which needs no binary to be read again. `options` may be NULL. A recording without samples is
- * ERROR_INVALID. The caller frees the array. */
+/* Returns a Report for each event, with one finished run that is named after the executable. Its originals
+ * are its run file and, with all listings, its samples and their code (kept_samples.h). `options` may be
+ * NULL. A recording without samples is ERROR_INVALID. The caller frees the array. */
 GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError **error);
+
+/* As import_originals, but a recording's kept samples are analysed anew. */
+Report *perf_data_reimport(GPtrArray *originals, GError **error);
