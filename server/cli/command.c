@@ -66,3 +66,14 @@ Run *load_run_argument(Store *store, const char *argument, LoadDepth depth, GErr
     fail(error, ERROR_INVALID, "\"%s\" is not a run's id. `loopscope list` shows the ids.", argument);
     return NULL;
 }
+
+gboolean parse_choice(const char *option, const char *text, const char *const *choices, guint *value,
+                             GError **error) {
+    for (guint i = 0; text && choices[i]; i++)
+        if (g_ascii_strcasecmp(text, choices[i]) == 0) {
+            *value = i;
+            return TRUE;
+        }
+    g_autofree char *list = g_strjoinv(", ", (char **)choices);
+    return !text || fail(error, ERROR_INVALID, "--%s must be one of: %s.", option, list);
+}

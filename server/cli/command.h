@@ -20,7 +20,7 @@ typedef struct {
     ExitStatus (*run)(int argc, char **argv, GError **error);
 } Command;
 
-extern const Command SERVE_COMMAND, IMPORT_COMMAND, REIMPORT_COMMAND, RECORD_COMMAND, COMPARE_COMMAND,
+extern const Command SERVE_COMMAND, IMPORT_COMMAND, REIMPORT_COMMAND, RECORD_COMMAND, REPORT_COMMAND, COMPARE_COMMAND,
     LIST_COMMAND, EXPORT_COMMAND, DELETE_COMMAND, BACKUP_COMMAND, TOKENS_COMMAND;
 
 #define DEFAULT_HOST "127.0.0.1"
@@ -33,6 +33,10 @@ extern const Command SERVE_COMMAND, IMPORT_COMMAND, REIMPORT_COMMAND, RECORD_COM
  * the command returns EXIT_USAGE. */
 gboolean command_parse(const Command *command, const GOptionEntry *entries, int *argc, char ***argv,
                        GError **error);
+
+/* Sets `*value` to the index of `text` among `choices`, which end with NULL. NULL leaves it as it was. */
+gboolean parse_choice(const char *option, const char *text, const char *const *choices, guint *value,
+                      GError **error);
 
 /* Opens the data folder: --data, else $LOOPSCOPE_DATA, else the XDG data folder. */
 Store *command_open_store(GError **error);

@@ -41,17 +41,6 @@ typedef struct {
     double most_slower_percent; /* MISSING without --fail-if-slower */
 } Settings;
 
-static gboolean parse_choice(const char *option, const char *text, const char *const *choices, guint *value,
-                             GError **error) {
-    for (guint i = 0; text && choices[i]; i++)
-        if (g_ascii_strcasecmp(text, choices[i]) == 0) {
-            *value = i;
-            return TRUE;
-        }
-    g_autofree char *list = g_strjoinv(", ", (char **)choices);
-    return !text || fail(error, ERROR_INVALID, "--%s must be one of: %s.", option, list);
-}
-
 static gboolean parse_percent(const char *option, const char *text, double *value, GError **error) {
     if (!text)
         return TRUE;

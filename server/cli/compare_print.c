@@ -1,79 +1,11 @@
 #include "cli/compare_print.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "analysis/compare/labels.h"
 #include "analysis/compare/setup.h"
 #include "analysis/compare/story.h"
-#include "cli/terminal.h"
-
-typedef struct {
-    gboolean as_markdown;
-    guint width;        /* cells in a row */
-    guint text_columns; /* those before the figures, which are aligned right */
-    GPtrArray *cells;   /* row after row, the titles first */
-} Table;
-
-static char *escaped(const char *text, gboolean as_markdown) {
-    g_autofree char *plain = printable(text);
-    GString *out = g_string_new(NULL);
-    for (const char *at = plain; *at; at++) {
-        gboolean inside_word = *at == '_' && at > plain && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
-        if (as_markdown && strchr("\\`*_[]<>|&~@#$", *at) && !inside_word)
-            g_string_append_c(out, '\\');
-        g_string_append_c(out, *at);
-    }
-    return g_string_free(out, FALSE);
-}
-
-static void add_cell(Table *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void add_cell(Table *table, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_ptr_array_add(table->cells, escaped(text, table->as_markdown));
-}
-
-/* Two decimals, or two significant digits where those would show nothing. */
-static void add_figure(Table *table, double figure, gboolean is_signed, const char *suffix) {
-    int decimals = fabs(figure) > 0 && fabs(figure) < 0.1 ? MIN(1 - (int)floor(log10(fabs(figure))), 6) : 2;
-    if (is_known(figure))
-        add_cell(table, "%s%.*f%s", is_signed && figure > 0 ? "+" : "", decimals, figure, suffix);
-    else
-        add_cell(table, "-");
-}
-
-static Table table_new(gboolean as_markdown, guint text_columns) {
-    return (Table){as_markdown, 0, text_columns, g_ptr_array_new_with_free_func(g_free)};
-}
-
-static void print_row(const Table *table, guint start, const glong *widths) {
-    g_autoptr(GString) line = g_string_new(table->as_markdown ? "| " : "");
-    for (guint i = 0; i < table->width; i++) {
-        const char *cell = table->cells->pdata[start + i];
-        int padding = (int)(widths[i] - g_utf8_strlen(cell, -1)),
-            left = i < table->text_columns ? 0 : padding;
-        g_string_append_printf(line, "%*s%s%*s%s", left, "", cell, padding - left, "",
-                               table->as_markdown ? " | " : "  ");
-    }
-    puts(g_strchomp(line->str));
-}
-
-/* Prints the table and frees its cells. */
-static void table_print(Table *table) {
-    g_autofree glong *widths = g_new0(glong, table->width);
-    for (guint i = 0; i < table->cells->len; i++)
-        widths[i % table->width] = MAX(widths[i % table->width], g_utf8_strlen(table->cells->pdata[i], -1));
-    putchar('\n');
-    print_row(table, 0, widths);
-    for (guint i = 0; table->as_markdown && i < table->width; i++)
-        printf("|%s%s", i < table->text_columns ? " --- " : " ---: ", i + 1 == table->width ? "|\n" : "");
-    for (guint start = table->width; start < table->cells->len; start += table->width)
-        print_row(table, start, widths);
-    g_ptr_array_unref(table->cells);
-}
+#include "cli/text.h"
 
 static const char *column_verdict(const Column *column) {
     Verdict verdict = column->change.verdict;
@@ -86,7 +18,7 @@ static const char *column_verdict(const Column *column) {
 static void print_totals(const Comparison *comparison, gboolean as_markdown) {
     static const char *const TITLES[] = {"Run",   "Verdict", "Time (s)", "Change (s)",
                                          "95% ±", "Speedup", "Paired",   "In no row"};
-    Table table = table_new(as_markdown, 2);
+    TextTable table = text_table_new(as_markdown, 2);
     for (; table.width < G_N_ELEMENTS(TITLES); table.width++)
         add_cell(&table, "%s", TITLES[table.width]);
     const Column *baseline = comparison_column(comparison, comparison->options.baseline);
@@ -103,10 +35,10 @@ static void print_totals(const Comparison *comparison, gboolean as_markdown) {
         add_figure(&table, comparison_adds_up(comparison) ? column->remainder : MISSING, FALSE,
                    comparison->in_seconds ? " s" : "%");
     }
-    table_print(&table);
+    text_table_print(&table);
 }
 
-static void add_row(Table *table, const Comparison *comparison, guint row, const char *label) {
+static void add_row(TextTable *table, const Comparison *comparison, guint row, const char *label) {
     add_cell(table, comparison_lacks_maximum(comparison, row) ? "%s (share)" : "%s", label);
     if (table->text_columns > 1)
         add_cell(table, "%s", comparison->pairing->rows[row].module);
@@ -120,7 +52,7 @@ static void add_row(Table *table, const Comparison *comparison, guint row, const
 
 static void print_rows(const Comparison *comparison, const GArray *rows, gboolean as_markdown) {
     static const char *const TITLES[] = {"Function", "Loop", "Module", "Category"};
-    Table table = table_new(as_markdown, comparison->options.by <= COMPARE_LOOPS ? 2 : 1);
+    TextTable table = text_table_new(as_markdown, comparison->options.by <= COMPARE_LOOPS ? 2 : 1);
     add_cell(&table, "%s", TITLES[comparison->options.by]);
     if (table.text_columns > 1)
         add_cell(&table, "Module");
@@ -133,12 +65,7 @@ static void print_rows(const Comparison *comparison, const GArray *rows, gboolea
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, rows);
     for (guint i = 0; i < rows->len; i++)
         add_row(&table, comparison, g_array_index(rows, guint, i), labels->pdata[i]);
-    table_print(&table);
-}
-
-static void print_line(const char *prefix, const char *text, gboolean as_markdown) {
-    g_autofree char *line = escaped(text, as_markdown);
-    printf("%s%s\n", prefix, line);
+    text_table_print(&table);
 }
 
 static void append_words(GString *line, const char *before, const GPtrArray *words) {

@@ -82,7 +82,7 @@ test('the overview, what-if and row pages', async (t) => {
   await t.test('a run of functions alone says which input would add more', async (step) => {
     const [plain] = await server.add('plain.csv', FUNCTIONS_ONLY);
     const page = await openPage(step, `${server.url}?run=${plain}`);
-    assert.match(await answerOf(page), /flux takes the most time: 75.0%/);
+    assert.match(await answerOf(page), /flux takes the most time: 75%/);
     assert.match(await page.locator('.notice.warning').textContent(), /too short to trust/);
     assert.deepEqual(await page.locator('.hottest-rows a').allTextContents(), ['flux', 'limit']);
     await page.goto(`${server.url}?view=whatif&run=${plain}`);

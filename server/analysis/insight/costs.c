@@ -183,6 +183,13 @@ const Run *run_as_written(const Costs *costs) {
     return costs->source && run_has_inlining(costs->run) ? costs->source : costs->run;
 }
 
+void costs_follow_threads(Costs *costs) {
+    /* Only times by thread can bound the sum of what is costed by threads. */
+    if (costs->workers > 1)
+        costs->costing =
+            rows_have(costs->run->loops, metric_own(METRIC_LONGEST_TIME)) ? COST_BY_THREADS : COST_CAPPED;
+}
+
 const Row *row_in_source(const Costs *costs, const Row *row) {
     return row && row->kind == ROW_LOOP ? run_loop(run_as_written(costs), row->id - 1) : row;
 }

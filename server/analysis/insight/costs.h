@@ -27,6 +27,9 @@ typedef struct {
 
 Costs costs_of_run(const Run *run);
 
+/* Costs loops on the threads that run them, as the pages do, and not by coverage. */
+void costs_follow_threads(Costs *costs);
+
 /* Returns the loop under its source function where the run sees through inlining, or else `row`. */
 const Row *row_in_source(const Costs *costs, const Row *row);
 

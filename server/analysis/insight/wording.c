@@ -36,6 +36,10 @@ Phrase count_phrase(double count, const char *noun) {
     return phrase;
 }
 
+Phrase share_phrase(const Run *run, double percent) {
+    return run->profiled_s > 0 ? seconds_phrase(percent / 100 * run->profiled_s) : percent_phrase(percent);
+}
+
 Phrase cost_phrase(const Costs *costs, double cost) {
     if (costs->run->profiled_s > 0)
         return seconds_phrase(cost);

@@ -19,5 +19,8 @@ Phrase ratio_phrase(double ratio);
 /* "1 thread", "4,096 threads" */
 Phrase count_phrase(double count, const char *noun);
 
+/* A share of the run: "5.14 s", or "28%" where its time is unknown. */
+Phrase share_phrase(const Run *run, double percent);
+
 /* `cost` is in the unit of Costs.span: "5.14 s", or "28% of the run" where its time is unknown. */
 Phrase cost_phrase(const Costs *costs, double cost);

@@ -120,8 +120,7 @@ cJSON *icicle_to_json(const Icicle *icicle) {
     return view;
 }
 
-cJSON *findings_to_json(const Costs *costs, const Row *about) {
-    g_autoptr(GArray) findings = findings_of_run(costs, about);
+cJSON *findings_to_json(const Costs *costs, GArray *findings) {
     g_autoptr(GHashTable) labels = labels_in(costs, findings, findings->len, offsetof(Finding, row));
     cJSON *list = cJSON_CreateArray();
     for (guint i = 0; i < findings->len; i++) {
@@ -242,7 +241,8 @@ cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row,
     cJSON *page = cJSON_CreateObject();
     add_neighbours(page, costs, run, row);
     add_thread_times(page, run, row);
-    cJSON_AddItemToObject(page, "findings", findings_to_json(costs, row));
+    g_autoptr(GArray) findings = findings_of_run(costs, row);
+    cJSON_AddItemToObject(page, "findings", findings_to_json(costs, findings));
     cJSON_AddItemToObject(page, "cautions", notes_to_json(cautions_of_run(costs->run, row), "rule"));
     cJSON *gains = cJSON_AddObjectToObject(page, "gains");
     for (PotentialKind kind = 0; row->kind == ROW_LOOP && kind < POTENTIAL_KIND_COUNT; kind++) {

@@ -17,7 +17,7 @@ cJSON *notes_to_json(GArray *notes, const char *topic_key);
 cJSON *icicle_to_json(const Icicle *icicle);
 
 /* The run's findings or, with `about`, those on that row. */
-cJSON *findings_to_json(const Costs *costs, const Row *about);
+cJSON *findings_to_json(const Costs *costs, GArray *findings);
 
 typedef struct {
     PotentialKind listed; /* whose loops to list */

@@ -1,6 +1,7 @@
 #include "query/insight/pages.h"
 
 #include "analysis/compare/comparison.h"
+#include "analysis/insight/answer.h"
 #include "analysis/insight/notes.h"
 #include "query/insight/fields.h"
 #include "query/list.h"
@@ -25,10 +26,8 @@ static gboolean load_costs(Request *request, LoadDepth depth, Costs *costs, GErr
     if (!run)
         return FALSE;
     *costs = costs_of_run(run);
-    /* Only times by thread can bound the sum of what is costed by threads. */
-    if (basis != BASIS_SHARE && costs->workers > 1)
-        costs->costing =
-            rows_have(run->loops, metric_own(METRIC_LONGEST_TIME)) ? COST_BY_THREADS : COST_CAPPED;
+    if (basis != BASIS_SHARE)
+        costs_follow_threads(costs);
     if (!run->stacks)
         return TRUE;
     costs->source =
@@ -43,7 +42,11 @@ gboolean query_overview(Request *request, GError **error) {
         return FALSE;
     const Run *run = costs.run;
     g_autoptr(cJSON) body = run_notes_to_json(run);
-    cJSON_AddItemToObject(body, "findings", findings_to_json(&costs, NULL));
+    g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+    g_autoptr(Sentence) answer = run_answer(&costs, findings);
+    json_add_sentence(body, "sentence", answer);
+    cJSON_AddBoolToObject(body, "has_lead", findings_have_lead(findings));
+    cJSON_AddItemToObject(body, "findings", findings_to_json(&costs, findings));
     cJSON_AddItemToObject(body, "potential", potential_to_json(&costs, &(PotentialQuery){0}));
     cJSON_AddItemToObject(body, "hottest_function",
                           row_link_to_json(hottest_row(run_as_written(&costs)->functions, NULL, NULL), NULL));
@@ -64,7 +67,8 @@ gboolean query_findings(Request *request, GError **error) {
     if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
     const Run *run = costs.run;
-    return reply_json_list(request, findings_to_json(&costs, NULL), run_notes_to_json(run), "findings",
+    g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+    return reply_json_list(request, findings_to_json(&costs, findings), run_notes_to_json(run), "findings",
                            error);
 }
 

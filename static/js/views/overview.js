@@ -1,17 +1,17 @@
 /* The page that a run opens on: what to fix first, and where the time goes. */
 import { get } from '../api.js';
-import { answer, card, strong } from '../components/layout.js';
+import { answer, card } from '../components/layout.js';
+import { sentenceParts } from '../components/sentence.js';
 import { h } from '../dom.js';
-import { known, percent, plural, seconds } from '../format.js';
-import { cautionNotices, findingList, findingSubject, groupFindings, savingText } from '../insight/findings.js';
-import { rowLink } from '../insight/rows.js';
+import { plural } from '../format.js';
+import { cautionNotices, findingList, groupFindings } from '../insight/findings.js';
 import { flag, live, text } from '../url.js';
 import { hottestCard, missingCard, runCard, whatIfCard } from './overview/cards.js';
 import { timeCard } from './overview/time.js';
 
 /** @import { Finding, Note } from '../insight/findings.js' */
 /** @import { Potential } from '../insight/potential.js' */
-/** @import { Row, Run } from '../types.js' */
+/** @import { SentencePart } from '../components/sentence.js' */
 
 /**
  * @typedef {object} Overview
@@ -19,8 +19,8 @@ import { timeCard } from './overview/time.js';
  * @property {Note[]} cautions
  * @property {Note[]} missing
  * @property {Potential} potential
- * @property {Row | null} hottest_function
- * @property {Row | null} hottest_loop
+ * @property {SentencePart[]} sentence_parts
+ * @property {boolean} has_lead
  */
 
 /** @typedef {import('../view.js').RunPage<typeof params>} OverviewPage */
@@ -29,36 +29,6 @@ export const styles = ['css/insight.css'];
 export const params = { zoom: live(text()), all: flag() };
 
 const FIRST_FINDINGS = 6;
-/** A smaller finding is listed, but is not worth opening the page with. */
-const LEAST_LEADING_PERCENT = 3;
-
-/** @param {Finding | undefined} finding */
-const canLead = (finding) => (finding?.saving_percent ?? 0) >= LEAST_LEADING_PERCENT;
-
-/**
- * @param {Run} run
- * @param {Overview} overview
- */
-function headline(run, { findings: [first], hottest_function: hotFunction, hottest_loop: hotLoop }) {
-  const whole = known(run.profiled_s) ? `the ${seconds(run.profiled_s)}` : 'the run';
-  if (canLead(first)) {
-    const amount = strong(savingText(first));
-    const gain = first.whole_time
-      ? ['That is ', amount, ` of ${whole}.`]
-      : ['Fixing that could save up to ', amount, ` of ${whole}.`];
-    return answer('Start here: ', strong(findingSubject(run.id, first)), ` ${first.statement}. `, gain);
-  }
-  const hottest = hotFunction ?? hotLoop;
-  if (!hottest) return answer('This run has no function or loop with any time. Profile a longer run.');
-  const share = percent(hotFunction ? hottest.coverage : (hottest.self_coverage ?? hottest.coverage));
-  return answer(
-    strong(rowLink(run.id, hottest)),
-    ' takes the most time: ',
-    strong(share),
-    ` of ${whole}.`,
-    known(first?.saving_percent) && ` No finding with an estimate would save more than ${savingText(first)}.`,
-  );
-}
 
 /**
  * @param {OverviewPage} page
@@ -89,12 +59,12 @@ export async function render(page) {
   /** @type {Promise<Overview>} */
   const loading = get(`/runs/${run.id}/overview`, { basis: 'auto' }, page.signal);
   const [overview, time] = await Promise.all([loading, timeCard(page)]);
-  const main = [findingsCard(page, overview), !canLead(overview.findings[0]) && (await hottestCard(run, page.signal))];
+  const main = [findingsCard(page, overview), !overview.has_lead && (await hottestCard(run, page.signal))];
   const side = [runCard(run), whatIfCard(run, overview.potential), missingCard(overview.missing)];
   const element = h(
     'div',
     { class: 'page' },
-    headline(run, overview),
+    answer(sentenceParts(overview.sentence_parts)),
     cautionNotices(overview.cautions),
     time.element,
     h('div', { class: 'main-and-side' }, h('div', { class: 'stack' }, main), h('div', { class: 'stack' }, side)),

@@ -1,0 +1,65 @@
+#include "analysis/insight/answer.h"
+
+#include "analysis/insight/wording.h"
+#include "analysis/names/label.h"
+
+/* A smaller finding is listed, but is not worth opening with. */
+#define LEAST_LEADING_PERCENT 3
+
+gboolean findings_have_lead(const GArray *findings) {
+    return findings->len && g_array_index(findings, Finding, 0).saving_percent >= LEAST_LEADING_PERCENT;
+}
+
+static void say_row(Sentence *sentence, const Costs *costs, const Row *row) {
+    g_autofree char *label = row_label(row_in_source(costs, row));
+    sentence_say(sentence, "{}", {PART_ROW, label, .run = costs->run->id, .key = row->key, .title = row->name});
+}
+
+static void say_subject(Sentence *sentence, const Costs *costs, const Finding *finding) {
+    if (!finding->subject) {
+        say_row(sentence, costs, finding->row);
+        return;
+    }
+    g_autofree char *module = finding->module ? g_uri_escape_string(finding->module, NULL, FALSE) : NULL;
+    g_autofree char *href =
+        module ? g_strdup_printf("?view=functions&run=%" G_GINT64_FORMAT "&module=%s", costs->run->id, module)
+               : NULL;
+    sentence_say(sentence, "{}", {PART_LINK, finding->subject, .href = href});
+}
+
+static void say_of_whole(Sentence *sentence, const Run *run) {
+    sentence_printf(sentence, " of the %s.", run->profiled_s > 0 ? seconds_phrase(run->profiled_s).text : "run");
+}
+
+static void say_start(Sentence *sentence, const Costs *costs, const Finding *finding) {
+    sentence_printf(sentence, "Start here: ");
+    say_subject(sentence, costs, finding);
+    sentence_printf(sentence, " %s. ", finding->statement);
+    sentence_say(sentence, finding->whole_time ? "That is {}" : "Fixing that could save up to {}",
+                 FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
+    say_of_whole(sentence, costs->run);
+}
+
+static void say_hottest(Sentence *sentence, const Costs *costs, const Finding *first) {
+    const Row *hottest = hottest_row(run_as_written(costs)->functions, NULL, NULL);
+    if (!hottest && !(hottest = hottest_row(costs->run->loops, NULL, NULL))) {
+        sentence_printf(sentence, "This run has no function or loop with any time. Profile a longer run.");
+        return;
+    }
+    say_row(sentence, costs, hottest);
+    sentence_say(sentence, " takes the most time: {}", FIGURE_PART(percent_phrase(row_coverage(hottest)).text));
+    say_of_whole(sentence, costs->run);
+    if (first && is_known(first->saving_percent))
+        sentence_printf(sentence, " No finding with an estimate would save more than %s.",
+                        share_phrase(costs->run, first->saving_percent).text);
+}
+
+Sentence *run_answer(const Costs *costs, const GArray *findings) {
+    Sentence *sentence = sentence_new();
+    const Finding *first = findings->len ? &g_array_index(findings, Finding, 0) : NULL;
+    if (first && findings_have_lead(findings))
+        say_start(sentence, costs, first);
+    else
+        say_hottest(sentence, costs, first);
+    return sentence;
+}
