@@ -136,7 +136,7 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
         g_ptr_array_add(written, (gpointer)row_in_source(costs, rows->pdata[i]));
     g_autoptr(GHashTable) labels = row_labels_of(written);
     const gboolean are_own = are_loops && rows_have(rows, METRIC_SELF_COVERAGE);
-    const gboolean has_time = run->profiled_s > 0, has_total = !are_loops && run_has_callers(run);
+    const gboolean has_time = run->profiled_s > 0, has_total = !are_loops && run_has_callers(run) && is_known(((Row *)rows->pdata[0])->total_coverage);
     const gboolean has_vectors = rows_have(rows, METRIC_VECTORIZATION_RATIO);
 
     TextTable table = text_table_new(printing->as_markdown, are_loops ? 1 : 2);
