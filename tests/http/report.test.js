@@ -28,11 +28,12 @@ test("a stored run and its file give the overview's answer, the hottest rows and
 
 test('names stay text, in a terminal and in Markdown', async () => {
   const run = { name: '<b>x</b>', functions: [{ name: 'a|b\x1b[2J*', module: 'app', coverage: 100 }] };
-  const input = JSON.stringify({ format: 'loopscope-run', version: 1, runs: [run] });
-  const text = await loopscope(['report', '-'], { input });
+  const file = path.join(temporaryFolder(), 'run.json');
+  fs.writeFileSync(file, JSON.stringify({ format: 'loopscope-run', version: 1, runs: [run] }));
+  const text = await loopscope(['report', file]);
   assert.match(text.stdout, /a\|b.* takes the most time: 100% of the run\./);
   assert.ok(!text.stdout.includes('\x1b') && !text.stdout.includes('Time (s)'));
-  const { stdout } = await loopscope(['report', '--format', 'markdown', '-'], { input });
+  const { stdout } = await loopscope(['report', '--format', 'markdown', file]);
   assert.ok(stdout.startsWith('### \\<b\\>x\\</b\\>\n'), stdout);
   assert.match(stdout, /\n\| a\\\|b.* \| app +\| +100\.00% \|\n/);
 });
