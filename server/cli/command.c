@@ -68,7 +68,7 @@ Run *load_run_argument(Store *store, const char *argument, LoadDepth depth, GErr
 }
 
 gboolean parse_choice(const char *option, const char *text, const char *const *choices, guint *value,
-                             GError **error) {
+                      GError **error) {
     for (guint i = 0; text && choices[i]; i++)
         if (g_ascii_strcasecmp(text, choices[i]) == 0) {
             *value = i;

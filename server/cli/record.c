@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/report_print.h"
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/recorder.h"
@@ -175,6 +176,7 @@ static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray 
         g_printerr("warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
     g_printerr("Recorded %s: %.2f s, %.0f samples, %u functions, %u loops.\n", run->name, run->profiled_s,
                run->samples, run->functions->len, run->loops->len);
+    print_short_report(run);
     g_autofree char *place = store ? command_run_url(store, run->id) : g_strdup(settings->output);
     g_print("%s\n", place);
     return TRUE;

@@ -35,7 +35,8 @@ static Run *load_run(char *argument, guint position, GError **error) {
     if (!*argument || argument[strspn(argument, "0123456789")])
         return read_run(argument, position, error);
     if (position) {
-        fail(error, ERROR_INVALID, "--run picks among the runs of a file or folder. An id names one already.");
+        fail(error, ERROR_INVALID,
+             "--run picks among the runs of a file or folder. An id names one already.");
         return NULL;
     }
     g_autoptr(Store) store = command_open_store(error);

@@ -136,7 +136,9 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
         g_ptr_array_add(written, (gpointer)row_in_source(costs, rows->pdata[i]));
     g_autoptr(GHashTable) labels = row_labels_of(written);
     const gboolean are_own = are_loops && rows_have(rows, METRIC_SELF_COVERAGE);
-    const gboolean has_time = run->profiled_s > 0, has_total = !are_loops && run_has_callers(run) && is_known(((Row *)rows->pdata[0])->total_coverage);
+    const gboolean has_time = run->profiled_s > 0,
+                   has_total = !are_loops && run_has_callers(run) &&
+                               is_known(((Row *)rows->pdata[0])->total_coverage);
     const gboolean has_vectors = rows_have(rows, METRIC_VECTORIZATION_RATIO);
 
     TextTable table = text_table_new(printing->as_markdown, are_loops ? 1 : 2);
@@ -169,11 +171,10 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
 static void print_finding(const Printing *printing, const Finding *finding, guint number) {
     const Costs *costs = &printing->costs;
     g_autofree char *label = finding->subject ? NULL : row_label(row_in_source(costs, finding->row));
-    g_autofree char *saving =
-        is_known(finding->saving_percent)
-            ? g_strdup_printf(" (%s %s)", finding->whole_time ? "takes" : "saves up to",
-                              share_phrase(costs->run, finding->saving_percent).text)
-            : g_strdup("");
+    g_autofree char *saving = is_known(finding->saving_percent)
+                                  ? g_strdup_printf(" (%s %s)", finding->whole_time ? "takes" : "saves up to",
+                                                    share_phrase(costs->run, finding->saving_percent).text)
+                                  : g_strdup("");
     g_autofree char *bullet = g_strdup_printf("%u. ", number);
     g_autofree char *indent =
         g_strdup_printf("%*s%s", (int)strlen(bullet), "", printing->as_markdown ? "- " : "");

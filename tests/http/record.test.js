@@ -71,6 +71,7 @@ test('record follows threads and children, stores the run and prints its address
   const server = await startServer(t);
   const result = await loopscope(['record', '--data', server.data, '--project', 'p', '--', busy]);
   assert.equal(result.stdout, `${server.url}?view=overview&run=1\n`, result.stderr);
+  assert.match(result.stderr, /Recorded .*\n(Start here: |.* takes the most time)/);
   const run = await server.get('/runs/1');
   assert.deepEqual([run.name, run.project, run.threads, run.processes], ['busy [1]', 'p', 3, 2]);
   assert.ok(run.cpu && run.host && run.wall_s > 0);

@@ -12,7 +12,8 @@ gboolean findings_have_lead(const GArray *findings) {
 
 static void say_row(Sentence *sentence, const Costs *costs, const Row *row) {
     g_autofree char *label = row_label(row_in_source(costs, row));
-    sentence_say(sentence, "{}", {PART_ROW, label, .run = costs->run->id, .key = row->key, .title = row->name});
+    sentence_say(sentence, "{}",
+                 {PART_ROW, label, .run = costs->run->id, .key = row->key, .title = row->name});
 }
 
 static void say_subject(Sentence *sentence, const Costs *costs, const Finding *finding) {
@@ -28,7 +29,8 @@ static void say_subject(Sentence *sentence, const Costs *costs, const Finding *f
 }
 
 static void say_of_whole(Sentence *sentence, const Run *run) {
-    sentence_printf(sentence, " of the %s.", run->profiled_s > 0 ? seconds_phrase(run->profiled_s).text : "run");
+    sentence_printf(sentence, " of the %s.",
+                    run->profiled_s > 0 ? seconds_phrase(run->profiled_s).text : "run");
 }
 
 static void say_start(Sentence *sentence, const Costs *costs, const Finding *finding) {
@@ -47,7 +49,8 @@ static void say_hottest(Sentence *sentence, const Costs *costs, const Finding *f
         return;
     }
     say_row(sentence, costs, hottest);
-    sentence_say(sentence, " takes the most time: {}", FIGURE_PART(percent_phrase(row_coverage(hottest)).text));
+    sentence_say(sentence, " takes the most time: {}",
+                 FIGURE_PART(percent_phrase(row_coverage(hottest)).text));
     say_of_whole(sentence, costs->run);
     if (first && is_known(first->saving_percent))
         sentence_printf(sentence, " No finding with an estimate would save more than %s.",
