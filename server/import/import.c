@@ -255,15 +255,25 @@ static gboolean settle_outcome(Import *import, Bundle *bundle, GError **error) {
     return import->reports->len > 0 || fail_with_failures(import->failures, error);
 }
 
+static gboolean is_given(const char *option) {
+    return option && option[strspn(option, " \t\r\n")];
+}
+
 Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error) {
     static const ImportOptions NO_OPTIONS;
     options = options ? options : &NO_OPTIONS;
     if (!labels_check(options, error))
         return NULL;
     g_autoptr(Import) import = g_new(Import, 1);
-    *import =
-        (Import){g_ptr_array_ref(bundle_yield(bundle)->reports),
-                 g_ptr_array_ref(bundle_yield(bundle)->failures), g_ptr_array_new_with_free_func(g_free)};
+    *import = (Import){
+        .reports = g_ptr_array_ref(bundle_yield(bundle)->reports),
+        .failures = g_ptr_array_ref(bundle_yield(bundle)->failures),
+        .warnings = g_ptr_array_new_with_free_func(g_free),
+        .has_name = is_given(options->name),
+        .has_commit = is_given(options->commit),
+        .has_branch = is_given(options->branch),
+        .has_date = is_given(options->date),
+    };
     read_reports(bundle);
     labels_apply(options, import->reports);
     return settle_outcome(import, bundle, error) ? g_steal_pointer(&import) : NULL;
@@ -299,20 +309,45 @@ Report *import_originals(const GPtrArray *originals, GError **error) {
 }
 
 gboolean import_was_stored_before(const Import *import) {
-    for (guint i = 0; i < import->reports->len; i++)
-        if (!((Report *)g_ptr_array_index(import->reports, i))->already_stored)
-            return FALSE;
+    for (guint i = 0; i < import->reports->len; i++) {
+        const Report *report = g_ptr_array_index(import->reports, i);
+        for (guint j = 0; j < report->runs->len; j++)
+            if (report->outcomes[j].status == SAVED_NEW)
+                return FALSE;
+    }
     return TRUE;
 }
 
-static void add_runs(cJSON *runs, const Report *report) {
+GPtrArray *import_ignored_labels(const Import *import, const SaveOutcome *outcome) {
+    GPtrArray *labels = g_ptr_array_new();
+    if (import->has_name && outcome->name_differs)
+        g_ptr_array_add(labels, "name");
+    if (import->has_commit && outcome->commit_differs)
+        g_ptr_array_add(labels, "commit");
+    if (import->has_branch && outcome->branch_differs)
+        g_ptr_array_add(labels, "branch");
+    if (import->has_date && outcome->date_differs)
+        g_ptr_array_add(labels, "date");
+    return labels;
+}
+
+static void add_runs(cJSON *runs, const Import *import, const Report *report) {
+    static const char *const STATUSES[] = {
+        [SAVED_NEW] = "new", [SAVED_BEFORE] = "stored", [SAVED_RESTORED] = "restored"};
     for (guint i = 0; i < report->runs->len; i++) {
         const Run *run = g_ptr_array_index(report->runs, i);
+        const SaveOutcome *outcome = &report->outcomes[i];
         cJSON *object = json_append_object(runs);
         json_add_number(object, "id", (double)run->id);
         json_add_text(object, "name", run->name);
+        json_add_text(object, "project", run->project);
         json_add_number(object, "report", (double)run->report_id);
-        cJSON_AddBoolToObject(object, "already_stored", report->already_stored);
+        cJSON_AddBoolToObject(object, "already_stored", outcome->status != SAVED_NEW);
+        json_add_text(object, "status", STATUSES[outcome->status]);
+        g_autoptr(GPtrArray) labels = import_ignored_labels(import, outcome);
+        cJSON *ignored = cJSON_AddArrayToObject(object, "ignored");
+        for (guint j = 0; j < labels->len; j++)
+            cJSON_AddItemToArray(ignored, cJSON_CreateString(g_ptr_array_index(labels, j)));
     }
 }
 
@@ -320,7 +355,7 @@ cJSON *import_to_json(const Import *import) {
     cJSON *body = cJSON_CreateObject();
     cJSON *runs = cJSON_AddArrayToObject(body, "runs");
     for (guint i = 0; i < import->reports->len; i++)
-        add_runs(runs, g_ptr_array_index(import->reports, i));
+        add_runs(runs, import, g_ptr_array_index(import->reports, i));
     cJSON *warnings = cJSON_AddArrayToObject(body, "warnings");
     for (guint i = 0; i < import->warnings->len; i++)
         cJSON_AddItemToArray(warnings, cJSON_CreateString(g_ptr_array_index(import->warnings, i)));

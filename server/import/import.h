@@ -16,6 +16,7 @@ typedef struct {
     GPtrArray *reports;  /* Report, with finished runs; never empty */
     GPtrArray *failures; /* Failure: the inputs and reports of a batch that gave nothing */
     GPtrArray *warnings; /* texts: the runs' warnings, each once, and what was passed over */
+    gboolean has_name, has_commit, has_branch, has_date; /* which labels the user gave */
 } Import;
 
 void import_free(Import *import);
@@ -39,7 +40,11 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
 /* Returns {runs, warnings, failures} for an import that has been saved. The caller frees it. */
 cJSON *import_to_json(const Import *import);
 
-/* Whether the store had every report already. */
+/* Returns the names of the labels that the user gave and that a run did not take, because it was stored before
+ * with others. The caller frees the array. */
+GPtrArray *import_ignored_labels(const Import *import, const SaveOutcome *outcome);
+
+/* Whether the store had every run already. */
 gboolean import_was_stored_before(const Import *import);
 
 /* Reads the example runs that are built into the program. */

@@ -73,6 +73,7 @@ Report *report_new(void) {
 void report_free(Report *report) {
     g_ptr_array_unref(report->runs);
     g_ptr_array_unref(report->originals);
+    g_free(report->outcomes);
     g_free(report);
 }
 

@@ -27,11 +27,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Original, original_unref)
 /* Returns the content, followed by a NUL that its size does not count. The caller frees it. */
 GBytes *original_content(const Original *original, GError **error);
 
+/* Only the recorder can know this, so a run keeps it when its originals are read again. */
+#define INTERRUPTED_WARNING "The command was interrupted, so this is only the start of its work."
+
+typedef enum {
+    SAVED_NEW,
+    SAVED_BEFORE,
+    SAVED_RESTORED, /* it came back from the trash */
+} SaveStatus;
+
+/* What saving did with one run. A run that was stored before keeps its labels. */
+typedef struct {
+    SaveStatus status;
+    gboolean name_differs, commit_differs, branch_differs, date_differs; /* from those that were offered */
+} SaveOutcome;
+
 typedef struct {
     const char *importer;    /* its name in the registry */
     GPtrArray *runs;         /* Run, in the report's order */
     GPtrArray *originals;    /* Original */
-    gboolean already_stored; /* set by the store, with the runs' ids */
+    SaveOutcome *outcomes; /* one per run: set by the store, with the runs' ids */
 } Report;
 
 Report *report_new(void);

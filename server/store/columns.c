@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/writer.h"
+
 static char *join_metric_keys(MetricId count) {
     GString *columns = g_string_new("");
     for (MetricId metric = 0; metric < count; metric++)
@@ -31,58 +33,73 @@ char *marks_for(const char *columns) {
     return g_string_free(marks, FALSE);
 }
 
-/* Closes a list whose every item was followed by a comma. */
-static char *close_list(GString *list, char bracket) {
-    if (list->str[list->len - 1] == ',')
-        g_string_truncate(list, list->len - 1);
-    return g_string_free(g_string_append_c(list, bracket), FALSE);
+typedef void (*WriteColumn)(Writer *writer, gconstpointer value);
+
+static char *to_column(WriteColumn write, gconstpointer value) {
+    if (!value)
+        return NULL;
+    GString *json = g_string_new(NULL);
+    g_autoptr(Writer) writer = writer_new_json(json);
+    write(writer, value);
+    return g_string_free(json, FALSE);
+}
+
+static void write_text_list(Writer *writer, gconstpointer value) {
+    const GPtrArray *texts = value;
+    write_texts(writer, NULL, (const char *const *)texts->pdata, NULL, texts->len);
+}
+
+static void write_shares(Writer *writer, gconstpointer value) {
+    const Categories *categories = value;
+    write_object(writer, NULL);
+    for (guint i = 0; i < categories->len; i++) {
+        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
+        write_exact_number(writer, share->name, share->percent);
+    }
+    write_object_end(writer);
+}
+
+static void write_region_list(Writer *writer, gconstpointer value) {
+    const GArray *regions = value;
+    write_array(writer, NULL);
+    for (guint i = 0; i < regions->len; i++) {
+        const Region *region = &g_array_index(regions, Region, i);
+        write_array(writer, NULL);
+        write_text(writer, NULL, region->file);
+        write_number(writer, NULL, region->first_line);
+        write_number(writer, NULL, region->last_line);
+        write_array_end(writer);
+    }
+    write_array_end(writer);
+}
+
+static void write_time_list(Writer *writer, gconstpointer value) {
+    const GArray *times = value;
+    write_array(writer, NULL);
+    for (guint i = 0; i < times->len; i++) {
+        const ThreadTime *entry = &g_array_index(times, ThreadTime, i);
+        write_array(writer, NULL);
+        write_number(writer, NULL, entry->thread);
+        write_exact_number(writer, NULL, entry->time_s);
+        write_array_end(writer);
+    }
+    write_array_end(writer);
 }
 
 char *texts_to_column(const GPtrArray *texts) {
-    GString *list = g_string_new("[");
-    for (guint i = 0; i < texts->len; i++) {
-        json_append_text(list, g_ptr_array_index(texts, i));
-        g_string_append_c(list, ',');
-    }
-    return close_list(list, ']');
+    return to_column(write_text_list, texts);
 }
 
 char *categories_to_column(const Categories *categories) {
-    if (!categories)
-        return NULL;
-    GString *object = g_string_new("{");
-    for (guint i = 0; i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        json_append_text(object, share->name);
-        json_append_exact_number(g_string_append_c(object, ':'), share->percent);
-        g_string_append_c(object, ',');
-    }
-    return close_list(object, '}');
+    return to_column(write_shares, categories);
 }
 
 char *regions_to_column(const Row *row) {
-    if (!row->regions)
-        return NULL;
-    GString *list = g_string_new("[");
-    for (guint i = 0; i < row->regions->len; i++) {
-        const Region *region = row_region(row, i);
-        json_append_text(g_string_append_c(list, '['), region->file);
-        g_string_append_printf(list, ",%d,%d],", region->first_line, region->last_line);
-    }
-    return close_list(list, ']');
+    return to_column(write_region_list, row->regions);
 }
 
 char *thread_times_to_column(const Row *row) {
-    if (!row->thread_times)
-        return NULL;
-    GString *list = g_string_new("[");
-    for (guint i = 0; i < row->thread_times->len; i++) {
-        const ThreadTime *entry = &g_array_index(row->thread_times, ThreadTime, i);
-        g_string_append_printf(list, "[%u,", entry->thread);
-        json_append_exact_number(list, entry->time_s);
-        g_string_append(list, "],");
-    }
-    return close_list(list, ']');
+    return to_column(write_time_list, row->thread_times);
 }
 
 static cJSON *parse_column(const char *column) {

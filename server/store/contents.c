@@ -45,10 +45,3 @@ char *read_text_content(Transaction *transaction, sqlite3_stmt *statement, int c
     }
     return g_strndup(g_bytes_get_data(text, NULL), g_bytes_get_size(text));
 }
-
-void remove_unused_contents(Transaction *transaction) {
-    db_run(transaction,
-           "DELETE FROM contents WHERE id NOT IN (SELECT content_id FROM originals UNION SELECT content_id "
-           "FROM details)",
-           "");
-}

@@ -7,10 +7,12 @@
 #include "base/search.h"
 enum {
     MOST_IDLE_CONNECTIONS = 8,
-    BUSY_TIMEOUT_MS = 120000
+    BUSY_TIMEOUT_MS = 120000,
+    CHECKPOINT_WAIT_MS = 2000,
 };
 
-static const char SETTINGS[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA;"
+/* Some builds of SQLite overwrite what is deleted, which takes as much room in the journal as it frees. */
+static const char SETTINGS[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = FAST;"
                                "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;";
 
 typedef struct {
@@ -25,15 +27,20 @@ struct Transaction {
     GError *error;
 };
 
+gboolean fail_disk_full(const Store *store, GError **error) {
+    return fail(error, ERROR_DISK_FULL,
+                "Cannot write to %s: its disk is full or over quota. Nothing was changed. Deleting runs and "
+                "emptying the trash makes room.",
+                store->folder);
+}
+
 /* Turns the connection's last failure into a message for the user, and returns FALSE. */
 static gboolean fail_from_sqlite(GError **error, const Store *store, sqlite3 *db) {
     int code = sqlite3_errcode(db), detail = sqlite3_extended_errcode(db);
     /* SQLite reports a quota as a failure to write, and keeps no errno. */
     if (code == SQLITE_FULL || detail == SQLITE_IOERR_WRITE || detail == SQLITE_IOERR_FSYNC ||
         detail == SQLITE_IOERR_SHMSIZE)
-        return fail(error, ERROR_DISK_FULL,
-                    "Cannot write to %s: its disk is full or over quota. Nothing was changed.",
-                    store->folder);
+        return fail_disk_full(store, error);
     if (code == SQLITE_BUSY)
         return fail(error, ERROR_BUSY, "Another program has kept %s locked. Try again.", store->path);
     return fail(error, ERROR_INTERNAL, "%s: %s.", store->path, sqlite3_errmsg(db));
@@ -96,8 +103,25 @@ gboolean db_run_alone(Store *store, const char *sql, GError **error) {
         return FALSE;
     gboolean done = sqlite3_exec(connection->db, sql, NULL, NULL, NULL) == SQLITE_OK ||
                     fail_from_sqlite(error, store, connection->db);
+    sqlite3_exec(connection->db, SETTINGS, NULL, NULL, NULL);
     pool_give_back(store, connection);
     return done;
+}
+
+gint64 db_ask(Store *store, const char *sql) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    return db_run(transaction, sql, "");
+}
+
+void db_checkpoint(Store *store, gboolean empties_log) {
+    Connection *connection = pool_take(store, NULL);
+    if (!connection)
+        return;
+    sqlite3_busy_timeout(connection->db, CHECKPOINT_WAIT_MS);
+    sqlite3_exec(connection->db,
+                 empties_log ? "PRAGMA wal_checkpoint(TRUNCATE)" : "PRAGMA wal_checkpoint(PASSIVE)", NULL, NULL, NULL);
+    sqlite3_busy_timeout(connection->db, BUSY_TIMEOUT_MS);
+    pool_give_back(store, connection);
 }
 
 static const guint32 SHARED_FILE_SYSTEMS[] = {
@@ -151,14 +175,30 @@ static void note_failure(Transaction *transaction) {
         fail_from_sqlite(&transaction->error, transaction->store, transaction->connection->db);
 }
 
+/* Turns on or off what `kind` does otherwise than the settings say. */
+static void set_exceptions(sqlite3 *db, TransactionKind kind, gboolean is_on) {
+    if (kind == FOR_WRITING_IF_FREE)
+        sqlite3_busy_timeout(db, is_on ? 0 : BUSY_TIMEOUT_MS);
+    if (kind == FOR_SWEEPING) {
+        sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_FKEY, !is_on, NULL);
+        sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_TRIGGER, !is_on, NULL);
+    }
+}
+
+static gboolean takes_turns(TransactionKind kind) {
+    return kind == FOR_WRITING || kind == FOR_SWEEPING;
+}
+
 Transaction *transaction_begin(Store *store, TransactionKind kind) {
     Transaction *transaction = g_new(Transaction, 1);
     *transaction = (Transaction){store, kind, NULL, NULL};
-    if (kind == FOR_WRITING)
+    if (takes_turns(kind))
         g_mutex_lock(&store->writer);
     transaction->connection = pool_take(store, &transaction->error);
+    if (transaction->connection)
+        set_exceptions(transaction->connection->db, kind, TRUE);
     /* A read transaction that turns to writing would not wait for the lock. */
-    db_run(transaction, kind == FOR_WRITING ? "BEGIN IMMEDIATE" : "BEGIN", "");
+    db_run(transaction, kind == FOR_READING ? "BEGIN" : "BEGIN IMMEDIATE", "");
     return transaction;
 }
 
@@ -178,16 +218,22 @@ gboolean transaction_commit(Transaction *transaction, GError **error) {
     return !transaction->error;
 }
 
+void transaction_roll_back(Transaction *transaction) {
+    Connection *connection = g_steal_pointer(&transaction->connection);
+    if (!connection)
+        return;
+    reset_statements(connection->db);
+    set_exceptions(connection->db, transaction->kind, FALSE);
+    if (sqlite3_get_autocommit(connection->db) ||
+        sqlite3_exec(connection->db, "ROLLBACK", NULL, NULL, NULL) == SQLITE_OK)
+        pool_give_back(transaction->store, connection);
+    else
+        connection_free(connection);
+}
+
 void transaction_free(Transaction *transaction) {
-    if (transaction->connection) {
-        sqlite3 *db = transaction->connection->db;
-        reset_statements(db);
-        if (sqlite3_get_autocommit(db) || sqlite3_exec(db, "ROLLBACK", NULL, NULL, NULL) == SQLITE_OK)
-            pool_give_back(transaction->store, transaction->connection);
-        else
-            connection_free(transaction->connection);
-    }
-    if (transaction->kind == FOR_WRITING)
+    transaction_roll_back(transaction);
+    if (takes_turns(transaction->kind))
         g_mutex_unlock(&transaction->store->writer);
     g_clear_error(&transaction->error);
     g_free(transaction);

@@ -26,6 +26,15 @@ GAsyncQueue *db_pool_new(void);
 /* Runs statements that SQLite does not allow inside a transaction. */
 gboolean db_run_alone(Store *store, const char *sql, GError **error);
 
+/* Returns the number that a query gives, or 0 if it fails. */
+gint64 db_ask(Store *store, const char *sql);
+
+/* Copies the write-ahead log into the database, as far as readers and the disk allow. To empty the log as
+ * well, it waits a little for them. */
+void db_checkpoint(Store *store, gboolean empties_log);
+
+gboolean fail_disk_full(const Store *store, GError **error);
+
 /* Returns "WAL" or "DELETE" for a statfs(2) file system type. The write-ahead log needs shared memory, which
  * network and cluster file systems do not give. */
 const char *journal_mode_for(guint32 file_system_type);
@@ -36,6 +45,8 @@ typedef struct Transaction Transaction;
 typedef enum {
     FOR_READING,
     FOR_WRITING,
+    FOR_WRITING_IF_FREE, /* fails at once where FOR_WRITING would wait */
+    FOR_SWEEPING,        /* writes, and a deletion takes nothing else with it */
 } TransactionKind;
 
 /* Never NULL: a failure to begin is the transaction's first error. */
@@ -43,6 +54,9 @@ Transaction *transaction_begin(Store *store, TransactionKind kind);
 gboolean transaction_commit(Transaction *transaction, GError **error);
 void transaction_free(Transaction *transaction);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transaction, transaction_free)
+
+/* Lets go of the database now, for a transaction that has failed. */
+void transaction_roll_back(Transaction *transaction);
 
 gboolean transaction_failed(const Transaction *transaction);
 

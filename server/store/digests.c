@@ -1,13 +1,20 @@
 #include "store/digests.h"
 
 static void write_digest(Transaction *transaction, gint64 run_id, gint64 revision, const Digest *digest) {
-    db_run(transaction, "INSERT OR REPLACE INTO digests (run_id, revision, packed) VALUES (?, ?, ?)", "iib",
-           run_id, revision, digest->packed);
+    db_run(transaction,
+           "INSERT OR REPLACE INTO digests (run_id, revision, packed)"
+           " SELECT id, revision, ?3 FROM runs WHERE id = ?1 AND revision = ?2",
+           "iib", run_id, revision, digest->packed);
 }
 
 void digest_save(Transaction *transaction, const Run *run, gint64 revision) {
     g_autoptr(Digest) digest = digest_of_rows(run, ROW_FUNCTION);
     write_digest(transaction, run->id, revision, digest);
+}
+
+void digest_keep(Transaction *transaction, const Run *run, gint64 old_revision) {
+    db_run(transaction, "UPDATE digests SET revision = ? WHERE run_id = ? AND revision = ?", "iii",
+           run->revision, run->id, old_revision);
 }
 
 /* Any failure is a miss: the rebuilding that follows reports what is wrong with the database. */
@@ -20,26 +27,30 @@ static Digest *read_digest(Store *store, const Run *summary) {
     return transaction_commit(transaction, NULL) && packed ? digest_unpack(packed) : NULL;
 }
 
-static Digest *rebuild_digest(Store *store, gint64 run_id, GError **error) {
+/* Sets `revision` to that of the rows, which may have changed since the summary was read. */
+static Digest *rebuild_digest(Store *store, gint64 run_id, gint64 *revision, GError **error) {
     g_autoptr(Run) run = store_load_run(store, run_id, LOAD_ROWS, error);
     if (!run)
         return NULL;
+    *revision = run->revision;
     Digest *digest = digest_of_rows(run, ROW_FUNCTION);
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    /* Neither an import nor a full disk may hold up a comparison. */
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING_IF_FREE);
     write_digest(transaction, run->id, run->revision, digest);
-    transaction_commit(transaction, NULL); /* a full disk must not stop a comparison */
+    transaction_commit(transaction, NULL);
     return digest;
 }
 
 Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
-    Digest *digest = cache_get(store->digests, summary->id, summary->revision);
+    gint64 revision = summary->revision;
+    Digest *digest = cache_get(store->digests, summary->id, revision);
     if (digest)
         return digest;
     digest = read_digest(store, summary);
     if (!digest)
-        digest = rebuild_digest(store, summary->id, error);
+        digest = rebuild_digest(store, summary->id, &revision, error);
     if (digest)
-        cache_put(store->digests, summary->id, summary->revision, digest, g_bytes_get_size(digest->packed));
+        cache_put(store->digests, summary->id, revision, digest, g_bytes_get_size(digest->packed));
     return digest;
 }
 

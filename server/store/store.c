@@ -12,6 +12,7 @@
 #include "store/contents.h"
 #include "store/digests.h"
 #include "store/migrate.h"
+#include "store/room.h"
 #include "store/rows.h"
 #include "store/stacks.h"
 #include "store/summaries.h"
@@ -41,9 +42,13 @@ Store *store_open(const char *folder, GError **error) {
     int created = open(store->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (created >= 0)
         close(created);
-    if (!store_check_version(store, error) || !db_set_journal_mode(store, error) ||
-        !store_migrate(store, error))
+    if (!store_check_version(store, error) || !db_set_journal_mode(store, error))
         return NULL;
+    gint64 version = db_ask(store, "PRAGMA user_version");
+    if (!store_migrate(store, error))
+        return NULL;
+    if (version != db_ask(store, "PRAGMA user_version"))
+        room_give_back(store);
     return g_steal_pointer(&store);
 }
 
@@ -82,10 +87,24 @@ static void take_labels(Run *run, const Run *stored) {
         g_ptr_array_add(run->tags, (gpointer)run_text(run, g_ptr_array_index(stored->tags, i)));
 }
 
-static void become_stored_run(Transaction *transaction, Run *run, gint64 id) {
+static SaveOutcome become_stored_run(Transaction *transaction, Run *run, gint64 id) {
     g_autoptr(Run) stored = load_summary(transaction, id);
-    if (stored)
-        take_labels(run, stored);
+    if (!stored)
+        return (SaveOutcome){SAVED_BEFORE};
+    SaveOutcome outcome = {
+        .status = stored->deleted_at ? SAVED_RESTORED : SAVED_BEFORE,
+        .name_differs = g_strcmp0(run->name, stored->name) != 0,
+        .commit_differs = g_strcmp0(run->commit_id, stored->commit_id) != 0,
+        .branch_differs = g_strcmp0(run->branch, stored->branch) != 0,
+        .date_differs = g_strcmp0(run->date, stored->date) != 0,
+    };
+    take_labels(run, stored);
+    /* The recorder adds these after it has made the originals. */
+    if (stored->command && g_strcmp0(stored->tool, "perf") == 0)
+        run->command = run_text(run, stored->command);
+    if (g_ptr_array_find_with_equal_func(stored->warnings, INTERRUPTED_WARNING, g_str_equal, NULL))
+        run_warn(run, INTERRUPTED_WARNING);
+    return outcome;
 }
 
 static void save_run(Transaction *transaction, Run *run, guint position) {
@@ -110,35 +129,39 @@ static gint64 insert_report(Transaction *transaction, const Report *report, cons
     return id;
 }
 
-static gint64 find_same_report(Transaction *transaction, const Report *report, const char *fingerprint,
-                               const char *project) {
+/* The reports that were read from the same files. */
+#define SAME_REPORTS "SELECT id FROM reports WHERE fingerprint = ?1 AND run_count = ?2"
+
+/* Returns the stored report that is to hold all the runs of `report` in `project`. If users have spread one
+ * over several projects, this project's part of it becomes a report of its own. */
+static gint64 report_in_project(Transaction *transaction, const Report *report, const char *project) {
+    g_autofree char *fingerprint = report_fingerprint(report);
+    gint64 count = report->runs->len;
     if (report->originals->len == 0)
-        return 0;
-    return db_run(
-        transaction,
-        "SELECT id FROM reports WHERE fingerprint = ? AND run_count = ? AND EXISTS"
-        " (SELECT 1 FROM runs INDEXED BY runs_of_report WHERE report_id = reports.id AND project = ?)",
-        "tit", fingerprint, (gint64)report->runs->len, project);
+        return insert_report(transaction, report, fingerprint);
+    gint64 whole = db_run(transaction,
+                          SAME_REPORTS " AND (SELECT min(project = ?3) FROM runs INDEXED BY runs_of_report"
+                                       " WHERE report_id = reports.id)",
+                          "tit", fingerprint, count, project);
+    gint64 id = whole ? whole : insert_report(transaction, report, fingerprint);
+    db_run(transaction,
+           "UPDATE OR IGNORE runs INDEXED BY runs_of_report SET report_id = ?4, revision = revision + 1"
+           " WHERE report_id IN (" SAME_REPORTS " AND id != ?4) AND project = ?3",
+           "titi", fingerprint, count, project, id);
+    return id;
 }
 
 static void save_report(Transaction *transaction, Report *report) {
     const Run *first = g_ptr_array_index(report->runs, 0);
     const char *project = first->project ? first->project : DEFAULT_PROJECT;
-    g_autofree char *fingerprint = report_fingerprint(report);
-    gint64 report_id = find_same_report(transaction, report, fingerprint, project);
-    if (!report_id)
-        report_id = insert_report(transaction, report, fingerprint);
-    db_run(transaction,
-           "UPDATE runs INDEXED BY runs_of_report SET deleted_at = NULL, revision = revision + 1"
-           " WHERE report_id = ? AND deleted_at IS NOT NULL",
-           "i", report_id);
-
-    report->already_stored = TRUE;
+    gint64 report_id = report_in_project(transaction, report, project);
+    g_free(report->outcomes);
+    report->outcomes = g_new0(SaveOutcome, report->runs->len);
     for (guint position = 0; position < report->runs->len; position++) {
         Run *run = g_ptr_array_index(report->runs, position);
         gint64 stored = stored_run_at(transaction, report_id, position);
         if (stored) {
-            become_stored_run(transaction, run, stored);
+            report->outcomes[position] = become_stored_run(transaction, run, stored);
             continue;
         }
         run->id = 0;
@@ -146,8 +169,11 @@ static void save_report(Transaction *transaction, Report *report) {
         run->project = run_text(run, project);
         run->name = run->name ? run->name : "Run";
         save_run(transaction, run, position);
-        report->already_stored = FALSE;
     }
+    db_run(transaction,
+           "UPDATE runs INDEXED BY runs_of_report SET deleted_at = NULL, revision = revision + 1"
+           " WHERE report_id = ? AND deleted_at IS NOT NULL",
+           "i", report_id);
 }
 
 gboolean store_save_reports(Store *store, GPtrArray *reports, GError **error) {
@@ -157,7 +183,7 @@ gboolean store_save_reports(Store *store, GPtrArray *reports, GError **error) {
         if (report->runs->len > 0)
             save_report(transaction, report);
     }
-    return transaction_commit(transaction, error);
+    return commit_leaving_room(store, transaction, error);
 }
 
 gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GError **error) {
@@ -179,7 +205,7 @@ gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GE
             save_run(transaction, run, position);
         }
     }
-    return transaction_commit(transaction, error);
+    return commit_leaving_room(store, transaction, error);
 }
 
 gboolean store_update_run(Store *store, const Run *edited, GError **error) {
@@ -188,9 +214,11 @@ gboolean store_update_run(Store *store, const Run *edited, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
     g_autoptr(Run) run = load_summary(transaction, edited->id);
     if (run) {
+        gint64 revision = run->revision;
         run->date = NULL;
         take_labels(run, edited);
         save_summary(transaction, run, 0);
+        digest_keep(transaction, run, revision);
     }
     return transaction_commit(transaction, error);
 }
@@ -357,52 +385,4 @@ GPtrArray *store_list_projects(Store *store, GError **error) {
         g_ptr_array_add(projects, project);
     }
     return transaction_commit(transaction, error) ? g_steal_pointer(&projects) : NULL;
-}
-
-gboolean store_set_trashed(Store *store, gint64 id, gboolean trashed, GError **error) {
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
-    if (!db_run(transaction,
-                "UPDATE runs SET deleted_at = iif(?, coalesce(deleted_at, " SQL_NOW "), NULL),"
-                " revision = revision + 1 WHERE id = ? RETURNING id",
-                "ii", (gint64)trashed, id))
-        abort_without_run(transaction, id);
-    return transaction_commit(transaction, error);
-}
-
-gboolean store_empty_trash(Store *store, guint *removed, GError **error) {
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
-    *removed = (guint)db_run(transaction, "SELECT count(*) FROM runs WHERE deleted_at IS NOT NULL", "");
-    if (*removed > 0) {
-        db_script(transaction, "DELETE FROM runs WHERE deleted_at IS NOT NULL;"
-                               "DELETE FROM reports WHERE id NOT IN (SELECT report_id FROM runs);"
-                               "DELETE FROM symbols WHERE id NOT IN (SELECT symbol_id FROM functions UNION "
-                               "SELECT symbol_id FROM loops);");
-        remove_unused_contents(transaction);
-    }
-    return transaction_commit(transaction, error);
-}
-
-gboolean store_backup(Store *store, const char *path, GError **error) {
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return fail(error, ERROR_INVALID, "%s exists already. Name a new file.", path);
-    /* Written under another name first, so that an interrupted backup is never taken for a whole one. */
-    g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-    g_autofree char *partial = g_strconcat(absolute, ".partial-XXXXXX", NULL);
-    int descriptor = g_mkstemp(partial);
-    if (descriptor < 0)
-        return fail(error, ERROR_INVALID, "Cannot write %s: %s.", path, g_strerror(errno));
-    char *sql = sqlite3_mprintf("VACUUM INTO %Q", partial);
-    g_autoptr(GError) cause = NULL;
-    gboolean done =
-        db_run_alone(store, sql, &cause) && fsync(descriptor) == 0 && g_rename(partial, absolute) == 0;
-    if (!done) {
-        gboolean is_full = g_error_matches(cause, LOOPSCOPE_ERROR, ERROR_DISK_FULL);
-        const char *reason = cause ? cause->message : g_strerror(errno);
-        fail(error, is_full ? ERROR_DISK_FULL : ERROR_INTERNAL, "Cannot write %s: %s", path,
-             is_full ? "its disk is full." : reason);
-        g_unlink(partial);
-    }
-    sqlite3_free(sql);
-    close(descriptor);
-    return done;
 }

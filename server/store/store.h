@@ -18,8 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_close)
 const char *store_folder(const Store *store);
 
 /* Saves `reports` (Report, with finished runs), all or none, and sets the runs' ids. A report goes into the
- * project that its first run names, or DEFAULT_PROJECT. If that project has the same content already, the
- * report gets `already_stored` and the stored runs' ids and names, and those leave the trash. */
+ * project that its first run names, or DEFAULT_PROJECT. A run that this project has already is not stored
+ * again: it gets the stored run's id and labels, and leaves the trash. `outcomes` tells which those are. */
 gboolean store_save_reports(Store *store, GPtrArray *reports, GError **error);
 
 /* Replaces the figures of a stored report's runs, by position, with those of `report`. Ids, names,
@@ -80,11 +80,13 @@ GPtrArray *store_list_projects(Store *store, GError **error);
 /* Copies the name, project, notes, tags, commit, branch and date of `edited` to the stored run. */
 gboolean store_update_run(Store *store, const Run *edited, GError **error);
 
-/* Moves a run into the trash, or back. */
+/* Moves a run into the trash, or back. This and the next work on a full disk. */
 gboolean store_set_trashed(Store *store, gint64 id, gboolean trashed, GError **error);
 
-/* Removes the trashed runs for good, with the files that only they needed. */
-gboolean store_empty_trash(Store *store, guint *removed, GError **error);
+/* Removes those of the runs `only` (gint64) that are in the trash, or with NULL all that are, for good. The
+ * files that only they needed go too, and the disk gets the room back. */
+gboolean store_empty_trash(Store *store, const GArray *only, guint *removed, GError **error);
 
-/* Writes a consistent copy of the database to `path`, which must not exist. */
+/* Writes a consistent copy of the database to `path`, which must not exist. If it fails or is killed, no
+ * file is left. */
 gboolean store_backup(Store *store, const char *path, GError **error);

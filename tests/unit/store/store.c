@@ -85,13 +85,13 @@ UNIT_TEST(the_same_content_is_stored_once_in_a_project) {
     g_autoptr(Report) first = saved(store, report_of("a", 2));
     g_assert_true(store_set_trashed(store, run_at(first, 1)->id, TRUE, NULL));
     g_autoptr(Report) again = saved(store, report_of("a", 2));
-    g_assert_true(again->already_stored);
+    g_assert_cmpint(again->outcomes[0].status, !=, SAVED_NEW);
     g_assert_cmpint(run_at(again, 1)->id, ==, run_at(first, 1)->id);
     g_assert_cmpint(ask(store, "SELECT count(*) FROM runs WHERE deleted_at IS NULL"), ==, 2);
 
     g_autoptr(Report) elsewhere = report_of("a", 2);
     run_at(elsewhere, 0)->project = "other";
-    g_assert_false(saved(store, elsewhere)->already_stored);
+    g_assert_cmpint(saved(store, elsewhere)->outcomes[0].status, ==, SAVED_NEW);
 }
 
 UNIT_TEST(a_run_removed_for_good_returns_under_a_new_id) {
@@ -99,7 +99,7 @@ UNIT_TEST(a_run_removed_for_good_returns_under_a_new_id) {
     g_autoptr(Report) first = saved(store, report_of("a", 2));
     guint removed;
     g_assert_true(store_set_trashed(store, run_at(first, 1)->id, TRUE, NULL));
-    g_assert_true(store_empty_trash(store, &removed, NULL));
+    g_assert_true(store_empty_trash(store, NULL, &removed, NULL));
     g_autoptr(Report) again = saved(store, report_of("a", 2));
     g_assert_cmpint(run_at(again, 0)->id, ==, run_at(first, 0)->id);
     g_assert_cmpint(run_at(again, 1)->id, >, run_at(first, 1)->id);
@@ -111,11 +111,11 @@ UNIT_TEST(emptying_the_trash_leaves_what_other_runs_need_and_nothing_else) {
     g_autoptr(Report) second = saved(store, report_of("b", 1));
     guint removed;
     store_set_trashed(store, run_at(first, 0)->id, TRUE, NULL);
-    g_assert_true(store_empty_trash(store, &removed, NULL));
+    g_assert_true(store_empty_trash(store, NULL, &removed, NULL));
     g_autoptr(Run) kept = store_load_run(store, run_at(second, 0)->id, LOAD_EVERYTHING, NULL);
     assert_contains(row_detail(run_loop(kept, 2), DETAIL_SOURCE), "a[i]");
     store_set_trashed(store, kept->id, TRUE, NULL);
-    g_assert_true(store_empty_trash(store, &removed, NULL));
+    g_assert_true(store_empty_trash(store, NULL, &removed, NULL));
     g_assert_cmpint(ask(store, "SELECT (SELECT count(*) FROM contents) + (SELECT count(*) FROM symbols) +"
                                " (SELECT count(*) FROM loops) + (SELECT count(*) FROM reports)"),
                     ==, 0);
