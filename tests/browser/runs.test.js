@@ -182,3 +182,52 @@ test('modules side by side pair a library with its other version, and lead to th
     ['dgemm'],
   );
 });
+
+const stored = async (server, query = '') => (await server.get(`/runs?sort=id&${query}`)).rows.map((run) => run.name);
+
+test('emptying the trash destroys the runs that it names, and no other', async (t) => {
+  const server = await startServer(t);
+  const runs = ['tagged', 'plain', 'late', 'saved'].map((name) => ({ ...SAMPLE, name, tags: name === 'plain' ? [] : ['old'] }));
+  await server.add('runs.json', runFile(...runs));
+  for (const id of [1, 2, 4]) await server.request('DELETE', `/runs/${id}`);
+  const page = await openPage(t, `${server.url}?view=runs&trash=1&tag=old`);
+  await server.request('DELETE', '/runs/3');
+  await click(page, 'Empty the trash');
+  assert.match(await page.getByRole('dialog').textContent(), /2 runs.*tagged.*saved.*1 other run stays/s);
+  await screenshot(page, 'empty-trash');
+  await server.request('POST', '/runs/4/restore');
+  await click(page, 'Delete for good');
+  await page.getByRole('link', { name: 'Trash 2' }).waitFor();
+  assert.deepEqual(await stored(server, 'trash=1'), ['plain', 'late']);
+  assert.deepEqual(await stored(server), ['saved']);
+});
+
+test('an edit leaves what someone else saved in the other fields', async (t) => {
+  const { page, server } = await openRuns(t);
+  await server.request('PATCH', '/runs/2', { json: { notes: 'theirs', tags: ['a, b'], branch: 'main' } });
+  await click(page, 'Actions for after');
+  await click(page, 'Rename, notes and tags…');
+  await page.getByLabel('Name', { exact: true }).fill('mine');
+  await click(page, 'Save');
+  await page.getByRole('link', { name: 'mine' }).first().waitFor();
+  const { name, notes, tags, branch } = await server.get('/runs/2');
+  assert.deepEqual([name, notes, tags, branch], ['mine', 'theirs', ['a, b'], 'main']);
+});
+
+test('Delete takes the ticked runs in sight, and a deleted run loses its tick', async (t) => {
+  const { page, server } = await openRuns(t, 'view=runs&project=demo');
+  await page.getByLabel('Tick before').check();
+  await page.getByLabel('Tick after').check();
+  await page.getByRole('link', { name: 'other 1' }).click();
+  await page.getByLabel('Tick elsewhere').check();
+  await click(page, 'Delete');
+  await page.getByText('Moved 1 run to the trash. Kept 2 ticked outside this list.').waitFor();
+  await page.getByRole('button', { name: 'Untick 2' }).waitFor();
+  assert.deepEqual(await stored(server), ['before', 'after']);
+
+  await page.getByRole('link', { name: 'demo 2' }).click();
+  await click(page, 'Actions for after');
+  await page.getByRole('grid').getByRole('button', { name: 'Delete', exact: true }).click();
+  await page.getByRole('button', { name: 'Untick 1' }).waitFor();
+  assert.equal(queryOf(page).ticked, '1');
+});

@@ -32,4 +32,5 @@ export function formDialog({ title, submit, onSubmit }, ...content) {
   });
   document.body.append(dialog);
   dialog.showModal();
+  return form;
 }

@@ -11,18 +11,21 @@ import { toast } from './toast.js';
 /** @import { RunSummary, Session } from '../types.js' */
 
 /**
+ * Sends only the fields that were changed, so that what someone else has saved in the others stays.
  * @param {RunSummary} run
  * @param {() => unknown} onSaved
  */
 function editRun(run, onSaved) {
+  /** @type {(name: string, text: string) => string | string[]} */
+  const parsed = (name, text) => (name === 'tags' ? text.split(',').filter((tag) => tag.trim()) : text);
   /** @param {FormData} values */
   const onSubmit = async (values) => {
-    const { tags, ...texts } = Object.fromEntries([...values].map(([name, value]) => [name, String(value).trim()]));
-    const tagList = tags.split(',').map((tag) => tag.trim());
-    await send('PATCH', `/runs/${run.id}`, { ...texts, tags: tagList.filter(Boolean) });
+    const changed = [...values].filter(([name, value]) => value !== shown.get(name));
+    const changes = Object.fromEntries(changed.map(([name, value]) => [name, parsed(name, String(value))]));
+    if (changed.length) await send('PATCH', `/runs/${run.id}`, changes);
     onSaved();
   };
-  formDialog(
+  const form = formDialog(
     { title: 'Edit run', submit: 'Save', onSubmit },
     field('Name', { name: 'name', value: run.name, required: true }),
     h(
@@ -45,6 +48,7 @@ function editRun(run, onSaved) {
       h('textarea', { class: 'input', name: 'notes', rows: 4 }, run.notes),
     ),
   );
+  const shown = new FormData(form);
 }
 
 /** @param {(number | string)[]} ids */
@@ -58,10 +62,11 @@ export async function restoreRuns(ids) {
  * Moves runs to the trash and offers to undo that.
  * @param {(number | string)[]} ids
  * @param {string} what how the message names them
+ * @param {string} [note] a further sentence for it
  */
-export async function deleteRuns(ids, what) {
+export async function deleteRuns(ids, what, note = '') {
   await Promise.all(ids.map((id) => send('DELETE', `/runs/${id}`)));
-  toast(`Moved ${what} to the trash.`, { label: 'Undo', run: () => restoreRuns(ids) });
+  toast(`Moved ${what} to the trash.${note}`, { label: 'Undo', run: () => restoreRuns(ids) });
 }
 
 /**

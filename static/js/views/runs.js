@@ -1,8 +1,7 @@
 /* The stored runs, by project, and the trash. */
-import { get, send } from '../api.js';
+import { get } from '../api.js';
 import { compareAll } from '../components/compare-link.js';
 import { button, linkButton, searchBox } from '../components/controls.js';
-import { formDialog } from '../components/dialog.js';
 import { answer, spacer, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
@@ -14,6 +13,7 @@ import { runColumns, runHref } from './runs/columns.js';
 import { sidebar } from './runs/sidebar.js';
 import { Ticks } from './runs/ticks.js';
 import { loadTour } from './runs/tour.js';
+import { ALL_ROWS, emptyTrash } from './runs/trash.js';
 import { welcome } from './runs/welcome.js';
 
 /** @import { List, RunSummary } from '../types.js' */
@@ -61,24 +61,10 @@ function sentence({ state }, { total, latest, shortest, longest }) {
 
 /**
  * @param {Page} page
- * @param {number} total
+ * @param {{total: number, trashed: number, inTrash: RunSummary[]}} found
  */
-function emptyTrash(page, total) {
-  formDialog(
-    {
-      title: 'Empty the trash?',
-      submit: 'Delete for good',
-      onSubmit: () => send('DELETE', '/trash').then(page.reload),
-    },
-    h('p', null, `This deletes ${plural(total, 'run')} and the files kept with them. It cannot be undone.`),
-  );
-}
-
-/**
- * @param {Page} page
- * @param {number} total
- */
-function heading(page, total) {
+function heading(page, found) {
+  const { total } = found;
   const { project, tag, trash } = page.state;
   const compare = () => compareAll({ project, tag }, page.session);
   return toolbar(
@@ -87,7 +73,7 @@ function heading(page, total) {
     spacer(),
     trash
       ? page.session.can_edit &&
-          button('Empty the trash', () => emptyTrash(page, total), { kind: 'danger', disabled: !total })
+          button('Empty the trash', () => emptyTrash(page, found), { kind: 'danger', disabled: !total })
       : [
           project && total > 1 && linkButton('History', href('history', { project }), { icon: 'history' }),
           (project || tag) && total > 1 && button(`Compare all ${count(total)}`, compare, { icon: 'compare' }),
@@ -110,12 +96,12 @@ function noRuns(page) {
 
 /** @param {Page} page */
 async function survey(page) {
-  const { project, tag, trash } = page.state;
+  const { project, tag, trash, ticked } = page.state;
   /** @type {(query: import('../url.js').Query) => Promise<List<RunSummary>>} */
   const first = (query) => get('/runs', { project, tag, trash, limit: 1, ...query }, page.signal);
   const [projects, trashed, latest, shortest, longest] = await Promise.all([
     get('/projects', { limit: 1000 }, page.signal),
-    first({ project: null, tag: null, trash: true }),
+    first({ project: null, tag: null, trash: true, limit: trash || ticked.length ? ALL_ROWS : 1 }),
     first({}),
     project ? first({ sort: 'profiled_s' }) : null,
     first({ sort: '-profiled_s' }),
@@ -123,6 +109,7 @@ async function survey(page) {
   return {
     projects: projects.rows,
     trashed: trashed.total,
+    inTrash: trashed.rows,
     total: latest.total,
     latest: latest.rows[0],
     shortest: shortest?.rows[0],
@@ -136,7 +123,7 @@ export async function render(page) {
   const found = await survey(page);
   if (!found.projects.length && !trash) return { element: welcome(page.session, found.trashed) };
 
-  const ticks = new Ticks(page);
+  const ticks = new Ticks(page, found.inTrash);
   const creating = createGrid(page, {
     label: 'Runs',
     noun: 'run',
@@ -155,7 +142,7 @@ export async function render(page) {
   const content = h(
     'div',
     { class: 'stack' },
-    heading(page, found.total),
+    heading(page, found),
     tour || sentence(page, found),
     tools,
     grid.element,

@@ -3,9 +3,11 @@ import { get } from '../../api.js';
 import { compareHref } from '../../components/compare-link.js';
 import { button, linkButton } from '../../components/controls.js';
 import { deleteRuns, restoreRuns } from '../../components/run-actions.js';
+import { toast } from '../../components/toast.js';
 import { fill, h } from '../../dom.js';
 import { count, plural } from '../../format.js';
 import { href } from '../../url.js';
+import { listedRuns } from './trash.js';
 
 /** @import { RunSummary } from '../../types.js' */
 /** @import { Page } from '../runs.js' */
@@ -16,9 +18,16 @@ export class Ticks {
   #seen = new Map();
   #page;
 
-  /** @param {Page} page */
-  constructor(page) {
+  /**
+   * @param {Page} page
+   * @param {RunSummary[]} inTrash a run loses its tick when it goes there, or comes back
+   */
+  constructor(page, inTrash) {
     this.#page = page;
+    const { ticked, trash } = page.state;
+    const trashed = new Set(inTrash.map((run) => String(run.id)));
+    const left = ticked.filter((id) => trashed.has(id) === trash);
+    if (left.length < ticked.length) page.set({ ticked: left }, { replace: true });
     this.show();
   }
 
@@ -92,17 +101,28 @@ export class Ticks {
     ];
   }
 
+  /** Ticks made in another project, or before a search, are out of sight, and those runs are left alone. */
+  async #deleteListed() {
+    const listed = new Set((await listedRuns(this.#page)).map((run) => String(run.id)));
+    const { ticked } = this.#page.state;
+    const ids = ticked.filter((id) => listed.has(id));
+    if (!ids.length) return toast('None of the ticked runs is in this list, so none was deleted.');
+    const others = ticked.length - ids.length;
+    await deleteRuns(ids, plural(ids.length, 'run'), others ? ` Kept ${count(others)} ticked outside this list.` : '');
+    return this.#page.reload();
+  }
+
   /**
    * @param {string[]} ids
    * @param {boolean} inTrash
    */
   #edit(ids, inTrash) {
-    const apply = () => {
-      this.#untick();
-      return inTrash ? restoreRuns(ids) : deleteRuns(ids, plural(ids.length, 'run')).then(this.#page.reload);
-    };
     return inTrash
-      ? button('Restore', apply, { icon: 'restore' })
-      : button('Delete', apply, { kind: 'danger', icon: 'trash' });
+      ? button('Restore', () => restoreRuns(ids), { icon: 'restore' })
+      : button('Delete', () => this.#deleteListed(), {
+          kind: 'danger',
+          icon: 'trash',
+          title: 'Move the ticked runs of this list to the trash',
+        });
   }
 }
