@@ -10,6 +10,7 @@
 #include "import/labels.h"
 #include "import/report_size.h"
 #include "model/finish.h"
+#include "model/footprint.h"
 #include "model/stated_limits.h"
 
 #define EXAMPLES_FOLDER "/loopscope/examples/runs/"
@@ -75,6 +76,12 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
     return TRUE;
 }
 
+static void keep_report(Bundle *bundle, Report *report) {
+    g_ptr_array_add(bundle_yield(bundle)->reports, report);
+    for (guint i = 0; i < report->runs->len; i++)
+        bundle_count_memory(bundle, run_footprint(g_ptr_array_index(report->runs, i)));
+}
+
 /* `origins` gets the file (BundleFile) that the report stands on. */
 static void read_report(const Importer *importer, Bundle *bundle, BundleFile *file, GHashTable *origins) {
     g_autoptr(Report) report = report_new();
@@ -85,7 +92,7 @@ static void read_report(const Importer *importer, Bundle *bundle, BundleFile *fi
     gboolean is_read = importer->read(bundle, file, report, &error);
     gboolean only_claimed = is_read && importer->may_add_no_run && report->runs->len == 0;
     if (is_read && !only_claimed && finish_report(report, path, &error))
-        g_ptr_array_add(bundle_yield(bundle)->reports, g_steal_pointer(&report));
+        keep_report(bundle, g_steal_pointer(&report));
     else if (!only_claimed)
         bundle_add_failure(bundle, path, error);
     file->is_claimed = TRUE;
@@ -95,10 +102,10 @@ static void offer_files(const Importer *importer, Bundle *bundle, GHashTable *or
     g_autoptr(GString) pattern = g_string_new("(?!)");
     append_alternatives(pattern, importer);
     g_autoptr(GRegex) wanted = compile_wanted(pattern->str);
-    for (guint i = 0; i < bundle_files(bundle)->len; i++) {
+    for (guint i = 0; i < bundle_files(bundle)->len && bundle_may_go_on(bundle, NULL); i++) {
         BundleFile *file = g_ptr_array_index(bundle_files(bundle), i);
         if (!file->is_claimed && (file->is_loose || g_regex_match(wanted, file->path, 0, NULL)) &&
-            importer->recognise(bundle, file))
+            importer->recognise(bundle, file) && bundle_has_room(bundle, 0, NULL))
             read_report(importer, bundle, file, origins);
     }
 }
@@ -275,6 +282,8 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
         .has_date = is_given(options->date),
     };
     read_reports(bundle);
+    if (!bundle_may_go_on(bundle, error))
+        return NULL;
     labels_apply(options, import->reports);
     return settle_outcome(import, bundle, error) ? g_steal_pointer(&import) : NULL;
 }

@@ -8,6 +8,7 @@
 
 #include "base/error.h"
 #include "model/detail.h"
+#include "model/footprint.h"
 #include "model/validate.h"
 #include "store/contents.h"
 #include "store/digests.h"
@@ -249,22 +250,6 @@ static gint64 current_revision(Store *store, gint64 id) {
     return transaction_commit(transaction, NULL) ? revision : 0;
 }
 
-static gsize estimate_bytes(const Run *run) {
-    enum {
-        BYTES_PER_RUN = 4096
-    };
-    gsize bytes = BYTES_PER_RUN + run->thread_list->len * (sizeof(Thread) + 256);
-    for (guint i = 0; i < run_row_count(run); i++) {
-        const Row *row = run_row(run, i);
-        bytes += sizeof(Row) + row_metric_count(row->kind) * sizeof(double) + 32;
-        bytes += row->kind == ROW_FUNCTION ? strlen(row->name) : 0;
-        bytes += row->categories ? 64 + row->categories->len * 48 : 0;
-        bytes += row->regions ? row->regions->len * sizeof(Region) : 0;
-        bytes += row->thread_times ? 64 + row->thread_times->len * sizeof(ThreadTime) : 0;
-    }
-    return bytes;
-}
-
 static gint64 cached_version(gint64 revision, LoadDepth depth) {
     return revision * LOAD_EVERYTHING + depth;
 }
@@ -287,7 +272,7 @@ Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error) {
     run = find_cached(store, id, revision, depth);
     if (!run && (run = load_uncached(store, id, depth, error))) {
         LoadDepth held = run->thread_list->len == 0 ? LOAD_THREAD_TIMES : depth;
-        cache_put(store->runs, id, cached_version(run->revision, held), run, estimate_bytes(run));
+        cache_put(store->runs, id, cached_version(run->revision, held), run, run_footprint(run));
     }
     return run;
 }
@@ -317,7 +302,7 @@ Run *store_load_source_view(Store *store, gint64 id, SourceFigures figures, GErr
     view = cache_get(store->views, key, revision);
     if (!view && (view = load_source_view(store, id, figures, error)))
         cache_put(store->views, key, view->revision, view,
-                  estimate_bytes(view) + stacks_bytes(view->call_stacks));
+                  run_footprint(view));
     return view;
 }
 

@@ -7,20 +7,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/cancel.h"
 #include "base/error.h"
-#include "import/bundle/source.h"
+#include "import/bundle/spool.h"
 #include "model/stated_limits.h"
 #define UTF8_MARK "\xEF\xBB\xBF"
 
 enum {
-    HEAD_BYTES = 64 * 1024
+    HEAD_BYTES = 64 * 1024,
+    BYTES_PER_FILE = 256, /* to keep track of one, apart from its path */
 };
 
 typedef struct {
     BundleFile file;
-    ByteSource *source;   /* the file itself, or the archive that holds it */
+    ByteSource *source;   /* the file itself, or the archive that holds it; NULL if that cannot be read again */
     guint entry_number;   /* in that archive, from 1; 0 for a file that stands by itself */
-    Original *original;   /* NULL until it is needed, unless it came in an archive's first pass */
+    ByteSource *frame;    /* in the spool, once it has been taken out of its archive */
+    Original *original;   /* NULL until a report keeps it */
     guint original_index; /* where it was last put among a report's originals */
 } HeldFile;
 
@@ -33,7 +36,11 @@ struct Bundle {
     GPtrArray *members; /* HeldFile; sorted by bundle_seal */
     BundleYield yield;
     GHashTable *names; /* of the files handed over, each with how often it came */
+    Spool *spool;
+    guint64 given_bytes;
     guint64 unpacked_bytes;
+    guint64 memory_bytes;
+    GError *refusal; /* of the whole import */
     guint input_number;
     guint entries;
     guint files_read;
@@ -44,6 +51,7 @@ struct Bundle {
 static void member_free(gpointer data) {
     HeldFile *member = data;
     g_free((char *)member->file.path);
+    g_clear_pointer(&member->frame, source_free);
     g_clear_pointer(&member->original, original_unref);
     g_free(member);
 }
@@ -63,6 +71,7 @@ Bundle *bundle_new(GRegex *wanted, ProgressFunc progress, gpointer progress_data
         .progress = progress,
         .progress_data = progress_data,
         .sources = g_ptr_array_new_with_free_func((GDestroyNotify)source_free),
+        .spool = spool_new(),
         .members = g_ptr_array_new_with_free_func(member_free),
         .yield.inputs = g_ptr_array_new_with_free_func(g_free),
         .yield.reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free),
@@ -81,6 +90,8 @@ void bundle_free(Bundle *bundle) {
     g_ptr_array_unref(bundle->yield.reports);
     g_ptr_array_unref(bundle->yield.failures);
     g_hash_table_unref(bundle->names);
+    spool_free(bundle->spool);
+    g_clear_error(&bundle->refusal);
     g_free(bundle->head);
     g_free(bundle);
 }
@@ -88,6 +99,35 @@ void bundle_free(Bundle *bundle) {
 static void report_progress(const Bundle *bundle, const char *phase, gint64 done, gint64 total) {
     if (bundle->progress)
         bundle->progress(phase, MIN(done, total), total, bundle->progress_data);
+}
+
+static guint64 allowance(const Bundle *bundle) {
+    return LIMIT_IMPORT_BYTES + LIMIT_IMPORT_BYTES_PER_BYTE * bundle->given_bytes;
+}
+
+static void check_allowance(Bundle *bundle, guint64 bytes, guint64 allowed, const char *what) {
+    if (bytes > allowed && !bundle->refusal)
+        fail(&bundle->refusal, ERROR_LIMIT,
+             "This import is past the limit on %s, which is %" G_GUINT64_FORMAT
+             " MiB for one of its size. Import its reports a few at a time.",
+             what, allowed >> 20);
+}
+
+void bundle_count_memory(Bundle *bundle, gsize bytes) {
+    bundle->memory_bytes += bytes;
+}
+
+gboolean bundle_may_go_on(Bundle *bundle, GError **error) {
+    if (!bundle->refusal)
+        still_wanted(&bundle->refusal);
+    if (bundle->refusal)
+        g_propagate_error(error, g_error_copy(bundle->refusal));
+    return !bundle->refusal;
+}
+
+gboolean bundle_has_room(Bundle *bundle, gsize further_bytes, GError **error) {
+    check_allowance(bundle, bundle->memory_bytes + further_bytes, MIN(allowance(bundle), LIMIT_IMPORT_MEMORY_BYTES), "memory");
+    return bundle_may_go_on(bundle, error);
 }
 
 /* A reader's message starts with a path, which may be that of another of the report's files. */
@@ -103,6 +143,7 @@ void bundle_add_failure(Bundle *bundle, const char *path, GError *error) {
     char *valid = g_utf8_make_valid(error->message, -1);
     g_free(error->message);
     error->message = valid;
+    bundle_count_memory(bundle, BYTES_PER_FILE + strlen(path) + strlen(valid));
     Failure failure = {g_strdup(path), error};
     g_ptr_array_add(bundle->yield.failures, g_memdup2(&failure, sizeof failure));
 }
@@ -119,6 +160,7 @@ static HeldFile *add_member(Bundle *bundle, const char *path, gsize size, gboole
     HeldFile *member = g_new0(HeldFile, 1);
     member->file = (BundleFile){g_strdup(path), size, is_loose, .input_number = bundle->input_number};
     g_ptr_array_add(bundle->members, member);
+    bundle_count_memory(bundle, BYTES_PER_FILE + strlen(path));
     return member;
 }
 
@@ -134,13 +176,13 @@ static char *clean_path(const char *name) {
 }
 
 /* Pages are most of an experiment and are not needed where it has CSVs, so the first pass through an archive
- * only notes them, and a second pass fetches them if a reader asks for one. */
+ * only notes them, and a second pass fetches them if a reader asks for one. An archive inside an archive is
+ * read as it goes by, so all its files are taken at once. */
 typedef struct {
     Bundle *bundle;
     const char *path;
     ByteSource *source;
     gboolean is_loose;
-    gboolean is_inner; /* an archive inside an archive; those inside it are not opened */
     Unpacker *unpacker;
     guint entry_number;
 } Pass;
@@ -159,31 +201,27 @@ static gboolean count_entry(Bundle *bundle, gint64 size, GError **error) {
     if (++bundle->entries > LIMIT_ENTRIES)
         return fail(error, ERROR_LIMIT, "it is past the limit on entries, %d files and folders.",
                     LIMIT_ENTRIES);
-    return count_bytes(bundle, (guint64)size, error);
+    return bundle_has_room(bundle, 0, error) && count_bytes(bundle, (guint64)size, error);
 }
 
 /* A compressed file does not state its size, and a zip entry need not. */
 static gboolean hold_content(Bundle *bundle, HeldFile *member, Unpacker *unpacker, GError **error) {
-    g_autoptr(GBytes) content = unpacker_read(unpacker, error);
-    if (!content)
-        return FALSE;
     gsize stated = member->file.size;
-    member->file.size = g_bytes_get_size(content);
-    member->original = original_new(member->file.path, content);
-    return member->file.size <= stated || count_bytes(bundle, member->file.size - stated, error);
+    if (!(member->frame = spool_add(bundle->spool, unpacker, &member->file.size, error))) {
+        member->file.size = stated;
+        return FALSE;
+    }
+    check_allowance(bundle, spool_bytes(bundle->spool), allowance(bundle), "temporary files");
+    return bundle_may_go_on(bundle, error) &&
+           (member->file.size <= stated || count_bytes(bundle, member->file.size - stated, error));
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level deep
-static gboolean take_inner_archive(const Pass *outer, const char *path, GError **error) {
-    ByteSource *source = unpacker_spool(outer->unpacker, error);
-    if (!source)
-        return FALSE;
-    g_ptr_array_add(outer->bundle->sources, source);
-    Pass pass = {outer->bundle, path, source, .is_inner = TRUE};
+static void take_inner_archive(const Pass *outer, const char *path) {
+    Pass pass = {outer->bundle, path, &(ByteSource){.outer = outer->unpacker}};
     GError *failure = NULL;
     if (!take_source(&pass, &failure))
         bundle_add_failure(outer->bundle, path, failure);
-    return TRUE;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level deep
@@ -202,12 +240,15 @@ static gboolean take_entry(const Pass *pass, struct archive_entry *entry, GError
     if (!g_regex_match(bundle->wanted, path, 0, NULL))
         return TRUE;
     gboolean is_archive = g_regex_match(bundle->archive_name, path, 0, NULL);
-    if (is_archive && !pass->is_inner)
-        return take_inner_archive(pass, path, error);
+    gboolean is_inner = pass->source->outer != NULL;
+    if (is_archive && !is_inner) {
+        take_inner_archive(pass, path);
+        return TRUE;
+    }
     HeldFile *member = add_member(bundle, path, (gsize)size, FALSE);
-    member->source = pass->source;
+    member->source = is_inner ? NULL : pass->source;
     member->entry_number = pass->entry_number;
-    return is_archive || g_str_has_suffix(path, ".html") || member->file.size > LIMIT_FILE_BYTES ||
+    return is_archive || (!is_inner && g_str_has_suffix(path, ".html")) || member->file.size > LIMIT_FILE_BYTES ||
            hold_content(bundle, member, pass->unpacker, error);
 }
 
@@ -218,7 +259,8 @@ static gboolean take_entries(Pass *pass, struct archive_entry *entry, GError **e
         pass->entry_number++;
         if (!take_entry(pass, entry, error))
             return FALSE;
-        report_progress(pass->bundle, "unpacking", unpacker_position(pass->unpacker), pass->source->size);
+        if (!pass->source->outer)
+            report_progress(pass->bundle, "unpacking", unpacker_position(pass->unpacker), pass->source->size);
     }
     if (failure)
         g_propagate_error(error, failure);
@@ -254,7 +296,8 @@ static gboolean unpack(Pass *pass, GError **error) {
     if (first && unpacker_packing(unpacker) == PACKING_COMPRESSED)
         return take_compressed_file(pass, error);
     gsize size = first ? (gsize)pass->source->size : 0;
-    add_member(pass->bundle, pass->path, size, pass->is_loose)->source = pass->source;
+    HeldFile *member = add_member(pass->bundle, pass->path, size, pass->is_loose);
+    member->source = pass->source->outer ? NULL : pass->source;
     return TRUE;
 }
 
@@ -281,7 +324,9 @@ static void take_in(Bundle *bundle, const char *path, ByteSource *source, gboole
 static void add_source(Bundle *bundle, const char *path, ByteSource source, gboolean is_loose) {
     ByteSource *kept = g_memdup2(&source, sizeof source);
     g_ptr_array_add(bundle->sources, kept);
-    take_in(bundle, path, kept, is_loose);
+    bundle->given_bytes += (guint64)source.size;
+    if (!bundle->refusal)
+        take_in(bundle, path, kept, is_loose);
 }
 
 /* Returns whether this is the first time that `name` comes, and in `count` how often it has. */
@@ -347,7 +392,7 @@ static void add_folder(Bundle *bundle, char *folder, gsize hidden) {
             add_unreadable(bundle, path, entry->fts_errno);
         else if (entry->fts_info == FTS_F && g_regex_match(bundle->wanted, path, 0, NULL))
             add_source(bundle, path,
-                       (ByteSource){g_strdup(entry->fts_path), .size = entry->fts_statp->st_size}, FALSE);
+                       (ByteSource){.path = g_strdup(entry->fts_path), .size = entry->fts_statp->st_size}, FALSE);
     }
     if (walk)
         fts_close(walk);
@@ -403,7 +448,7 @@ void bundle_add_paths(Bundle *bundle, const char *const *paths) {
         else if (S_ISDIR(status.st_mode))
             add_folder(bundle, path, hidden);
         else if (S_ISREG(status.st_mode))
-            add_source(bundle, name, (ByteSource){g_strdup(path), .size = status.st_size}, TRUE);
+            add_source(bundle, name, (ByteSource){.path = g_strdup(path), .size = status.st_size}, TRUE);
         else
             add_stream(bundle, path, name);
     }
@@ -471,7 +516,7 @@ static GHashTable *deferred_members(const Bundle *bundle, const HeldFile *needed
     GHashTable *deferred = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < bundle->members->len; i++) {
         HeldFile *member = g_ptr_array_index(bundle->members, i);
-        if (member->source == needed->source && !member->original && member->file.size <= LIMIT_FILE_BYTES &&
+        if (member->source == needed->source && !member->frame && member->file.size <= LIMIT_FILE_BYTES &&
             (!member->file.is_claimed || needed->file.is_claimed))
             g_hash_table_insert(deferred, GUINT_TO_POINTER(member->entry_number), member);
     }
@@ -498,15 +543,25 @@ static gboolean fetch_deferred(Bundle *bundle, HeldFile *needed, GError **error)
 
 /* Returns at least the first `size` bytes. */
 static GBytes *member_content(Bundle *bundle, HeldFile *member, gsize size, GError **error) {
-    if (!member->original && member->entry_number == 0 && size <= LIMIT_FILE_BYTES)
+    gboolean stands_alone = member->source && member->entry_number == 0;
+    if (!bundle_may_go_on(bundle, error))
+        return NULL;
+    if (stands_alone && size <= LIMIT_FILE_BYTES)
         return source_read(member->source, size, error);
     if (member->file.size > LIMIT_FILE_BYTES) {
         fail_file_size(error);
         return NULL;
     }
-    if (!member->original && !fetch_deferred(bundle, member, error))
+    if (!member->frame && member->original)
+        return original_content(member->original, error);
+    if (!member->frame && !member->source) {
+        fail(error, ERROR_UNRECOGNISED, "archives are opened only two deep. Unpack the outer one first.");
         return NULL;
-    return original_content(member->original, error);
+    }
+    gboolean is_whole = size == member->file.size; /* which fetching it may correct */
+    if (!member->frame && !fetch_deferred(bundle, member, error))
+        return NULL;
+    return frame_read(member->frame, is_whole ? member->file.size : MIN(size, member->file.size), error);
 }
 
 static char *decode_text(const char *data, gsize size) {
@@ -532,9 +587,20 @@ const char *bundle_head(Bundle *bundle, BundleFile *file) {
     return bundle->head;
 }
 
-static void keep_original(HeldFile *member, GBytes *content, Report *report) {
-    if (!member->original)
-        member->original = original_new(member->file.path, content);
+static Original *make_original(const HeldFile *member, GBytes *content) {
+    const ByteSource *frame = member->frame;
+    if (!frame || !frame->bytes)
+        return original_new(member->file.path, content);
+    char hash[CONTENT_HASH_SIZE];
+    content_hash(g_bytes_get_data(content, NULL), g_bytes_get_size(content), hash);
+    return original_new_packed(member->file.path, g_bytes_get_size(content), frame->bytes, hash);
+}
+
+static void keep_original(Bundle *bundle, HeldFile *member, GBytes *content, Report *report) {
+    if (!member->original) {
+        member->original = make_original(member, content);
+        bundle_count_memory(bundle, g_bytes_get_size(member->original->packed));
+    }
     GPtrArray *kept = report->originals;
     if (member->original_index < kept->len &&
         g_ptr_array_index(kept, member->original_index) == member->original)
@@ -552,7 +618,7 @@ GBytes *bundle_read(Bundle *bundle, BundleFile *file, Report *report, GError **e
         return NULL;
     }
     if (report)
-        keep_original(member, content, report);
+        keep_original(bundle, member, content, report);
     report_progress(bundle, "reading", ++bundle->files_read, bundle->members->len);
     return content;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cancel.h"
 #include "base/error.h"
 #include "model/stated_limits.h"
 
@@ -16,12 +17,11 @@ struct Unpacker {
     const ByteSource *source;
     struct archive *archive;
     gint64 position;
+    gboolean is_in_entry;
     char block[BLOCK_BYTES];
 };
 
 void source_free(ByteSource *source) {
-    if (source->owns_descriptor)
-        close(source->descriptor);
     g_free(source->path);
     g_bytes_unref(source->bytes);
     g_free(source);
@@ -61,9 +61,10 @@ GBytes *source_read(const ByteSource *source, gsize size, GError **error) {
 }
 
 static la_ssize_t on_read(struct archive *archive, void *data, const void **block) {
-    Unpacker *unpacker = data;
-    gssize count = read_at(unpacker->source, unpacker->block, BLOCK_BYTES, unpacker->position);
-    if (count < 0)
+    Unpacker *unpacker = data, *outer = unpacker->source->outer;
+    gssize count = outer ? unpacker_read(outer, unpacker->block, BLOCK_BYTES, NULL)
+                         : read_at(unpacker->source, unpacker->block, BLOCK_BYTES, unpacker->position);
+    if (count < 0 && !outer)
         archive_set_error(archive, errno, "%s", g_strerror(errno));
     unpacker->position += MAX(count, 0);
     *block = unpacker->block;
@@ -107,7 +108,8 @@ Unpacker *unpacker_open(const ByteSource *source, GError **error) {
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
     archive_read_set_read_callback(archive, on_read);
-    archive_read_set_seek_callback(archive, on_seek);
+    if (!source->outer)
+        archive_read_set_seek_callback(archive, on_seek);
     archive_read_set_callback_data(archive, unpacker);
     if (archive_read_open1(archive) == ARCHIVE_OK)
         return g_steal_pointer(&unpacker);
@@ -121,6 +123,17 @@ void unpacker_free(Unpacker *unpacker) {
 }
 
 struct archive_entry *unpacker_next(Unpacker *unpacker, GError **error) {
+    /* Skipping a compressed entry unpacks it too, but could not be stopped. */
+    if (unpacker->is_in_entry && archive_filter_count(unpacker->archive) > 1) {
+        const void *block;
+        size_t size;
+        la_int64_t offset;
+        while (still_wanted(NULL) && archive_read_data_block(unpacker->archive, &block, &size, &offset) == ARCHIVE_OK)
+            continue;
+    }
+    if (!still_wanted(error))
+        return NULL;
+    unpacker->is_in_entry = TRUE;
     struct archive_entry *entry;
     int status = archive_read_next_header(unpacker->archive, &entry);
     if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
@@ -141,45 +154,15 @@ gint64 unpacker_position(const Unpacker *unpacker) {
     return unpacker->position;
 }
 
-GBytes *unpacker_read(Unpacker *unpacker, GError **error) {
-    g_autofree char *content = NULL;
-    gsize size = 0;
-    gsize room = 0;
-    for (;;) {
-        if (size == room) {
-            room = MIN(MAX(2 * room, BLOCK_BYTES), LIMIT_FILE_BYTES + 1);
-            content = g_realloc(content, room);
-        }
-        la_ssize_t count = archive_read_data(unpacker->archive, content + size, room - size);
-        if (count == 0)
-            return g_bytes_new_take(g_steal_pointer(&content), size);
-        if (count < 0) {
+gssize unpacker_read(Unpacker *unpacker, char *buffer, gsize size, GError **error) {
+    if (!still_wanted(error))
+        return -1;
+    gsize done = 0;
+    for (la_ssize_t count = 1; count > 0 && done < size; done += (gsize)count) {
+        if ((count = archive_read_data(unpacker->archive, buffer + done, size - done)) < 0) {
             fail_damaged(unpacker, error);
-            return NULL;
-        }
-        size += (gsize)count;
-        if (size > LIMIT_FILE_BYTES) {
-            fail_file_size(error);
-            return NULL;
+            return -1;
         }
     }
-}
-
-ByteSource *unpacker_spool(Unpacker *unpacker, GError **error) {
-    g_autofree char *path = NULL;
-    int descriptor = g_file_open_tmp("loopscope-XXXXXX", &path, error);
-    if (descriptor < 0)
-        return NULL;
-    unlink(path);
-    if (archive_read_data_into_fd(unpacker->archive, descriptor) != ARCHIVE_OK) {
-        close(descriptor);
-        if (archive_errno(unpacker->archive) == ENOSPC)
-            fail(error, ERROR_DISK_FULL, "there is no room for it in %s.", g_get_tmp_dir());
-        else
-            fail_damaged(unpacker, error);
-        return NULL;
-    }
-    ByteSource source = {
-        .descriptor = descriptor, .owns_descriptor = TRUE, .size = lseek(descriptor, 0, SEEK_END)};
-    return g_memdup2(&source, sizeof source);
+    return (gssize)done;
 }

@@ -5,11 +5,14 @@
 #include <archive_entry.h>
 #include <glib.h>
 
+/* Walks the entries of a source. What is no archive has one entry. */
+typedef struct Unpacker Unpacker;
+
 typedef struct {
-    char *path;     /* a file that the user named or a folder held; opened only while it is read */
+    Unpacker *outer; /* the entry that this is at, which can be read once, from its start */
+    char *path;     /* or a file that the user named or a folder held; opened only while it is read */
     GBytes *bytes;  /* or memory */
-    int descriptor; /* or, with neither, part of an open file */
-    gboolean owns_descriptor;
+    int descriptor; /* or else part of an open file */
     gint64 offset;
     gint64 size;
 } ByteSource;
@@ -25,9 +28,6 @@ typedef enum {
     PACKING_ARCHIVE,
 } Packing;
 
-/* Walks the entries of a source. What is no archive has one entry. */
-typedef struct Unpacker Unpacker;
-
 Unpacker *unpacker_open(const ByteSource *source, GError **error);
 void unpacker_free(Unpacker *unpacker);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Unpacker, unpacker_free)
@@ -41,11 +41,8 @@ Packing unpacker_packing(const Unpacker *unpacker);
 /* How much of the source has been taken in. */
 gint64 unpacker_position(const Unpacker *unpacker);
 
-/* Returns the entry's content, or fails with ERROR_LIMIT past LIMIT_FILE_BYTES. The caller frees it. */
-GBytes *unpacker_read(Unpacker *unpacker, GError **error);
-
-/* Copies the entry to an unlinked temporary file, for an archive inside an archive. */
-ByteSource *unpacker_spool(Unpacker *unpacker, GError **error);
+/* Reads on in the entry. Returns how many bytes it gave, which is less than `size` only at the end, or -1. */
+gssize unpacker_read(Unpacker *unpacker, char *buffer, gsize size, GError **error);
 
 /* Sets the ERROR_LIMIT of a file that is too large to read whole, and returns FALSE. */
 gboolean fail_file_size(GError **error);
