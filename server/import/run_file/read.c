@@ -1,12 +1,15 @@
-/* The importer of run files. The types of all members are checked against a table before any is read. */
+/* The importer of run files. The types of members are checked against a table before they are read. */
 #include <string.h>
 
 #include "base/error.h"
 #include "import/importer.h"
 #include "import/report_size.h"
+#include "import/run_file/outline.h"
 #include "import/run_file/stacks.h"
 #include "import/run_file/write.h"
 #include "model/detail.h"
+#include "model/footprint.h"
+#include "model/stated_limits.h"
 
 #define FOR_EACH(item, object, key) cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(object, key))
 
@@ -18,6 +21,7 @@ typedef struct Shape {
     cJSON_bool (*accepts)(const cJSON *value);
     const MemberShape *members; /* ends with a NULL key, whose shape, if any, holds for all other keys */
     const struct Shape *element;
+    guint most_elements; /* 0 for any number */
 } Shape;
 
 struct MemberShape {
@@ -82,7 +86,8 @@ static const Shape CODE_LINE = OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_S
 static const Shape ADVICE = OBJECT({"kind", &TEXT_SHAPE}, {"title", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
 static const Shape FRAME =
     OBJECT({"name", &TEXT_SHAPE}, {"module", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT});
-static const Shape CALL_CHAIN = OBJECT({"percent", &NUMBER_SHAPE}, {"frames", LIST_OF(FRAME)});
+static const Shape FRAMES = {"a list", cJSON_IsArray, NULL, &FRAME, LIMIT_CHAIN_FRAMES};
+static const Shape CALL_CHAIN = OBJECT({"percent", &NUMBER_SHAPE}, {"frames", &FRAMES});
 static const Shape THREAD = OBJECT({"node", &TEXT_SHAPE}, {"process", &TEXT_SHAPE}, {"name", &TEXT_SHAPE},
                                    {"rank", &COUNT}, {"time_s", &NUMBER_SHAPE}, {"categories", &CATEGORIES});
 
@@ -127,15 +132,19 @@ static const MemberShape ROW_MEMBERS[] = {
 };
 static const Shape ROW = {"an object", cJSON_IsObject, ROW_MEMBERS};
 
+/* The elements of these are parsed and checked as they are read. */
+static const char *const LONG_LISTS[] = {"thread_list", "functions", "loops", NULL};
+static const Shape LONG_LIST = {"a list", cJSON_IsRaw};
+
 static const MemberShape RUN_MEMBERS[] = {
 #define TEXT(field) {#field, &TEXT_SHAPE},
 #define NUMBER(field) {#field, &NUMBER_SHAPE},
 #include "model/run_fields.def"
 #undef TEXT
 #undef NUMBER
-    {"profiled_inferred", &FLAG}, {"tags", LIST_OF(TEXT_SHAPE)},    {"warnings", LIST_OF(TEXT_SHAPE)},
-    {"categories", &CATEGORIES},  {"thread_list", LIST_OF(THREAD)}, {"functions", LIST_OF(ROW)},
-    {"loops", LIST_OF(ROW)},      {"call_stacks", &CALL_STACKS},    {NULL, NULL},
+    {"profiled_inferred", &FLAG}, {"tags", LIST_OF(TEXT_SHAPE)}, {"warnings", LIST_OF(TEXT_SHAPE)},
+    {"categories", &CATEGORIES}, {"thread_list", &LONG_LIST}, {"functions", &LONG_LIST},
+    {"loops", &LONG_LIST}, {"call_stacks", &CALL_STACKS}, {NULL, NULL},
 };
 static const Shape RUN = {"an object", cJSON_IsObject, RUN_MEMBERS};
 static const Shape FILE_SHAPE = OBJECT({"format", &TEXT_SHAPE}, {"version", &COUNT}, {"runs", LIST_OF(RUN)});
@@ -166,10 +175,15 @@ static const Shape *member_shape(const MemberShape *members, const char *key) {
  * deeper than the shapes above. */
 static gboolean check_shape(const cJSON *value, const Shape *shape, const PathStep *place, GString *unknown,
                             GError **error) {
-    if (!shape->accepts(value)) {
+    gboolean is_long = cJSON_IsString(value) && strlen(value->valuestring) > LIMIT_LONG_TEXT_BYTES;
+    gboolean is_many = shape->most_elements && (guint)cJSON_GetArraySize(value) > shape->most_elements;
+    if (!shape->accepts(value) || is_long || is_many) {
         g_autoptr(GString) where = g_string_new(NULL);
         describe(place, where);
-        return fail(error, ERROR_MALFORMED, "%s must be %s.", where->str, shape->expected);
+        if (!shape->accepts(value))
+            return fail(error, ERROR_MALFORMED, "%.200s must be %s.", where->str, shape->expected);
+        return fail(error, ERROR_LIMIT, "%.200s is past the limit on its length, %u %s.", where->str,
+                    is_long ? LIMIT_LONG_TEXT_BYTES : shape->most_elements, is_long ? "bytes" : "items");
     }
     PathStep step = {place, NULL, 0};
     for (const cJSON *child = value->child; child; child = child->next, step.position++) {
@@ -217,14 +231,22 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
         copy_call_chain(item, list);
 }
 
+/* An item at a time, since a tree of them all would be ten times the size of their text. */
 static void read_details(const cJSON *object, Row *row) {
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
-        g_autoptr(cJSON) list = cJSON_CreateArray();
-        const cJSON *item;
-        FOR_EACH(item, object, DETAIL_NAMES[part]) {
+        const cJSON *items = cJSON_GetObjectItemCaseSensitive(object, DETAIL_NAMES[part]), *item;
+        if (!items || !items->child)
+            continue;
+        g_autoptr(GString) json = g_string_new(NULL);
+        cJSON_ArrayForEach(item, items) {
+            g_autoptr(cJSON) list = cJSON_CreateArray();
             copy_detail_item(item, part, list);
+            g_autofree char *text = list->child ? cJSON_PrintUnformatted(list->child) : NULL;
+            if (text)
+                g_string_append(g_string_append_c(json, json->len ? ',' : '['), text);
         }
-        row_set_detail(row, part, list);
+        if (json->len)
+            row_set_detail_text(row, part, g_string_append_c(json, ']')->str);
     }
 }
 
@@ -263,10 +285,25 @@ static gboolean note_id(const cJSON *object, Row *row, GHashTable *by_id, GError
                 row->id - 1, id);
 }
 
-/* Sets `found` to the row whose id the member `key` of the loop at `position` holds, if it has one. */
-static gboolean follow_id(const cJSON *object, guint position, const char *key, GHashTable *by_id,
-                          Row **found, GError **error) {
-    double id = json_get_number(object, key);
+/* One run of the file, while it is read. A failure's message starts with the place in it, such as "loops[3]". */
+typedef struct {
+    Outline *outline;
+    Run *run;
+    GString *unknown;
+    GHashTable *functions; /* Row, by the file's id */
+    GHashTable *loops;
+    GArray *parents; /* double: the id that each loop names, which may come after it */
+} Reading;
+
+static gboolean check_element(const Reading *reading, const cJSON *element, const Shape *shape, const char *list,
+                              guint position, GError **error) {
+    PathStep to_list = {NULL, list, 0}, to_element = {&to_list, NULL, position};
+    return check_shape(element, shape, &to_element, reading->unknown, error);
+}
+
+/* Sets `found` to the row with `id`, if that is known: the member `key` of the loop at `position`. */
+static gboolean follow_id(double id, guint position, const char *key, GHashTable *by_id, Row **found,
+                          GError **error) {
     *found = is_known(id) ? g_hash_table_lookup(by_id, GINT_TO_POINTER((int)id)) : NULL;
     if (*found || !is_known(id))
         return TRUE;
@@ -274,64 +311,67 @@ static gboolean follow_id(const cJSON *object, guint position, const char *key, 
                 key, id);
 }
 
-static gboolean read_loop(const cJSON *object, Run *run, GHashTable *functions, GHashTable *loops,
-                          GError **error) {
-    Row *function;
-    if (!follow_id(object, run->loops->len, "function", functions, &function, error))
+static gboolean read_function(const cJSON *object, guint position, gpointer data, GError **error) {
+    Reading *reading = data;
+    if (!check_element(reading, object, &ROW, "functions", position, error))
         return FALSE;
-    Row *loop = run_add_loop(run, function, json_get_text(object, "module"), NO_NUMBER);
-    if (json_get_text(object, "name"))
-        loop->name = run_text(run, json_get_text(object, "name"));
-    loop->level = (guint8)level_by_name(json_get_text(object, "level"));
-    loop->nesting = (guint8)nesting_by_name(json_get_text(object, "nesting"));
-    read_row(object, run, loop);
-    return note_id(object, loop, loops, error);
+    if (!json_get_text(object, "name"))
+        return fail(error, ERROR_MALFORMED, "functions[%u] has no name.", position);
+    Row *function = run_add_function(reading->run, json_get_text(object, "module"), json_get_text(object, "name"));
+    read_row(object, reading->run, function);
+    return note_id(object, function, reading->functions, error);
 }
 
-static gboolean link_parents(const cJSON *object, Run *run, GHashTable *loops, GError **error) {
-    guint position = 0;
-    const cJSON *item;
-    FOR_EACH(item, object, "loops") {
-        Row *loop = run_loop(run, position);
-        if (!follow_id(item, position, "parent", loops, &loop->parent, error))
+static gboolean read_loop(const cJSON *object, guint position, gpointer data, GError **error) {
+    Reading *reading = data;
+    Row *function;
+    if (!check_element(reading, object, &ROW, "loops", position, error) ||
+        !follow_id(json_get_number(object, "function"), position, "function", reading->functions, &function, error))
+        return FALSE;
+    double parent = json_get_number(object, "parent");
+    if (is_known(parent) && !json_get_text(object, "nesting"))
+        return fail(error, ERROR_MALFORMED, "loops[%u] has a parent, so it needs a \"nesting\".", position);
+    g_array_append_val(reading->parents, parent);
+    Row *loop = run_add_loop(reading->run, function, json_get_text(object, "module"), NO_NUMBER);
+    if (json_get_text(object, "name"))
+        loop->name = run_text(reading->run, json_get_text(object, "name"));
+    loop->level = (guint8)level_by_name(json_get_text(object, "level"));
+    loop->nesting = (guint8)nesting_by_name(json_get_text(object, "nesting"));
+    read_row(object, reading->run, loop);
+    return note_id(object, loop, reading->loops, error);
+}
+
+static gboolean link_parents(const Reading *reading, GError **error) {
+    for (guint i = 0; i < reading->parents->len; i++)
+        if (!follow_id(g_array_index(reading->parents, double, i), i, "parent", reading->loops,
+                       &run_loop(reading->run, i)->parent, error))
             return FALSE;
-        if (loop->parent && !json_get_text(item, "nesting"))
-            return fail(error, ERROR_MALFORMED, "loops[%u] has a parent, so it needs a \"nesting\".",
-                        position);
-        position++;
-    }
     return TRUE;
 }
 
-/* A failure's message starts with the place in the run, such as "loops[3]". */
-static gboolean read_rows(const cJSON *object, Run *run, GError **error) {
-    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
-    const cJSON *item;
-    FOR_EACH(item, object, "functions") {
-        if (!json_get_text(item, "name"))
-            return fail(error, ERROR_MALFORMED, "functions[%u] has no name.", run->functions->len);
-        Row *function = run_add_function(run, json_get_text(item, "module"), json_get_text(item, "name"));
-        read_row(item, run, function);
-        if (!note_id(item, function, functions, error))
-            return FALSE;
-    }
-    FOR_EACH(item, object, "loops") {
-        if (!read_loop(item, run, functions, loops, error))
-            return FALSE;
-    }
-    return link_parents(object, run, loops, error);
+static gboolean read_thread(const cJSON *object, guint position, gpointer data, GError **error) {
+    Reading *reading = data;
+    if (!check_element(reading, object, &THREAD, "thread_list", position, error))
+        return FALSE;
+    Thread *thread = run_add_thread(reading->run, json_get_text(object, "node"), json_get_text(object, "process"),
+                                    json_get_text(object, "name"));
+    thread->rank = (int)known_or(json_get_number(object, "rank"), NO_NUMBER);
+    thread->time_s = json_get_number(object, "time_s");
+    thread->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
+    return TRUE;
 }
 
-static void read_threads(const cJSON *object, Run *run) {
-    const cJSON *item;
-    FOR_EACH(item, object, "thread_list") {
-        Thread *thread = run_add_thread(run, json_get_text(item, "node"), json_get_text(item, "process"),
-                                        json_get_text(item, "name"));
-        thread->rank = (int)known_or(json_get_number(item, "rank"), NO_NUMBER);
-        thread->time_s = json_get_number(item, "time_s");
-        thread->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(item, "categories"));
-    }
+static gboolean read_lists(const cJSON *object, Reading *reading, GError **error) {
+    const cJSON *threads = cJSON_GetObjectItemCaseSensitive(object, "thread_list");
+    const cJSON *functions = cJSON_GetObjectItemCaseSensitive(object, "functions");
+    const cJSON *loops = cJSON_GetObjectItemCaseSensitive(object, "loops");
+    if (outline_length(threads) > LIMIT_THREADS_PER_RUN)
+        return fail(error, ERROR_LIMIT, "thread_list is past the threads per run limit of %d.", LIMIT_THREADS_PER_RUN);
+    if (outline_length(functions) + outline_length(loops) > LIMIT_ROWS_PER_RUN)
+        return fail(error, ERROR_LIMIT, "functions and loops are past the rows per run limit of %d.", LIMIT_ROWS_PER_RUN);
+    return outline_visit(reading->outline, threads, read_thread, reading, error) &&
+           outline_visit(reading->outline, functions, read_function, reading, error) &&
+           outline_visit(reading->outline, loops, read_loop, reading, error) && link_parents(reading, error);
 }
 
 /* Leaves out empty texts and repeats. */
@@ -345,7 +385,7 @@ static void read_texts(const cJSON *object, const char *key, Run *run, GPtrArray
     }
 }
 
-static gboolean read_run(const cJSON *object, Run *run, GError **error) {
+static gboolean read_run(Outline *outline, const cJSON *object, Run *run, GString *unknown, GError **error) {
     for (const RunField *field = RUN_FIELDS; field->key; field++) {
         if (field->is_text)
             RUN_TEXT(run, field) = run_text(run, json_get_text(object, field->key));
@@ -358,8 +398,11 @@ static gboolean read_run(const cJSON *object, Run *run, GError **error) {
     run->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
     read_texts(object, "tags", run, run->tags);
     read_texts(object, "warnings", run, run->warnings);
-    read_threads(object, run);
-    return read_rows(object, run, error) &&
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) loops = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(double));
+    Reading reading = {outline, run, unknown, functions, loops, parents};
+    return read_lists(object, &reading, error) &&
            read_call_stacks(cJSON_GetObjectItemCaseSensitive(object, "call_stacks"), run, error);
 }
 
@@ -376,7 +419,7 @@ static gboolean check_version(const cJSON *root, GError **error) {
     return TRUE;
 }
 
-static gboolean read_runs(const cJSON *root, Report *report, GError **error) {
+static gboolean read_runs(Bundle *bundle, Outline *outline, const cJSON *root, Report *report, GError **error) {
     g_autoptr(GString) unknown = g_string_new(NULL);
     if (!check_version(root, error) || !check_shape(root, &FILE_SHAPE, NULL, unknown, error))
         return FALSE;
@@ -385,11 +428,19 @@ static gboolean read_runs(const cJSON *root, Report *report, GError **error) {
         return fail(error, ERROR_MALFORMED, "\"runs\" is empty or missing.");
     if (!check_report_size((guint)cJSON_GetArraySize(runs), 0, error))
         return FALSE;
+    gsize bytes = 0;
     cJSON_ArrayForEach(object, runs) {
-        if (!read_run(object, report_add_run(report, NULL), error)) {
-            g_prefix_error(error, "runs[%u].", report->runs->len - 1);
+        g_autofree char *place = g_strdup_printf("runs[%u].", report->runs->len);
+        gboolean had_unknown = unknown->len > 0;
+        Run *run = report_add_run(report, NULL);
+        if (!read_run(outline, object, run, unknown, error)) {
+            g_prefix_error(error, "%s", place);
             return FALSE;
         }
+        if (unknown->len > 0 && !had_unknown)
+            g_string_prepend(unknown, place);
+        if (object->next && !bundle_has_room(bundle, bytes += run_footprint(run), error))
+            return FALSE;
     }
     if (unknown->len)
         report_warn(report,
@@ -428,13 +479,16 @@ static gboolean read_run_file(Bundle *bundle, BundleFile *file, Report *report, 
     g_autofree char *text = bundle_read_text(bundle, file, report, error);
     if (!text || !check_item_count(text, ",[{", error))
         return FALSE;
-    const char *stop = text;
-    g_autoptr(cJSON) root = cJSON_ParseWithOpts(text, &stop, TRUE);
-    if (!root)
-        return refuse_syntax(file->path, text, stop, error);
-    if (read_runs(root, report, error))
+    Outline outline = {text, LONG_LISTS};
+    GError *failure = NULL;
+    g_autoptr(cJSON) root = outline_parse(&outline, &failure);
+    if (root && read_runs(bundle, &outline, root, report, &failure))
         return TRUE;
-    g_prefix_error(error, "%s: ", file->path);
+    if (outline.fault) {
+        g_error_free(failure);
+        return refuse_syntax(file->path, text, outline.fault, error);
+    }
+    g_propagate_prefixed_error(error, failure, "%s: ", file->path);
     return FALSE;
 }
 
