@@ -20,7 +20,7 @@ static gboolean move_runs(Store *store, char **arguments, int count, gboolean to
 
 static gboolean empty_trash(Store *store, GError **error) {
     guint removed;
-    if (!store_empty_trash(store, &removed, error))
+    if (!store_empty_trash(store, NULL, &removed, error))
         return FALSE;
     g_print("Removed %u %s for good.\n", removed, removed == 1 ? "run" : "runs");
     return TRUE;

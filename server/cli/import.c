@@ -17,19 +17,26 @@ static void show_progress(const char *phase, gint64 done, gint64 total, gpointer
     (void)fprintf(stderr, ERASE_LINE "%s %d%%", phase, (int)(100 * done / MAX(total, 1)));
 }
 
-static void print_runs(Store *store, const Report *report) {
+static void print_runs(Store *store, const Import *import, const Report *report) {
+    static const char *const OUTCOMES[] = {[SAVED_NEW] = "Imported",
+                                           [SAVED_BEFORE] = "Already stored as",
+                                           [SAVED_RESTORED] = "Brought back from the trash:"};
     for (guint i = 0; i < report->runs->len; i++) {
         const Run *run = g_ptr_array_index(report->runs, i);
         g_autofree char *url = command_run_url(store, run->id);
         g_autofree char *name = printable(run->name);
-        printf("%s run %" G_GINT64_FORMAT ", %s: %s\n",
-               report->already_stored ? "Already stored as" : "Imported", run->id, name, url);
+        g_print("%s run %" G_GINT64_FORMAT ", %s: %s\n", OUTCOMES[report->outcomes[i].status], run->id, name,
+                url);
+        g_autoptr(GPtrArray) ignored = import_ignored_labels(import, &report->outcomes[i]);
+        for (guint j = 0; j < ignored->len; j++)
+            g_printerr("warning: run %" G_GINT64_FORMAT " keeps the %s that it was stored with.\n", run->id,
+                       (const char *)g_ptr_array_index(ignored, j));
     }
 }
 
 static void print_import(Store *store, const Import *import) {
     for (guint i = 0; i < import->reports->len; i++)
-        print_runs(store, g_ptr_array_index(import->reports, i));
+        print_runs(store, import, g_ptr_array_index(import->reports, i));
     (void)fflush(stdout);
     for (guint i = 0; i < import->warnings->len; i++)
         g_printerr("warning: %s\n", (const char *)g_ptr_array_index(import->warnings, i));

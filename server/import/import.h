@@ -40,8 +40,8 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
 /* Returns {runs, warnings, failures} for an import that has been saved. The caller frees it. */
 cJSON *import_to_json(const Import *import);
 
-/* Returns the names of the labels that the user gave and that a run did not take, because it was stored before
- * with others. The caller frees the array. */
+/* Returns the names of the labels that the user gave and that a run did not take, because it was stored
+ * before with others. The caller frees the array. */
 GPtrArray *import_ignored_labels(const Import *import, const SaveOutcome *outcome);
 
 /* Whether the store had every run already. */

@@ -20,13 +20,15 @@ static gsize text_bytes(GHashTable *counted, const char *text) {
 static gsize categories_bytes(const Categories *categories) {
     gsize bytes = categories ? 2 * BYTES_PER_BLOCK : 0;
     for (guint i = 0; categories && i < categories->len; i++)
-        bytes += sizeof(CategoryShare) + BYTES_PER_BLOCK + strlen(g_array_index(categories, CategoryShare, i).name);
+        bytes += sizeof(CategoryShare) + BYTES_PER_BLOCK +
+                 strlen(g_array_index(categories, CategoryShare, i).name);
     return bytes;
 }
 
 static gsize row_bytes(GHashTable *counted, const Row *row) {
     gsize bytes = sizeof(Row) + row_metric_count(row->kind) * sizeof(double) + BYTES_PER_BLOCK;
-    bytes += row->kind == ROW_FUNCTION ? strlen(row->name) : text_bytes(counted, row->function ? NULL : row->name);
+    bytes +=
+        row->kind == ROW_FUNCTION ? strlen(row->name) : text_bytes(counted, row->function ? NULL : row->name);
     bytes += text_bytes(counted, row->module) + text_bytes(counted, row->link_name) +
              text_bytes(counted, row->compile_options) + text_bytes(counted, row->bottlenecks);
     for (guint i = 0; i < row_region_count(row); i++)

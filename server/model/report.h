@@ -43,9 +43,9 @@ typedef struct {
 } SaveOutcome;
 
 typedef struct {
-    const char *importer;    /* its name in the registry */
-    GPtrArray *runs;         /* Run, in the report's order */
-    GPtrArray *originals;    /* Original */
+    const char *importer;  /* its name in the registry */
+    GPtrArray *runs;       /* Run, in the report's order */
+    GPtrArray *originals;  /* Original */
     SaveOutcome *outcomes; /* one per run: set by the store, with the runs' ids */
 } Report;
 

@@ -25,6 +25,11 @@ gboolean reply_runs(Request *request, const GPtrArray *runs) {
                       &(ListRows){"runs", runs->len, write_listed_run, request_keep_copy(request, &page)});
 }
 
+static gboolean check_ids(const char *name, const char *ids, GError **error) {
+    return !ids || g_regex_match_simple("^[1-9][0-9]*+(?:,[1-9][0-9]*+)*+\\z", ids, 0, 0) ||
+           fail(error, ERROR_INVALID, "%s must be run ids between commas.", name);
+}
+
 gboolean query_runs(Request *request, GError **error) {
     ListQuery query;
     guint report = 0, total = 0;
@@ -33,8 +38,8 @@ gboolean query_runs(Request *request, GError **error) {
         !param_integer(request, "report", 1, G_MAXUINT, &report, error))
         return FALSE;
     const char *ids = request_param(request, "ids");
-    if (ids && !g_regex_match_simple("^[1-9][0-9]*+(?:,[1-9][0-9]*+)*+\\z", ids, 0, 0))
-        return fail(error, ERROR_INVALID, "ids must be run ids between commas.");
+    if (!check_ids("ids", ids, error))
+        return FALSE;
     RunFilter filter = {
         .ids = ids,
         .project = request_param(request, "project"),
@@ -180,8 +185,10 @@ gboolean query_restore_run(Request *request, GError **error) {
 }
 
 gboolean query_empty_trash(Request *request, GError **error) {
+    /* An empty list is refused, where other parameters would count as absent: that would mean all runs. */
+    const char *ids = g_hash_table_lookup(request->params, "runs");
     guint removed;
-    if (!store_empty_trash(request->store, &removed, error))
+    if (!check_ids("runs", ids, error) || !store_empty_trash(request->store, ids, &removed, error))
         return FALSE;
     cJSON *object = cJSON_CreateObject();
     json_add_number(object, "removed", removed);

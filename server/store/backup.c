@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "store/database.h"
 
-/* A process that removes the partial files once this one lets go of `pipe`, which even SIGKILL makes it do. An
- * unnamed file would need none, but SQLite cannot open one, and network file systems have none. */
+/* A process that removes the partial files once this one lets go of `pipe`, which even SIGKILL makes it do.
+ * An unnamed file would need none, but SQLite cannot open one, and network file systems have none. */
 typedef struct {
     pid_t process;
     int pipe;
@@ -56,8 +56,11 @@ gboolean store_backup(Store *store, const char *path, GError **error) {
     if (!done) {
         gboolean is_full = g_error_matches(cause, LOOPSCOPE_ERROR, ERROR_DISK_FULL);
         const char *reason = cause ? cause->message : g_strerror(errno);
-        fail(error, is_full ? ERROR_DISK_FULL : cause ? ERROR_INTERNAL : ERROR_INVALID, "Cannot write %s: %s%s", path,
-             is_full ? "its disk is full." : reason, cause ? "" : ".");
+        fail(error,
+             is_full ? ERROR_DISK_FULL
+             : cause ? ERROR_INTERNAL
+                     : ERROR_INVALID,
+             "Cannot write %s: %s%s", path, is_full ? "its disk is full." : reason, cause ? "" : ".");
         g_unlink(partial);
     }
     sqlite3_free(sql);

@@ -15,4 +15,3 @@ Original *read_content(sqlite3_stmt *statement, int column, const char *path);
 
 /* The same, unpacked. Damaged content aborts the transaction and gives NULL. The caller frees it. */
 char *read_text_content(Transaction *transaction, sqlite3_stmt *statement, int column);
-

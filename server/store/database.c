@@ -12,8 +12,9 @@ enum {
 };
 
 /* Some builds of SQLite overwrite what is deleted, which takes as much room in the journal as it frees. */
-static const char SETTINGS[] = "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = FAST;"
-                               "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;";
+static const char SETTINGS[] =
+    "PRAGMA foreign_keys = ON; PRAGMA synchronous = EXTRA; PRAGMA secure_delete = FAST;"
+    "PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216;";
 
 typedef struct {
     sqlite3 *db;
@@ -119,7 +120,8 @@ void db_checkpoint(Store *store, gboolean empties_log) {
         return;
     sqlite3_busy_timeout(connection->db, CHECKPOINT_WAIT_MS);
     sqlite3_exec(connection->db,
-                 empties_log ? "PRAGMA wal_checkpoint(TRUNCATE)" : "PRAGMA wal_checkpoint(PASSIVE)", NULL, NULL, NULL);
+                 empties_log ? "PRAGMA wal_checkpoint(TRUNCATE)" : "PRAGMA wal_checkpoint(PASSIVE)", NULL,
+                 NULL, NULL);
     sqlite3_busy_timeout(connection->db, BUSY_TIMEOUT_MS);
     pool_give_back(store, connection);
 }

@@ -301,8 +301,7 @@ Run *store_load_source_view(Store *store, gint64 id, SourceFigures figures, GErr
     g_autoptr(GMutexLocker) loading = g_mutex_locker_new(cache_loading_lock(store->views, key));
     view = cache_get(store->views, key, revision);
     if (!view && (view = load_source_view(store, id, figures, error)))
-        cache_put(store->views, key, view->revision, view,
-                  run_footprint(view));
+        cache_put(store->views, key, view->revision, view, run_footprint(view));
     return view;
 }
 

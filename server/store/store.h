@@ -83,9 +83,9 @@ gboolean store_update_run(Store *store, const Run *edited, GError **error);
 /* Moves a run into the trash, or back. This and the next work on a full disk. */
 gboolean store_set_trashed(Store *store, gint64 id, gboolean trashed, GError **error);
 
-/* Removes those of the runs `only` (gint64) that are in the trash, or with NULL all that are, for good. The
- * files that only they needed go too, and the disk gets the room back. */
-gboolean store_empty_trash(Store *store, const GArray *only, guint *removed, GError **error);
+/* Removes those of the runs `ids` (whole numbers between commas) that are in the trash, or with NULL all that
+ * are, for good. The files that only they needed go too, and the disk gets the room back. */
+gboolean store_empty_trash(Store *store, const char *ids, guint *removed, GError **error);
 
 /* Writes a consistent copy of the database to `path`, which must not exist. If it fails or is killed, no
  * file is left. */

@@ -1,6 +1,8 @@
-/* The trash. Emptying it removes the runs' own lines at once, which is all that anyone can see, and then sweeps
- * up what nothing refers to any more, in steps that a full disk has room for. What an interruption leaves, the
- * next emptying takes. */
+/* The trash. Emptying it removes the runs' own lines at once, which is all that anyone can see, and then
+ * sweeps up what nothing refers to any more, in steps that a full disk has room for. What an interruption
+ * leaves, the next emptying takes. */
+#include <string.h>
+
 #include "base/error.h"
 #include "store/room.h"
 #include "store/summaries.h"
@@ -35,8 +37,9 @@ static gint64 run_deletion(Transaction *transaction, gint64 most, gpointer sql) 
 
 static gboolean delete_where(Store *store, const char *table, const char *key, const char *condition,
                              GError **error) {
-    g_autofree char *sql = g_strdup_printf("DELETE FROM %s WHERE (%s) IN (SELECT %s FROM %s WHERE %s LIMIT ?1)",
-                                           table, key, key, table, condition);
+    g_autofree char *sql =
+        g_strdup_printf("DELETE FROM %s WHERE (%s) IN (SELECT %s FROM %s WHERE %s LIMIT ?1)", table, key, key,
+                        table, condition);
     return delete_in_steps(store, run_deletion, sql, error);
 }
 
@@ -44,14 +47,16 @@ static gboolean delete_where(Store *store, const char *table, const char *key, c
 static char *ask_text(Store *store, const char *sql, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
     sqlite3_stmt *query = db_prepare_once(transaction, sql);
-    g_autofree char *text = g_strdup(db_next(transaction, query) && db_text(query, 0) ? db_text(query, 0) : "");
+    g_autofree char *text =
+        g_strdup(db_next(transaction, query) && db_text(query, 0) ? db_text(query, 0) : "");
     sqlite3_finalize(query);
     return transaction_commit(transaction, error) ? g_steal_pointer(&text) : NULL;
 }
 
 /* Ids are never used again, so a run that is gone stays gone. */
 static gboolean sweep_table(Store *store, const char *table, GError **error) {
-    g_autofree char *key_sql = g_strdup_printf("SELECT group_concat(name) FROM pragma_table_info('%s') WHERE pk", table);
+    g_autofree char *key_sql =
+        g_strdup_printf("SELECT group_concat(name) FROM pragma_table_info('%s') WHERE pk", table);
     g_autofree char *gone_sql = g_strdup_printf(
         "SELECT 'run_id IN (' || group_concat(run_id) || ')' FROM (SELECT DISTINCT run_id FROM %s LIMIT -1)"
         " WHERE run_id NOT IN (SELECT id FROM runs)",
@@ -67,7 +72,8 @@ static gboolean sweep(Store *store, GError **error) {
     } SHARED[] = {
         {"originals", "report_id, path", "report_id NOT IN (SELECT report_id FROM runs)"},
         {"reports", "id", "id NOT IN (SELECT report_id FROM runs UNION SELECT report_id FROM originals)"},
-        {"contents", "id", "id NOT IN (SELECT content_id FROM originals UNION SELECT content_id FROM details)"},
+        {"contents", "id",
+         "id NOT IN (SELECT content_id FROM originals UNION SELECT content_id FROM details)"},
         {"symbols", "id", "id NOT IN (SELECT symbol_id FROM functions UNION SELECT symbol_id FROM loops)"},
     };
     /* Those that a foreign key or a trigger would empty, and no table that a user has added. */
@@ -90,12 +96,9 @@ static gboolean sweep(Store *store, GError **error) {
     return TRUE;
 }
 
-gboolean store_empty_trash(Store *store, const GArray *only, guint *removed, GError **error) {
-    g_autoptr(GString) ids = g_string_new("0");
-    for (guint i = 0; only && i < only->len; i++)
-        g_string_append_printf(ids, ",%" G_GINT64_FORMAT, g_array_index(only, gint64, i));
-    g_autofree char *chosen =
-        g_strdup_printf("deleted_at IS NOT NULL AND id %s (%s)", only ? "IN" : "NOT IN", ids->str);
+gboolean store_empty_trash(Store *store, const char *ids, guint *removed, GError **error) {
+    g_return_val_if_fail(!ids || !ids[strspn(ids, "0123456789,")], FALSE);
+    g_autofree char *chosen = g_strdup_printf("deleted_at IS NOT NULL AND id IN (%s)", ids ? ids : "id");
     g_autofree char *count_sql = g_strconcat("SELECT count(*) FROM runs WHERE ", chosen, NULL);
     g_autofree char *count = ask_text(store, count_sql, error);
     if (!count || !delete_where(store, "runs", "id", chosen, error))
@@ -104,8 +107,9 @@ gboolean store_empty_trash(Store *store, const GArray *only, guint *removed, GEr
     g_autoptr(GError) failure = NULL;
     sweep(store, &failure);
     room_give_back(store);
-    return !failure || fail(error, (ErrorCode)failure->code,
-                            "The runs are gone, but not all their room is free. Empty the trash again once this "
-                            "is mended: %s",
-                            failure->message);
+    return !failure ||
+           fail(error, (ErrorCode)failure->code,
+                "The runs are gone, but not all their room is free. Empty the trash again once this "
+                "is mended: %s",
+                failure->message);
 }

@@ -20,10 +20,10 @@ enum {
 
 typedef struct {
     BundleFile file;
-    ByteSource *source;   /* the file itself, or the archive that holds it; NULL if that cannot be read again */
-    guint entry_number;   /* in that archive, from 1; 0 for a file that stands by itself */
-    ByteSource *frame;    /* in the spool, once it has been taken out of its archive */
-    Original *original;   /* NULL until a report keeps it */
+    ByteSource *source; /* the file itself, or the archive that holds it; NULL if that cannot be read again */
+    guint entry_number; /* in that archive, from 1; 0 for a file that stands by itself */
+    ByteSource *frame;  /* in the spool, once it has been taken out of its archive */
+    Original *original; /* NULL until a report keeps it */
     guint original_index; /* where it was last put among a report's originals */
 } HeldFile;
 
@@ -126,7 +126,8 @@ gboolean bundle_may_go_on(Bundle *bundle, GError **error) {
 }
 
 gboolean bundle_has_room(Bundle *bundle, gsize further_bytes, GError **error) {
-    check_allowance(bundle, bundle->memory_bytes + further_bytes, MIN(allowance(bundle), LIMIT_IMPORT_MEMORY_BYTES), "memory");
+    check_allowance(bundle, bundle->memory_bytes + further_bytes,
+                    MIN(allowance(bundle), LIMIT_IMPORT_MEMORY_BYTES), "memory");
     return bundle_may_go_on(bundle, error);
 }
 
@@ -248,8 +249,8 @@ static gboolean take_entry(const Pass *pass, struct archive_entry *entry, GError
     HeldFile *member = add_member(bundle, path, (gsize)size, FALSE);
     member->source = is_inner ? NULL : pass->source;
     member->entry_number = pass->entry_number;
-    return is_archive || (!is_inner && g_str_has_suffix(path, ".html")) || member->file.size > LIMIT_FILE_BYTES ||
-           hold_content(bundle, member, pass->unpacker, error);
+    return is_archive || (!is_inner && g_str_has_suffix(path, ".html")) ||
+           member->file.size > LIMIT_FILE_BYTES || hold_content(bundle, member, pass->unpacker, error);
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one level deep
@@ -392,7 +393,8 @@ static void add_folder(Bundle *bundle, char *folder, gsize hidden) {
             add_unreadable(bundle, path, entry->fts_errno);
         else if (entry->fts_info == FTS_F && g_regex_match(bundle->wanted, path, 0, NULL))
             add_source(bundle, path,
-                       (ByteSource){.path = g_strdup(entry->fts_path), .size = entry->fts_statp->st_size}, FALSE);
+                       (ByteSource){.path = g_strdup(entry->fts_path), .size = entry->fts_statp->st_size},
+                       FALSE);
     }
     if (walk)
         fts_close(walk);

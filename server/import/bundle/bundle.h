@@ -40,7 +40,8 @@ char *bundle_read_text(Bundle *bundle, BundleFile *file, Report *report, GError 
  * making a second report of it. */
 void bundle_claim_folder(Bundle *bundle, const char *folder);
 
-/* Fails, and from then on always, if the import has been called off or has passed a limit on the whole of it. */
+/* Fails, and from then on always, if the import has been called off or has passed a limit on the whole of it.
+ */
 gboolean bundle_may_go_on(Bundle *bundle, GError **error);
 
 /* The same, after checking what has been counted, and `further_bytes`, against the limit on memory. */

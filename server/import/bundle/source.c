@@ -128,7 +128,8 @@ struct archive_entry *unpacker_next(Unpacker *unpacker, GError **error) {
         const void *block;
         size_t size;
         la_int64_t offset;
-        while (still_wanted(NULL) && archive_read_data_block(unpacker->archive, &block, &size, &offset) == ARCHIVE_OK)
+        while (still_wanted(NULL) &&
+               archive_read_data_block(unpacker->archive, &block, &size, &offset) == ARCHIVE_OK)
             continue;
     }
     if (!still_wanted(error))

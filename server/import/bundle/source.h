@@ -10,9 +10,9 @@ typedef struct Unpacker Unpacker;
 
 typedef struct {
     Unpacker *outer; /* the entry that this is at, which can be read once, from its start */
-    char *path;     /* or a file that the user named or a folder held; opened only while it is read */
-    GBytes *bytes;  /* or memory */
-    int descriptor; /* or else part of an open file */
+    char *path;      /* or a file that the user named or a folder held; opened only while it is read */
+    GBytes *bytes;   /* or memory */
+    int descriptor;  /* or else part of an open file */
     gint64 offset;
     gint64 size;
 } ByteSource;

@@ -1,5 +1,5 @@
-/* Where files that were taken out of archives wait for their readers, compressed: the first in memory, the rest
- * in an unlinked temporary file. Many are never read, so none is ever held whole. */
+/* Where files that were taken out of archives wait for their readers, compressed: the first in memory, the
+ * rest in an unlinked temporary file. Many are never read, so none is ever held whole. */
 #pragma once
 
 #include "import/bundle/source.h"
@@ -9,8 +9,8 @@ typedef struct Spool Spool;
 Spool *spool_new(void);
 void spool_free(Spool *spool);
 
-/* Takes in the unpacker's entry, and sets its `size`. Returns its zstd frame, which the caller frees before the
- * spool. Fails with ERROR_LIMIT past LIMIT_FILE_BYTES. */
+/* Takes in the unpacker's entry, and sets its `size`. Returns its zstd frame, which the caller frees before
+ * the spool. Fails with ERROR_LIMIT past LIMIT_FILE_BYTES. */
 ByteSource *spool_add(Spool *spool, Unpacker *unpacker, gsize *size, GError **error);
 
 /* The size of all its frames. */

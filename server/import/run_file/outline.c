@@ -63,7 +63,8 @@ static gboolean skip(const char **at, char mark) {
 static cJSON *parse_whole(Outline *outline, const char **at, gsize *items, GError **error) {
     Extent extent = measure(*at);
     if ((*items += extent.items) > LIMIT_ROW_ITEMS) {
-        fail(error, ERROR_LIMIT, "it is past the limit on items in one row, or outside all rows, %d.", LIMIT_ROW_ITEMS);
+        fail(error, ERROR_LIMIT, "it is past the limit on items in one row, or outside all rows, %d.",
+             LIMIT_ROW_ITEMS);
         return NULL;
     }
     cJSON *value = cJSON_ParseWithLengthOpts(*at, (gsize)(extent.end - *at) + 1, at, FALSE);
@@ -90,7 +91,8 @@ static gboolean parse_member(Outline *outline, const char **at, Level level, cJS
         return FALSE;
     if (!cJSON_IsString(key) || !skip(at, ':'))
         return fail_at(outline, *at, error);
-    gboolean is_long = level == IN_RUN && **at == '[' && g_strv_contains(outline->long_lists, key->valuestring);
+    gboolean is_long =
+        level == IN_RUN && **at == '[' && g_strv_contains(outline->long_lists, key->valuestring);
     Level inner = level == IN_FILE && g_str_equal(key->valuestring, "runs") ? IN_RUNS : IN_VALUE;
     cJSON *value = is_long ? leave_for_later(at) : parse_level(outline, at, inner, error);
     return value && cJSON_AddItemToObject(object, key->valuestring, value);
@@ -123,7 +125,8 @@ guint outline_length(const cJSON *list) {
     return cJSON_IsRaw(list) ? (guint)list->valueint : 0;
 }
 
-gboolean outline_visit(Outline *outline, const cJSON *list, ElementVisitor visit, gpointer data, GError **error) {
+gboolean outline_visit(Outline *outline, const cJSON *list, ElementVisitor visit, gpointer data,
+                       GError **error) {
     const char *at = cJSON_IsRaw(list) ? list->valuestring : "[]";
     skip(&at, '[');
     for (guint position = 0; !skip(&at, ']'); position++) {

@@ -19,4 +19,5 @@ guint outline_length(const cJSON *list);
 typedef gboolean (*ElementVisitor)(const cJSON *element, guint position, gpointer data, GError **error);
 
 /* Parses and visits each element of `list`, which may be NULL, until one fails. */
-gboolean outline_visit(Outline *outline, const cJSON *list, ElementVisitor visit, gpointer data, GError **error);
+gboolean outline_visit(Outline *outline, const cJSON *list, ElementVisitor visit, gpointer data,
+                       GError **error);

@@ -143,8 +143,8 @@ static const MemberShape RUN_MEMBERS[] = {
 #undef TEXT
 #undef NUMBER
     {"profiled_inferred", &FLAG}, {"tags", LIST_OF(TEXT_SHAPE)}, {"warnings", LIST_OF(TEXT_SHAPE)},
-    {"categories", &CATEGORIES}, {"thread_list", &LONG_LIST}, {"functions", &LONG_LIST},
-    {"loops", &LONG_LIST}, {"call_stacks", &CALL_STACKS}, {NULL, NULL},
+    {"categories", &CATEGORIES},  {"thread_list", &LONG_LIST},   {"functions", &LONG_LIST},
+    {"loops", &LONG_LIST},        {"call_stacks", &CALL_STACKS}, {NULL, NULL},
 };
 static const Shape RUN = {"an object", cJSON_IsObject, RUN_MEMBERS};
 static const Shape FILE_SHAPE = OBJECT({"format", &TEXT_SHAPE}, {"version", &COUNT}, {"runs", LIST_OF(RUN)});
@@ -285,7 +285,8 @@ static gboolean note_id(const cJSON *object, Row *row, GHashTable *by_id, GError
                 row->id - 1, id);
 }
 
-/* One run of the file, while it is read. A failure's message starts with the place in it, such as "loops[3]". */
+/* One run of the file, while it is read. A failure's message starts with the place in it, such as "loops[3]".
+ */
 typedef struct {
     Outline *outline;
     Run *run;
@@ -295,8 +296,8 @@ typedef struct {
     GArray *parents; /* double: the id that each loop names, which may come after it */
 } Reading;
 
-static gboolean check_element(const Reading *reading, const cJSON *element, const Shape *shape, const char *list,
-                              guint position, GError **error) {
+static gboolean check_element(const Reading *reading, const cJSON *element, const Shape *shape,
+                              const char *list, guint position, GError **error) {
     PathStep to_list = {NULL, list, 0}, to_element = {&to_list, NULL, position};
     return check_shape(element, shape, &to_element, reading->unknown, error);
 }
@@ -317,7 +318,8 @@ static gboolean read_function(const cJSON *object, guint position, gpointer data
         return FALSE;
     if (!json_get_text(object, "name"))
         return fail(error, ERROR_MALFORMED, "functions[%u] has no name.", position);
-    Row *function = run_add_function(reading->run, json_get_text(object, "module"), json_get_text(object, "name"));
+    Row *function =
+        run_add_function(reading->run, json_get_text(object, "module"), json_get_text(object, "name"));
     read_row(object, reading->run, function);
     return note_id(object, function, reading->functions, error);
 }
@@ -326,7 +328,8 @@ static gboolean read_loop(const cJSON *object, guint position, gpointer data, GE
     Reading *reading = data;
     Row *function;
     if (!check_element(reading, object, &ROW, "loops", position, error) ||
-        !follow_id(json_get_number(object, "function"), position, "function", reading->functions, &function, error))
+        !follow_id(json_get_number(object, "function"), position, "function", reading->functions, &function,
+                   error))
         return FALSE;
     double parent = json_get_number(object, "parent");
     if (is_known(parent) && !json_get_text(object, "nesting"))
@@ -353,8 +356,8 @@ static gboolean read_thread(const cJSON *object, guint position, gpointer data, 
     Reading *reading = data;
     if (!check_element(reading, object, &THREAD, "thread_list", position, error))
         return FALSE;
-    Thread *thread = run_add_thread(reading->run, json_get_text(object, "node"), json_get_text(object, "process"),
-                                    json_get_text(object, "name"));
+    Thread *thread = run_add_thread(reading->run, json_get_text(object, "node"),
+                                    json_get_text(object, "process"), json_get_text(object, "name"));
     thread->rank = (int)known_or(json_get_number(object, "rank"), NO_NUMBER);
     thread->time_s = json_get_number(object, "time_s");
     thread->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
@@ -366,9 +369,11 @@ static gboolean read_lists(const cJSON *object, Reading *reading, GError **error
     const cJSON *functions = cJSON_GetObjectItemCaseSensitive(object, "functions");
     const cJSON *loops = cJSON_GetObjectItemCaseSensitive(object, "loops");
     if (outline_length(threads) > LIMIT_THREADS_PER_RUN)
-        return fail(error, ERROR_LIMIT, "thread_list is past the threads per run limit of %d.", LIMIT_THREADS_PER_RUN);
+        return fail(error, ERROR_LIMIT, "thread_list is past the threads per run limit of %d.",
+                    LIMIT_THREADS_PER_RUN);
     if (outline_length(functions) + outline_length(loops) > LIMIT_ROWS_PER_RUN)
-        return fail(error, ERROR_LIMIT, "functions and loops are past the rows per run limit of %d.", LIMIT_ROWS_PER_RUN);
+        return fail(error, ERROR_LIMIT, "functions and loops are past the rows per run limit of %d.",
+                    LIMIT_ROWS_PER_RUN);
     return outline_visit(reading->outline, threads, read_thread, reading, error) &&
            outline_visit(reading->outline, functions, read_function, reading, error) &&
            outline_visit(reading->outline, loops, read_loop, reading, error) && link_parents(reading, error);
@@ -419,7 +424,8 @@ static gboolean check_version(const cJSON *root, GError **error) {
     return TRUE;
 }
 
-static gboolean read_runs(Bundle *bundle, Outline *outline, const cJSON *root, Report *report, GError **error) {
+static gboolean read_runs(Bundle *bundle, Outline *outline, const cJSON *root, Report *report,
+                          GError **error) {
     g_autoptr(GString) unknown = g_string_new(NULL);
     if (!check_version(root, error) || !check_shape(root, &FILE_SHAPE, NULL, unknown, error))
         return FALSE;
