@@ -60,8 +60,12 @@ static void drop_last_word(Search *search, const char *text) {
         clear_word(&search->words[--search->count]);
 }
 
-/* "flux, region at hydro.f90:208" and "flux, parallel region" have words that only the label adds. */
+/* "flux, region at hydro.f90:208" and "mg.cpp:880-905 +2" have words that only the label adds. */
 static void add_word(Search *search, SearchWord word) {
+    if (*word.text == '+' && search->count && search->words[search->count - 1].file) {
+        clear_word(&word);
+        return;
+    }
     word.is_loop_number = last_word_is(search, "loop") && !word.text[strspn(word.text, DIGITS)];
     if (last_word_is(search, "at") && (word.file || strchr(word.text, '.'))) {
         drop_last_word(search, "at");
@@ -179,7 +183,7 @@ SearchWords search_in_loop_number(const Search *search, gint64 number) {
 }
 
 gboolean search_is_met(const Search *search, SearchWords found) {
-    return !search || found == G_MAXUINT64 >> (MOST_WORDS - search->count);
+    return !search || (~found << (MOST_WORDS - search->count)) == 0;
 }
 
 gboolean search_names_place(const Search *search) {

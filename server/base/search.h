@@ -11,6 +11,7 @@ typedef struct Search Search;
 
 /* A bit for each word that was found. */
 typedef guint64 SearchWords;
+#define ALL_WORDS G_MAXUINT64
 
 /* Returns NULL if `typed` is NULL or has no word. A NULL search is met by everything. */
 Search *search_new(const char *typed);

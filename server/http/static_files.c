@@ -114,7 +114,7 @@ void serve_refusal_page(Exchange *exchange, guint status, const char *message) {
     g_autofree char *escaped = g_markup_escape_text(message, -1);
     const char *advice = status != MHD_HTTP_UNAUTHORIZED
                              ? escaped
-                             : "Ask whoever shared it for a new one: <b>Copy link</b> on any page gives it."
+                             : "Ask a teammate to send you one with <b>Copy link</b>."
                                "<p>If the server is yours, <code>loopscope tokens</code> prints its links.";
     g_string_append_printf(page, "</style><main><header>loopscope</header><h1>%s</h1><p>%s</main></html>",
                            refusal_heading(exchange, status), advice);

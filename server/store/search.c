@@ -2,7 +2,6 @@
 #include "store/search.h"
 
 #include "base/cancel.h"
-#include "base/search.h"
 #include "store/history.h"
 
 #define HIT_COLUMNS "symbol_id, key, coverage, time_s"
@@ -116,5 +115,13 @@ Hits *store_search_functions(Store *store, const char *text, const char *project
         else
             search_run(transaction, symbols, run, hits->list);
     }
+    return transaction_commit(transaction, error) ? g_steal_pointer(&hits) : NULL;
+}
+
+Hits *store_search_places(Store *store, const Search *search, const GPtrArray *runs, GError **error) {
+    g_autoptr(Hits) hits = hits_new();
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
+    for (; hits->searched < runs->len && hits->list->len < LIMIT_SEARCH_HITS; hits->searched++)
+        search_places(transaction, search, g_ptr_array_index(runs, hits->searched), hits);
     return transaction_commit(transaction, error) ? g_steal_pointer(&hits) : NULL;
 }

@@ -16,7 +16,7 @@ const RUN = {
   ],
   loops: [
     { id: 1, function: 1, number: 12, self_coverage: 20, ...place('src/mg.cpp', 890, 899) },
-    { id: 2, function: 1, number: 3, self_coverage: 10, regions: [place('src/mg.cpp', 912, 920), place('vec.h', 7, 9)] },
+    { id: 2, function: 1, number: 3, self_coverage: 10, ...place('src/mg.cpp', 912, 920), regions: [place('src/mg.cpp', 912, 914), place('src/mg.cpp', 918, 920), place('vec.h', 7, 9)] },
   ],
 };
 const file = (run) => JSON.stringify({ format: 'loopscope-run', version: 1, runs: [run] });
@@ -41,6 +41,8 @@ test('a search finds what is on screen', async (t) => {
     'Loop 3 (mg.cpp:912-920)': [912],
     'grid::resid, mg.cpp:912-920': [912],
     'resid at mg.cpp:890–899': [890],
+    'Loop 3 mg.cpp:912-920 +2': [912],
+    'mg.cpp:916': [912],
     'vec.h:8': [912],
     'vec.h resid': [912],
     'vec.h flux': [],
@@ -56,7 +58,8 @@ test('a search finds what is on screen', async (t) => {
     'flux, region at hydro.c:208': [3],
     'flux, parallel region': [3],
   });
-  await expect('/compare?runs=1,2&', 'name', { bcast: ['MPI'], 'flux._omp_fn.7': ['flux'], 'bcast wait': [] });
+  await expect('/compare?runs=1,2&', 'name', { bcast: ['MPI'], 'flux._omp_fn.7': ['flux'], 'bcast wait': [], 'hydro.c:208': ['flux'] });
+  await expect('/compare?runs=1,2&', 'time_s', { 'vec.h:8': [[4, 4.8]] });
   await expect('/search?', 'coverage', {
     'resid GRID': [40],
     GRÖßE: [30],

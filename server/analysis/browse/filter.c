@@ -2,15 +2,18 @@
 
 #include <string.h>
 
+static SearchWords search_in_region(const Search *search, const Row *row, const Region *region) {
+    return (row->kind == ROW_LOOP ? search_in_loop_place : search_in_place)(search, region->file,
+                                                                            region->first_line, region->last_line);
+}
+
 SearchWords search_in_row(const Search *search, const Row *row) {
-    gboolean is_loop = row->kind == ROW_LOOP;
-    SearchWords found = is_loop ? search_in_loop_number(search, row->number)
-                                : search_in_text(search, row->name) | search_in_text(search, row->link_name);
-    for (guint i = 0; i < row_region_count(row); i++) {
-        const Region *region = row_region(row, i);
-        found |= (is_loop ? search_in_loop_place : search_in_place)(search, region->file, region->first_line,
-                                                                    region->last_line);
-    }
+    SearchWords found = row->kind == ROW_LOOP
+                            ? search_in_loop_number(search, row->number)
+                            : search_in_text(search, row->name) | search_in_text(search, row->link_name);
+    found |= search_in_region(search, row, &row->place); /* it may span the gaps between the regions */
+    for (guint i = 0; row->regions && i < row_region_count(row); i++)
+        found |= search_in_region(search, row, row_region(row, i));
     return found;
 }
 

@@ -29,9 +29,10 @@ static void search_loops(const Comparison *comparison, const Search *search, gui
     for (guint i = 0; i < comparison_digest(comparison, run)->count; i++) {
         guint row = comparison->pairing->row_of[run][i];
         const Row *loop = run_loop(comparison_run(comparison, run), i);
+        const Region *shown = &comparison->pairing->places[row];
         if (!flags[row])
             flags[row] = (guint8)search_is_met(
-                search, search_in_row(search, loop) | search_in_text(search, loop->name) |
+                search, search_in_row(search, loop) | search_in_loop_place(search, shown->file, shown->first_line, shown->last_line) | search_in_text(search, loop->name) |
                             search_in_text(search, comparison->pairing->rows[row].name));
     }
 }
@@ -57,7 +58,8 @@ static void search_functions(const Comparison *comparison, const Search *search,
 
 /* Returns a flag by row: whether the search finds it, or one of its members in any run. A symbol that was
  * pasted from another run's page finds its source function. */
-static guint8 *rows_found(const Comparison *comparison, const char *typed) {
+static guint8 *rows_found(const Comparison *comparison, const CompareFilter *filter) {
+    const char *typed = filter->search;
     const Pairing *pairing = comparison->pairing;
     g_autofree char *source_name = symbol_source_name(typed);
     g_autoptr(Search) search = search_new(typed);
@@ -69,6 +71,9 @@ static guint8 *rows_found(const Comparison *comparison, const char *typed) {
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(SearchWords));
     g_auto(IdMap) seen;
     id_map_init(&seen, 0);
+    for (guint i = 0; filter->by_place && i < filter->by_place->list->len; i++)
+        if (id_map_add(&seen, g_array_index(filter->by_place->list, Hit, i).symbol_id) == words->len)
+            g_array_append_vals(words, &(SearchWords){ALL_WORDS}, 1);
     for (guint run = 0; run < pairing->run_count; run++)
         if (comparison->options.by == COMPARE_LOOPS)
             search_loops(comparison, search, run, flags);
@@ -84,7 +89,7 @@ GArray *comparison_filter(const Comparison *comparison, const CompareFilter *fil
                              ? g_hash_table_lookup(pairing->module_names, filter->module)
                              : NULL;
     module = module ? module : filter->module;
-    g_autofree guint8 *found = filter->search ? rows_found(comparison, filter->search) : NULL;
+    g_autofree guint8 *found = filter->search ? rows_found(comparison, filter) : NULL;
     GArray *list = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(guint)), pairing->row_count);
     guint *rows = (guint *)list->data, count = 0;
     for (guint row = 0; row < pairing->row_count; row++)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/compare/comparison.h"
+#include "model/hit.h"
 
 typedef enum {
     ONLY_SLOWER, /* in the focus column */
@@ -19,6 +20,7 @@ typedef struct {
     const char *search;   /* these three may be NULL */
     const char *module;   /* a row's, or that of one of its members */
     const char *function; /* loops: the key of their function's row */
+    const Hits *by_place; /* functions: those that the search found in places that digests lack, or NULL */
 } CompareFilter;
 
 GArray *comparison_filter(const Comparison *comparison, const CompareFilter *filter);

@@ -6,6 +6,7 @@
 #include "query/compare/handlers.h"
 #include "query/compare/load.h"
 #include "query/compare/metric_tables.h"
+#include "store/search.h"
 
 static double *figures_of_table(const Selection *selection, const double *table, guint column) {
     double *figures = g_new(double, selection->comparison->pairing->row_count);
@@ -77,11 +78,22 @@ gboolean compare_ranking(const PageQuery *query, const GArray *rows, Ranking *ra
            sort_figures(query, rows, &ranking->figures, error);
 }
 
+static GArray *filtered_rows(const PageQuery *query, GError **error) {
+    const Comparison *comparison = query->comparison;
+    CompareFilter filter = query->filter;
+    g_autoptr(Search) search = search_new(filter.search);
+    g_autoptr(Hits) hits = NULL;
+    if (query->store && comparison->options.by == COMPARE_FUNCTIONS && search_names_place(search) &&
+        !(filter.by_place = hits = store_search_places(query->store, search, comparison->runs, error)))
+        return NULL;
+    return comparison_filter(comparison, &filter);
+}
+
 GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, GError **error) {
     const ListQuery *list = &query->list;
-    g_autoptr(GArray) rows = comparison_filter(query->comparison, &query->filter);
+    g_autoptr(GArray) rows = filtered_rows(query, error);
     g_auto(Ranking) ranking = {NULL};
-    if (!compare_ranking(query, rows, &ranking, error))
+    if (!rows || !compare_ranking(query, rows, &ranking, error))
         return NULL;
     *total = rows->len;
     *located = query->locate
