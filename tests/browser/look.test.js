@@ -87,3 +87,28 @@ test('pages with long names hold on a phone, a laptop and a wide screen', async 
     }
   }
 });
+
+test('every page of the examples holds at each width, and each of its charts can be saved', async (t) => {
+  const server = await startServer(t);
+  await server.request('POST', '/examples');
+  const { rows: runs } = await server.get('/runs');
+  const { id, project } = runs.findLast((run) => run.threads > 1 && run.loop_count && run.function_count);
+  const ids = runs.filter((run) => run.project === project).map((run) => run.id);
+  const [{ key }] = (await server.get(`/runs/${id}/loops`)).rows;
+  const queries = [
+    ...['overview', 'threads', 'whatif', `row&key=${key}`].map((view) => `view=${view}&run=${id}`),
+    ...['compare', 'scaling', 'modules'].map((view) => `view=${view}&runs=${ids}`),
+    `view=history&project=${encodeURIComponent(project)}`,
+    'view=import',
+  ];
+  const page = await openPage(t, server.url);
+  for (const [index, query] of queries.entries()) {
+    await page.goto(`${server.url}?${query}`);
+    for (const width of [390, 1280, 1920]) {
+      await page.setViewportSize({ width, height: 800 });
+      await assertFits(page);
+      await screenshot(page, `example-${index}-${width}`);
+    }
+    assert.equal(await page.locator('[aria-label$="as SVG"]').count(), await page.locator('.chart').count(), query);
+  }
+});
