@@ -18,7 +18,7 @@ AM_TESTS_ENVIRONMENT = export G_TEST_SRCDIR=$(abs_srcdir)/tests;
 
 # A folder that also exists in the build tree cannot be named here: its objects would be distributed too.
 EXTRA_DIST = README.md bootstrap docs examples sql static \
-             tests/run tests/bench tests/browser tests/fixtures tests/http \
+             tests/run tests/bench tests/browser tests/fixtures tests/http tests/source \
              eslint.config.js package.json package-lock.json tsconfig.json
 CLEANFILES = embedded.c embedded.xml
 

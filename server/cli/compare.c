@@ -1,9 +1,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/terminal.h"
 #include "cli/compare_print.h"
 #include "cli/import.h"
-#include "cli/terminal.h"
 #include "query/compare/load.h"
 #include "query/compare/page.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 
 static gboolean write_out(GBytes *file, const char *path, GError **error) {
     gsize size;

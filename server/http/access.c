@@ -55,8 +55,8 @@ static gboolean origin_is_ours(const Exchange *exchange) {
 
 /* Cookies ignore ports, so each data folder's has a name of its own. */
 static char *cookie_name(const Exchange *exchange) {
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, exchange->tokens.view, -1);
-    return g_strdup_printf("loopscope-%.8s", digest);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, exchange->tokens.view, -1);
+    return g_strdup_printf("loopscope-%.8s", hash);
 }
 
 static Role role_of_token(const Exchange *exchange, const char *token) {

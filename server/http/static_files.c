@@ -29,7 +29,7 @@ static const char *content_type(const char *path) {
     return "application/octet-stream";
 }
 
-/* Appends the name and digest of each file under `folder`, which ends with a slash. */
+/* Appends the name and hash of each file under `folder`, which ends with a slash. */
 static void list_contents(GString *listing, const char *folder) {
     g_auto(GStrv) names = g_resources_enumerate_children(folder, 0, NULL);
     for (char **name = names; *name; name++) {
@@ -39,19 +39,19 @@ static void list_contents(GString *listing, const char *folder) {
             continue;
         }
         g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);
-        char digest[CONTENT_DIGEST_SIZE];
-        content_digest(g_bytes_get_data(content, NULL), g_bytes_get_size(content), digest);
-        g_string_append_printf(listing, "%s %s\n", path, digest);
+        char hash[CONTENT_HASH_SIZE];
+        content_hash(g_bytes_get_data(content, NULL), g_bytes_get_size(content), hash);
+        g_string_append_printf(listing, "%s %s\n", path, hash);
     }
 }
 
 static gpointer prepare_assets(gpointer unused G_GNUC_UNUSED) {
     static Assets assets;
     g_autoptr(GString) listing = g_string_new(NULL);
-    char digest[CONTENT_DIGEST_SIZE];
+    char hash[CONTENT_HASH_SIZE];
     list_contents(listing, STATIC_FOLDER "/");
-    content_digest(listing->str, listing->len, digest);
-    assets.folder = g_strdup_printf("/assets/%.12s/", digest);
+    content_hash(listing->str, listing->len, hash);
+    assets.folder = g_strdup_printf("/assets/%.12s/", hash);
 
     g_autoptr(GBytes) source = g_resources_lookup_data(STATIC_FOLDER "/index.html", 0, NULL);
     g_autoptr(GRegex) address = g_regex_new(" (?:href|src)=\"(?=[\\w/-]+\\.\\w+\")", 0, 0, NULL);

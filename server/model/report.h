@@ -4,8 +4,6 @@
 #include "model/run.h"
 
 #define CONTENT_HASH_SIZE 33
-#define CONTENT_DIGEST_SIZE CONTENT_HASH_SIZE
-#define content_digest content_hash
 
 /* Writes the identity of some content: its 128-bit XXH3 hash, in hex. */
 void content_hash(const void *content, gsize size, char hash[CONTENT_HASH_SIZE]);

@@ -1,8 +1,8 @@
 #include "query/imports.h"
 
 #include "base/cancel.h"
+#include "import/bundle/originals.h"
 #include "import/import.h"
-#include "import/originals.h"
 
 /* How far an import has come, for the form that asks while its upload is being answered. */
 typedef struct {

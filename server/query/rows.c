@@ -64,14 +64,14 @@ static cJSON *located_at(double index) {
 typedef struct {
     GPtrArray *rows;
     const Run *source; /* for loops by symbol, in a run that knows what was inlined; else NULL */
-} Listing;
+} ListedRows;
 
 /* A loop in the function that its author wrote it in. */
-static const Row *as_written(const Listing *listing, const Row *row) {
+static const Row *as_written(const ListedRows *listing, const Row *row) {
     return listing->source ? run_loop(listing->source, row->id - 1) : row;
 }
 
-static gboolean load_source_of_loops(Request *request, const Run *run, Listing *listing, GError **error) {
+static gboolean load_source_of_loops(Request *request, const Run *run, ListedRows *listing, GError **error) {
     if (!run_has_inlining(run) || !run->loops->len || run_loop(run, 0)->is_by_source)
         return TRUE;
     listing->source =
@@ -82,7 +82,7 @@ static gboolean load_source_of_loops(Request *request, const Run *run, Listing *
 }
 
 /* A search reads a loop's source function too. */
-static GPtrArray *filter_listed(const Listing *listing, const GPtrArray *rows, RowFilter filter) {
+static GPtrArray *filter_listed(const ListedRows *listing, const GPtrArray *rows, RowFilter filter) {
     if (!listing->source)
         return filter_rows(rows, &filter);
     g_autoptr(Search) search = search_new(g_steal_pointer(&filter.search));
@@ -96,14 +96,14 @@ static GPtrArray *filter_listed(const Listing *listing, const GPtrArray *rows, R
 }
 
 static void write_listed_row(Writer *writer, gconstpointer state, guint index) {
-    const Listing *listing = state;
+    const ListedRows *listing = state;
     const Row *row = listing->rows->pdata[index];
     write_row_fields(writer, row);
     if (listing->source)
         write_text(writer, "source_function", as_written(listing, row)->name);
 }
 
-static void add_labels(cJSON *reply, const Listing *listing, const ListQuery *list) {
+static void add_labels(cJSON *reply, const ListedRows *listing, const ListQuery *list) {
     g_autoptr(GPtrArray) page = g_ptr_array_new();
     for (guint i = list->offset; i < list_page_end(list, listing->rows->len); i++)
         g_ptr_array_add(page, (gpointer)as_written(listing, listing->rows->pdata[i]));
@@ -120,7 +120,7 @@ static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order,
         !param_flag(request, "labels", &with_labels, error))
         return FALSE;
     const Run *run = load_rows_by(request, error);
-    Listing *listing = request_keep(request, g_new0(Listing, 1), g_free);
+    ListedRows *listing = request_keep(request, g_new0(ListedRows, 1), g_free);
     if (!run || (kind == ROW_LOOP && !load_source_of_loops(request, run, listing, error)))
         return FALSE;
     GPtrArray *passed = filter_listed(listing, kind == ROW_LOOP ? run->loops : run->functions, query.filter);

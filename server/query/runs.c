@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/date.h"
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 #include "model/stated_limits.h"
 #include "query/calls.h"
 #include "query/list.h"

@@ -1,9 +1,9 @@
 /* Finding functions across runs. */
 #pragma once
 
+#include "base/search.h"
 #include "model/hit.h"
 #include "store/store.h"
-#include "base/search.h"
 
 /* A search stops after the run that brings it to this many hits. */
 #define LIMIT_SEARCH_HITS 50000

@@ -11,7 +11,7 @@
 #include "import/import.h"
 #include "import/labels.h"
 #include "import/oneview/experiment/literal.h"
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 #include "machine_code.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);

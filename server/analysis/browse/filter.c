@@ -3,8 +3,8 @@
 #include <string.h>
 
 static SearchWords search_in_region(const Search *search, const Row *row, const Region *region) {
-    return (row->kind == ROW_LOOP ? search_in_loop_place : search_in_place)(search, region->file,
-                                                                            region->first_line, region->last_line);
+    return (row->kind == ROW_LOOP ? search_in_loop_place : search_in_place)(
+        search, region->file, region->first_line, region->last_line);
 }
 
 SearchWords search_in_row(const Search *search, const Row *row) {

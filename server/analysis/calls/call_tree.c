@@ -17,13 +17,13 @@ typedef struct {
 typedef struct {
     guint32 side, node, origin;
     double value;
-} Cursor;
+} ChildCursor;
 
 typedef struct {
     const CallQuery *query;
     SideIndex sides[CALL_SIDES];
     guint side_count;
-    GArray *children; /* Cursor: scratch */
+    GArray *children; /* ChildCursor: scratch */
 } CallWalk;
 
 /* Top-down, a call into a header shows as the one function that the program called. */
@@ -113,27 +113,27 @@ static guint shown_above(const SideIndex *index, guint node) {
     return index->shown[node_parent(index->stacks, node)];
 }
 
-static void add_callees(const SideIndex *index, Cursor from, GArray *children) {
+static void add_callees(const SideIndex *index, ChildCursor from, GArray *children) {
     for (guint node = from.node + 1; node < index->ends[from.node];) {
         if (index->shown[node] != node) {
             node++;
             continue;
         }
-        Cursor child = {from.side, node, node, index->total[node]};
+        ChildCursor child = {from.side, node, node, index->total[node]};
         g_array_append_val(children, child);
         node = index->ends[node];
     }
 }
 
-static void add_callers(const SideIndex *index, Cursor from, GArray *children) {
+static void add_callers(const SideIndex *index, ChildCursor from, GArray *children) {
     for (guint node = 1; from.node == ROOT_NODE && node < index->stacks->nodes->len; node++) {
-        Cursor child = {from.side, node, node, index->own[node]};
+        ChildCursor child = {from.side, node, node, index->own[node]};
         if (index->is_origin[node])
             g_array_append_val(children, child);
     }
     if (from.node == ROOT_NODE || (from.node = shown_above(index, from.node)) == ROOT_NODE)
         return;
-    Cursor *last = children->len ? &g_array_index(children, Cursor, children->len - 1) : NULL;
+    ChildCursor *last = children->len ? &g_array_index(children, ChildCursor, children->len - 1) : NULL;
     if (last && last->side == from.side && last->node == from.node)
         last->value += from.value;
     else
@@ -143,15 +143,15 @@ static void add_callers(const SideIndex *index, Cursor from, GArray *children) {
 static void find_children(CallWalk *walk, const GArray *members) {
     g_array_set_size(walk->children, 0);
     for (guint i = 0; i < members->len; i++) {
-        Cursor from = g_array_index(members, Cursor, i);
+        ChildCursor from = g_array_index(members, ChildCursor, i);
         (walk->query->bottom_up ? add_callers : add_callees)(&walk->sides[from.side], from, walk->children);
     }
 }
 
 static CallNode node_of(const CallWalk *walk, const GArray *members, guint parent, guint depth) {
-    const Cursor *first = &g_array_index(members, Cursor, 0);
+    const ChildCursor *first = &g_array_index(members, ChildCursor, 0);
     CallNode node = {parent, depth, first->side, first->node, first->origin, .is_inlined = depth > 0};
-    for (const Cursor *member = first; member < first + members->len; member++) {
+    for (const ChildCursor *member = first; member < first + members->len; member++) {
         const SideIndex *index = &walk->sides[member->side];
         node.total[member->side] += member->value;
         if (depth == 0)
@@ -195,9 +195,9 @@ static GArray *path_to(const CallWalk *walk, const char *id) {
 /* Returns the root's cursors, or NULL, and adds its ancestors to `ancestors`. */
 static GArray *descend_to_root(CallWalk *walk, GArray *ancestors) {
     g_autoptr(GArray) path = path_to(walk, walk->query->root);
-    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(Cursor));
+    g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(ChildCursor));
     for (guint side = 0; path && side < walk->side_count; side++) {
-        Cursor whole = {side, ROOT_NODE, ROOT_NODE, walk->sides[side].total[ROOT_NODE]};
+        ChildCursor whole = {side, ROOT_NODE, ROOT_NODE, walk->sides[side].total[ROOT_NODE]};
         g_array_append_val(members, whole);
     }
     for (guint depth = 0; members->len && depth < path->len; depth++) {
@@ -207,7 +207,7 @@ static GArray *descend_to_root(CallWalk *walk, GArray *ancestors) {
         find_children(walk, members);
         g_array_set_size(members, 0);
         for (guint i = 0; i < walk->children->len; i++) {
-            const Cursor *child = &g_array_index(walk->children, Cursor, i);
+            const ChildCursor *child = &g_array_index(walk->children, ChildCursor, i);
             if (identity_of(&walk->sides[child->side], child->node) == g_array_index(path, guint64, depth))
                 g_array_append_val(members, *child);
         }
@@ -235,7 +235,7 @@ static void expand(CallWalk *walk, GArray *nodes, guint parent, GPtrArray *pendi
     g_autofree guint *group_of = g_new(guint, walk->children->len + 1);
     const CallNode *root = &g_array_index(nodes, CallNode, 0);
     for (guint i = 0; i < walk->children->len; i++) {
-        const Cursor *child = &g_array_index(walk->children, Cursor, i);
+        const ChildCursor *child = &g_array_index(walk->children, ChildCursor, i);
         group_of[i] = id_map_add(&numbers, identity_of(&walk->sides[child->side], child->node));
         g_array_set_size(groups, numbers.count);
         ChildGroup *group = &g_array_index(groups, ChildGroup, group_of[i]);
@@ -255,11 +255,11 @@ static void expand(CallWalk *walk, GArray *nodes, guint parent, GPtrArray *pendi
                          depth - root->depth > walk->query->depth;
         if (node->has_more)
             break;
-        g_ptr_array_add(pending, members[group->index] = g_array_new(FALSE, FALSE, sizeof(Cursor)));
+        g_ptr_array_add(pending, members[group->index] = g_array_new(FALSE, FALSE, sizeof(ChildCursor)));
     }
     for (guint i = 0; i < walk->children->len; i++)
         if (members[group_of[i]])
-            g_array_append_val(members[group_of[i]], g_array_index(walk->children, Cursor, i));
+            g_array_append_val(members[group_of[i]], g_array_index(walk->children, ChildCursor, i));
     for (guint i = first; i < pending->len; i++) {
         CallNode child = node_of(walk, pending->pdata[i], parent, depth);
         g_array_append_val(nodes, child);
@@ -267,7 +267,7 @@ static void expand(CallWalk *walk, GArray *nodes, guint parent, GPtrArray *pendi
 }
 
 CallTree *call_tree_new(const CallQuery *query) {
-    g_auto(CallWalk) walk = {query, .children = g_array_new(FALSE, FALSE, sizeof(Cursor))};
+    g_auto(CallWalk) walk = {query, .children = g_array_new(FALSE, FALSE, sizeof(ChildCursor))};
     g_autoptr(CallTree) tree = g_new0(CallTree, 1);
     tree->path = g_array_new(FALSE, FALSE, sizeof(CallNode));
     tree->nodes = g_array_new(FALSE, FALSE, sizeof(CallNode));

@@ -6,21 +6,21 @@
 typedef struct {
     GArray *entries;
     IdMap ids;
-} Tally;
+} NeighbourTally;
 
-static Tally tally_new(guint entry_size) {
-    Tally tally = {g_array_new(FALSE, TRUE, entry_size)};
+static NeighbourTally tally_new(guint entry_size) {
+    NeighbourTally tally = {g_array_new(FALSE, TRUE, entry_size)};
     id_map_init(&tally.ids, 0);
     return tally;
 }
 
-static gpointer tally_entry(Tally *tally, guint64 id) {
+static gpointer tally_entry(NeighbourTally *tally, guint64 id) {
     guint index = id_map_add(&tally->ids, id);
     g_array_set_size(tally->entries, tally->ids.count);
     return tally->entries->data + (gsize)index * g_array_get_element_size(tally->entries);
 }
 
-static GArray *tally_finish(Tally *tally, GCompareDataFunc order, gconstpointer data) {
+static GArray *tally_finish(NeighbourTally *tally, GCompareDataFunc order, gconstpointer data) {
     id_map_clear(&tally->ids);
     g_array_sort_with_data(tally->entries, order, (gpointer)data);
     return tally->entries;
@@ -29,7 +29,7 @@ static GArray *tally_finish(Tally *tally, GCompareDataFunc order, gconstpointer 
 typedef struct {
     const Stacks *stacks;
     guint routine;
-    Tally callers, callees, lines, symbols;
+    NeighbourTally callers, callees, lines, symbols;
     gboolean is_recursive;
 } Tallies;
 
@@ -38,7 +38,7 @@ static guint64 line_id(const char *file, int line) {
     return hash_mix(hash_mix(0, (guintptr)file), (guint64)line);
 }
 
-static void add_neighbour(Tally *tally, Neighbour call) {
+static void add_neighbour(NeighbourTally *tally, Neighbour call) {
     Neighbour *sum = tally_entry(tally, hash_mix(line_id(call.site->file, call.site->line), call.routine));
     if (sum->site) {
         call.value += sum->value;

@@ -32,7 +32,9 @@ static void search_loops(const Comparison *comparison, const Search *search, gui
         const Region *shown = &comparison->pairing->places[row];
         if (!flags[row])
             flags[row] = (guint8)search_is_met(
-                search, search_in_row(search, loop) | search_in_loop_place(search, shown->file, shown->first_line, shown->last_line) | search_in_text(search, loop->name) |
+                search, search_in_row(search, loop) |
+                            search_in_loop_place(search, shown->file, shown->first_line, shown->last_line) |
+                            search_in_text(search, loop->name) |
                             search_in_text(search, comparison->pairing->rows[row].name));
     }
 }

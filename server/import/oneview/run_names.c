@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "import/bundle_input.h"
+#include "import/bundle/bundle.h"
 #include "import/labels.h"
 
 static gboolean matches(const char *pattern, const char *text) {

@@ -10,7 +10,7 @@
 #include "import/perf/perf_tool.h"
 #include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
-#include "import/run_file.h"
+#include "import/run_file/write.h"
 #include "model/finish.h"
 #include "model/source_name.h"
 #include "model/stated_limits.h"

@@ -78,7 +78,7 @@ gboolean compare_ranking(const PageQuery *query, const GArray *rows, Ranking *ra
            sort_figures(query, rows, &ranking->figures, error);
 }
 
-static GArray *filtered_rows(const PageQuery *query, GError **error) {
+GArray *compare_filtered_rows(const PageQuery *query, GError **error) {
     const Comparison *comparison = query->comparison;
     CompareFilter filter = query->filter;
     g_autoptr(Search) search = search_new(filter.search);
@@ -91,7 +91,7 @@ static GArray *filtered_rows(const PageQuery *query, GError **error) {
 
 GArray *compare_page_rows(const PageQuery *query, guint *total, guint *located, GError **error) {
     const ListQuery *list = &query->list;
-    g_autoptr(GArray) rows = filtered_rows(query, error);
+    g_autoptr(GArray) rows = compare_filtered_rows(query, error);
     g_auto(Ranking) ranking = {NULL};
     if (!rows || !compare_ranking(query, rows, &ranking, error))
         return NULL;

@@ -14,6 +14,9 @@ typedef struct {
     const char *locate;     /* a row's key, or NULL */
 } PageQuery;
 
+/* Returns the rows (guint) that pass the filter. The caller frees the array. */
+GArray *compare_filtered_rows(const PageQuery *query, GError **error);
+
 /* Sets `ranking` to the query's order, which holds for `rows`. The caller frees its figures. */
 gboolean compare_ranking(const PageQuery *query, const GArray *rows, Ranking *ranking, GError **error);
 

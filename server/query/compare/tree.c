@@ -62,10 +62,10 @@ static GArray *closed_page(const PageQuery *query, guint *total, guint *located,
 static GArray *all_lines(const PageQuery *query, const Comparison *loops, const char *open, GError **error) {
     PageQuery of_loops = *query;
     of_loops.comparison = loops;
-    g_autoptr(GArray) rows = comparison_filter(query->comparison, &query->filter);
+    g_autoptr(GArray) rows = compare_filtered_rows(query, error);
     g_autoptr(GArray) loop_rows = comparison_filter(loops, &(CompareFilter){ONLY_ALL});
     g_auto(Ranking) ranking = {NULL}, loop_ranking = {NULL};
-    if (!compare_ranking(query, rows, &ranking, error) ||
+    if (!rows || !compare_ranking(query, rows, &ranking, error) ||
         !compare_ranking(&of_loops, loop_rows, &loop_ranking, error))
         return NULL;
     ranking_sort(&ranking, rows, rows->len);

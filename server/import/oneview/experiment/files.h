@@ -2,7 +2,7 @@
  * absent, and if it is damaged it costs its own data and a warning. */
 #pragma once
 
-#include "import/bundle.h"
+#include "import/bundle/bundle.h"
 #include "import/table/table.h"
 
 typedef struct {

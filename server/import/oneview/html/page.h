@@ -1,7 +1,7 @@
 /* One page of a report, parsed. A page is large, so a reader frees it before it opens the next. */
 #pragma once
 
-#include "import/bundle.h"
+#include "import/bundle/bundle.h"
 #include "import/oneview/html/dom.h"
 #include "import/table/record.h"
 

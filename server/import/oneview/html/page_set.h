@@ -2,7 +2,7 @@
  * only failing that by its name. */
 #pragma once
 
-#include "import/bundle.h"
+#include "import/bundle/bundle.h"
 
 /* In the order of reading. The first that a report has gives its runs. */
 typedef enum {

@@ -1,1 +1,0 @@
-#include "import/run_file/write.h"
