@@ -59,3 +59,9 @@ END;
 -- A thread's time in MPI and threading runtimes, which settles a tie for the longest thread (server/model/run.h).
 -- server/store/migrate.c fills it in for older runs.
 ALTER TABLE threads ADD COLUMN waiting_s REAL NOT NULL DEFAULT 0;
+
+-- Why a recorded loop is slow.
+ALTER TABLE loops ADD COLUMN working_set_bytes REAL;
+ALTER TABLE loops ADD COLUMN iterations_per_s REAL;
+ALTER TABLE loops ADD COLUMN gbytes_per_s REAL;
+ALTER TABLE loops ADD COLUMN evidence TEXT; -- JSON: see server/model/evidence.h

@@ -17,11 +17,18 @@ void detail_add_source_line(cJSON *source, const char *file, int line, const cha
     add_line(json_append_object(source), file, line, text, samples);
 }
 
-void detail_add_instruction(cJSON *assembly, const char *address, const char *file, int line,
-                            const char *text, double samples) {
+cJSON *detail_add_instruction(cJSON *assembly, const char *address, const char *file, int line,
+                              const char *text, double samples) {
     cJSON *item = json_append_object(assembly);
     json_add_text(item, "address", address);
     add_line(item, file, line, text, samples);
+    return item;
+}
+
+void detail_add_role(cJSON *instruction, const char *role) {
+    cJSON *roles = cJSON_GetObjectItemCaseSensitive(instruction, "roles");
+    cJSON_AddItemToArray(roles ? roles : cJSON_AddArrayToObject(instruction, "roles"),
+                         cJSON_CreateString(role));
 }
 
 void detail_add_advice(cJSON *advice, const char *kind, const char *title, const char *text) {

@@ -2,7 +2,9 @@
  * store, the run file and the API:
  *
  *   source    [{file, line, text, samples}]
- *   assembly  [{address, file, line, text, samples}]
+ *   assembly  [{address, file, line, text, samples, roles}]
+ *             `roles` is absent unless the instruction has a part in its loop's evidence: any of "chain",
+ *             "divide", "stream", "strided", "indirect", "spill", "call" and "branch"
  *   advice    [{kind, title, text}]     kind is "gain", "potential", "hint" or "expert"
  *   callers   [{percent, frames: [{name, module, file, line}]}]     nearest caller first
  *
@@ -14,8 +16,12 @@
 extern const char *const DETAIL_NAMES[DETAIL_PART_COUNT];
 
 void detail_add_source_line(cJSON *source, const char *file, int line, const char *text, double samples);
-void detail_add_instruction(cJSON *assembly, const char *address, const char *file, int line,
-                            const char *text, double samples);
+
+/* Returns the new instruction, for detail_add_role. */
+cJSON *detail_add_instruction(cJSON *assembly, const char *address, const char *file, int line,
+                              const char *text, double samples);
+void detail_add_role(cJSON *instruction, const char *role);
+
 void detail_add_advice(cJSON *advice, const char *kind, const char *title, const char *text);
 
 /* Returns the new chain, for detail_add_frame. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/detail.h"
+#include "model/evidence.h"
 
 const char *const LEVEL_NAMES[] = {NULL, "Single", "Innermost", "InBetween", "Outermost"};
 const char *const NESTING_NAMES[] = {"unknown", "inferred", "known"};
@@ -38,6 +39,7 @@ void row_free(Row *row) {
     g_clear_pointer(&row->regions, g_array_unref);
     g_clear_pointer(&row->categories, g_array_unref);
     g_clear_pointer(&row->thread_times, g_array_unref);
+    g_clear_pointer(&row->evidence, evidence_unref);
     row_clear_details(row);
     g_free(row);
 }

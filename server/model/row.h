@@ -46,6 +46,7 @@ typedef struct {
     double time_s;
 } ThreadTime;
 
+typedef struct LoopEvidence LoopEvidence;
 typedef struct Row Row;
 struct Row {
     RowKind kind;
@@ -65,6 +66,7 @@ struct Row {
     Row *parent;             /* loops: NULL at the top of a nest */
     Region place;            /* the main source region; `file` is NULL and lines are 0 where unknown */
     GArray *regions;         /* Region: all of them, only where there are several */
+    LoopEvidence *evidence;  /* hot recorded loops; else NULL. The row holds a reference */
     Categories *categories;
     GArray *
         thread_times; /* ThreadTime, by rising thread. A function's includes its loops; a loop's is its own */

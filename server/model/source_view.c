@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/code_kind.h"
+#include "model/evidence.h"
 #include "model/finish.h"
 #include "model/keys.h"
 
@@ -168,6 +169,7 @@ static void add_loops(Run *view, const Run *run, Row *const *functions) {
         copy->level = loop->level;
         copy->compile_options = run_text(view, loop->compile_options);
         copy->bottlenecks = run_text(view, loop->bottlenecks);
+        copy->evidence = loop->evidence ? evidence_ref(loop->evidence) : NULL;
         for (guint j = 0; j < row_region_count(loop); j++) {
             Region region = *row_region(loop, j);
             region.file = run_text(view, region.file);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "model/detail.h"
+#include "model/evidence.h"
 #include "store/bulk_insert.h"
 #include "store/columns.h"
 #include "store/contents.h"
@@ -13,7 +14,7 @@
 #define ROW_COLUMNS                                                                                          \
     "run_id, symbol_id, id, key, number, file, first_line, last_line, regions, categories, options_id"
 #define FUNCTION_COLUMNS ROW_COLUMNS ", link_name"
-#define LOOP_COLUMNS ROW_COLUMNS ", function_id, parent_id, nesting, level, bottlenecks"
+#define LOOP_COLUMNS ROW_COLUMNS ", function_id, parent_id, nesting, level, bottlenecks, evidence"
 
 /* Positions in those lists, from 0. */
 enum {
@@ -35,6 +36,7 @@ enum {
     COLUMN_NESTING,
     COLUMN_LEVEL,
     COLUMN_BOTTLENECKS,
+    COLUMN_EVIDENCE,
     COLUMN_LOOP_METRICS,
 };
 
@@ -67,6 +69,7 @@ static void set_place_in_nest(BulkInsert *insert, const Row *loop) {
     bulk_set_text(insert, COLUMN_NESTING, NESTING_NAMES[loop->nesting]);
     bulk_set_text(insert, COLUMN_LEVEL, LEVEL_NAMES[loop->level]);
     bulk_set_text(insert, COLUMN_BOTTLENECKS, loop->bottlenecks);
+    bulk_take_text(insert, COLUMN_EVIDENCE, evidence_to_text(loop->evidence));
 }
 
 static void save_symbol(BulkInsert *symbols, const Row *row) {
@@ -230,6 +233,7 @@ static void read_row(Loading *loading, sqlite3_stmt *select, Row *row) {
     row->nesting = (guint8)nesting_by_name(db_text(select, COLUMN_NESTING));
     row->level = (guint8)level_by_name(db_text(select, COLUMN_LEVEL));
     row->bottlenecks = run_text(run, db_text(select, COLUMN_BOTTLENECKS));
+    row->evidence = evidence_from_text(db_text(select, COLUMN_EVIDENCE));
 }
 
 static char *select_rows_sql(const char *table, const char *columns, RowKind kind, const char *condition) {

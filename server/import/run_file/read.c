@@ -8,6 +8,7 @@
 #include "import/run_file/stacks.h"
 #include "import/run_file/write.h"
 #include "model/detail.h"
+#include "model/evidence.h"
 #include "model/footprint.h"
 #include "model/stated_limits.h"
 
@@ -81,8 +82,9 @@ static const Shape THREAD_TIME = {"a pair of a thread's position and its seconds
 
 static const Shape CATEGORIES = OBJECT({NULL, &NUMBER_SHAPE});
 static const Shape REGION = OBJECT({"file", &TEXT_SHAPE}, {"first_line", &COUNT}, {"last_line", &COUNT});
-static const Shape CODE_LINE = OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT},
-                                      {"text", &TEXT_SHAPE}, {"samples", &NUMBER_SHAPE});
+static const Shape CODE_LINE =
+    OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT}, {"text", &TEXT_SHAPE},
+           {"samples", &NUMBER_SHAPE}, {"roles", LIST_OF(TEXT_SHAPE)});
 static const Shape ADVICE = OBJECT({"kind", &TEXT_SHAPE}, {"title", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
 static const Shape FRAME =
     OBJECT({"name", &TEXT_SHAPE}, {"module", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT});
@@ -102,6 +104,25 @@ static const Shape CALL_STACKS =
     OBJECT({"whole", &NUMBER_SHAPE}, {"value_s", &NUMBER_SHAPE}, {"source_functions", LIST_OF(ROUTINE)},
            {"sites", LIST_OF(SITE)}, {"nodes", LIST_OF(TEXT_SHAPE)}, {"values", LIST_OF(TEXT_SHAPE)},
            {"calls", LIST_OF(CALL)});
+
+static const Shape STREAM =
+    OBJECT({"kind", &TEXT_SHAPE}, {"stride_bytes", &NUMBER_SHAPE}, {"bytes", &NUMBER_SHAPE},
+           {"range_bytes", &NUMBER_SHAPE}, {"percent", &NUMBER_SHAPE}, {"is_written", &FLAG},
+           {"file", &TEXT_SHAPE}, {"line", &COUNT});
+static const MemberShape EVIDENCE_MEMBERS[] = {
+#define NUMBER(name) {#name, &NUMBER_SHAPE},
+#define TEXT(name) {#name, &TEXT_SHAPE},
+#define FLAG(name) {#name, &FLAG},
+#define PLACE(name) {#name "_file", &TEXT_SHAPE}, {#name "_line", &COUNT},
+#include "model/evidence.def"
+#undef NUMBER
+#undef TEXT
+#undef FLAG
+#undef PLACE
+    {"streams", LIST_OF(STREAM)},
+    {NULL, NULL},
+};
+static const Shape EVIDENCE = {"an object", cJSON_IsObject, EVIDENCE_MEMBERS};
 
 static const MemberShape ROW_MEMBERS[] = {
     {"id", &COUNT},
@@ -123,6 +144,7 @@ static const MemberShape ROW_MEMBERS[] = {
     {"categories", &CATEGORIES},
     {"compile_options", &TEXT_SHAPE},
     {"bottlenecks", &TEXT_SHAPE},
+    {"evidence", &EVIDENCE},
     {"thread_times", LIST_OF(THREAD_TIME)},
     {"source", LIST_OF(CODE_LINE)},
     {"assembly", LIST_OF(CODE_LINE)},
@@ -216,6 +238,13 @@ static void copy_call_chain(const cJSON *item, cJSON *callers) {
     }
 }
 
+static void copy_roles(const cJSON *item, cJSON *instruction) {
+    const cJSON *role;
+    FOR_EACH(role, item, "roles") {
+        detail_add_role(instruction, role->valuestring);
+    }
+}
+
 /* Rebuilt, not copied, so that every member is there and no other. */
 static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
     const char *file = json_get_text(item, "file"), *text = json_get_text(item, "text");
@@ -223,8 +252,8 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
     if (part == DETAIL_SOURCE)
         detail_add_source_line(list, file, get_line(item, "line"), text, samples);
     else if (part == DETAIL_ASSEMBLY)
-        detail_add_instruction(list, json_get_text(item, "address"), file, get_line(item, "line"), text,
-                               samples);
+        copy_roles(item, detail_add_instruction(list, json_get_text(item, "address"), file,
+                                                get_line(item, "line"), text, samples));
     else if (part == DETAIL_ADVICE)
         detail_add_advice(list, json_get_text(item, "kind"), json_get_text(item, "title"), text);
     else
@@ -255,6 +284,8 @@ static void read_row(const cJSON *object, Run *run, Row *row) {
     row->link_name = run_text(run, json_get_text(object, "link_name"));
     row->compile_options = run_text(run, json_get_text(object, "compile_options"));
     row->bottlenecks = run_text(run, json_get_text(object, "bottlenecks"));
+    if (row->kind == ROW_LOOP)
+        row->evidence = evidence_from_json(cJSON_GetObjectItemCaseSensitive(object, "evidence"));
     row->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
     const cJSON *item;
     cJSON_ArrayForEach(item, object) {

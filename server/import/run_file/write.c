@@ -5,6 +5,7 @@
 #include "base/writer.h"
 #include "import/run_file/stacks.h"
 #include "model/detail.h"
+#include "model/evidence.h"
 
 /* A run file leaves out what is not known. */
 
@@ -91,6 +92,8 @@ static void put_row(Writer *writer, const Row *row) {
     put_categories(writer, row->categories);
     put_text(writer, "compile_options", row->compile_options);
     put_text(writer, "bottlenecks", row->bottlenecks);
+    if (row->evidence)
+        write_evidence(writer, "evidence", row->evidence);
     put_thread_times(writer, row->thread_times);
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
         if (row_detail(row, part))
