@@ -56,6 +56,7 @@ libloopscope_a_SOURCES += server/analysis/insight/origins.c
 libloopscope_a_SOURCES += server/analysis/insight/origins.h
 libloopscope_a_SOURCES += server/analysis/insight/potential.c
 libloopscope_a_SOURCES += server/analysis/insight/potential.h
+libloopscope_a_SOURCES += server/analysis/insight/rules.c
 libloopscope_a_SOURCES += server/analysis/insight/rules.h
 libloopscope_a_SOURCES += server/analysis/insight/thread_rules.c
 libloopscope_a_SOURCES += server/analysis/insight/wording.c

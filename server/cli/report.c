@@ -6,7 +6,7 @@
 typedef enum {
     FORMAT_TEXT,
     FORMAT_MARKDOWN,
-} Format;
+} ReportFormat;
 
 static const char *const FORMAT_NAMES[] = {"text", "markdown", NULL};
 

@@ -142,6 +142,7 @@ static void on_completed(void *context, struct MHD_Connection *connection G_GNUC
         daemon->being_answered--;
     places_forget(daemon->places, exchange);
     g_clear_pointer(&exchange->stream, response_stream_free);
+    g_clear_pointer(&exchange->body, body_free);
     exchange_free(exchange);
 }
 

@@ -4,8 +4,6 @@
 #include <poll.h>
 #include <string.h>
 
-#include "http/body.h"
-
 /* A link that was escaped for HTML, once or more, has "&amp;" for "&". */
 static const char *without_escapes(const char *name) {
     while (g_str_has_prefix(name, "amp;"))
@@ -48,7 +46,6 @@ Exchange *exchange_new(const Site *site, struct MHD_Connection *connection, cons
 }
 
 void exchange_free(Exchange *exchange) {
-    g_clear_pointer(&exchange->body, body_free);
     g_clear_error(&exchange->refusal);
     g_bytes_unref(exchange->reply);
     request_free(exchange->request);

@@ -1,12 +1,7 @@
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
-#include "base/pattern.h"
 
-#define LEAST_SAVING_PERCENT 1.0
 #define MOST_PER_RULE 5
-#define MOST_ORIGINS 5
-#define LEAST_ORIGIN_SHARE 0.03
-#define LEADING_ORIGIN_SHARE 0.3
 
 /* Of two findings with one saving, that of the earlier rule comes first: causes and cheap remedies lead. */
 static const Rule RULES[] = {
@@ -79,39 +74,6 @@ static const Rule RULES[] = {
      "indices."},
 };
 
-gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
-    finding->saving_percent = 100 * cost / at->costs->span;
-    return finding->saving_percent >= LEAST_SAVING_PERCENT;
-}
-
-void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread) {
-    if (!at->origins)
-        return;
-    GArray *origins = finding->origins = origins_of(at->origins, wanted, data, thread);
-    guint count = 0;
-    while (count < MIN(origins->len, MOST_ORIGINS) &&
-           g_array_index(origins, TimeOrigin, count).share >= LEAST_ORIGIN_SHARE)
-        count++;
-    g_array_set_size(origins, count);
-    const TimeOrigin *first = count ? &g_array_index(origins, TimeOrigin, 0) : NULL;
-    if (!first || first->share < LEADING_ORIGIN_SHARE)
-        return;
-    g_autofree char *statement = finding->statement, *label = origin_label(first);
-    Phrase share = first->share >= 0.995 ? (Phrase){"all"} : percent_phrase(100 * first->share);
-    finding->statement =
-        g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
-    if (g_str_equal(first->call, PAGE_FAULTS))
-        finding->advice =
-            "That line is the first to touch freshly allocated memory. Keep the buffer and reuse it "
-            "or, if it is allocated only once, try huge pages.";
-    else if (any_pattern_matches(
-                 PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), first->call))
-        finding->advice = "Allocate once, outside the loop that reaches that line, and reuse the memory.";
-    else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), first->call))
-        finding->advice =
-            "Copy or clear less at that line: work in place, swap pointers, or pass by reference.";
-}
-
 static void finding_clear(gpointer data) {
     Finding *finding = data;
     g_free(finding->statement);
@@ -152,10 +114,6 @@ static void try_case(RuleCase at, const Row *about, GArray *found) {
         g_array_append_val(found, finding);
     else
         finding_clear(&finding);
-}
-
-gboolean is_of_module(const Row *row, gconstpointer module) {
-    return g_str_equal(row->module, module);
 }
 
 static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GArray *found) {

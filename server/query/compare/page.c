@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "query/compare/handlers.h"
 #include "query/compare/load.h"
 #include "query/compare/metric_tables.h"
 #include "store/search.h"
@@ -134,23 +133,4 @@ gboolean reply_comparison(Request *request, const PageQuery *query, GError **err
                                           (ListRows){"comparison", total, write_listed_row,
                                                      request_keep_copy(request, &page), .is_flat = TRUE},
                                           located);
-}
-
-gboolean query_compare(Request *request, GError **error) {
-    CompareOptions options;
-    PageQuery query = {.store = request->store,
-                       .sort_by_focus = request_param(request, "focus") != NULL,
-                       .metrics = request_param(request, "metrics"),
-                       .locate = request_param(request, "locate")};
-    guint only = ONLY_ALL;
-    if (!parse_compare_options(request, &options, error) || !list_query_parse(request, &query.list, error) ||
-        !param_choice(request, "only", ONLY_NAMES, &only, error))
-        return FALSE;
-    const char *function = options.by == COMPARE_LOOPS ? request_param(request, "function") : NULL;
-    query.filter = (CompareFilter){only, query.list.search, query.list.module, function};
-    query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_free);
-    const char *open =
-        options.by == COMPARE_FUNCTIONS && !query.list.as_csv ? request_param(request, "open") : NULL;
-    return query.comparison &&
-           (open ? reply_nests(request, &query, open, error) : reply_comparison(request, &query, error));
 }

@@ -40,8 +40,5 @@ cJSON *compare_summary_to_json(const Comparison *comparison);
 /* Replies with JSON or CSV. The comparison must last until the reply has been read. */
 gboolean reply_comparison(Request *request, const PageQuery *query, GError **error);
 
-/* The same for functions that open into their loops, as JSON. `open` is as for nest_lines. */
-gboolean reply_nests(Request *request, const PageQuery *query, const char *open, GError **error);
-
 /* Replies with a page of rows, and the summary beside them. `located` is for the query's `locate`. */
 gboolean reply_with_summary(Request *request, const PageQuery *query, ListRows rows, guint located);

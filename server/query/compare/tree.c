@@ -1,5 +1,6 @@
-/* A page of compared functions, with the loops of those that are open. */
+/* The query for a page of a comparison: flat, or with the loops of the functions that are open. */
 #include "analysis/compare/nests.h"
+#include "query/compare/handlers.h"
 #include "query/compare/load.h"
 #include "query/compare/page.h"
 
@@ -87,7 +88,8 @@ static GArray *open_page(const PageQuery *query, const Comparison *loops, const 
     return g_array_remove_range(lines, 0, MIN(query->list.offset, lines->len));
 }
 
-gboolean reply_nests(Request *request, const PageQuery *query, const char *open, GError **error) {
+/* `open` is as for nest_lines. */
+static gboolean reply_nests(Request *request, const PageQuery *query, const char *open, GError **error) {
     TreePage page = {{query->comparison}, .offset = query->list.offset};
     guint total = 0, located = NO_INDEX;
     if (g_str_equal(open, "none")) {
@@ -108,4 +110,23 @@ gboolean reply_nests(Request *request, const PageQuery *query, const char *open,
            reply_with_summary(request, query,
                               (ListRows){"comparison", total, write_line, request_keep_copy(request, &page)},
                               located);
+}
+
+gboolean query_compare(Request *request, GError **error) {
+    CompareOptions options;
+    PageQuery query = {.store = request->store,
+                       .sort_by_focus = request_param(request, "focus") != NULL,
+                       .metrics = request_param(request, "metrics"),
+                       .locate = request_param(request, "locate")};
+    guint only = ONLY_ALL;
+    if (!parse_compare_options(request, &options, error) || !list_query_parse(request, &query.list, error) ||
+        !param_choice(request, "only", ONLY_NAMES, &only, error))
+        return FALSE;
+    const char *function = options.by == COMPARE_LOOPS ? request_param(request, "function") : NULL;
+    query.filter = (CompareFilter){only, query.list.search, query.list.module, function};
+    query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_free);
+    const char *open =
+        options.by == COMPARE_FUNCTIONS && !query.list.as_csv ? request_param(request, "open") : NULL;
+    return query.comparison &&
+           (open ? reply_nests(request, &query, open, error) : reply_comparison(request, &query, error));
 }
