@@ -15,10 +15,12 @@ async function keepWanted(candidates) {
   const wanted = await get('/imports/wanted');
   const patterns = wanted.patterns.map((pattern) => new RegExp(pattern, 'i'));
   const experiment = new RegExp(wanted.experiment, 'i');
-  // An experiment's CSVs hold all that its pages do, and the pages are most of its size.
+  // An experiment's CSVs hold all that its pages do, and the pages are most of its size. One page goes along,
+  // since in old experiments only its folder's name tells the program's.
   const experiments = new Set(candidates.map(({ path }) => experiment.exec(path)?.[1]));
   /** @param {string} path */
-  const isSpare = (path) => [...path.matchAll(/RESULTS\//g)].some(({ index }) => experiments.has(path.slice(0, index)));
+  const isSpare = (path) =>
+    !/RESULTS\/[^/]+\/index\.html$/.test(path) && [...path.matchAll(/RESULTS\//g)].some(({ index }) => experiments.has(path.slice(0, index)));
   const kept = candidates.filter(
     ({ path }) => !path.includes('/') || (patterns.some((pattern) => pattern.test(path)) && !isSpare(path)),
   );
@@ -29,6 +31,29 @@ async function keepWanted(candidates) {
 /** @param {Iterable<File>} files from a file or folder picker */
 export function fromPicker(files) {
   return keepWanted([...files].map((file) => ({ path: file.webkitRelativePath || file.name, open: () => file })));
+}
+
+/**
+ * Adds to what was chosen before. What is chosen twice goes once; another file or folder of the same name gets a
+ * number.
+ * @param {Choice | null} before
+ * @param {Choice} added
+ * @returns {Choice}
+ */
+export function together(before, added) {
+  if (!before?.files.length) return added;
+  /** @param {Chosen} chosen */
+  const top = ({ path }) => path.split('/')[0];
+  /** @param {Chosen} chosen */
+  const identity = ({ path, file }) => [path.replace(/^\(\d+\) /, ''), file.size, file.lastModified].join();
+  const known = new Set(before.files.map(identity));
+  const changed = new Set(added.files.filter((chosen) => !known.has(identity(chosen))).map(top));
+  const tops = new Set(before.files.map(top));
+  const files = added.files
+    .filter((chosen) => changed.has(top(chosen)))
+    .map((chosen) => (tops.has(top(chosen)) ? { ...chosen, path: `(${tops.size + 1}) ${chosen.path}` } : chosen));
+  const isRepeat = added.files.length > 0 && !files.length;
+  return { files: [...before.files, ...files], skipped: before.skipped + (isRepeat ? 0 : added.skipped) };
 }
 
 /** @param {FileSystemDirectoryEntry} folder */

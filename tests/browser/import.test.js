@@ -1,5 +1,6 @@
 // The import form.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -19,7 +20,7 @@ async function choose(page, buttonName, files) {
     page.getByRole('button', { name: buttonName }).click(),
   ]);
   await chooser.setFiles(files);
-  await page.locator('.drop-zone.chosen').waitFor();
+  await page.locator('.drop-zone.chosen', { hasNotText: 'Looking' }).waitFor();
 }
 
 async function submit(page) {
@@ -73,7 +74,7 @@ test('a bad file is refused by name; in a batch, the good ones import and lead t
   await choose(page, 'Choose files', bad);
   assert.match(await submit(page), /Nothing was imported.*cut\.loopscope\.json/s);
 
-  await choose(page, 'Choose files', [file('a.csv', TABLE), file('b.csv', TABLE.replace('3', '2')), bad]);
+  await choose(page, 'Choose files', [file('a.csv', TABLE), file('b.csv', TABLE.replace('3', '2'))]);
   assert.match(await submit(page), /Imported 2 runs\. 1 other report could not be read.*cut\.loopscope\.json/s);
   await screenshot(page, 'imported-batch');
   await page.getByRole('link', { name: 'Compare the 2 runs' }).click();
@@ -100,6 +101,71 @@ test('the repeats of two reports, imported together, are compared as two columns
   await page.keyboard.press('Enter');
   await page.waitForURL(/view=compare/);
   assert.equal(queryOf(page).runs, '1:2,3:4');
+});
+
+test('a second choice adds to the first, and labels of one report are not left for the next', async (t) => {
+  const { page } = await openForm(t);
+  await choose(page, 'Choose files', file('a.csv', TABLE));
+  await choose(page, 'Choose files', file('a.csv', `${TABLE}more,1\n`));
+  await page.getByText('2 files').waitFor();
+  const labels = { Project: 'demo', 'Run name': 'x', Commit: 'abc', 'Date measured': '2026-03-01' };
+  for (const [label, value] of Object.entries(labels)) await page.getByLabel(label).fill(value);
+  assert.match(await submit(page), /Imported 2 runs/);
+  const left = await Promise.all(Object.keys(labels).map((label) => page.getByLabel(label).inputValue()));
+  assert.deepEqual(left, ['demo', '', '', '']);
+});
+
+test('new, stored and restored runs are told apart, with ignored labels, also after Back', async (t) => {
+  const { page, server } = await openForm(t);
+  const files = ['1', '2', '3'].map((time) => file(`t${time}.csv`, `${TABLE}more,${time}\n`));
+  await choose(page, 'Choose files', files.slice(0, 2));
+  await submit(page);
+  await fetch(new URL('api/v1/runs/1', server.url), { method: 'DELETE' });
+  await choose(page, 'Choose files', files);
+  await page.getByLabel('Commit').fill('abc');
+  const expected = /Imported 1 run\. 1 run came back from the trash\. 1 run was here already.*commit .* not applied/s;
+  assert.match(await submit(page), expected);
+  await screenshot(page, 'imported-mixed');
+  await page.getByRole('link', { name: 't3' }).click();
+  await settled(page);
+  await page.goBack();
+  assert.match(await page.textContent('.outcome:has(.answer)'), expected);
+});
+
+test("a proxy's timeout is not taken for a refusal", async (t) => {
+  const { page } = await openForm(t, { allowErrors: /504/ });
+  await page.route(/\/imports\?/, (route) => route.fulfill({ status: 504, body: 'Gateway Timeout' }));
+  await page.getByLabel('Or paste').fill(TABLE);
+  assert.match(await submit(page), /may or may not have finished.*send it again/s);
+});
+
+test('failures of an import that ends on another page wait to be seen', async (t) => {
+  const { page } = await openForm(t);
+  const held = new Promise((resolve) => page.route(/\/imports\?/, resolve));
+  await page.getByLabel('Or paste').fill(TABLE);
+  await page.getByRole('button', { name: 'Import', exact: true }).click();
+  await page.getByRole('link', { name: 'Runs' }).first().click();
+  await settled(page);
+  const runs = [{ id: 1, name: 'good', report: 1, status: 'new', ignored: [] }];
+  await (await held).fulfill({ json: { runs, warnings: [], failures: [{ path: 'bad.csv', message: 'cut off' }] } });
+  assert.match(await page.textContent('.toast:has(button)'), /1 other report could not be read/);
+  await page.getByRole('button', { name: 'Details' }).click();
+  assert.match(await page.textContent('.outcome .error'), /bad\.csv: cut off/);
+});
+
+test("an old experiment's folder keeps its program's name, and is the same report as its archive", async (t) => {
+  const { page, server } = await openForm(t);
+  const parent = temporaryFolder();
+  const folder = path.join(parent, 'old');
+  fs.cpSync(new URL('../fixtures/experiment/2.12-serial', import.meta.url), folder, { recursive: true });
+  fs.mkdirSync(path.join(folder, 'RESULTS/heat_one_html'), { recursive: true });
+  fs.writeFileSync(path.join(folder, 'RESULTS/heat_one_html/index.html'), '<html></html>');
+  await choose(page, 'Choose a folder', folder);
+  assert.match(await submit(page), /Imported old/);
+  assert.equal((await server.get('/runs/1')).executable, 'heat');
+  execFileSync('tar', ['-C', parent, '-czf', `${folder}.tgz`, 'old']);
+  await choose(page, 'Choose files', `${folder}.tgz`);
+  assert.match(await submit(page), /here already/);
 });
 
 async function dropFolder(page) {

@@ -3,22 +3,26 @@ import { get, isAbort } from '../api.js';
 import { button, field } from '../components/controls.js';
 import { icon } from '../components/icons.js';
 import { card, facts, spacer, strong, toolbar } from '../components/layout.js';
-import { emptyState, errorText } from '../components/states.js';
+import { emptyState } from '../components/states.js';
 import { toast } from '../components/toast.js';
 import { fill, h } from '../dom.js';
 import { bytes, count, plural } from '../format.js';
-import { text } from '../url.js';
-import { acceptDrops, fromPicker, handOver } from '../chosen-files.js';
-import { importFailure, importResult } from './import/result.js';
+import { href, navigate, text } from '../url.js';
+import { keep, kept } from '../visit.js';
+import { acceptDrops, fromPicker, handOver, together } from '../chosen-files.js';
+import { failureOf, headline, showOutcome } from './import/result.js';
 import { transfer } from './import/transfer.js';
 
 /** @import { Choice } from '../chosen-files.js' */
+/** @import { Outcome } from './import/result.js' */
 /** @typedef {import('../view.js').Page<typeof params>} Page */
 
 export const styles = ['css/import.css'];
 export const params = { project: text() };
 
 const NAMED_FILES = 3;
+/** The labels that would be wrong on the next report. Project and branch usually stay right. */
+const OF_ONE_REPORT = ['name', 'commit', 'date'];
 
 /** @param {Choice} choice */
 const sizeOf = ({ files }) => files.reduce((sum, { file }) => sum + file.size, 0);
@@ -74,11 +78,22 @@ class DropZone {
   async take(choosing) {
     fill(this.#words, strong('Looking through the files…'));
     try {
-      this.choice = await choosing;
+      const added = await choosing;
+      this.choice = together(this.choice, added);
     } finally {
       this.show(this.choice);
     }
     this.#onChosen();
+  }
+
+  /**
+   * Keeps what was dropped while the rest was on its way.
+   * @param {Choice | null} sent
+   */
+  forget(sent) {
+    const gone = new Set(sent?.files);
+    const files = this.choice?.files.filter((chosen) => !gone.has(chosen)) ?? [];
+    this.show(files.length ? { files, skipped: 0 } : null);
   }
 
   /** @param {Choice | null} choice */
@@ -146,13 +161,37 @@ const whatIsRead = () =>
           h('code', null, 'loopscope record'),
           ', or the output of ',
           h('code', null, 'perf script'),
+          ' or ',
+          h('code', null, 'perf report'),
           '.',
         ],
       ],
-      ['Any table', 'CSV, tabs or Markdown, with a name column and a time or coverage column.'],
+      ['Any table', 'CSV, tabs, aligned columns or Markdown, with a name column and a time or coverage column.'],
       ['Run file', 'A run exported from loopscope.'],
     ]),
   );
+
+/**
+ * The import that is under way, or that ended while another page was open. It waits here until it has been shown.
+ * @type {{element: HTMLElement, outcome: Promise<Outcome | null>} | null}
+ */
+let unseen = null;
+
+/** How many import forms are open to show it: one, or none. */
+let watchers = 0;
+
+/** @param {FormData} data */
+function send(data) {
+  const { element, reply } = transfer(data);
+  const outcome = reply.then(
+    ({ body }) => /** @type {Outcome} */ ({ reply: body }),
+    (error) => (isAbort(error) ? null : failureOf(error)),
+  );
+  outcome.then((ended) => {
+    if (ended && !watchers) toast(headline(ended), { label: 'Details', run: () => navigate(href('import')) });
+  });
+  return { element, outcome };
+}
 
 /** @param {Page} page */
 export async function render(page) {
@@ -177,25 +216,41 @@ export async function render(page) {
     toolbar(spacer(), submit),
   );
 
+  /** @param {NonNullable<typeof unseen>} sending */
+  const follow = async (sending) => {
+    unseen = sending;
+    const sent = zone.choice;
+    form.inert = true;
+    fill(outcome, sending.element);
+    const ended = await sending.outcome;
+    const shown = ended && (await showOutcome(ended, page.session));
+    if (page.signal.aborted) return;
+    unseen = null;
+    form.inert = false;
+    keep('import', ended);
+    fill(outcome, shown);
+    if (ended?.reply) {
+      zone.forget(sent);
+      paste.value = '';
+      for (const name of OF_ONE_REPORT) /** @type {HTMLInputElement} */ (form.elements.namedItem(name)).value = '';
+    }
+    /** @type {HTMLElement} */ (outcome.querySelector('a.primary') ?? submit).focus();
+    outcome.scrollIntoView({ block: 'nearest' });
+  };
+
   form.addEventListener('submit', async (event) => {
     event.preventDefault();
-    submit.disabled = true;
     try {
-      const sending = transfer(formData(form, zone.choice, paste.value, page.session.limits.upload_bytes));
-      fill(outcome, sending.element);
-      const { body } = await sending.reply;
-      fill(outcome, await importResult(body, page.session));
-      /** @type {HTMLElement | null} */ (outcome.querySelector('a.primary'))?.focus();
-      zone.show(null);
-      paste.value = '';
-      if (page.signal.aborted) toast(`Imported ${plural(body.runs.length, 'run')}.`);
+      follow(send(formData(form, zone.choice, paste.value, page.session.limits.upload_bytes)));
     } catch (error) {
-      fill(outcome, !isAbort(error) && importFailure(error));
-      if (page.signal.aborted) toast(`The import failed: ${errorText(error)}`);
+      fill(outcome, await showOutcome(failureOf(error), page.session));
     }
-    submit.disabled = false;
-    outcome.scrollIntoView({ block: 'nearest' });
   });
+
+  if (!page.signal.aborted) watchers++;
+  page.signal.addEventListener('abort', () => watchers--);
+  if (unseen) follow(unseen);
+  else if (kept('import')) fill(outcome, await showOutcome(kept('import'), page.session));
 
   acceptDrops(page.signal, (choosing) => zone.take(choosing));
   const dropped = handOver(null);

@@ -11,9 +11,13 @@ import { href } from '../../url.js';
 /** @import { List, RunSummary } from '../../types.js' */
 
 /** @typedef {{path: string, message: string}} Failure */
-/** @typedef {{id: number, name: string, report: number, already_stored: boolean}} ImportedRun */
+/** @typedef {'new' | 'restored' | 'stored'} Status */
+/** @typedef {{id: number, name: string, report: number, status: Status, ignored: string[]}} ImportedRun */
+/** @typedef {{runs: ImportedRun[], warnings: string[], failures: Failure[]}} Reply */
+/** @typedef {{reply?: Reply, message?: string, isCertain?: boolean}} Outcome a reply, or why there is none */
 
 const LISTED_RUNS = 24;
+const STATUS_NOTES = { new: '', restored: ' (from the trash)', stored: ' (here already)' };
 
 /** @param {Failure[]} failures */
 const failureNotices = (failures) =>
@@ -30,50 +34,89 @@ async function nextSteps(runs, most) {
   if (runs.length > most) return linkButton('See the runs', './', primary);
   const reports = [...new Set(runs.map((run) => run.report))];
   /** @type {List<RunSummary>[]} */
-  const lists = await Promise.all(reports.map((report) => get('/runs', { report, sort: 'id' })));
+  const lists = await Promise.all(reports.map((report) => get('/runs', { report, sort: 'id' }))).catch(() => []);
   const stored = lists.flatMap((list) => list.rows);
+  if (stored.length < 2) return linkButton('See the runs', './', primary);
   const scales = reports.length === 1 && new Set(stored.map((run) => run.threads)).size > 1;
   return [
     scales && linkButton('Scaling', href('scaling', { report: reports[0] })),
-    linkButton(`Compare the ${count(runs.length)} runs`, compareHref(stored), primary),
+    linkButton(`Compare the ${count(stored.length)} runs`, compareHref(stored), primary),
   ];
 }
 
 /**
- * @param {{runs: ImportedRun[], warnings: string[], failures?: Failure[]}} reply
+ * A sentence for each thing that happened to some of the runs.
+ * @param {Reply} reply
+ * @returns {(string | HTMLElement)[]}
+ */
+function sentences({ runs, failures }) {
+  /** @type {(status: Status, say: (what: HTMLElement, were: string) => (string | HTMLElement)[]) => any[]} */
+  const about = (status, say) => {
+    const some = runs.filter((run) => run.status === status);
+    const what = strong(runs.length > 1 ? plural(some.length, 'run') : runs[0].name);
+    return some.length ? say(what, some.length > 1 ? 'were' : 'was') : [];
+  };
+  return [
+    ...about('new', (what) => ['Imported ', what, '. ']),
+    ...about('restored', (what) => [what, ' came back from the trash. ']),
+    ...about('stored', (what, were) => [what, ` ${were} here already: no second copy was made. `]),
+    failures.length ? `${plural(failures.length, 'other report')} could not be read.` : '',
+  ];
+}
+
+/** @param {ImportedRun[]} runs */
+function ignoredLabels(runs) {
+  const labels = [...new Set(runs.flatMap((run) => run.ignored))];
+  if (!labels.length) return null;
+  const listed = new Intl.ListFormat('en').format(labels);
+  const was = labels.length > 1 ? 'were' : 'was';
+  return notice(`The ${listed} that you gave ${was} not applied: a stored run keeps its labels. Edit them on the run's page.`, 'warning');
+}
+
+/**
+ * @param {Reply} reply
  * @param {import('../../types.js').Session} session
  */
-export async function importResult({ runs, warnings, failures = [] }, session) {
-  const several = runs.length > 1;
-  const what = strong(several ? plural(runs.length, 'run') : runs[0].name);
-  const again = runs.every((run) => run.already_stored);
-  const sentence = answer(
-    again ? [what, several ? ' were' : ' was', ' here already: no second copy was made.'] : ['Imported ', what, '.'],
-    failures.length > 0 && ` ${plural(failures.length, 'other report')} could not be read.`,
-  );
+async function showReply(reply, session) {
+  const { runs, warnings, failures } = reply;
   const next = await nextSteps(runs, session.limits.runs_per_comparison);
-  const links = runs.slice(0, LISTED_RUNS).map((run) => h('a', { href: href('overview', { run: run.id }) }, run.name));
+  const isMixed = runs.some((run) => run.status !== runs[0].status);
+  const links = runs
+    .slice(0, LISTED_RUNS)
+    .map((run) => h('span', null, h('a', { href: href('overview', { run: run.id }) }, run.name), isMixed && STATUS_NOTES[run.status]));
+  const more = runs.length > LISTED_RUNS && `and ${count(runs.length - LISTED_RUNS)} more`;
   return card(
     {},
-    toolbar(sentence, spacer(), next),
-    several &&
-      h(
-        'p',
-        { class: 'imported-runs' },
-        links,
-        runs.length > LISTED_RUNS && `and ${count(runs.length - LISTED_RUNS)} more`,
-      ),
+    toolbar(answer(sentences(reply)), spacer(), next),
+    runs.length > 1 && h('p', { class: 'imported-runs' }, links, more),
     failureNotices(failures),
+    ignoredLabels(runs),
     warnings.map((warning) => notice(warning, 'warning')),
   );
 }
 
-/** @param {unknown} error */
-export function importFailure(error) {
-  const answered = !(error instanceof ApiError) || error.status > 0;
-  const advice = 'Send it again: the same content is never stored twice.';
-  return card(
-    { title: answered ? 'Nothing was imported' : 'The upload was cut off' },
-    notice(answered ? errorText(error) : `${errorText(error)} ${advice}`, 'error'),
-  );
+/**
+ * Only loopscope's own refusal is certain: where a proxy or the network gave up, the import may have gone on.
+ * @param {unknown} error
+ * @returns {Outcome}
+ */
+export function failureOf(error) {
+  const isCertain = !(error instanceof ApiError) || Boolean(error.body?.error?.message) || error.status === 413;
+  return { message: errorText(error), isCertain };
+}
+
+/** @param {Outcome} outcome */
+export function headline({ reply, isCertain }) {
+  if (reply) return h('span', null, sentences(reply)).textContent ?? '';
+  return isCertain ? 'Nothing was imported' : 'The import may or may not have finished';
+}
+
+/**
+ * @param {Outcome} outcome
+ * @param {import('../../types.js').Session} session
+ */
+export async function showOutcome(outcome, session) {
+  if (outcome.reply) return showReply(outcome.reply, session);
+  const advice = outcome.isCertain ? '' : ' Look among the runs, or send it again: the same content is never stored twice.';
+  return card({ title: headline(outcome) }, notice(outcome.message + advice, 'error'));
 }
