@@ -18,7 +18,7 @@ test('the overview, what-if and row pages', async (t) => {
 
   await t.test('the overview opens with the first finding, which links to its row', async (step) => {
     const page = await open(step, 'overview');
-    assert.match(await answerOf(page), /setup runs for 40 s on one thread out of 4.*up to 30.0 s of the 100 s/);
+    assert.match(await answerOf(page), /setup runs for 40 s on one thread out of 4.*up to 30\ss of the 100 s/);
     assert.equal(await page.locator('.finding').count(), 2);
     assert.equal(await page.locator('.finding .alternative').count(), 1);
     await screenshot(page, 'overview');
