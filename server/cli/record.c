@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/repeats.h"
 #include "cli/report_print.h"
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
@@ -22,6 +23,8 @@ typedef struct {
     const char *listings;
     const char *stacks;
     int frequency;
+    int repeat;
+    Repeats *repeats; /* NULL for a single recording */
     RecorderOptions recorder;
     ImportOptions labels;
     PerfOptions perf;
@@ -53,6 +56,8 @@ static gboolean read_choices(RecordSettings *settings, GError **error) {
         return fail(error, ERROR_INVALID, "--frequency takes a number above 0.");
     if (settings->recorder.stack_bytes < 1 || settings->recorder.stack_bytes > MOST_STACK_BYTES)
         return fail(error, ERROR_INVALID, "--stack-bytes takes a number from 1 to %d.", MOST_STACK_BYTES);
+    if (settings->repeat < 1 || settings->repeat > MOST_REPEATS)
+        return fail(error, ERROR_INVALID, "--repeat takes a number from 1 to %d.", MOST_REPEATS);
     settings->perf.listings = (Listings)listings;
     settings->recorder.unwinding = (Unwinding)unwinding;
     settings->recorder.frequency = MAX(settings->frequency, 0);
@@ -64,6 +69,8 @@ static gboolean parse(RecordSettings *settings, int argc, char **argv, GError **
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &settings->output,
          "Write a run file instead of storing the run", "FILE"},
+        {"repeat", 0, 0, G_OPTION_ARG_INT, &settings->repeat,
+         "Record the command this many times, so that comparisons know its noise", "N"},
         {"project", 0, 0, G_OPTION_ARG_STRING, &settings->labels.project, "The run's project", "P"},
         {"name", 0, 0, G_OPTION_ARG_STRING, &settings->labels.name, "The run's name (default: the program's)",
          "N"},
@@ -104,6 +111,8 @@ static gboolean check_ready(const RecordSettings *settings, GError **error) {
             settings->command[0]);
     if (!settings->output)
         return TRUE;
+    if (settings->repeat > 1)
+        return repeats_prepare_folder(settings->output, error);
     g_autofree char *folder = g_path_get_dirname(settings->output);
     if (g_file_test(settings->output, G_FILE_TEST_IS_DIR) || g_access(folder, W_OK) != 0)
         return fail(error, ERROR_INVALID,
@@ -189,6 +198,9 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
     if (!recorder_run(settings->command, &settings->recorder, path, &outcome, error))
         return FALSE;
     int status = outcome.wait_status;
+    /* Part of a run is no repeat of a whole one. */
+    if (settings->repeats && (settings->repeats->was_interrupted = was_interrupted(status)))
+        return TRUE;
     g_autoptr(GError) unread = NULL;
     g_autoptr(GPtrArray) reports = import_recording(settings, path, &outcome, &unread);
     *worth_keeping = reports && only_run(reports)->samples >= FEWEST_SAMPLES;
@@ -206,7 +218,8 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
     }
     only_run(reports)->notes = run_text(only_run(reports), settings->notes);
     labels_apply(&settings->labels, reports);
-    return deliver(settings, store, reports, error);
+    return settings->repeats ? repeats_add(settings->repeats, g_ptr_array_steal_index(reports, 0), error)
+                             : deliver(settings, store, reports, error);
 }
 
 static gboolean record_in_temporary_folder(const RecordSettings *settings, Store *store, GError **error) {
@@ -224,9 +237,23 @@ static gboolean record_in_temporary_folder(const RecordSettings *settings, Store
     return !failure || fail(error, ERROR_INVALID, "%s", failure->message);
 }
 
+/* A repeat that fails, or is interrupted, does not lose those before it. */
+static gboolean record_repeats(RecordSettings settings, Store *store, GError **error) {
+    g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    Repeats repeats = {(guint)settings.repeat, settings.output, reports};
+    settings.repeats = &repeats;
+    gboolean goes_on = TRUE;
+    while (goes_on && reports->len < repeats.wanted)
+        goes_on = record_in_temporary_folder(&settings, store, error) && !repeats.was_interrupted;
+    if (repeats.was_interrupted)
+        fail(error, ERROR_INVALID, "Interrupted after %u of %u repeats.", reports->len, repeats.wanted);
+    return reports->len && repeats_deliver(&repeats, store, goes_on ? error : NULL) && goes_on;
+}
+
 static ExitStatus run_record(int argc, char **argv, GError **error) {
     /* Static, because the option parser allocates its texts. */
-    static RecordSettings settings = {.frequency = NO_FREQUENCY, .recorder.stack_bytes = DEFAULT_STACK_BYTES};
+    static RecordSettings settings = {
+        .frequency = NO_FREQUENCY, .repeat = 1, .recorder.stack_bytes = DEFAULT_STACK_BYTES};
     if (!parse(&settings, argc, argv, error))
         return EXIT_USAGE;
     if (!check_ready(&settings, error))
@@ -234,7 +261,9 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
     g_autoptr(Store) store = settings.output ? NULL : command_open_store(error);
     if (!store && !settings.output)
         return EXIT_FAILED;
-    return record_in_temporary_folder(&settings, store, error) ? EXIT_DONE : EXIT_FAILED;
+    gboolean is_done = settings.repeat > 1 ? record_repeats(settings, store, error)
+                                           : record_in_temporary_folder(&settings, store, error);
+    return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
 const Command RECORD_COMMAND = {
@@ -243,6 +272,7 @@ const Command RECORD_COMMAND = {
     .summary = "Run a command under perf and store its functions, loops and call paths",
     .examples = "  loopscope record -- ./solver input.dat\n"
                 "  loopscope record --project solver --name 'after the fix' -- ./solver input.dat\n"
+                "  loopscope record --repeat 5 -o main/ -- ./solver input.dat\n"
                 "  loopscope record -o solver.loopscope.json -- mpirun -n 4 ./solver\n",
     .run = run_record,
 };

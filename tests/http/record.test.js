@@ -249,3 +249,27 @@ test('SIGTERM ends the command and keeps the run so far', needsPerf, async () =>
   assert.equal(run.functions[0].name, 'in_main');
   assert.match(run.warnings.join(), /interrupted/);
 });
+
+test('repeats are stored as one report, which can be read again', needsPerf, async (t) => {
+  const server = await startServer(t);
+  const { status, stderr } = await server.command('record', '--repeat', '2', '--name', 'twice', '--', busy);
+  assert.equal(status, 0, stderr);
+  assert.match(stderr, /these repeats are 1:2/);
+  const stored = async () =>
+    (await server.get('/runs?sort=id')).rows.map((run) => [run.name, run.repeat, run.repeat_group, run.samples]);
+  const before = await stored();
+  assert.deepEqual(before.map((run) => run.slice(0, 3)), [['twice repeat 1', 1, 1], ['twice repeat 2', 2, 1]]);
+  assert.equal((await server.command('reimport')).status, 0);
+  assert.deepEqual(await stored(), before);
+});
+
+test('repeats join those in a folder, and one that fails loses none before it', needsPerf, async () => {
+  const into = path.join(temporaryFolder(), 'main/');
+  const failsSecondTime = ['sh', '-c', '"$1" && mkdir "$2"', 'sh', busy, inFolder('once')];
+  await assertRefused(['--repeat', '3', '-o', into, '--', ...failsSecondTime], /exit status 1/);
+  assert.deepEqual(fs.readdirSync(into), ['repeat-1.loopscope.json']);
+  assert.equal((await loopscope(['record', '--repeat', '2', '-o', into, '--', busy])).status, 0);
+  assert.deepEqual(fs.readdirSync(into).sort(), [1, 2, 3].map((number) => `repeat-${number}.loopscope.json`));
+  await assertRefused(['--repeat', '2', '-o', inFolder('one.json'), '--', busy], /Name a folder/);
+  await assertRefused(['--repeat', '0', '--', busy], /from 1 to 100/);
+});

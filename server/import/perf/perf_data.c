@@ -20,6 +20,7 @@
 #endif
 
 #define KEPT_SAMPLES_NAME "recording.samples"
+#define REPEAT_FOLDER "recorded-repeat-%u/"
 
 static gboolean starts_as_recording(const char *path) {
     char start[sizeof PERF_DATA_MAGIC] = "";
@@ -175,7 +176,7 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
     return split_and_finish(report, script, whole_path, options, error);
 }
 
-Report *perf_data_reimport(GPtrArray *originals, GError **error) {
+static Report *reimport_one(GPtrArray *originals, GError **error) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     const Original *samples = NULL;
     for (guint i = 0; i < originals->len; i++) {
@@ -187,4 +188,50 @@ Report *perf_data_reimport(GPtrArray *originals, GError **error) {
     }
     g_autoptr(Report) report = import_originals(others, error);
     return report && (!samples || analyse_again(report, samples, error)) ? g_steal_pointer(&report) : NULL;
+}
+
+static void add_original_as(GPtrArray *originals, const Original *original, const char *path) {
+    g_ptr_array_add(originals, original_new_packed(path, original->size, original->packed, original->hash));
+}
+
+Report *perf_data_join_repeats(const GPtrArray *reports) {
+    Report *joined = report_new();
+    joined->importer = RUN_FILE_IMPORTER.name;
+    for (guint i = 0; i < reports->len; i++) {
+        const Report *report = g_ptr_array_index(reports, i);
+        Run *run = g_ptr_array_index(report->runs, 0);
+        run->repeat = i + 1;
+        g_ptr_array_add(joined->runs, run_ref(run));
+        for (guint j = 0; j < report->originals->len; j++) {
+            const Original *original = g_ptr_array_index(report->originals, j);
+            g_autofree char *path = g_strdup_printf(REPEAT_FOLDER "%s", i + 1, original->path);
+            add_original_as(joined->originals, original, path);
+        }
+    }
+    return joined;
+}
+
+/* Returns those of a repeat as they were before it was joined. The caller frees the array. */
+static GPtrArray *originals_of_repeat(const GPtrArray *originals, guint repeat) {
+    GPtrArray *found = g_ptr_array_new_with_free_func((GDestroyNotify)original_unref);
+    g_autofree char *folder = g_strdup_printf(REPEAT_FOLDER, repeat);
+    for (guint i = 0; i < originals->len; i++) {
+        const Original *original = g_ptr_array_index(originals, i);
+        if (g_str_has_prefix(original->path, folder))
+            add_original_as(found, original, original->path + strlen(folder));
+    }
+    return found;
+}
+
+Report *perf_data_reimport(GPtrArray *originals, GError **error) {
+    g_autoptr(GPtrArray) repeats = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    for (;;) {
+        g_autoptr(GPtrArray) own = originals_of_repeat(originals, repeats->len + 1);
+        if (!own->len)
+            return repeats->len ? perf_data_join_repeats(repeats) : reimport_one(originals, error);
+        Report *report = reimport_one(own, error);
+        if (!report)
+            return NULL;
+        g_ptr_array_add(repeats, report);
+    }
 }

@@ -30,5 +30,8 @@ gboolean perf_data_recognise(const char *path);
  * NULL. A recording without samples is ERROR_INVALID. The caller frees the array. */
 GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError **error);
 
+/* Returns one report with the runs and originals of these, which are recordings of one command. */
+Report *perf_data_join_repeats(const GPtrArray *reports);
+
 /* As import_originals, but a recording's kept samples are analysed anew. */
 Report *perf_data_reimport(GPtrArray *originals, GError **error);
