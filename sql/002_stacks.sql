@@ -4,6 +4,13 @@
 ALTER TABLE runs ADD COLUMN stacks TEXT; -- source, symbols, inlining or edges
 ALTER TABLE runs ADD COLUMN cut_stacks_percent REAL;
 
+-- For runs that count something other than time.
+ALTER TABLE runs ADD COLUMN measure TEXT; -- as its file names it
+ALTER TABLE runs ADD COLUMN unit TEXT; -- such as "instructions"; NULL for time
+ALTER TABLE runs ADD COLUMN amount REAL; -- 100% of the run, in that unit
+ALTER TABLE functions ADD COLUMN amount REAL;
+ALTER TABLE loops ADD COLUMN amount REAL;
+
 -- The call tree, as arrays of little-endian records. A node's id is its position, and the root's is 0.
 CREATE TABLE stacks (
     run_id     INTEGER PRIMARY KEY REFERENCES runs ON DELETE CASCADE,
@@ -47,6 +54,7 @@ CREATE TABLE calls (
     callee INTEGER NOT NULL, -- source_functions.id
     count  REAL,
     value  REAL NOT NULL, -- of the callee and all that it called
+    is_recursive INTEGER NOT NULL, -- 1 if the callee was already running
     PRIMARY KEY (run_id, id)
 ) STRICT, WITHOUT ROWID;
 

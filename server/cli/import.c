@@ -91,6 +91,7 @@ static ExitStatus run_import(int argc, char **argv, GError **error) {
     g_autofree char *commit = NULL;
     g_autofree char *branch = NULL;
     g_autofree char *date = NULL;
+    g_autofree char *measure = NULL;
     gboolean as_json = FALSE;
     gboolean examples = FALSE;
     const GOptionEntry entries[] = {
@@ -101,6 +102,8 @@ static ExitStatus run_import(int argc, char **argv, GError **error) {
         {"branch", 0, 0, G_OPTION_ARG_STRING, &branch, "Its branch", "B"},
         {"date", 0, 0, G_OPTION_ARG_STRING, &date, "When it was measured, if not when the report says",
          "DATE"},
+        {"measure", 0, 0, G_OPTION_ARG_STRING, &measure, "Which to read, of a file with several measures",
+         "M"},
         {"examples", 0, 0, G_OPTION_ARG_NONE, &examples, "Import the example runs instead of a path", NULL},
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the runs, warnings and failures as JSON", NULL},
         {NULL},
@@ -114,7 +117,7 @@ static ExitStatus run_import(int argc, char **argv, GError **error) {
     g_autoptr(Store) store = command_open_store(error);
     if (!store)
         return EXIT_FAILED;
-    ImportOptions options = {project, name, commit, branch, date};
+    ImportOptions options = {project, name, commit, branch, date, measure};
     g_autoptr(Import) import = examples ? import_examples(error) : read_paths(argv + 1, &options, error);
     return import ? save_and_print_import(store, import, as_json, error) : EXIT_FAILED;
 }

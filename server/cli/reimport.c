@@ -27,8 +27,11 @@ static gboolean choose_named(Store *store, char **ids, GHashTable *chosen, GErro
 }
 
 static gboolean rebuild(Store *store, const Run *run, GError **error) {
-    g_autoptr(GPtrArray) originals = store_load_originals(store, run->report_id, error);
-    g_autoptr(Report) report = originals ? perf_data_reimport(originals, error) : NULL;
+    g_autoptr(Report) kept = store_load_originals(store, run->report_id, error);
+    if (!kept)
+        return FALSE;
+    kept->measure = run->measure;
+    g_autoptr(Report) report = perf_data_reimport(kept, error);
     return report && store_replace_report(store, run->report_id, report, error);
 }
 

@@ -22,17 +22,20 @@
     "|\\._|\\.git/)"
 
 #define KNOWN_INPUTS                                                                                         \
-    "loopscope reads ONE View experiments and pages, perf script output, its own run files, and tables "     \
-    "with a "                                                                                                \
-    "name column and a time or coverage column."
+    "loopscope reads ONE View, perf script, Cube, pprof, callgrind, speedscope and folded stacks, its own "  \
+    "run files, and tables with a name column and a time or coverage column."
 
 enum {
     MOST_LISTED = 5
 };
 
 static const Importer *const IMPORTERS[] = {
-    &RUN_FILE_IMPORTER,          &ONEVIEW_EXPERIMENT_IMPORTER, &ONEVIEW_HTML_IMPORTER,
-    &ONEVIEW_LEFTOVERS_IMPORTER, &PERF_SCRIPT_IMPORTER,        &TEXT_TABLE_IMPORTER,
+    &RUN_FILE_IMPORTER,     &ONEVIEW_EXPERIMENT_IMPORTER,
+    &ONEVIEW_HTML_IMPORTER, &ONEVIEW_LEFTOVERS_IMPORTER,
+    &CUBE_IMPORTER,         &PPROF_IMPORTER,
+    &SPEEDSCOPE_IMPORTER,   &CALLGRIND_IMPORTER,
+    &PERF_SCRIPT_IMPORTER,  &FOLDED_IMPORTER,
+    &TEXT_TABLE_IMPORTER,
 };
 
 static void append_alternatives(GString *pattern, const Importer *importer) {
@@ -82,23 +85,32 @@ static void keep_report(Bundle *bundle, Report *report) {
         bundle_count_memory(bundle, run_footprint(g_ptr_array_index(report->runs, i)));
 }
 
+static gboolean check_measure(const Report *report, const char *measure, GError **error) {
+    const char *read = ((const Run *)g_ptr_array_index(report->runs, 0))->measure;
+    return !measure || (read && g_ascii_strcasecmp(read, measure) == 0) ||
+           fail(error, ERROR_INVALID, "it has no measures to choose from. Import it without one.");
+}
+
 /* `origins` gets the file (BundleFile) that the report stands on. */
-static void read_report(const Importer *importer, Bundle *bundle, BundleFile *file, GHashTable *origins) {
+static void read_report(const Importer *importer, Bundle *bundle, BundleFile *file, const char *measure,
+                        GHashTable *origins) {
     g_autoptr(Report) report = report_new();
     report->importer = importer->name;
+    report->measure = measure;
     GError *error = NULL;
     const char *path = file->path;
     g_hash_table_insert(origins, report, file);
     gboolean is_read = importer->read(bundle, file, report, &error);
     gboolean only_claimed = is_read && importer->may_add_no_run && report->runs->len == 0;
-    if (is_read && !only_claimed && finish_report(report, path, &error))
+    if (is_read && !only_claimed && finish_report(report, path, &error) &&
+        check_measure(report, measure, &error))
         keep_report(bundle, g_steal_pointer(&report));
     else if (!only_claimed)
         bundle_add_failure(bundle, path, error);
     file->is_claimed = TRUE;
 }
 
-static void offer_files(const Importer *importer, Bundle *bundle, GHashTable *origins) {
+static void offer_files(const Importer *importer, Bundle *bundle, const char *measure, GHashTable *origins) {
     g_autoptr(GString) pattern = g_string_new("(?!)");
     append_alternatives(pattern, importer);
     g_autoptr(GRegex) wanted = compile_wanted(pattern->str);
@@ -106,7 +118,7 @@ static void offer_files(const Importer *importer, Bundle *bundle, GHashTable *or
         BundleFile *file = g_ptr_array_index(bundle_files(bundle), i);
         if (!file->is_claimed && (file->is_loose || g_regex_match(wanted, file->path, 0, NULL)) &&
             importer->recognise(bundle, file) && bundle_has_room(bundle, 0, NULL))
-            read_report(importer, bundle, file, origins);
+            read_report(importer, bundle, file, measure, origins);
     }
 }
 
@@ -121,11 +133,16 @@ static int by_origin(gconstpointer a, gconstpointer b, gpointer origins) {
     return strverscmp(left->path, right->path);
 }
 
-static void read_reports(Bundle *bundle) {
+static gboolean is_given(const char *option) {
+    return option && option[strspn(option, " \t\r\n")];
+}
+
+static void read_reports(Bundle *bundle, const ImportOptions *options) {
     g_autoptr(GHashTable) origins = g_hash_table_new(NULL, NULL);
     bundle_seal(bundle);
     for (gsize i = 0; i < G_N_ELEMENTS(IMPORTERS); i++)
-        offer_files(IMPORTERS[i], bundle, origins);
+        if (!is_given(options->importer) || g_str_equal(options->importer, IMPORTERS[i]->name))
+            offer_files(IMPORTERS[i], bundle, is_given(options->measure) ? options->measure : NULL, origins);
     g_ptr_array_sort_with_data(bundle_yield(bundle)->reports, by_origin, origins);
 }
 
@@ -262,10 +279,6 @@ static gboolean settle_outcome(Import *import, Bundle *bundle, GError **error) {
     return import->reports->len > 0 || fail_with_failures(import->failures, error);
 }
 
-static gboolean is_given(const char *option) {
-    return option && option[strspn(option, " \t\r\n")];
-}
-
 Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error) {
     static const ImportOptions NO_OPTIONS;
     options = options ? options : &NO_OPTIONS;
@@ -281,7 +294,7 @@ Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **err
         .has_branch = is_given(options->branch),
         .has_date = is_given(options->date),
     };
-    read_reports(bundle);
+    read_reports(bundle, options);
     if (!bundle_may_go_on(bundle, error))
         return NULL;
     labels_apply(options, import->reports);
@@ -306,10 +319,11 @@ Import *import_examples(GError **error) {
     return import_bundle(bundle, NULL, error);
 }
 
-Report *import_originals(const GPtrArray *originals, GError **error) {
+Report *import_originals(const Report *kept, GError **error) {
     g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
-    bundle_add_originals(bundle, originals);
-    g_autoptr(Import) import = import_bundle(bundle, NULL, error);
+    bundle_add_originals(bundle, kept->originals);
+    ImportOptions options = {.measure = kept->measure, .importer = kept->importer};
+    g_autoptr(Import) import = import_bundle(bundle, &options, error);
     if (import && import->reports->len == 1)
         return g_ptr_array_steal_index(import->reports, 0);
     if (import)

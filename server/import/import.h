@@ -9,7 +9,9 @@ typedef struct {
     const char *name; /* of the one run; with several, the start of each name */
     const char *commit;
     const char *branch;
-    const char *date; /* as a person types it */
+    const char *date;     /* as a person types it */
+    const char *measure;  /* which to read, of a file that has several */
+    const char *importer; /* the name of the only one to try */
 } ImportOptions;
 
 typedef struct {
@@ -50,5 +52,6 @@ gboolean import_was_stored_before(const Import *import);
 /* Reads the example runs that are built into the program. */
 Import *import_examples(GError **error);
 
-/* Reads a stored report's kept files (Original) again. The caller frees the report. */
-Report *import_originals(const GPtrArray *originals, GError **error);
+/* Reads a report's kept files again, with its importer and measure, so that a newer reader never takes over
+ * an old run. The caller frees the result. */
+Report *import_originals(const Report *kept, GError **error);

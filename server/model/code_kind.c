@@ -19,12 +19,12 @@ static const struct {
     const char *const *in_c_library; /* without leading underscores and the prefixes of glibc's aliases */
 } KINDS[] = {
     {CODE_OPENMP,
-     PATTERNS("libgomp", "libomp", "libomp_*", "libomp5", "libiomp5*", "libnvomp", "libpgmp", "libcraymp",
-              "libxlsmp", "libxlomp_ser", "libfjomp*"),
+     PATTERNS("OpenMP", "libgomp", "libomp", "libomp_*", "libomp5", "libiomp5*", "libnvomp", "libpgmp",
+              "libcraymp", "libxlsmp", "libxlomp_ser", "libfjomp*"),
      PATTERNS("*__kmp_*", "__kmpc_*", "kmp_flag*", "GOMP_*", "gomp_*", "__nvomp_*", "_xlsmp*", "_cray$mt_*")},
     /* Transports count as MPI, since one implementation links in what another loads. */
     {CODE_MPI,
-     PATTERNS("libmpi", "libmpi_mpifh", "libmpi_usempi*", "libmpi_cxx", "libmpi_cray*", "libmpi_gnu*",
+     PATTERNS("MPI", "libmpi", "libmpi_mpifh", "libmpi_usempi*", "libmpi_cxx", "libmpi_cray*", "libmpi_gnu*",
               "libmpi_intel*", "libmpi_nvidia*", "libmpi_aocc*", "libmpi_amd*", "libmpi_ibm*", "libmpi_mt",
               "libmpi_dbg*", "libmpi_ilp64", "libmpi_abi", "libmpi_gtl_*", "libmpi_f#", "libmpich*",
               "libmpifort*", "libmpicxx", "libmpi++", "libmpigf", "libmvapich*", "libopen-pal", "libopen-rte",
@@ -118,8 +118,9 @@ static CodeKind look_up_module(const char *module) {
     if (g_str_has_suffix(family, ".a"))
         *strrchr(family, '.') = '\0';
     gboolean is_library = find_extension(module) || g_str_has_suffix(module, ".a");
-    /* A program may be called "ld" or "mca_solver". */
-    gboolean may_be_library = is_library || any_pattern_matches(PATTERNS("lib*", "[*", "ld-linux*"), family);
+    /* A program may be called "ld" or "mca_solver". Tools that instrument know a runtime only by its kind. */
+    gboolean may_be_library =
+        is_library || any_pattern_matches(PATTERNS("lib*", "[*", "ld-linux*", "MPI", "OpenMP"), family);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         gboolean is_file = KINDS[i].kind != CODE_KERNEL && KINDS[i].kind != CODE_UNKNOWN;
         if ((is_file ? may_be_library : !is_library) && any_pattern_matches(KINDS[i].families, family))

@@ -329,6 +329,9 @@ static void derive_times(Run *run) {
     for (guint i = 0; i < run_row_count(run); i++) {
         relate_time_and_coverage(run_row(run, i), METRIC_COVERAGE, METRIC_TIME, run->profiled_s);
         relate_time_and_coverage(run_row(run, i), METRIC_SELF_COVERAGE, METRIC_SELF_TIME, run->profiled_s);
+        if (run->unit)
+            row_fill(run_row(run, i), METRIC_AMOUNT,
+                     amount_of(run, row_get(run_row(run, i), METRIC_COVERAGE)));
     }
 }
 

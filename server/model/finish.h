@@ -3,6 +3,12 @@
 
 #include "model/run.h"
 
+/* What a share of a run that counts comes to, without the error that dividing left in the share. */
+static inline double amount_of(const Run *run, double coverage) {
+    double amount = coverage / 100 * run->amount;
+    return fabs(amount - round(amount)) < 1e-12 * amount ? round(amount) : amount;
+}
+
 /* Validates the run, then derives what its source left out. A figure that the source gave is never
  * replaced, unless it cannot be true: then it is recomputed or dropped, with a warning on the run.
  *

@@ -109,5 +109,7 @@ char *report_fingerprint(const Report *report) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     for (guint i = 0; i < hashes->len; i++)
         g_checksum_update(checksum, g_ptr_array_index(hashes, i), -1);
+    if (report->measure)
+        g_checksum_update(checksum, (const guchar *)report->measure, -1);
     return g_strdup(g_checksum_get_string(checksum));
 }

@@ -42,6 +42,7 @@ typedef struct {
 
 typedef struct {
     const char *importer;  /* its name in the registry */
+    const char *measure;   /* the one to read of a file that has several; NULL for its default */
     GPtrArray *runs;       /* Run, in the report's order */
     GPtrArray *originals;  /* Original */
     SaveOutcome *outcomes; /* one per run: set by the store, with the runs' ids */
@@ -57,5 +58,6 @@ Run *report_add_run(Report *report, const char *name);
 /* Adds the warning to every run that the report has so far. */
 void report_warn(Report *report, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* A hash of the originals' contents, whatever their names, order or archive. The caller frees it. */
+/* A hash of the measure and the originals' contents, whatever their names, order or archive. The caller frees
+ * it. */
 char *report_fingerprint(const Report *report);

@@ -29,7 +29,7 @@ Row *row_new(RowKind kind, guint id) {
     row->kind = kind;
     row->id = id;
     row->number = NO_NUMBER;
-    row->total_coverage = row->total_time_s = MISSING;
+    row->total_coverage = row->total_time_s = row->total_amount = MISSING;
     for (MetricId metric = 0; metric < count; metric++)
         row->metrics[metric] = MISSING;
     return row;

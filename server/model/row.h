@@ -71,7 +71,7 @@ struct Row {
     GArray *
         thread_times; /* ThreadTime, by rising thread. A function's includes its loops; a loop's is its own */
     char **details;   /* NULL, or a JSON text or NULL per DetailPart: see model/detail.h */
-    double total_coverage, total_time_s; /* with callees; MISSING but in a source view */
+    double total_coverage, total_time_s, total_amount; /* with callees; MISSING but in a source view */
     double metrics[];
 };
 

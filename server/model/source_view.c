@@ -56,6 +56,8 @@ void derive_from_stacks(Run *run) {
     Stacks *stacks = run->call_stacks;
     if (run->functions->len == 0)
         derive_functions(run, stacks);
+    if (run->unit)
+        run->amount = stacks->whole;
     g_autofree double *totals = stacks_total_values(stacks, NO_THREAD);
     double cut = 0;
     for (guint node = 1; node < stacks->nodes->len; node++)
@@ -86,10 +88,14 @@ static Totals totals_of(const Run *run, const Stacks *stacks, guint thread) {
     for (guint i = 0; i < stacks->calls->len; i++) {
         const CallEdge *call = &g_array_index(stacks->calls, CallEdge, i);
         guint caller = site_at(stacks, call->site)->routine;
-        /* Routines that call one another are counted by the tool once a round. */
         if (caller != call->callee)
-            sums[caller] = fmin(sums[caller] + call->value, totals[ROOT_NODE]);
+            sums[caller] += call->value;
+        if (caller != call->callee && call->is_recursive)
+            sums[call->callee] -= call->value;
     }
+    /* A tool that marks no recursion counts routines that call one another once a round. */
+    for (guint i = 0; stacks->calls->len && i < routines; i++)
+        sums[i] = CLAMP(sums[i], 0, totals[ROOT_NODE]);
     return (Totals){sums, sums + routines};
 }
 
@@ -220,8 +226,7 @@ static void set_totals(Run *view, const Run *run, Row *const *functions) {
 static void use_totals_as_figures(Run *view, const Run *run, Row *const *functions) {
     const Stacks *stacks = view->call_stacks;
     int longest = run_longest_thread(run);
-    gboolean by_thread =
-        longest != NO_NUMBER && value_at(stacks, 0)->thread != NO_THREAD && !stacks->calls->len;
+    gboolean by_thread = longest != NO_NUMBER && value_at(stacks, 0)->thread != NO_THREAD;
     g_autofree double *on_longest = by_thread ? totals_of(run, stacks, (guint)longest).routines : NULL;
     for (guint i = 0; i < stacks->routines->len; i++) {
         if (!functions[i])
@@ -251,6 +256,7 @@ Run *source_view_new(const Run *run, Stacks *stacks, SourceFigures figures) {
         row->is_by_source = TRUE;
         row->symbol_id = symbol_id(row->module, row->name);
         row->total_time_s = row->total_coverage / 100 * view->profiled_s;
+        row->total_amount = amount_of(view, row->total_coverage);
     }
     for (guint i = 0; i < stacks->routines->len; i++)
         if (functions[i])

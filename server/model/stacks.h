@@ -17,6 +17,8 @@
 #define STACKS_INLINING "inlining" /* inlined calls within the sampled symbol; no callers */
 #define STACKS_EDGES "edges"       /* one routine each, and Stacks.calls */
 
+#define UNKNOWN_CALLERS_LABEL "[unknown callers]"
+
 #define ROOT_NODE 0
 #define NO_THREAD NO_INDEX
 
@@ -56,10 +58,11 @@ typedef struct {
 
 /* For tools that count calls but keep no stacks. */
 typedef struct {
-    guint32 site;   /* in the caller */
-    guint32 callee; /* a routine */
-    double count;   /* or MISSING */
-    double value;   /* of the callee and all that it called */
+    guint32 site;          /* in the caller */
+    guint32 callee;        /* a routine */
+    double count;          /* or MISSING */
+    double value;          /* of the callee and all that it called */
+    gboolean is_recursive; /* the callee was already running, so its value is part of an outer call's */
 } CallEdge;
 
 struct Stacks {
@@ -133,6 +136,11 @@ static inline const Routine *node_routine(const Stacks *stacks, guint node) {
 
 static inline const StackValue *value_at(const Stacks *stacks, guint index) {
     return &g_array_index(stacks->values, StackValue, index);
+}
+
+/* The seconds of its threads' time that a value of 1 stands for, or MISSING. */
+static inline double seconds_per_value(const Run *run) {
+    return known_or(run->call_stacks->value_s, run->profiled_s / run->call_stacks->whole);
 }
 
 /* Whether the run's stacks tell who called whom; and whether they see through inlining. */

@@ -3,10 +3,9 @@
 #include "analysis/calls/function_paths.h"
 #include "analysis/calls/neighbours.h"
 #include "analysis/names/label.h"
+#include "import/formats/pprof.h"
 #include "model/code_kind.h"
 #include "model/stated_limits.h"
-
-#define UNKNOWN_CALLERS "[unknown callers]"
 
 /* Turns the stacks' values into shares and seconds, of the run or of one thread. */
 typedef struct {
@@ -42,7 +41,7 @@ static void write_routine(Writer *writer, const Routine *routine) {
     LabelSubject subject = {routine->name, routine->module, .number = NO_NUMBER, .is_source_name = TRUE};
     g_autoptr(GPtrArray) labels = routine->name ? labels_of(&subject, 1) : NULL;
     write_text(writer, "key", routine->name && !routine->is_borrowed ? routine->key : NULL);
-    write_text(writer, "label", labels ? labels->pdata[0] : UNKNOWN_CALLERS);
+    write_text(writer, "label", labels ? labels->pdata[0] : UNKNOWN_CALLERS_LABEL);
     write_text(writer, "name", routine->name);
     write_text(writer, "module", routine->module);
     write_text(writer, "category", routine->name ? code_category(routine->module, routine->name) : NULL);
@@ -247,7 +246,7 @@ static gboolean write_folded_line(gpointer state, G_GNUC_UNUSED GError **error) 
         g_ptr_array_add(names, (gpointer)routine_at(folding->stacks, at->routine)->name);
     for (guint i = names->len; i-- > 0;) {
         gsize start = folding->out->len;
-        g_string_append(folding->out, names->pdata[i] ? names->pdata[i] : UNKNOWN_CALLERS);
+        g_string_append(folding->out, names->pdata[i] ? names->pdata[i] : UNKNOWN_CALLERS_LABEL);
         g_strdelimit(folding->out->str + start, ";", ':');
         g_strdelimit(folding->out->str + start, "\r\n", ' ');
         g_string_append_c(folding->out, i ? ';' : ' ');
@@ -257,22 +256,25 @@ static gboolean write_folded_line(gpointer state, G_GNUC_UNUSED GError **error) 
     return folding->next < folding->paths->len;
 }
 
-/* Readers want whole numbers: microseconds of the threads' time where that is known, else the values. */
-static double folded_scale(const Run *view) {
-    const double microseconds = 1e6;
-    const Stacks *stacks = view->call_stacks;
-    double seconds = known_or(stacks->value_s, view->profiled_s / stacks->whole);
-    return known_or(seconds * microseconds, 1);
-}
-
 gboolean query_folded_stacks(Request *request, GError **error) {
     const Run *view = load_view(request, NULL, error);
     if (!view)
         return FALSE;
+    /* Readers want whole numbers: microseconds of the threads' time where that is known, else the values. */
+    double scale = known_or(seconds_per_value(view) * G_USEC_PER_SEC, 1);
     Folding folding = {view->call_stacks,
-                       request_keep(request, function_paths_of(view->call_stacks), g_array_unref),
-                       folded_scale(view), request->out};
+                       request_keep(request, function_paths_of(view->call_stacks), g_array_unref), scale,
+                       request->out};
     g_autofree char *file_name = g_strconcat(view->name, ".folded", NULL);
     return reply_stream(request, "text/plain; charset=utf-8", file_name, write_folded_line,
                         request_keep_copy(request, &folding));
+}
+
+gboolean query_pprof(Request *request, GError **error) {
+    const Run *view = load_view(request, NULL, error);
+    if (!view)
+        return FALSE;
+    g_autofree char *file_name = g_strconcat(view->name, ".pb.gz", NULL);
+    return reply_stream(request, "application/gzip", file_name, pprof_write_more,
+                        request_keep(request, pprof_begin(view, request->out), pprof_writer_free));
 }

@@ -7,6 +7,7 @@
 gboolean query_calls(Request *request, GError **error);
 gboolean query_function_calls(Request *request, GError **error);
 gboolean query_folded_stacks(Request *request, GError **error);
+gboolean query_pprof(Request *request, GError **error);
 
 /* For other queries that show a call tree. The first reads all but `sides`, and the request keeps what it
  * needs. The second writes what a node is, without its figures. */

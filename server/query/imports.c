@@ -73,6 +73,7 @@ static Import *read_uploads(const Request *request, char *token, GError **error)
         .commit = request_param(request, "commit"),
         .branch = request_param(request, "branch"),
         .date = request_param(request, "date"),
+        .measure = request_param(request, "measure"),
     };
     return import_bundle(bundle, &options, error);
 }
@@ -103,11 +104,11 @@ gboolean query_import_wanted(Request *request, G_GNUC_UNUSED GError **error) {
 
 gboolean query_originals(Request *request, GError **error) {
     g_autoptr(Run) run = load_path_run(request, LOAD_SUMMARY, error);
-    GPtrArray *originals = run ? store_load_originals(request->store, run->report_id, error) : NULL;
-    if (!request_keep(request, originals, g_ptr_array_unref))
+    Report *kept = run ? store_load_originals(request->store, run->report_id, error) : NULL;
+    if (!request_keep(request, kept, report_free))
         return FALSE;
     g_autofree char *name = g_strdup_printf("run-%" G_GINT64_FORMAT "-originals.tar.gz", run->id);
     return reply_stream(
         request, "application/gzip", name, originals_write_more,
-        request_keep(request, originals_begin(originals, request->out), originals_writer_free));
+        request_keep(request, originals_begin(kept->originals, request->out), originals_writer_free));
 }

@@ -160,6 +160,14 @@ static gboolean print_piece(const GString *piece, FILE *file) {
     return TRUE;
 }
 
+gboolean reply_save(Request *request, const char *path, GError **error) {
+    g_autoptr(GString) whole = g_string_new(NULL);
+    const GString *piece;
+    while ((piece = reply_read(request, error)) && piece->len)
+        g_string_append_len(whole, piece->str, (gssize)piece->len);
+    return piece && g_file_set_contents(path, whole->str, (gssize)whole->len, error);
+}
+
 gboolean reply_print(Request *request, FILE *file, GError **error) {
     const GString *piece;
     char last = '\n';

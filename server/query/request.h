@@ -61,6 +61,9 @@ const GString *reply_read(Request *request, GError **error);
 /* Writes the whole reply, and a line break after JSON. A terminal gets no control characters. */
 gboolean reply_print(Request *request, FILE *file, GError **error);
 
+/* Writes the whole reply to the file at `path`, which is replaced only on success. */
+gboolean reply_save(Request *request, const char *path, GError **error);
+
 /* For queries: parameters. An absent or empty one is NULL, or leaves `*value` as it was. A bad one is
  * ERROR_INVALID, and the message says what is allowed. */
 const char *request_param(const Request *request, const char *name);

@@ -65,6 +65,7 @@ void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKi
     if (row->is_by_source) {
         write_number(writer, "total_coverage", row->total_coverage);
         write_number(writer, "total_time_s", row->total_time_s);
+        write_number(writer, "total_amount", row->total_amount);
     }
     if (shape == ROW_LOOP)
         add_place_in_nest(writer, row);

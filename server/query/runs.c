@@ -196,12 +196,12 @@ gboolean query_empty_trash(Request *request, GError **error) {
 }
 
 gboolean query_export(Request *request, GError **error) {
-    static const char *const FORMATS[] = {"json", "folded", NULL};
+    static const char *const FORMATS[] = {"json", "folded", "pprof", NULL};
     guint format = 0;
     if (!param_choice(request, "format", FORMATS, &format, error))
         return FALSE;
-    if (format == 1)
-        return query_folded_stacks(request, error);
+    if (format > 0)
+        return (format == 1 ? query_folded_stacks : query_pprof)(request, error);
     const Run *run = request_keep(request, load_path_run(request, LOAD_EVERYTHING, error), run_unref);
     if (!run)
         return FALSE;

@@ -65,8 +65,9 @@ void save_stacks(Transaction *transaction, const Run *run) {
            stacks->value_s, nodes, values);
     for (guint i = 0; i < stacks->calls->len; i++) {
         const CallEdge *call = &g_array_index(stacks->calls, CallEdge, i);
-        db_run(transaction, "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?)", "iiiidd", run->id, (gint64)i,
-               (gint64)call->site, (gint64)call->callee, call->count, call->value);
+        db_run(transaction, "INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?)", "iiiiddi", run->id, (gint64)i,
+               (gint64)call->site, (gint64)call->callee, call->count, call->value,
+               (gint64)call->is_recursive);
     }
 }
 
@@ -130,10 +131,11 @@ Stacks *load_stacks(Transaction *transaction, gint64 run_id) {
     load_routines(transaction, run_id, stacks);
     load_sites(transaction, run_id, stacks);
     select =
-        db_query(transaction, "SELECT site, callee, count, value FROM calls WHERE run_id = ? ORDER BY id",
+        db_query(transaction,
+                 "SELECT site, callee, count, value, is_recursive FROM calls WHERE run_id = ? ORDER BY id",
                  "i", run_id);
     while (db_next(transaction, select))
         stacks_add_call(stacks, (CallEdge){index_in(select, 0), index_in(select, 1), db_number(select, 2),
-                                           db_number(select, 3)});
+                                           db_number(select, 3), sqlite3_column_int(select, 4)});
     return stacks;
 }

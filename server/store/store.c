@@ -313,17 +313,21 @@ Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids
     return transaction_commit(transaction, error) ? g_steal_pointer(&run) : NULL;
 }
 
-GPtrArray *store_load_originals(Store *store, gint64 report_id, GError **error) {
+Report *store_load_originals(Store *store, gint64 report_id, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)original_unref);
+    g_autoptr(Report) kept = report_new();
+    sqlite3_stmt *importer =
+        db_query(transaction, "SELECT importer FROM reports WHERE id = ?", "i", report_id);
+    while (db_next(transaction, importer))
+        kept->importer = g_intern_string(db_text(importer, 0));
     sqlite3_stmt *files =
         db_query(transaction,
                  "SELECT path, " CONTENT_COLUMNS " FROM originals JOIN contents ON id = content_id"
                  " WHERE report_id = ? ORDER BY path",
                  "i", report_id);
     while (db_next(transaction, files))
-        g_ptr_array_add(originals, read_content(files, 1, db_text(files, 0)));
-    return transaction_commit(transaction, error) ? g_steal_pointer(&originals) : NULL;
+        g_ptr_array_add(kept->originals, read_content(files, 1, db_text(files, 0)));
+    return transaction_commit(transaction, error) ? g_steal_pointer(&kept) : NULL;
 }
 
 gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *parts[DETAIL_PART_COUNT],

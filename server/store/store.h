@@ -26,8 +26,8 @@ gboolean store_save_reports(Store *store, GPtrArray *reports, GError **error);
  * projects, notes, tags, commits, branches and dates stay. */
 gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GError **error);
 
-/* Returns the kept files (Original) of a report. The caller frees the array. */
-GPtrArray *store_load_originals(Store *store, gint64 report_id, GError **error);
+/* Returns a report's kept files and the name of its importer, without its runs. The caller frees it. */
+Report *store_load_originals(Store *store, gint64 report_id, GError **error);
 
 typedef enum {
     LOAD_SUMMARY,      /* the run's own fields, without rows or threads */

@@ -22,9 +22,9 @@
 /**
  * @typedef {'project' | 'notes' | 'commit_id' | 'branch' | 'date' | 'tool' | 'tool_version' | 'executable'
  *   | 'command' | 'host' | 'cpu' | 'architecture' | 'microarchitecture' | 'os' | 'compiler' | 'flags'
- *   | 'credit' | 'deleted_at' | 'stacks'} RunText
+ *   | 'credit' | 'deleted_at' | 'stacks' | 'measure' | 'unit'} RunText
  * @typedef {'profiled_s' | 'wall_s' | 'threads' | 'processes' | 'nodes' | 'samples' | 'repeat'
- *   | 'discarded_loops' | 'cut_stacks_percent'} RunNumber
+ *   | 'discarded_loops' | 'cut_stacks_percent' | 'amount'} RunNumber
  * @typedef {Record<RunText, string | null> & Record<RunNumber, number | null> & {
  *   id: number, name: string, report: number, imported_at: string, profiled_inferred: boolean,
  *   tags: string[], warnings: string[], categories: Record<string, number> | null,

@@ -65,7 +65,7 @@ async function addressesOf(server, description) {
 
   const [withStacks] = await server.add('tide.loopscope.json', TIDE);
   const sourceRow = (await server.get(`/runs/${withStacks}/functions?by=source&q=step`)).rows[0].key;
-  const onStacks = (address) => (/^\/runs.*(\/calls|by=source|format=folded)/.test(address)
+  const onStacks = (address) => (/^\/runs.*(\/calls|by=source|format=(folded|pprof))/.test(address)
     ? address.replace(`/${id}/`, `/${withStacks}/`).replace(/\/[fl][\da-f]{12}\?/, `/${sourceRow}?`) : address);
 
   return operationsOf(description).filter(({ method }) => method === 'GET').map(({ path, parameters = [], responses }) => {

@@ -9,6 +9,7 @@ static const char *const FIELD_KEYS[] = {
     [BY_ID] = "id",
     [BY_TOTAL_COVERAGE] = "total_coverage",
     [BY_TOTAL_TIME] = "total_time_s",
+    [BY_TOTAL_AMOUNT] = "total_amount",
     [BY_NUMBER] = "number",
     [BY_FIRST_LINE] = "first_line",
     [BY_LAST_LINE] = "last_line",
@@ -51,6 +52,8 @@ static double number_of(const Row *row, RowOrder order) {
         return row->total_coverage;
     case BY_TOTAL_TIME:
         return row->total_time_s;
+    case BY_TOTAL_AMOUNT:
+        return row->total_amount;
     case BY_NUMBER:
         return row->number == NO_NUMBER ? MISSING : (double)row->number;
     case BY_FIRST_LINE:

@@ -9,6 +9,7 @@ typedef enum {
     BY_ID,
     BY_TOTAL_COVERAGE,
     BY_TOTAL_TIME,
+    BY_TOTAL_AMOUNT,
     BY_NUMBER,
     BY_FIRST_LINE,
     BY_LAST_LINE,

@@ -42,7 +42,7 @@ static void add_neighbour(NeighbourTally *tally, Neighbour call) {
     Neighbour *sum = tally_entry(tally, hash_mix(line_id(call.site->file, call.site->line), call.routine));
     if (sum->site) {
         call.value += sum->value;
-        call.count += sum->count;
+        call.count = known_or(call.count + sum->count, known_or(call.count, sum->count));
         call.is_inlined &= sum->is_inlined;
     }
     *sum = call;
@@ -104,6 +104,8 @@ static void tally_edges(Tallies *tallies) {
         const CallSite *site = site_at(tallies->stacks, call->site);
         if (site->routine == call->callee) {
             tallies->is_recursive |= call->callee == tallies->routine;
+        } else if (call->callee == tallies->routine && call->is_recursive) {
+            tallies->is_recursive = TRUE;
         } else if (call->callee == tallies->routine) {
             add_neighbour(&tallies->callers, (Neighbour){site->routine, site, call->value, call->count});
         } else if (site->routine == tallies->routine) {

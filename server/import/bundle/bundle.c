@@ -576,11 +576,15 @@ static char *decode_text(const char *data, gsize size) {
     return g_utf8_make_valid(data + mark, (gssize)(size - mark));
 }
 
+GBytes *bundle_head_bytes(Bundle *bundle, BundleFile *file) {
+    return member_content(bundle, (HeldFile *)file, MIN(file->size, HEAD_BYTES), NULL);
+}
+
 const char *bundle_head(Bundle *bundle, BundleFile *file) {
     HeldFile *member = (HeldFile *)file;
     if (bundle->head_owner == member)
         return bundle->head;
-    g_autoptr(GBytes) content = member_content(bundle, member, MIN(file->size, HEAD_BYTES), NULL);
+    g_autoptr(GBytes) content = bundle_head_bytes(bundle, file);
     g_free(bundle->head);
     bundle->head_owner = member;
     bundle->head =

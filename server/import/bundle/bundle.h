@@ -30,6 +30,9 @@ GPtrArray *bundle_list(const Bundle *bundle, const char *folder);
  * the next call for another file. */
 const char *bundle_head(Bundle *bundle, BundleFile *file);
 
+/* Returns at least that start as it is, or NULL if it cannot be read. The caller frees it. */
+GBytes *bundle_head_bytes(Bundle *bundle, BundleFile *file);
+
 /* Return the file's content, which the caller frees, and keep the file among the originals of `report`.
  * With a NULL report the file is read and not kept, as for one that may hold secrets. Text is valid UTF-8
  * with no byte-order mark. */

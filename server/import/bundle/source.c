@@ -7,6 +7,7 @@
 
 #include "base/cancel.h"
 #include "base/error.h"
+#include "base/pattern.h"
 #include "model/stated_limits.h"
 
 enum {
@@ -95,6 +96,16 @@ gboolean fail_file_size(GError **error) {
                 LIMIT_FILE_BYTES >> 20);
 }
 
+gboolean starts_as_cube_file(GBytes *head) {
+    const gsize name_length = 100, magic_at = 257;
+    gsize size;
+    const char *data = g_bytes_get_data(head, &size);
+    if (size < TAR_BLOCK_BYTES || strncmp(data + magic_at, "ustar", strlen("ustar")) != 0)
+        return FALSE;
+    g_autofree char *name = g_strndup(data, name_length);
+    return any_pattern_matches(PATTERNS("anchor.xml", "remapping.spec", "#.data", "#.index"), name);
+}
+
 Unpacker *unpacker_open(const ByteSource *source, GError **error) {
     g_autoptr(Unpacker) unpacker = g_new0(Unpacker, 1);
     unpacker->source = source;
@@ -103,7 +114,9 @@ Unpacker *unpacker_open(const ByteSource *source, GError **error) {
     archive_read_support_filter_bzip2(archive);
     archive_read_support_filter_xz(archive);
     archive_read_support_filter_zstd(archive);
-    archive_read_support_format_tar(archive);
+    g_autoptr(GBytes) head = source->outer ? NULL : source_read(source, TAR_BLOCK_BYTES, NULL);
+    if (!head || !starts_as_cube_file(head))
+        archive_read_support_format_tar(archive);
     archive_read_support_format_zip(archive);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);

@@ -5,6 +5,11 @@
 #include <archive_entry.h>
 #include <glib.h>
 
+#define TAR_BLOCK_BYTES 512
+
+/* A Cube profile is a tar, but stands for one file and is left whole. */
+gboolean starts_as_cube_file(GBytes *head);
+
 /* Walks the entries of a source. What is no archive has one entry. */
 typedef struct Unpacker Unpacker;
 

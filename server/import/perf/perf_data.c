@@ -176,7 +176,7 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
     return split_and_finish(report, script, whole_path, options, error);
 }
 
-static Report *reimport_one(GPtrArray *originals, GError **error) {
+static Report *reimport_one(const Report *kept, const GPtrArray *originals, GError **error) {
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     const Original *samples = NULL;
     for (guint i = 0; i < originals->len; i++) {
@@ -186,7 +186,8 @@ static Report *reimport_one(GPtrArray *originals, GError **error) {
         else
             g_ptr_array_add(others, original);
     }
-    g_autoptr(Report) report = import_originals(others, error);
+    g_autoptr(Report) report =
+        import_originals(&(Report){kept->importer, kept->measure, .originals = others}, error);
     return report && (!samples || analyse_again(report, samples, error)) ? g_steal_pointer(&report) : NULL;
 }
 
@@ -223,13 +224,14 @@ static GPtrArray *originals_of_repeat(const GPtrArray *originals, guint repeat) 
     return found;
 }
 
-Report *perf_data_reimport(GPtrArray *originals, GError **error) {
+Report *perf_data_reimport(const Report *kept, GError **error) {
     g_autoptr(GPtrArray) repeats = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
     for (;;) {
-        g_autoptr(GPtrArray) own = originals_of_repeat(originals, repeats->len + 1);
+        g_autoptr(GPtrArray) own = originals_of_repeat(kept->originals, repeats->len + 1);
         if (!own->len)
-            return repeats->len ? perf_data_join_repeats(repeats) : reimport_one(originals, error);
-        Report *report = reimport_one(own, error);
+            return repeats->len ? perf_data_join_repeats(repeats)
+                                : reimport_one(kept, kept->originals, error);
+        Report *report = reimport_one(kept, own, error);
         if (!report)
             return NULL;
         g_ptr_array_add(repeats, report);

@@ -34,4 +34,4 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
 Report *perf_data_join_repeats(const GPtrArray *reports);
 
 /* As import_originals, but a recording's kept samples are analysed anew. */
-Report *perf_data_reimport(GPtrArray *originals, GError **error);
+Report *perf_data_reimport(const Report *kept, GError **error);

@@ -98,8 +98,8 @@ static const Shape ROUTINE =
            {"borrowed", &FLAG}, {"text", &TEXT_SHAPE}, {"text_line", &COUNT});
 static const Shape SITE = OBJECT({"source_function", &COUNT}, {"file", &TEXT_SHAPE}, {"line", &COUNT},
                                  {"function", &COUNT}, {"loop", &COUNT}, {"inlined", &FLAG});
-static const Shape CALL =
-    OBJECT({"site", &COUNT}, {"callee", &COUNT}, {"count", &NUMBER_SHAPE}, {"value", &NUMBER_SHAPE});
+static const Shape CALL = OBJECT({"site", &COUNT}, {"callee", &COUNT}, {"count", &NUMBER_SHAPE},
+                                 {"value", &NUMBER_SHAPE}, {"recursive", &FLAG});
 static const Shape CALL_STACKS =
     OBJECT({"whole", &NUMBER_SHAPE}, {"value_s", &NUMBER_SHAPE}, {"source_functions", LIST_OF(ROUTINE)},
            {"sites", LIST_OF(SITE)}, {"nodes", LIST_OF(TEXT_SHAPE)}, {"values", LIST_OF(TEXT_SHAPE)},

@@ -56,7 +56,8 @@ static void read_routines_and_sites(const cJSON *object, StacksReading *reading)
         stacks_add_call(reading->stacks,
                         (CallEdge){index_at(reading->sites, json_get_number(item, "site")),
                                    index_at(reading->routines, json_get_number(item, "callee")),
-                                   json_get_number(item, "count"), json_get_number(item, "value")});
+                                   json_get_number(item, "count"), json_get_number(item, "value"),
+                                   get_flag(item, "recursive")});
     }
 }
 
@@ -152,6 +153,8 @@ static void write_call(Writer *writer, gconstpointer item) {
     write_exact_number(writer, "callee", call->callee);
     write_exact_number(writer, "count", call->count);
     write_exact_number(writer, "value", call->value);
+    if (call->is_recursive)
+        write_flag(writer, "recursive", TRUE);
 }
 
 static gconstpointer element_at(GArray *array, guint index) {

@@ -69,6 +69,8 @@ export async function deleteRuns(ids, what, note = '') {
   toast(`Moved ${what} to the trash.${note}`, { label: 'Undo', run: () => restoreRuns(ids) });
 }
 
+const STACK_FORMATS = [['folded', 'folded stacks'], ['pprof', 'for pprof']];
+
 /**
  * @param {RunSummary} run
  * @param {Session} session
@@ -81,7 +83,9 @@ export function runMenu(run, session, { onChange, onDelete }) {
     session.can_edit &&
       button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
     linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
-    run.stacks && run.stacks !== 'edges' && linkButton('Export folded stacks', apiUrl(`/runs/${run.id}/export`, { format: 'folded' }), file),
+    ...(run.stacks && run.stacks !== 'edges' ? STACK_FORMATS : []).map(([format, label]) =>
+      linkButton(`Export ${label}`, apiUrl(`/runs/${run.id}/export`, { format }), file),
+    ),
     linkButton('Download originals', apiUrl(`/runs/${run.id}/originals`), file),
     session.can_edit && button('Delete', remove, { kind: 'quiet danger', icon: 'trash' }),
   ];

@@ -89,7 +89,7 @@ export function nameCell(name, width, { href, search } = {}) {
  * @returns {(value: number) => string}
  */
 export function metricFormat({ key, unit }) {
-  if (key === 'threads' || key === 'samples' || key === 'paths') return count;
+  if (key === 'threads' || key === 'samples' || key === 'paths' || key.endsWith('amount')) return count;
   if (key.startsWith('stride_')) return (value) => fixed(value, Number.isInteger(value) ? 0 : 1);
   const digits = unit === '%' && !key.includes('coverage') ? 0 : 2;
   return (value) => fixed(value, Math.abs(value) < WHOLE_FROM ? digits : 0);
@@ -124,7 +124,7 @@ export function metricColumn(metric, fullBar = 100) {
     return hasBar && known(value) ? barCell(text, value / fullBar) : text;
   };
   const width = Math.max(
-    hasBar ? 108 : key.startsWith('stride_') ? 56 : 74,
+    hasBar ? 108 : key.endsWith('amount') ? 124 : key.startsWith('stride_') ? 56 : 74,
     headingWidth(unit ? `${label} (${unit})` : label),
   );
   return { key, label, unit, help, numeric: true, width, cell: (row) => cell(row[key]) };

@@ -19,6 +19,7 @@ const timeMetric = (key, label, help) => ({ key, label, help, unit: key.endsWith
 export const TOTAL_METRICS = [
   timeMetric('total_coverage', 'Total coverage', 'Its share of the run, with everything that it calls. Recursion counts once.'),
   timeMetric('total_time_s', 'Total time', 'Its time, with everything that it calls.'),
+  { ...timeMetric('total_amount', 'Total amount', 'What the run counted in it and in everything that it calls.'), unit: '' },
 ];
 
 /** The figures of a node of the call tree. */

@@ -27,11 +27,12 @@ const WAYS = [
   { value: 'symbol', label: 'Symbols', title: 'Functions as the binary has them' },
 ];
 
-const SOURCE_METRICS = ['coverage', 'total_coverage', 'time_s', 'total_time_s', 'max_time_s', 'threads'];
+const SOURCE_METRICS = ['coverage', 'total_coverage', 'time_s', 'total_time_s', 'amount', 'total_amount', 'max_time_s', 'threads'];
 const SYMBOL_METRICS = [
   'coverage',
   'self_coverage',
   'time_s',
+  'amount',
   'max_time_s',
   'threads',
   'coverage_deviation',
@@ -89,7 +90,9 @@ function columns(page, hottest, by) {
   const texts = withValues(hottest, ['module', ...(by === 'source' ? ['file', 'categories'] : ['categories', 'compile_options'])]);
   const figures = by === 'source' ? withValues(hottest, SOURCE_METRICS) : SYMBOL_METRICS;
   const shown = [...forThreadsOf(run, hottest, figures), ...texts];
-  return [name, ...rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest)];
+  const figureColumns = rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest);
+  const labels = new Map([['amount', `Own ${run.unit}`], ['total_amount', `Total ${run.unit}`]]);
+  return [name, ...figureColumns.map((column) => ({ ...column, label: labels.get(column.key) ?? column.label }))];
 }
 
 /** @param {Page} page */

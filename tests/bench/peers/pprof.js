@@ -1,32 +1,18 @@
 // pprof's web view, on the same figures written as its protocol buffer.
 import fs from 'node:fs';
 import path from 'node:path';
+import { protobuf } from '../../http/foreign-profiles.js';
 import { temporaryFolder } from '../../http/harness.js';
 import { output, timeRequests } from '../measure.js';
 import { findProgram, withPeer } from './programs.js';
 
 export const go = findProgram('go');
 
-function varint(number) {
-  const bytes = [];
-  for (; number > 127; number = Math.floor(number / 128)) bytes.push(128 + (number % 128));
-  return Buffer.from([...bytes, number]);
-}
-
-/** Fields by number. A value is a number, a text, a message, or a list of those. */
-function message(fields) {
-  return Buffer.concat(Object.entries(fields).flatMap(([field, values]) => [values].flat().flatMap((value) => {
-    if (typeof value === 'number') return [varint(field * 8), varint(value)];
-    const bytes = typeof value === 'string' ? Buffer.from(value) : message(value);
-    return [varint(field * 8 + 2), varint(bytes.length), bytes];
-  })));
-}
-
 /** One sample, location and function per row. The field numbers are those of pprof's profile.proto. */
 function writeProfile({ rows }) {
   const strings = ['', 'cpu', 'microseconds'];
   const file = path.join(temporaryFolder(), 'profile.pb');
-  fs.writeFileSync(file, message({
+  fs.writeFileSync(file, protobuf({
     1: { 1: 1, 2: 2 },
     2: rows.map((row, i) => ({ 1: i + 1, 2: row.micros })),
     4: rows.map((row, i) => ({ 1: i + 1, 4: { 1: i + 1 } })),

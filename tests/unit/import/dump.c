@@ -1,6 +1,7 @@
 /* The text of golden files. Numbers have six digits, so that the last bits of a sum do not matter. */
 #include "import/importing.h"
 #include "model/detail.h"
+#include "model/stacks.h"
 
 static void dump_text(GString *out, const char *key, const char *text) {
     if (!text || !*text)
@@ -69,6 +70,35 @@ static void dump_thread(GString *out, guint index, const Thread *thread) {
     g_string_append_c(out, '\n');
 }
 
+static void dump_site(GString *out, const Stacks *stacks, const CallSite *site) {
+    const char *name = routine_at(stacks, site->routine)->name;
+    g_string_append_printf(out, "%s%s", name ? name : UNKNOWN_CALLERS_LABEL,
+                           site->is_inlined ? " inlined" : "");
+    dump_number(out, "loop", site->loop ? site->loop : MISSING);
+    if (site->file)
+        g_string_append_printf(out, " @%s:%d", site->file, site->line);
+}
+
+static void dump_stacks(GString *out, const Stacks *stacks) {
+    g_autofree double *own = stacks_own_values(stacks, NO_THREAD);
+    g_autofree int *depths = g_new0(int, stacks->nodes->len);
+    for (guint node = 1; node < stacks->nodes->len; node++) {
+        depths[node] = depths[node_parent(stacks, node)] + 1;
+        g_string_append_printf(out, "  frame%*s", 2 * depths[node] - 1, "");
+        dump_site(out, stacks, node_site(stacks, node));
+        dump_number(out, "own", own[node] > 0 ? own[node] : MISSING);
+        g_string_append_c(out, '\n');
+    }
+    for (guint i = 0; i < stacks->calls->len; i++) {
+        const CallEdge *call = &g_array_index(stacks->calls, CallEdge, i);
+        dump_site(g_string_append(out, "  call from "), stacks, site_at(stacks, call->site));
+        dump_text(out, "callee", routine_at(stacks, call->callee)->name);
+        dump_number(out, "count", call->count);
+        dump_number(out, "value", call->value);
+        g_string_append(out, call->is_recursive ? " recursive\n" : "\n");
+    }
+}
+
 static void dump_run(GString *out, const Run *run, gboolean with_name) {
     g_string_append(out, "run");
     for (const RunField *field = RUN_FIELDS; field->key; field++)
@@ -89,6 +119,8 @@ static void dump_run(GString *out, const Run *run, gboolean with_name) {
         dump_row(out, run_function(run, i));
     for (guint i = 0; i < run->loops->len; i++)
         dump_row(out, run_loop(run, i));
+    if (run->call_stacks)
+        dump_stacks(out, run->call_stacks);
 }
 
 char *dump_report(const Report *report, gboolean with_run_names) {

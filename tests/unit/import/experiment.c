@@ -54,7 +54,7 @@ UNIT_TEST(old_call_chains_take_their_names_from_the_dictionary) {
         g_ptr_array_add(files, original_new(RUN_0 "callchains/cc_fcts.cc", record));
         if (has_dictionary)
             g_ptr_array_add(files, original_new(RUN_0 "callchains/dictionary.txt", dictionary));
-        g_autoptr(Report) report = import_originals(files, NULL);
+        g_autoptr(Report) report = import_originals(&(Report){.originals = files}, NULL);
         const Stacks *stacks = report_run(report, 0)->call_stacks;
         g_autofree char *own = report_fingerprint(report);
         if (!has_dictionary) {

@@ -106,7 +106,7 @@ static void check_without_name(const char *path, const Report *report) {
 
 static void check_originals(const Report *report) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Report) again = import_originals(report->originals, &error);
+    g_autoptr(Report) again = import_originals(report, &error);
     g_assert_no_error(error);
     assert_same_report("from its kept files", again, report, FALSE);
 }

@@ -75,7 +75,8 @@ UNIT_TEST(a_run_comes_back_whole) {
     g_autoptr(GBytes) after = run_file_write(loaded);
     g_assert_true(g_bytes_equal(before, after));
     g_assert_cmpstr(run_loop(loaded, 2)->key, ==, run_loop(run_at(report, 0), 2)->key);
-    g_autoptr(GPtrArray) originals = store_load_originals(store, loaded->report_id, NULL);
+    g_autoptr(Report) kept = store_load_originals(store, loaded->report_id, NULL);
+    const GPtrArray *originals = kept->originals;
     g_autoptr(GBytes) content = original_content(g_ptr_array_index(originals, 0), NULL);
     g_assert_cmpstr(g_bytes_get_data(content, NULL), ==, "a");
 }
