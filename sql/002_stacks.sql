@@ -73,3 +73,4 @@ ALTER TABLE loops ADD COLUMN working_set_bytes REAL;
 ALTER TABLE loops ADD COLUMN iterations_per_s REAL;
 ALTER TABLE loops ADD COLUMN gbytes_per_s REAL;
 ALTER TABLE loops ADD COLUMN evidence TEXT; -- JSON: see server/model/evidence.h
+ALTER TABLE loops ADD COLUMN limited_by TEXT; -- see server/model/limit.h; server/store/migrate.c fills it in for older runs

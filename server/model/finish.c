@@ -2,6 +2,7 @@
 
 #include "model/code_kind.h"
 #include "model/keys.h"
+#include "model/limit.h"
 #include "model/nest.h"
 #include "model/source_view.h"
 #include "model/validate.h"
@@ -413,6 +414,8 @@ gboolean run_finish(Run *run, GError **error) {
         return FALSE;
     run_drop_figures_out_of_range(run);
     run_derive_figures(run);
+    for (guint i = 0; i < run->loops->len; i++)
+        run_loop(run, i)->limit = (guint8)decide_limit(run_loop(run, i));
     run_assign_keys(run);
     return TRUE;
 }

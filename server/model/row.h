@@ -54,6 +54,7 @@ struct Row {
     char key[ROW_KEY_SIZE]; /* set by run_finish; the same after a reimport */
     guint8 level;           /* loops: a LoopLevel */
     guint8 nesting;         /* loops: a Nesting */
+    guint8 limit;           /* loops: a LoopLimit (model/limit.h). Set by run_finish */
     guint8 is_by_source;    /* it belongs to a source view */
     guint64 symbol_id;      /* a hash of module and name: equal across runs. Set by run_finish */
     const char *module;     /* base name, never NULL; "" if the source names none */

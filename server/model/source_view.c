@@ -173,6 +173,7 @@ static void add_loops(Run *view, const Run *run, Row *const *functions) {
             copy->name = run_text(view, loop->name);
         copy->nesting = loop->nesting;
         copy->level = loop->level;
+        copy->limit = loop->limit;
         copy->compile_options = run_text(view, loop->compile_options);
         copy->bottlenecks = run_text(view, loop->bottlenecks);
         copy->evidence = loop->evidence ? evidence_ref(loop->evidence) : NULL;

@@ -1,5 +1,7 @@
 #include "query/row_fields.h"
 
+#include "model/limit.h"
+
 static double positive_or_missing(gint64 value) {
     return value > 0 ? (double)value : MISSING;
 }
@@ -72,6 +74,13 @@ void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKi
     write_regions(writer, row);
     write_categories(writer, row->categories);
     write_text(writer, "compile_options", row->compile_options);
+    if (shape == ROW_LOOP) {
+        write_text(writer, "limit", LIMIT_NAMES[row->limit]);
+        write_text(writer, "limit_basis",
+                   !row->limit              ? NULL
+                   : limit_is_modelled(row) ? "l1_model"
+                                            : "recording");
+    }
 }
 
 const char *row_kind_name(const Row *row) {

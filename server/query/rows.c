@@ -5,6 +5,7 @@
 #include "analysis/browse/modules.h"
 #include "analysis/browse/tree.h"
 #include "analysis/names/label.h"
+#include "model/limit.h"
 #include "model/stacks.h"
 #include "query/list.h"
 #include "query/row_fields.h"
@@ -26,6 +27,12 @@ static gboolean parse_levels(const Request *request, guint *levels, GError **err
     return TRUE;
 }
 
+static gboolean parse_limited_by(const Request *request, guint *limit, GError **error) {
+    const char *words[LOOP_LIMIT_COUNT + 1] = {"all"};
+    memcpy(words + 1, LIMIT_NAMES + 1, (LOOP_LIMIT_COUNT - 1) * sizeof *words);
+    return param_choice(request, "limited_by", words, limit, error);
+}
+
 static gboolean parse_row_query(const Request *request, RowOrder usual_order, RowQuery *query,
                                 GError **error) {
     if (!list_query_parse(request, &query->list, error))
@@ -35,6 +42,7 @@ static gboolean parse_row_query(const Request *request, RowOrder usual_order, Ro
     query->locate = request_param(request, "locate");
     return param_number(request, "min_coverage", 0, 100, &query->filter.min_coverage, error) &&
            parse_levels(request, &query->filter.levels, error) &&
+           parse_limited_by(request, &query->filter.limit, error) &&
            (!query->list.sort ||
             row_order_parse(query->list.sort, query->list.descending, &query->order, error));
 }

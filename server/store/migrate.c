@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "model/finish.h"
+#include "model/limit.h"
 #include "store/database.h"
 #include "store/rows.h"
 #include "store/summaries.h"
@@ -85,6 +86,24 @@ static void choose_longest_threads(Transaction *transaction) {
     }
 }
 
+/* Version 1 kept ONE View's advice and bottlenecks, but drew no limit from them. */
+static void decide_limits(Transaction *transaction) {
+    const char *next =
+        "SELECT run_id FROM loops WHERE run_id > ? AND cycles NOT NULL ORDER BY run_id LIMIT 1";
+    for (gint64 id = 0; (id = db_run(transaction, next, "i", id)) != 0;) {
+        g_autoptr(Run) run = load_summary(transaction, id);
+        if (!run)
+            return;
+        load_rows(transaction, run, LOAD_EVERYTHING);
+        for (guint i = 0; i < run->loops->len; i++) {
+            LoopLimit limit = decide_limit(run_loop(run, i));
+            if (limit != LIMIT_UNKNOWN)
+                db_run(transaction, "UPDATE loops SET limited_by = ? WHERE run_id = ? AND id = ?", "tii",
+                       LIMIT_NAMES[limit], id, (gint64)run_loop(run, i)->id);
+        }
+    }
+}
+
 gboolean store_migrate(Store *store, GError **error) {
     g_auto(GStrv) names = list_migrations();
     guint latest = g_strv_length(names), applied;
@@ -100,8 +119,10 @@ gboolean store_migrate(Store *store, GError **error) {
         g_autoptr(GBytes) sql = g_resources_lookup_data(path, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
         db_script(transaction, g_bytes_get_data(sql, NULL));
     }
-    if (applied == 1)
+    if (applied == 1) {
         choose_longest_threads(transaction);
+        decide_limits(transaction);
+    }
     g_autofree char *stamp =
         g_strdup_printf("PRAGMA user_version = %u; PRAGMA application_id = %d", latest, APPLICATION_ID);
     db_script(transaction, stamp);

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "model/detail.h"
 #include "model/evidence.h"
+#include "model/limit.h"
 #include "store/bulk_insert.h"
 #include "store/columns.h"
 #include "store/contents.h"
@@ -14,7 +15,7 @@
 #define ROW_COLUMNS                                                                                          \
     "run_id, symbol_id, id, key, number, file, first_line, last_line, regions, categories, options_id"
 #define FUNCTION_COLUMNS ROW_COLUMNS ", link_name"
-#define LOOP_COLUMNS ROW_COLUMNS ", function_id, parent_id, nesting, level, bottlenecks, evidence"
+#define LOOP_COLUMNS ROW_COLUMNS ", function_id, parent_id, nesting, level, bottlenecks, evidence, limited_by"
 
 /* Positions in those lists, from 0. */
 enum {
@@ -37,6 +38,7 @@ enum {
     COLUMN_LEVEL,
     COLUMN_BOTTLENECKS,
     COLUMN_EVIDENCE,
+    COLUMN_LIMIT,
     COLUMN_LOOP_METRICS,
 };
 
@@ -68,6 +70,7 @@ static void set_place_in_nest(BulkInsert *insert, const Row *loop) {
     set_unless(insert, COLUMN_PARENT, loop->parent ? loop->parent->id : 0, 0);
     bulk_set_text(insert, COLUMN_NESTING, NESTING_NAMES[loop->nesting]);
     bulk_set_text(insert, COLUMN_LEVEL, LEVEL_NAMES[loop->level]);
+    bulk_set_text(insert, COLUMN_LIMIT, LIMIT_NAMES[loop->limit]);
     bulk_set_text(insert, COLUMN_BOTTLENECKS, loop->bottlenecks);
     bulk_take_text(insert, COLUMN_EVIDENCE, evidence_to_text(loop->evidence));
 }
@@ -232,6 +235,7 @@ static void read_row(Loading *loading, sqlite3_stmt *select, Row *row) {
     row->parent = referred_to(run->loops, select, COLUMN_PARENT);
     row->nesting = (guint8)nesting_by_name(db_text(select, COLUMN_NESTING));
     row->level = (guint8)level_by_name(db_text(select, COLUMN_LEVEL));
+    row->limit = (guint8)limit_by_name(db_text(select, COLUMN_LIMIT));
     row->bottlenecks = run_text(run, db_text(select, COLUMN_BOTTLENECKS));
     row->evidence = evidence_from_text(db_text(select, COLUMN_EVIDENCE));
 }

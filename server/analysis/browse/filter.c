@@ -25,12 +25,14 @@ gboolean search_finds_row(const Search *search, const Row *row) {
 gboolean row_passes(const Row *row, const RowFilter *filter, double coverage) {
     return (!filter->module || strcmp(row->module, filter->module) == 0) &&
            (filter->min_coverage <= 0 || coverage >= filter->min_coverage) &&
+           (!filter->limit || row->kind != ROW_LOOP || row->limit == filter->limit) &&
            (!filter->levels || row->kind != ROW_LOOP || (filter->levels & (1U << row->level)));
 }
 
 GPtrArray *filter_rows(const GPtrArray *rows, const RowFilter *filter) {
     GPtrArray *passed = g_ptr_array_sized_new(rows->len);
-    if (!filter->module && filter->min_coverage <= 0 && !filter->levels && !filter->search) {
+    if (!filter->module && filter->min_coverage <= 0 && !filter->levels && !filter->limit &&
+        !filter->search) {
         g_ptr_array_extend(passed, (GPtrArray *)rows, NULL, NULL);
         return passed;
     }

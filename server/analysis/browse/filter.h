@@ -9,6 +9,7 @@ typedef struct {
     const char *module;
     double min_coverage; /* 0 for all */
     guint levels;        /* loops: a bit per LoopLevel; 0 for all */
+    guint limit;         /* loops: a LoopLimit; 0 for all */
 } RowFilter;
 
 /* The words in the row's own label: a function's names, a loop's "Loop N", and the places of either. */

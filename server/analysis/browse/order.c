@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/sort_first.h"
+#include "model/limit.h"
 
 static const char *const FIELD_KEYS[] = {
     [BY_ID] = "id",
@@ -24,6 +25,7 @@ static const char *const FIELD_KEYS[] = {
     [BY_CATEGORIES] = "categories",
     [BY_COMPILE_OPTIONS] = "compile_options",
     [BY_BOTTLENECKS] = "bottlenecks",
+    [BY_LIMIT] = "limit",
 };
 
 gboolean row_order_parse(const char *key, gboolean descending, RowOrder *order, GError **error) {
@@ -67,6 +69,8 @@ static double number_of(const Row *row, RowOrder order) {
         return row->parent ? row->parent->id : MISSING;
     case BY_ID:
         return row->id;
+    case BY_LIMIT: /* the hottest first, whichever way the words go */
+        return order.descending ? row_heat(row) : -row_heat(row);
     case BY_NAME: /* a function's loops share its name */
         return row->kind == ROW_LOOP ? (double)row->number : 0;
     default:
@@ -94,6 +98,8 @@ static const char *text_of(const Row *row, SortField field) {
         return row->compile_options;
     case BY_BOTTLENECKS:
         return row->bottlenecks;
+    case BY_LIMIT:
+        return LIMIT_NAMES[row->limit];
     default:
         return NULL;
     }

@@ -24,6 +24,7 @@ typedef enum {
     BY_CATEGORIES,
     BY_COMPILE_OPTIONS,
     BY_BOTTLENECKS,
+    BY_LIMIT,
 } SortField;
 
 typedef struct {
