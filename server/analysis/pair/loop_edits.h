@@ -1,4 +1,4 @@
-/* Following a function's loops across an edit of its source. */
+/* Following a function's loops across an edit of its source, where only their lines are known. */
 #pragma once
 
 #include "analysis/pair/loop_spots.h"

@@ -91,8 +91,9 @@ GArray *slices_by_run(Slice function) {
 Region spot_function_extent(const Spot *spot) {
     const Row *function = spot->loop->function;
     Region extent = function ? row_extent(function) : (Region){0};
-    if (!extent.file)
-        return extent;
+    /* Of a source function, only the first line is known. */
+    if (!extent.file || spot->routine)
+        return (Region){0};
     /* A function's place may be only the first of its stretches of lines. */
     gint64 lines;
     Region all = extent_in_file(function, MIN(row_region_count(function), MOST_REGIONS), extent.file, &lines);

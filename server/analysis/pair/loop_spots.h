@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/pair/pairing.h"
+#include "model/stacks.h"
 
 /* One loop of one run. */
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
     Region extent;   /* as the report has it */
     int first, last; /* the extent, in the lines of the function's reference run if an edit moved it */
     gboolean moved;
+    gboolean by_text; /* its text showed which of the reference's statements it is */
+    const Routine *routine; /* its source function, in a run that is seen by source; otherwise NULL */
 } Spot;
 
 /* Spots that lie one after another. */

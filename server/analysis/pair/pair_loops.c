@@ -3,6 +3,7 @@
 #include "analysis/names/signature.h"
 #include "analysis/pair/corrections.h"
 #include "analysis/pair/loop_edits.h"
+#include "analysis/pair/loop_text.h"
 
 enum {
     NEIGHBOURS = 32,   /* how many of the loops that follow one in its file are weighed against it */
@@ -84,7 +85,10 @@ static gboolean are_counterparts(const Spot *a, const Spot *b) {
 }
 
 static void merge_spots(LoopStages *stages, guint a, guint b) {
-    guint reason = stages->all.spots[a].moved || stages->all.spots[b].moved ? REASON_MOVED : REASON_PLACE;
+    const Spot *left = &stages->all.spots[a], *right = &stages->all.spots[b];
+    guint reason = left->by_text || right->by_text ? REASON_TEXT
+                   : left->moved || right->moved   ? REASON_MOVED
+                                                   : REASON_PLACE;
     groups_merge(stages->groups, a, b, groups_meet(stages->groups, a, b) ? REASON_VERSIONS : reason);
 }
 
@@ -98,7 +102,7 @@ static void try_edge(LoopStages *stages, guint a, guint b) {
     gboolean shifted_by_one = !together && ends_within(first, second, 1);
     if (core.first_line > core.last_line && !shifted_by_one)
         return;
-    if (left == right || !(together ? are_versions(first, second) : are_counterparts(first, second)))
+    if (left == right || (together && first->routine) || !(together ? are_versions(first, second) : are_counterparts(first, second)))
         return;
     merge_spots(stages, a, b);
     stages->cores[left] =
@@ -128,6 +132,24 @@ static GArray *merge_equal_positions(LoopStages *stages, Slice function) {
     return g_array_set_size(nodes, kept);
 }
 
+/* Loops that start on one line of a source function are copies of one statement, whatever the compiler inlined
+ * into them or them into; unless one is within another. */
+static void merge_statements(LoopStages *stages, Slice function) {
+    g_auto(IdMap) statements;
+    id_map_init(&statements, function.count);
+    g_autofree guint *leaders = g_new(guint, function.count);
+    for (const Spot *spot = function.spots; spot < function.spots + function.count; spot++) {
+        guint64 key = hash_mix(spot->file, (guint64)spot->first);
+        for (const Row *outer = spot->loop->parent; outer; outer = outer->parent)
+            key = row_extent(outer).first_line == spot->extent.first_line ? hash_mix(key, 0) : key;
+        guint index = (guint)(spot - stages->all.spots), known = statements.count;
+        guint statement = id_map_add(&statements, key);
+        if (statement == known)
+            leaders[statement] = index;
+        merge_spots(stages, leaders[statement], index);
+    }
+}
+
 static gboolean has_name(Slice function) {
     return function.spots->loop->name != NULL;
 }
@@ -135,8 +157,11 @@ static gboolean has_name(Slice function) {
 static void pair_within_function(LoopStages *stages, Slice function) {
     g_autoptr(GArray) slices = slices_by_run(function);
     for (guint i = 1; has_name(function) && i < slices->len; i++)
-        undo_edit(g_array_index(slices, Slice, 0), g_array_index(slices, Slice, i));
+        if (!follow_text(g_array_index(slices, Slice, 0), g_array_index(slices, Slice, i)))
+            undo_edit(g_array_index(slices, Slice, 0), g_array_index(slices, Slice, i));
     g_autoptr(GArray) nodes = merge_equal_positions(stages, function);
+    if (function.spots->routine)
+        merge_statements(stages, function);
     g_autoptr(GArray) edges = find_edges(stages, nodes);
     for (guint i = 0; i < edges->len; i++) {
         const NearPair *edge = &g_array_index(edges, NearPair, i);
@@ -322,6 +347,13 @@ static Pairing *pair_owners(SymbolTable *table, const PairingInput *input) {
     return pair_functions(units, input);
 }
 
+static GHashTable *routines_by_key(const Stacks *stacks) {
+    GHashTable *routines = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; stacks && i < stacks->routines->len; i++)
+        g_hash_table_insert(routines, (gpointer)routine_at(stacks, i)->key, (gpointer)routine_at(stacks, i));
+    return routines;
+}
+
 /* A spot's file stays 0, so that no stage weighs its lines, under exact pairing and if a user split it off.
  */
 static GArray *collect_spots(const PairingInput *input, const Pairing *functions,
@@ -330,12 +362,14 @@ static GArray *collect_spots(const PairingInput *input, const Pairing *functions
     for (guint position = 0; position < input->runs->len; position++) {
         const Run *run = g_ptr_array_index(input->runs, position);
         guint next_orphan = run->functions->len;
+        g_autoptr(GHashTable) routines = routines_by_key(input->by_source ? run->call_stacks : NULL);
         for (guint i = 0; i < run->loops->len; i++) {
             const Row *loop = run_loop(run, i);
             guint function =
                 functions->row_of[position][loop->function ? loop->function->id - 1 : next_orphan++];
             Region extent = row_extent(loop);
             Spot spot = {loop, position, function, 0, extent, extent.first_line, extent.last_line};
+            spot.routine = loop->function ? g_hash_table_lookup(routines, loop->function->key) : NULL;
             if (extent.file && !input->exact && !corrections_split_key(corrections, row_member(loop)))
                 spot.file =
                     hash_mix(hash_text(pairing_module_class(functions, functions->rows[function].module)),

@@ -26,6 +26,7 @@ typedef struct {
     GPtrArray *runs;  /* Run; loops need their rows */
     gboolean exact;   /* pair equal names and modules only */
     GPtrArray *joins; /* Join, oldest first; may be NULL */
+    gboolean by_source; /* the runs are source views: see model/source_view.h */
 } PairingInput;
 
 /* The units are resolved, and good for nothing but freeing afterwards. */
