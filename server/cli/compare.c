@@ -22,13 +22,14 @@ static const char *const FORMAT_NAMES[] = {"table", "markdown", "csv", "json", N
 
 /* The options as typed; NULL or 0 where absent. */
 typedef struct {
-    char *by, *pairing, *basis, *margin, *only, *metrics, *format, *fail_if_slower;
+    char *by, *functions, *time, *pairing, *basis, *margin, *only, *metrics, *format, *fail_if_slower;
     int baseline, limit;
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
-    char *texts[] = {arguments->by,   arguments->pairing, arguments->basis,  arguments->margin,
-                     arguments->only, arguments->metrics, arguments->format, arguments->fail_if_slower};
+    char *texts[] = {arguments->by,     arguments->functions,     arguments->time, arguments->pairing,
+                     arguments->basis,  arguments->margin,        arguments->only, arguments->metrics,
+                     arguments->format, arguments->fail_if_slower};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
 }
@@ -56,7 +57,10 @@ static gboolean parse_percent(const char *option, const char *text, double *valu
 static gboolean read_settings(const Arguments *arguments, Settings *settings, GError **error) {
     *settings = (Settings){DEFAULT_COMPARE_OPTIONS, .most_slower_percent = MISSING};
     guint by = COMPARE_FUNCTIONS, exact = FALSE, basis = BASIS_AUTO, only = ONLY_ALL, format = FORMAT_TABLE;
+    guint functions = FUNCTIONS_AUTO, total = FALSE;
     if (!parse_choice("by", arguments->by, BY_NAMES, &by, error) ||
+        !parse_choice("functions", arguments->functions, FUNCTIONS_NAMES, &functions, error) ||
+        !parse_choice("time", arguments->time, TIME_NAMES, &total, error) ||
         !parse_choice("pairing", arguments->pairing, PAIRING_NAMES, &exact, error) ||
         !parse_choice("basis", arguments->basis, BASIS_NAMES, &basis, error) ||
         !parse_choice("only", arguments->only, ONLY_NAMES, &only, error) ||
@@ -66,6 +70,8 @@ static gboolean read_settings(const Arguments *arguments, Settings *settings, GE
         return FALSE;
     settings->options.by = by;
     settings->options.exact = exact != 0;
+    settings->options.functions = functions;
+    settings->options.total = total != 0;
     settings->options.basis = basis;
     settings->options.baseline = (guint)arguments->baseline - 1;
     settings->only = only;
@@ -191,6 +197,10 @@ static ExitStatus run_compare(int argc, char **argv, GError **error) {
          "Rows: function (default), loop, module or category", "KIND"},
         {"pairing", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.pairing, "source (default) or exact",
          "HOW"},
+        {"functions", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.functions,
+         "source, symbol, or auto (default): source where runs see through inlining", "WHICH"},
+        {"time", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.time, "own (default), or total: with callees",
+         "WHICH"},
         {"basis", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.basis,
          "share, longest, or auto (default): longest where runs have per-thread data", "BASIS"},
         {"baseline", 0, 0, G_OPTION_ARG_INT, &arguments.baseline,

@@ -90,7 +90,7 @@ static void print_difference(const SetupDifference *difference, guint focus, gbo
 static const char *basis_words(const Comparison *comparison) {
     if (!comparison->in_seconds)
         return "percent of the run";
-    if (!comparison_adds_up(comparison))
+    if (comparison_shows_maxima(comparison))
         return "seconds at the maximum over threads";
     return comparison->options.basis == BASIS_LONGEST ? "seconds on the longest thread"
                                                       : "seconds, as shares of the run";
@@ -101,8 +101,8 @@ void print_comparison(const Comparison *comparison, const GArray *rows, guint to
     print_line("", sentence->text->str, as_markdown);
     print_totals(comparison, as_markdown);
     print_rows(comparison, rows, as_markdown);
-    printf("\n%u of %u rows, in %s. A \"?\" marks a change that is within noise or too small to matter.\n",
-           rows->len, total, basis_words(comparison));
+    printf("\n%u of %u rows, %sin %s. A \"?\" marks a change that is within noise or too small to matter.\n",
+           rows->len, total, comparison->options.total ? "with callees, " : "", basis_words(comparison));
     g_autoptr(GPtrArray) notes = comparison_notes(comparison);
     for (guint i = 0; i < notes->len; i++)
         print_line("", notes->pdata[i], as_markdown);

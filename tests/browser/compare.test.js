@@ -139,7 +139,7 @@ test('repeats become columns, which settles the verdict', async (t) => {
   assert.deepEqual((await cellsOf(page, 'Compared runs'))[1].slice(1, 5), ['8.00 s', '−20%', '1.25×', 'faster']);
   assert.equal((await gridRows(page))[0][5], '−2.23 to −1.77');
 
-  await click(page, 'Repeats, order and margin');
+  await click(page, 'Repeats, order, pairing and margin');
   await click(page, 'Group repeats…');
   await page.getByLabel('Column of old #3').fill('3');
   await click(page, 'Group');
@@ -213,6 +213,7 @@ test('a viewer can neither join nor split', async (t) => {
 test('a copied link opens the same view in a fresh browser, and the CSV has its rows', async (t) => {
   const { page } = await openComparison(t);
   await click(page, 'Baseline: icx', 'radio');
+  await click(page, 'Repeats, order, pairing and margin');
   await click(page, 'Exact');
   await click(page, 'Slower');
   await page.getByLabel('Search rows').fill('x');

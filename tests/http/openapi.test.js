@@ -100,6 +100,7 @@ test('every route and choice answers as described, with every field that was pro
     for (const address of [...plain, ...choices]) {
       const reply = await server.request('GET', address);
       if (reply.status === 404 && path.includes('{key}') && choices.includes(address)) continue; // a key of another kind of row
+      if (reply.status === 400 && /&(functions=source|time=total)$/.test(address)) continue; // needs stacks in every run
       assert.equal(reply.status, 200, `${address}: ${reply.text}`);
       const type = reply.headers['content-type'].split(';')[0];
       if (!content[type]) found.faults.add(`${path} gives ${type}`);

@@ -26,7 +26,7 @@ static ChartBar rest_bar(const char *kind, const char *label) {
 }
 
 static ChartBar remainder_bar(const Comparison *comparison) {
-    return rest_bar("remainder", !comparison_adds_up(comparison)           ? "Overlap of maxima"
+    return rest_bar("remainder", comparison_shows_maxima(comparison)       ? "Overlap of maxima"
                                  : comparison->options.by == COMPARE_LOOPS ? "Outside loops"
                                                                            : "In no row");
 }
@@ -59,7 +59,8 @@ static void append_other_steps(GArray *steps, const Comparison *comparison, cons
 
 GArray *comparison_waterfall(const Comparison *comparison) {
     guint focus = comparison->options.focus;
-    if (focus == comparison->options.baseline || !rows_are_comparable(comparison, focus))
+    if (focus == comparison->options.baseline || !rows_are_comparable(comparison, focus) ||
+        comparison->options.total)
         return NULL;
     GArray *steps = bars_new(sizeof(WaterfallStep));
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
@@ -80,6 +81,9 @@ GArray *comparison_waterfall(const Comparison *comparison) {
 }
 
 GArray *comparison_stack(const Comparison *comparison) {
+    GArray *stack = bars_new(sizeof(StackLayer));
+    if (comparison->options.total)
+        return stack;
     StackLayer others, remainder;
     gboolean has_remainder = FALSE;
     for (guint i = 0; i < comparison->columns->len; i++) {
@@ -87,7 +91,6 @@ GArray *comparison_stack(const Comparison *comparison) {
         others.values[i] = comparison_column(comparison, i)->total.mean - remainder.values[i];
         has_remainder |= remainder.values[i] != 0;
     }
-    GArray *stack = bars_new(sizeof(StackLayer));
     g_autoptr(GArray) top = comparison_top(comparison, comparison->row_sums, STACK_ROWS);
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, top);
     for (guint rank = 0; rank < top->len; rank++) {

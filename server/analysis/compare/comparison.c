@@ -3,17 +3,16 @@
 #include <float.h>
 #include <string.h>
 
+#include "analysis/compare/by_source.h"
 #include "base/error.h"
 
 #define ROUNDING 1e-5 /* reports hold shares as floats: a remainder this small is none */
 
-enum {
-    MOVERS = 20
-};
-
 const char *const BY_NAMES[] = {"function", "loop", "module", "category", NULL};
 const char *const BASIS_NAMES[] = {"share", "longest", "auto", NULL};
 const char *const PAIRING_NAMES[] = {"source", "exact", NULL};
+const char *const FUNCTIONS_NAMES[] = {"symbol", "source", "auto", NULL};
+const char *const TIME_NAMES[] = {"own", "total", NULL};
 
 static void clear_column(gpointer data) {
     Column *column = data;
@@ -44,6 +43,7 @@ void comparison_free(Comparison *comparison) {
     g_array_unref(comparison->columns);
     g_clear_pointer(&comparison->symbols, symbol_table_unref);
     g_free(comparison->paired);
+    g_free(comparison->unsampled);
     g_free(comparison->lacks_maximum);
     g_free(comparison->row_sums);
     g_free(comparison->largest_changes);
@@ -52,7 +52,7 @@ void comparison_free(Comparison *comparison) {
 }
 
 gboolean comparison_needs_rows(const CompareOptions *options) {
-    return options->by == COMPARE_LOOPS ||
+    return options->by == COMPARE_LOOPS || options->functions == FUNCTIONS_SOURCE ||
            (options->by == COMPARE_CATEGORIES && options->basis != BASIS_SHARE);
 }
 
@@ -61,18 +61,30 @@ gboolean comparison_has_room(const Comparison *comparison, GError **error) {
            fail(error, ERROR_LIMIT, "The limit on runs per comparison is %d.", LIMIT_RUNS_PER_COMPARISON);
 }
 
+static Digest *new_digest(const CompareOptions *options, const Run *run) {
+    return options->nested ? digest_of_nests(run)
+                           : digest_of_rows(run, options->by == COMPARE_LOOPS ? ROW_LOOP : ROW_FUNCTION);
+}
+
 void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboolean is_repeat) {
     if (!is_repeat)
         g_array_append_vals(comparison->columns, &(Column){.first = comparison->runs->len}, 1);
     comparison_column(comparison, comparison->columns->len - 1)->count++;
-    RowKind kind = comparison->options.by == COMPARE_LOOPS ? ROW_LOOP : ROW_FUNCTION;
-    digest = digest                       ? digest_ref(digest)
-             : comparison->options.nested ? digest_of_nests(run)
-                                          : digest_of_rows(run, kind);
+    digest = digest ? digest_ref(digest) : new_digest(&comparison->options, run);
     g_ptr_array_add(comparison->runs, run_ref(run));
     g_ptr_array_add(comparison->digests, digest);
     comparison->in_seconds &= is_known(run->profiled_s);
     comparison->has_thread_times &= digest->header->has_thread_times;
+}
+
+void comparison_replace_run(Comparison *comparison, guint position, Run *run) {
+    run_unref(comparison_run(comparison, position));
+    digest_unref(comparison_digest(comparison, position));
+    comparison->runs->pdata[position] = run_ref(run);
+    comparison->digests->pdata[position] = new_digest(&comparison->options, run);
+    comparison->has_thread_times = TRUE;
+    for (guint i = 0; i < comparison->runs->len; i++)
+        comparison->has_thread_times &= comparison_digest(comparison, i)->header->has_thread_times;
 }
 
 /* The categories that the report gives for the basis: the run's, or its longest thread's. */
@@ -96,7 +108,7 @@ static Basis decide_basis(Comparison *comparison) {
     if (!comparison->in_seconds)
         return BASIS_SHARE;
     comparison->refused_maxima = comparison->options.by >= COMPARE_MODULES &&
-                                 !comparison_adds_up(comparison) && !all_state_categories(comparison);
+                                 comparison_shows_maxima(comparison) && !all_state_categories(comparison);
     if (comparison->refused_maxima)
         return BASIS_SHARE;
     if (comparison->options.basis != BASIS_AUTO)
@@ -176,7 +188,8 @@ static void take_symbol_table(Comparison *comparison) {
 
 static gboolean pair_rows(Comparison *comparison, SymbolSource source, gpointer data, GError **error) {
     CompareBy by = comparison->options.by;
-    PairingInput input = {comparison->runs, comparison->options.exact, comparison->joins};
+    PairingInput input = {comparison->runs, comparison->options.exact, comparison->joins,
+                          comparison->options.functions == FUNCTIONS_SOURCE};
     if (by == COMPARE_LOOPS)
         comparison->pairing = pair_loops(comparison->symbols, &input);
     else if (all_state_categories(comparison))
@@ -267,11 +280,15 @@ static void count_nests_once(Comparison *comparison) {
     }
 }
 
-gboolean comparison_adds_up(const Comparison *comparison) {
+gboolean comparison_shows_maxima(const Comparison *comparison) {
     for (guint run = 0; comparison->options.basis == BASIS_LONGEST && run < comparison->runs->len; run++)
         if (digest_has_only_maxima(comparison_digest(comparison, run)))
-            return FALSE;
-    return TRUE;
+            return TRUE;
+    return FALSE;
+}
+
+gboolean comparison_adds_up(const Comparison *comparison) {
+    return !comparison->options.total && !comparison_shows_maxima(comparison);
 }
 
 /* A row shows shares in every column if one lacks its maximum, so that like is compared with like. */
@@ -295,8 +312,10 @@ static double *run_values(const Comparison *comparison, guint position) {
     const Digest *digest = comparison_digest(comparison, position);
     guint row_count = comparison->pairing->row_count, entry_count = digest->count;
     double *values = g_new0(double, row_count);
+    const guint8 *unsampled =
+        comparison->unsampled ? comparison->unsampled + (gsize)position * row_count : NULL;
     for (guint row = 0; row < row_count; row++)
-        values[row] = MISSING;
+        values[row] = unsampled && unsampled[row] ? 0 : MISSING;
     const double *entries = comparison->options.basis == BASIS_LONGEST ? digest->longest : digest->amounts;
     const guint32 *row_of = comparison->pairing->row_of[position];
     double scale = run_scale(comparison, position);
@@ -375,6 +394,8 @@ static void measure_column(Comparison *comparison, Column *column) {
     }
     column->in_rows = all;
     column->remainder = fabs(column->total.mean - all) < ROUNDING * all ? 0 : column->total.mean - all;
+    if (comparison->options.total)
+        column->remainder = MISSING;
 }
 
 static void measure_paired_shares(Comparison *comparison) {
@@ -519,9 +540,11 @@ gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointe
     if (!pair_rows(comparison, source, data, error))
         return FALSE;
     name_columns(comparison);
+    if (comparison->options.functions == FUNCTIONS_SOURCE && comparison->options.by == COMPARE_FUNCTIONS)
+        comparison_settle_source_rows(comparison);
     if (comparison->options.nested)
         count_nests_once(comparison);
-    if (!comparison_adds_up(comparison))
+    if (comparison_shows_maxima(comparison))
         find_rows_without_maximum(comparison);
     measure_columns(comparison);
     g_autofree double *sizes = comparison_change_sizes(comparison, comparison->options.focus);

@@ -17,17 +17,28 @@ typedef enum {
     BASIS_AUTO,
 } Basis;
 
-/* The API's words, each list ending with NULL. A pairing's index is CompareOptions.exact. */
-extern const char *const BY_NAMES[], *const BASIS_NAMES[], *const PAIRING_NAMES[];
+typedef enum {
+    FUNCTIONS_SYMBOLS,
+    FUNCTIONS_SOURCE,
+    FUNCTIONS_AUTO, /* by source if every run saw through inlining */
+} Functions;
+
+/* The API's words, each list ending with NULL. A pairing's index is CompareOptions.exact, and a time's is
+ * `total`. */
+extern const char *const BY_NAMES[], *const BASIS_NAMES[], *const PAIRING_NAMES[], *const FUNCTIONS_NAMES[],
+                                                                                       *const TIME_NAMES[];
 
 #define DEFAULT_MARGIN_PERCENT 2.0
 #define MOST_MARGIN_PERCENT 1000
+#define MOVERS 20
 
 typedef struct {
     CompareBy by;
     gboolean exact;
     Basis basis;
     gboolean nested; /* loops: with their inner loops, for a tree. The rows then do not add up to the run */
+    Functions functions; /* see by_source.h */
+    gboolean total;      /* source functions with their callees. The rows then overlap */
     double margin_percent;
     guint baseline; /* a column */
     guint focus;    /* a column, or NO_INDEX for the one whose total differs most */
@@ -59,11 +70,13 @@ typedef struct {
     GArray *columns;        /* Column */
     SymbolTable *symbols;
     Pairing *pairing;
-    guint8 *paired;          /* by row: whether every column has it */
+    guint8 *paired; /* by row: whether every column has it */
+    guint8
+        *unsampled; /* by run and then row, or NULL: its source has the function, but no sample fell in it */
     guint8 *lacks_maximum;   /* by row, where maxima are compared: it shows shares, since one is not known */
     double *row_sums;        /* by row: over the columns */
     double *largest_changes; /* by row: the size of the largest change in any column */
-    GArray *movers;          /* guint: the few rows that changed most in the focus, the largest first */
+    GArray *movers;          /* guint: the MOVERS rows that changed most in the focus, the largest first */
     guint inlined, inliner;  /* rows, or NO_INDEX: see inlining.h */
     gboolean in_seconds;     /* FALSE if a run has no times: figures are then points of coverage */
     gboolean has_thread_times;   /* every run has */
@@ -85,6 +98,9 @@ gboolean comparison_has_room(const Comparison *comparison, GError **error);
 /* Adds a run as a new column, or as a repeat of the last. It keeps references of its own. `digest` is NULL if
  * the run has its rows. */
 void comparison_add_run(Comparison *comparison, Run *run, Digest *digest, gboolean is_repeat);
+
+/* Puts another view of the same execution, which has its rows, in a run's place. */
+void comparison_replace_run(Comparison *comparison, guint position, Run *run);
 
 /* Adds the symbols with these ids (guint64) to the table. */
 typedef gboolean (*SymbolSource)(const GArray *ids, SymbolTable *table, gpointer data, GError **error);
@@ -157,7 +173,10 @@ static inline double maxima_result(const Maxima *maxima) {
 /* What an entry of a run's digest adds to its row in that run. */
 double comparison_entry_value(const Comparison *comparison, guint position, guint entry);
 
-/* Whether the rows and the remainder make up each run: not so if maxima stand in for the longest thread. */
+/* Whether maxima over threads stand in for the longest thread's times. */
+gboolean comparison_shows_maxima(const Comparison *comparison);
+
+/* Whether the rows and the remainder make up each run: not so with maxima, or with total times. */
 gboolean comparison_adds_up(const Comparison *comparison);
 
 /* Returns, by row, the largest absolute delta in `column`, or in any if that is NO_INDEX. With one column

@@ -74,7 +74,8 @@ static gboolean try_callee(Comparison *comparison, guint callee, RowSource sourc
 }
 
 gboolean comparison_find_inlining(Comparison *comparison, RowSource source, gpointer data, GError **error) {
-    if (comparison->options.by != COMPARE_FUNCTIONS || comparison->options.exact)
+    if (comparison->options.by != COMPARE_FUNCTIONS || comparison->options.exact ||
+        comparison->options.functions == FUNCTIONS_SOURCE)
         return TRUE;
     for (guint i = 0; i < weighed_count(comparison) && comparison->inlined == NO_INDEX; i++)
         if (!try_callee(comparison, g_array_index(comparison->movers, guint, i), source, data, error))

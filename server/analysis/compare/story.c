@@ -14,6 +14,7 @@ enum {
 #define LEAST_SHARE_OF_LARGEST 0.15
 /* Two runs of one program seldom differ by as much as this. */
 #define PLAIN_RATIO 1.5
+#define MOST_OF_A_CHANGE 0.8
 #define POORLY_PAIRED_PERCENT 80
 
 typedef struct {
@@ -134,11 +135,28 @@ static guint pick_movers(const Telling *telling, int sign, guint most, guint *sl
     return count;
 }
 
+/* Every caller of a changed function changes with it. The smallest row that holds most of the largest change
+ * is the one that tells where to look. */
+static guint pick_narrowest(const Telling *telling, int sign, guint *slot) {
+    const Comparison *comparison = telling->comparison;
+    guint slots[MOVERS], count = pick_movers(telling, sign, MOVERS, slots), focus = comparison->options.focus;
+    for (guint i = 0; i < count; i++) {
+        guint row = mover(telling, slots[i]);
+        if (fabs(comparison_delta(comparison, row, focus)) <
+            MOST_OF_A_CHANGE * fabs(comparison_delta(comparison, mover(telling, slots[0]), focus)))
+            break;
+        if (i == 0 || comparison->row_sums[row] < comparison->row_sums[mover(telling, *slot)])
+            *slot = slots[i];
+    }
+    return MIN(count, 1);
+}
+
 /* Says " It loses time in a (+1 s), b (+0.5 s) and c (+0.2 s)", and returns whether there were any to name.
  */
 static gboolean say_movers(const Telling *telling, const char *opening, int sign, guint most) {
     const Comparison *comparison = telling->comparison;
-    guint slots[NAMED_EACH_WAY], count = pick_movers(telling, sign, most, slots);
+    guint slots[NAMED_EACH_WAY], count = comparison->options.total ? pick_narrowest(telling, sign, slots)
+                                                                   : pick_movers(telling, sign, most, slots);
     const char *more = comparison->in_seconds ? "loses time" : "spends more";
     const char *less = comparison->in_seconds ? "saves time" : "spends less";
     if (count)
@@ -159,8 +177,9 @@ static gboolean say_movers(const Telling *telling, const char *opening, int sign
 static void say_causes(const Telling *telling, guint named) {
     const Comparison *comparison = telling->comparison;
     int sign = telling->focus->change.delta < 0 ? -1 : 1;
-    gboolean along = say_movers(telling, " It", sign, (named + 1) / 2);
-    if (say_movers(telling, along ? ", and" : " It", -sign, named / 2) || along)
+    const char *opening = comparison->options.total ? " Counting callees, it" : " It";
+    gboolean along = say_movers(telling, opening, sign, (named + 1) / 2);
+    if (say_movers(telling, along ? ", and" : opening, -sign, named / 2) || along)
         sentence_printf(telling->sentence, ".");
     else if (comparison->pairing->row_count && comparison->inlined == NO_INDEX)
         sentence_printf(telling->sentence, " No %s %s.", BY_NAMES[comparison->options.by],
@@ -263,7 +282,7 @@ static const char *basis_note(const Comparison *comparison) {
                "the time.";
     if (comparison->options.basis != BASIS_LONGEST || comparison->has_thread_times)
         return NULL;
-    if (!comparison_adds_up(comparison))
+    if (comparison_shows_maxima(comparison))
         return "A run has no per-thread data, so its rows show their maximum over threads, or their share "
                "(marked) where that is not known. Maxima do not add "
                "up to the run.";

@@ -13,7 +13,7 @@ typedef struct {
     Region extent;   /* as the report has it */
     int first, last; /* the extent, in the lines of the function's reference run if an edit moved it */
     gboolean moved;
-    gboolean by_text; /* its text showed which of the reference's statements it is */
+    gboolean by_text;       /* its text showed which of the reference's statements it is */
     const Routine *routine; /* its source function, in a run that is seen by source; otherwise NULL */
 } Spot;
 

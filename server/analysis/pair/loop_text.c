@@ -6,17 +6,17 @@
 /* A line that starts loops. Lines are counted from the start of the function's text. */
 typedef struct {
     guint line;
-    guint depth;    /* how many of the function's loops are around it */
-    guint partner;  /* the other run's statement on the line that the diff gives, or NO_INDEX */
+    guint depth;        /* how many of the function's loops are around it */
+    guint partner;      /* the other run's statement on the line that the diff gives, or NO_INDEX */
     gboolean is_edited; /* the diff gives no line, or one that is now at another depth */
-    guint goes_to;  /* a line of the reference, or NO_INDEX for a new loop */
+    guint goes_to;      /* a line of the reference, or NO_INDEX for a new loop */
 } Statement;
 
 typedef struct {
     Lines lines;
-    guint *same;        /* by line: the other run's, or NO_INDEX */
+    guint *same;         /* by line: the other run's, or NO_INDEX */
     guint *statement_at; /* by line: an index, or NO_INDEX */
-    GArray *statements; /* Statement, by line */
+    GArray *statements;  /* Statement, by line */
 } Version;
 
 static void version_clear(Version *version) {
@@ -58,6 +58,20 @@ static gboolean read_version(Version *version, Slice slice) {
     return TRUE;
 }
 
+/* Where an insertion starts with the same line as what follows it, as a loop's heading often does, the diff
+ * could take either for the old one. A heading belongs with its body, so it is the later. */
+static void keep_headings_with_bodies(const Version *version, const Version *other) {
+    guint *same = version->same, next = NO_INDEX;
+    for (guint line = version->lines.count; line-- > 0;) {
+        guint below = line + 1 < version->lines.count ? same[line + 1] : NO_INDEX;
+        if (below != NO_INDEX && below > 0 && version->lines.hashes[line] == other->lines.hashes[below - 1])
+            same[line] = below - 1;
+        else if (same[line] >= next)
+            same[line] = NO_INDEX;
+        next = MIN(next, same[line]);
+    }
+}
+
 static void find_partners(const Version *version, const Version *other) {
     for (guint i = 0; i < version->statements->len; i++) {
         Statement *own = statement(version, i);
@@ -87,7 +101,8 @@ static void match_reordered(const Version *reference, const Version *moved) {
         }
     for (guint i = 0; i < moved->statements->len; i++) {
         Statement *own = statement(moved, i);
-        guint text = own->goes_to == NO_INDEX ? id_map_find(&texts, opening_text(moved, own->line)) : NO_INDEX;
+        guint text =
+            own->goes_to == NO_INDEX ? id_map_find(&texts, opening_text(moved, own->line)) : NO_INDEX;
         if (text == NO_INDEX || only[text] == NO_INDEX)
             continue;
         own->goes_to = statement(reference, only[text])->line;
@@ -129,7 +144,8 @@ static void rewrite_lines(const Version *version, Slice moved, int reference_sta
         const Statement *own = statement(version, version->statement_at[spot->first - start]);
         int length = spot_length(spot);
         if (own->goes_to == NO_INDEX) {
-            /* To a file that the reference lacks, where it can pair only with runs that have the same edit. */
+            /* To a file that the reference lacks, where it can pair only with runs that have the same edit.
+             */
             spot->file = hash_mix(spot->file, opening_text(version, own->line)) | 1;
             spot->first = (int)own->line;
         } else {
@@ -146,6 +162,7 @@ gboolean follow_text(Slice reference, Slice moved) {
     if (!read_version(&before, reference) || !read_version(&after, moved))
         return FALSE;
     after.same = line_diff(after.lines, before.lines);
+    keep_headings_with_bodies(&after, &before);
     before.same = unknown_indices(before.lines.count);
     for (guint line = 0; line < after.lines.count; line++)
         if (after.same[line] != NO_INDEX)

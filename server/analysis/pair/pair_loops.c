@@ -102,7 +102,8 @@ static void try_edge(LoopStages *stages, guint a, guint b) {
     gboolean shifted_by_one = !together && ends_within(first, second, 1);
     if (core.first_line > core.last_line && !shifted_by_one)
         return;
-    if (left == right || (together && first->routine) || !(together ? are_versions(first, second) : are_counterparts(first, second)))
+    if (left == right || (together && first->routine) ||
+        !(together ? are_versions(first, second) : are_counterparts(first, second)))
         return;
     merge_spots(stages, a, b);
     stages->cores[left] =
@@ -132,8 +133,8 @@ static GArray *merge_equal_positions(LoopStages *stages, Slice function) {
     return g_array_set_size(nodes, kept);
 }
 
-/* Loops that start on one line of a source function are copies of one statement, whatever the compiler inlined
- * into them or them into; unless one is within another. */
+/* Loops that start on one line of a source function are copies of one statement, whatever the compiler
+ * inlined into them or them into; unless one is within another. */
 static void merge_statements(LoopStages *stages, Slice function) {
     g_auto(IdMap) statements;
     id_map_init(&statements, function.count);
@@ -250,9 +251,16 @@ static void pair_ranks(LoopStages *stages, Slice reference, Slice other, gboolea
     }
 }
 
+static gboolean has_text(Slice slice) {
+    return slice.spots->routine && slice.spots->routine->text;
+}
+
+/* Order is no evidence against what the text says. */
 static void pair_by_rank(LoopStages *stages, Slice function) {
     g_autoptr(GArray) slices = slices_by_run(function);
     for (guint i = 1; has_name(function) && i < slices->len; i++) {
+        if (has_text(function) && has_text(g_array_index(slices, Slice, i)))
+            continue;
         pair_ranks(stages, g_array_index(slices, Slice, 0), g_array_index(slices, Slice, i), TRUE);
         pair_ranks(stages, g_array_index(slices, Slice, 0), g_array_index(slices, Slice, i), FALSE);
     }

@@ -23,9 +23,9 @@ typedef struct {
 } Pairing;
 
 typedef struct {
-    GPtrArray *runs;  /* Run; loops need their rows */
-    gboolean exact;   /* pair equal names and modules only */
-    GPtrArray *joins; /* Join, oldest first; may be NULL */
+    GPtrArray *runs;    /* Run; loops need their rows */
+    gboolean exact;     /* pair equal names and modules only */
+    GPtrArray *joins;   /* Join, oldest first; may be NULL */
     gboolean by_source; /* the runs are source views: see model/source_view.h */
 } PairingInput;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/compare/by_source.h"
 #include "analysis/compare/inlining.h"
 #include "store/digests.h"
 #include "store/joins.h"
@@ -75,10 +76,15 @@ static Run *load_members(const Selection *selection, gpointer store, guint posit
     return selection_load_run(selection, store, position, error);
 }
 
+static Run *load_view(const Run *run, SourceFigures figures, gpointer store, GError **error) {
+    return store_load_source_view(store, run->id, figures, error);
+}
+
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
     if (store && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
-    return comparison_compute(comparison, store ? load_symbols : NULL, store, error) &&
+    return comparison_choose_functions(comparison, load_view, store, error) &&
+           comparison_compute(comparison, store ? load_symbols : NULL, store, error) &&
            comparison_find_inlining(comparison, load_members, store, error);
 }
 
@@ -129,14 +135,19 @@ gboolean comparison_find_column(const Comparison *comparison, const char *name, 
 
 gboolean parse_compare_options(const Request *request, CompareOptions *options, GError **error) {
     *options = DEFAULT_COMPARE_OPTIONS;
-    guint by = COMPARE_FUNCTIONS, basis = BASIS_SHARE, exact = FALSE;
+    guint by = COMPARE_FUNCTIONS, basis = BASIS_SHARE, exact = FALSE, functions = FUNCTIONS_AUTO,
+          total = FALSE;
     if (!param_choice(request, "by", BY_NAMES, &by, error) ||
         !param_choice(request, "basis", BASIS_NAMES, &basis, error) ||
+        !param_choice(request, "functions", FUNCTIONS_NAMES, &functions, error) ||
+        !param_choice(request, "time", TIME_NAMES, &total, error) ||
         !param_choice(request, "pairing", PAIRING_NAMES, &exact, error))
         return FALSE;
     options->by = by;
     options->basis = basis;
     options->exact = exact != 0;
+    options->functions = functions;
+    options->total = total != 0;
     return param_number(request, "margin", 0, MOST_MARGIN_PERCENT, &options->margin_percent, error);
 }
 
@@ -158,5 +169,6 @@ Comparison *load_loop_comparison(const Request *request, const Comparison *funct
     CompareOptions options = functions->options;
     options.by = COMPARE_LOOPS;
     options.nested = nested;
+    options.total = FALSE;
     return load_comparison(request, &options, error);
 }

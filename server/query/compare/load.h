@@ -26,7 +26,7 @@ Run *selection_load_run(const Selection *selection, Store *store, guint position
 gboolean comparison_find_column(const Comparison *comparison, const char *name, const char *text,
                                 guint except, guint *column, GError **error);
 
-/* Reads by, pairing, basis and margin. */
+/* Reads by, functions, time, pairing, basis and margin. */
 gboolean parse_compare_options(const Request *request, CompareOptions *options, GError **error);
 
 /* Compares the loops of the runs of `functions`, on its terms. The caller frees the result. */

@@ -1,6 +1,7 @@
 /* What a comparison's reply says beside its rows. */
 #include <string.h>
 
+#include "analysis/compare/by_source.h"
 #include "analysis/compare/charts.h"
 #include "analysis/compare/setup.h"
 #include "analysis/compare/story.h"
@@ -135,6 +136,10 @@ static void add_settings(cJSON *summary, const Comparison *comparison) {
     const CompareOptions *options = &comparison->options;
     json_add_text(summary, "by", BY_NAMES[options->by]);
     json_add_text(summary, "pairing", PAIRING_NAMES[options->exact]);
+    json_add_text(summary, "functions", FUNCTIONS_NAMES[options->functions]);
+    json_add_text(summary, "time", TIME_NAMES[options->total]);
+    cJSON_AddBoolToObject(summary, "has_inlining", comparison_has_inlining(comparison));
+    cJSON_AddBoolToObject(summary, "has_callers", comparison_has_callers(comparison));
     json_add_text(summary, "basis", BASIS_NAMES[options->basis]);
     json_add_number(summary, "margin", options->margin_percent);
     json_add_number(summary, "baseline", options->baseline);

@@ -29,11 +29,12 @@ export const measureOf = ({ unit }) => (unit === 's' ? MEASURES.time : MEASURES.
 export const BASIS_WORDS = { share: '', longest: 'on the longest thread', maximum: 'at the maximum over threads' };
 
 /** @param {Comparison} comparison */
-const basisOf = ({ basis, adds_up: addsUp, has_thread_times: perThread }) =>
-  !addsUp ? 'maximum' : basis === 'longest' && perThread ? 'longest' : 'share';
+const basisOf = ({ basis, adds_up: addsUp, has_thread_times: perThread, time }) =>
+  !addsUp && time === 'own' ? 'maximum' : basis === 'longest' && perThread ? 'longest' : 'share';
 
 /** @param {Comparison} comparison */
-export const basisWords = (comparison) => BASIS_WORDS[basisOf(comparison)];
+export const basisWords = (comparison) =>
+  [comparison.time === 'total' && 'with callees', BASIS_WORDS[basisOf(comparison)]].filter(Boolean).join(' ');
 
 /**
  * Marks a row whose times are not what its column's heading says.

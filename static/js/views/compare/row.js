@@ -25,7 +25,7 @@ const LISTED_LOOPS = 15;
 function rowSentence(comparison, row) {
   const { runs, baseline, focus } = comparison;
   const { value, format, formatDelta } = measureOf(comparison);
-  const where = BASIS_WORDS[row.basis];
+  const where = [comparison.time === 'total' && 'with its callees', BASIS_WORDS[row.basis]].filter(Boolean).join(' ');
   const start = where ? `${where[0].toUpperCase()}${where.slice(1)}, it` : 'It';
   /** @param {number} at */
   const inRun = (at) => [

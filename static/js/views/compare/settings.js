@@ -18,7 +18,12 @@ const KINDS = [
 ];
 const PAIRINGS = [
   { value: 'source', label: 'Source', title: 'Pair the same source code, whatever each compiler named it' },
+  { value: 'symbol', label: 'Symbols', title: 'Pair the functions of the binaries, each with all that was inlined into it' },
   { value: 'exact', label: 'Exact', title: 'Pair only equal names in equal modules' },
+];
+const TIMES = [
+  { value: 'own', label: 'Own', title: 'Each function without those that it calls' },
+  { value: 'total', label: 'With callees', title: 'Each function with all that it calls. These do not add up to the run.' },
 ];
 const PICTURES = [
   { value: 'waterfall', label: 'Waterfall', title: 'From the baseline’s total to one other' },
@@ -73,13 +78,15 @@ export function basisChoice(page, { basis, has_thread_times: perThread, unit }, 
  * @param {Page} page
  * @param {Comparison} comparison
  */
-function moreMenu(page, { runs, margin }) {
+function moreMenu(page, comparison) {
+  const { runs, margin } = comparison;
   const margins = [...new Set([...MARGINS, margin])].map((step) => ({ value: String(step), label: `${step}%` }));
   const byTotal = [...runs].sort((a, b) => (a.profiled_s ?? 0) - (b.profiled_s ?? 0)).map((run) => run.ids);
   const content = () => [
     button('Group repeats…', () => groupDialog(page), { kind: 'quiet' }),
     button('Order the runs, fastest first', () => setColumns(page, byTotal), { kind: 'quiet' }),
     h('hr'),
+    h('div', { class: 'margin-choice' }, h('span', { class: 'muted' }, 'Pairing'), pairingChoice(page, comparison)),
     h(
       'div',
       { class: 'margin-choice' },
@@ -87,7 +94,37 @@ function moreMenu(page, { runs, margin }) {
       segmented('Margin', margins, String(margin), (step) => page.set({ margin: Number(step) })),
     ),
   ];
-  return popover('Repeats, order and margin', content, { icon: 'more', iconOnly: true });
+  return popover('Repeats, order, pairing and margin', content, { icon: 'more', iconOnly: true });
+}
+
+/**
+ * Symbols differ from source functions only where the runs see through inlining.
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+function pairingChoice(page, { by, pairing, functions, has_inlining: hasInlining }) {
+  const hasSymbols = hasInlining && ['function', 'loop'].includes(by);
+  const options = PAIRINGS.filter(({ value }) => hasSymbols || value !== 'symbol');
+  const chosen = hasSymbols && pairing === 'source' ? functions : pairing;
+  /** @param {string} value */
+  const choose = (value) =>
+    page.set({
+      ...NO_ROWS,
+      module: '',
+      time: 'own',
+      pairing: value === 'exact' ? value : 'source',
+      functions: value === 'symbol' ? value : 'auto',
+    });
+  return segmented('Pairing', options, chosen, choose);
+}
+
+/**
+ * @param {Page} page
+ * @param {Comparison} comparison
+ */
+function timeChoice(page, { by, pairing, time, has_callers: hasCallers }) {
+  if (!hasCallers || by !== 'function' || pairing === 'exact' || page.state.functions === 'symbol') return null;
+  return segmented('Own or total time', TIMES, time, (value) => page.set({ time: value, open: 'none' }));
 }
 
 /**
@@ -96,17 +133,15 @@ function moreMenu(page, { runs, margin }) {
  * @param {Run[]} ends the baseline's run and the focus column's
  */
 export function settingsBar(page, comparison, ends) {
-  const { by, pairing, runs } = comparison;
+  const { by, runs } = comparison;
   const anew = { ...NO_ROWS, module: '' };
   /** @param {string} picture */
   const setPicture = (picture) => page.set({ picture: picture === usualPicture(comparison) ? 'auto' : picture });
   const bar = toolbar(
     h('h1', null, 'Compare'),
     segmented('Compare by', KINDS, by, (value) => page.set({ ...anew, by: value, columns: [], sort: '' })),
-    labelled(
-      'Pairing',
-      segmented('Pairing', PAIRINGS, pairing, (value) => page.set({ ...anew, pairing: value })),
-    ),
+    (comparison.pairing === 'exact' || page.state.functions === 'symbol') && labelled('Pairing', pairingChoice(page, comparison)),
+    timeChoice(page, comparison),
     basisChoice(
       page,
       comparison,
@@ -114,7 +149,7 @@ export function settingsBar(page, comparison, ends) {
     ),
     spacer(),
     (runs.length > 1 || page.state.picture === 'none') &&
-      segmented('Picture', PICTURES, pictureOf(page, comparison), setPicture),
+      segmented('Picture', PICTURES.filter(({ value }) => comparison.waterfall || value !== 'waterfall'), pictureOf(page, comparison), setPicture),
     addRunsButton(page, runs.length > 1 ? '' : 'primary'),
     moreMenu(page, comparison),
   );

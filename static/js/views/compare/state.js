@@ -13,6 +13,8 @@ export const PARAMS = {
   focus: number(),
   by: choice(['function', 'loop', 'module', 'category']),
   pairing: choice(['source', 'exact']),
+  functions: choice(['auto', 'symbol']),
+  time: choice(['own', 'total']),
   basis: choice(['auto', 'share', 'longest']),
   margin: number(2),
   picture: choice(['auto', 'waterfall', 'bars', 'none']),
@@ -44,11 +46,12 @@ export const columnsOf = (page) =>
  * @param {Page} page
  */
 export function comparisonQuery(page) {
-  const { runs, baseline, focus, by, within, pairing, basis, margin } = page.state;
+  const { runs, baseline, focus, by, within, pairing, functions, basis, margin } = page.state;
   const ids = columnsOf(page).flat();
   const ifCompared = (/** @type {number} */ id) => (ids.includes(id) ? id : null);
   const chosen = { baseline: ifCompared(baseline), focus: ifCompared(focus) };
-  return { runs, ...chosen, by: within ? 'loop' : by, pairing, basis, margin };
+  const time = by === 'function' && !within && functions === 'auto' ? page.state.time : 'own';
+  return { runs, ...chosen, by: within ? 'loop' : by, pairing, functions, time, basis, margin };
 }
 
 /**
@@ -78,6 +81,7 @@ export function setColumns(page, columns, baseline = page.state.baseline || colu
   page.set({
     ...NO_ROWS,
     open: page.state.open,
+    time: columns.flat().every((id) => columnsOf(page).flat().includes(id)) ? page.state.time : 'own',
     runs: columns.map((ids) => ids.join(':')),
     baseline: base ? baseline : 0,
     focus: [-1, base].includes(columnOf(focus)) ? 0 : focus,

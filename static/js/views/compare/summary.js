@@ -35,7 +35,7 @@ export function summaryCards(page, comparison, ends) {
     return h(
       'section',
       { class: 'card runs-card' },
-      runsTable(page, comparison, [stackColumn(page, comparison)], heat),
+      runsTable(page, comparison, comparison.stack.length ? [stackColumn(page, comparison)] : [], heat),
       stackLegend(page, comparison),
       h('div', { class: 'runs-foot' }, notes(page, comparison, ends), differencesButton(comparison)),
     );

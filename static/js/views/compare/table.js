@@ -37,7 +37,7 @@ const isOfCode = ({ by }) => by === 'function' || by === 'loop';
 const hasModules = (comparison) => isOfCode(comparison) && comparison.modules.some(Boolean);
 
 /** @type {(comparison: Comparison, ends: Run[]) => boolean} */
-const opensIntoLoops = ({ by }, ends) => by === 'function' && ends.some((run) => run.loop_count > 0);
+const opensIntoLoops = ({ by, time }, ends) => by === 'function' && time === 'own' && ends.some((run) => run.loop_count > 0);
 
 /**
  * The metrics that the baseline or the focus has. Loops are compared by their own figures, under the plain keys.

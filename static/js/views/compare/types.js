@@ -36,6 +36,10 @@
  * @property {number} focus
  * @property {string} by
  * @property {string} pairing
+ * @property {string} functions
+ * @property {string} time
+ * @property {boolean} has_inlining
+ * @property {boolean} has_callers
  * @property {string} basis
  * @property {number} margin
  * @property {string} unit
