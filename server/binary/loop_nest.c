@@ -1,19 +1,55 @@
+/* Havlak's algorithm. */
 #include "binary/loop_nest.h"
 
-#include "binary/dominators.h"
 #include "model/stated_limits.h"
 
 static void clear_loop(gpointer loop) {
     g_array_unref(((Loop *)loop)->blocks);
 }
 
-static void push_predecessors(GArray *pending, const FlowGraph *graph, const Dominators *dominators,
-                              guint header, guint block) {
-    const GArray *predecessors = flow_graph_block(graph, block)->predecessors;
-    for (guint i = 0; i < predecessors->len; i++) {
-        guint from = index_at(predecessors, i);
-        if (dominates(dominators, header, from))
-            g_array_append_val(pending, from);
+/* A depth-first search numbers the blocks that it reaches through `block` from `first` up to `end`. */
+typedef struct {
+    guint first, end;
+} Subtree;
+
+typedef struct {
+    const FlowGraph *graph;
+    LoopNest *nest;
+    Subtree *subtrees;  /* by block; `end` is 0 until it is reached */
+    GArray *reached;    /* the blocks, by their numbers */
+    GPtrArray *ways_in; /* for each loop, the blocks (guint) outside it that lead into it */
+} LoopSearch;
+
+static void search_from(const LoopSearch *search, guint root) {
+    typedef struct {
+        guint block, next;
+    } Visit;
+    if (search->subtrees[root].end)
+        return;
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Visit));
+    for (guint block = root; block != NONE || stack->len;) {
+        if (block != NONE && !search->subtrees[block].end) {
+            search->subtrees[block] = (Subtree){search->reached->len, NONE};
+            g_array_append_val(search->reached, block);
+            g_array_append_vals(stack, &(Visit){block, 0}, 1);
+        }
+        Visit *visit = &g_array_index(stack, Visit, stack->len - 1);
+        const GArray *successors = flow_graph_block(search->graph, visit->block)->successors;
+        block = visit->next < successors->len ? index_at(successors, visit->next++) : NONE;
+        if (block == NONE) {
+            search->subtrees[visit->block].end = search->reached->len;
+            g_array_set_size(stack, stack->len - 1);
+        }
+    }
+}
+
+/* Those of `blocks` that the search reached through `header` are in its loop, and the others lead into it. */
+static void sort_out(const LoopSearch *search, guint header, const GArray *blocks, GArray *inside,
+                     GArray *outside) {
+    Subtree below = search->subtrees[header];
+    for (guint i = 0; i < blocks->len; i++) {
+        guint block = index_at(blocks, i), number = search->subtrees[block].first;
+        g_array_append_val(number >= below.first && number < below.end ? inside : outside, block);
     }
 }
 
@@ -24,29 +60,43 @@ static guint outermost_loop(const LoopNest *nest, guint loop) {
 }
 
 /* Walks backwards from the header's back edges, if any. Inner loops are known, and are taken whole. */
-static void find_loop_at(LoopNest *nest, const FlowGraph *graph, const Dominators *dominators, guint header) {
-    g_autoptr(GArray) pending = index_list_new();
-    push_predecessors(pending, graph, dominators, header, header);
+static void find_loop_at(const LoopSearch *search, guint header) {
+    LoopNest *nest = search->nest;
+    g_autoptr(GArray) pending = index_list_new(), ways_in = index_list_new();
+    sort_out(search, header, flow_graph_block(search->graph, header)->predecessors, pending, ways_in);
     if (!pending->len)
         return;
     guint index = nest->loops->len;
-    Loop loop = {header, NONE, FALSE, index_list_new()};
-    g_array_append_val(nest->loops, loop);
+    g_array_append_vals(nest->loops, &(Loop){header, NONE, FALSE, index_list_new()}, 1);
+    g_ptr_array_add(search->ways_in, g_array_ref(ways_in));
     nest->loop_of[header] = index;
     for (guint i = 0; i < pending->len; i++) {
         guint block = index_at(pending, i);
-        if (nest->loop_of[block] == NONE) {
+        guint inner = nest->loop_of[block] == NONE ? NONE : outermost_loop(nest, nest->loop_of[block]);
+        if (inner == NONE) {
             nest->loop_of[block] = index;
-            push_predecessors(pending, graph, dominators, header, block);
-            continue;
-        }
-        guint inner = outermost_loop(nest, nest->loop_of[block]);
-        if (inner != index) {
+            sort_out(search, header, flow_graph_block(search->graph, block)->predecessors, pending, ways_in);
+        } else if (inner != index) {
             loop_nest_loop(nest, inner)->parent = index;
             loop_nest_loop(nest, index)->has_inner = TRUE;
-            push_predecessors(pending, graph, dominators, header, loop_nest_loop(nest, inner)->header);
+            g_autoptr(GArray) inner_ways = g_ptr_array_index(search->ways_in, inner);
+            g_ptr_array_index(search->ways_in, inner) = index_list_new();
+            sort_out(search, header, inner_ways, pending, ways_in);
         }
     }
+}
+
+static void find_loops(LoopNest *nest, const FlowGraph *graph) {
+    g_autofree Subtree *subtrees = g_new0(Subtree, graph->blocks->len);
+    g_autoptr(GArray) reached = index_list_new();
+    g_autoptr(GPtrArray) ways_in = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    LoopSearch search = {graph, nest, subtrees, reached, ways_in};
+    if (graph->blocks->len)
+        search_from(&search, graph->entry);
+    for (guint block = 0; block < graph->blocks->len; block++)
+        search_from(&search, block);
+    for (guint i = reached->len; i-- > 0;)
+        find_loop_at(&search, index_at(reached, i));
 }
 
 /* Gives the blocks of loops that are nested past the limit to the deepest loop within it. */
@@ -70,9 +120,7 @@ LoopNest *loop_nest_find(const FlowGraph *graph) {
     g_array_set_clear_func(nest->loops, clear_loop);
     for (guint block = 0; block < count; block++)
         nest->loop_of[block] = NONE;
-    g_autoptr(Dominators) dominators = dominators_find(graph);
-    for (guint i = 0; i < count; i++)
-        find_loop_at(nest, graph, dominators, index_at(dominators_postorder(dominators), i));
+    find_loops(nest, graph);
     fold_deep_loops(nest, count);
     for (guint block = 0; block < count; block++)
         for (guint loop = nest->loop_of[block]; loop != NONE; loop = loop_nest_loop(nest, loop)->parent)

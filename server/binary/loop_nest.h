@@ -1,5 +1,7 @@
-/* The natural loops of a control-flow graph: a header, and the blocks that it dominates and that lead back
- * to it. Back edges to one header make one loop. A cycle with several entries is not a loop. */
+/* The loops of a control-flow graph: a header, and the blocks that lead back to it. Back edges to one header
+ * make one loop. Compilers also make loops with several entries; there the header is the one that a
+ * depth-first search meets first. Code that the entry does not reach, such as an exception handler, joins no
+ * loop of the rest. */
 #pragma once
 
 #include "binary/flow_graph.h"

@@ -29,6 +29,7 @@ typedef struct {
     /* For a parallel region or task: where the function that it was cut from is defined. Scope 0 has that
      * function's name. */
     Position outlined_from;
+    Position used_at; /* for a borrowed function: the user's statement that nearly all its calls come from */
 } SourceMap;
 
 /* It has no scope yet, and does not own its texts. */

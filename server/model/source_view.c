@@ -160,12 +160,33 @@ static Row **add_source_functions(Run *view, const Run *run, const guint32 *sour
     return rows;
 }
 
-static void add_loops(Run *view, const Run *run, Row *const *functions) {
+/* Where a loop of borrowed code is placed at the line that used it, it belongs to that line's function, and
+ * lies within the loops around the line. Fills both arrays, which are by Row.id. */
+static void adopt_borrowed_loops(const Stacks *stacks, Row *const *functions, const guint32 *sources,
+                                 Row **holders, guint32 *parents) {
+    g_autofree guint32 *own_loops = g_new0(guint32, stacks->nodes->len);
+    for (guint node = 1; node < stacks->nodes->len; node++) {
+        const CallSite *site = node_site(stacks, node), *user = node_site(stacks, sources[node]);
+        if (sources[node] != node)
+            own_loops[node] = site->loop && site->routine == user->routine
+                                  ? site->loop
+                                  : own_loops[node_parent(stacks, node)];
+        if (!site->loop || holders[site->loop] || !site->file || site->line != user->line ||
+            g_strcmp0(site->file, user->file) != 0)
+            continue;
+        holders[site->loop] = functions[user->routine];
+        parents[site->loop] = own_loops[node];
+    }
+}
+
+static void add_loops(Run *view, const Run *run, Row *const *functions, const guint32 *sources) {
     const Stacks *stacks = view->call_stacks;
     g_autofree Row **holders = g_new0(Row *, run->loops->len + 1);
     for (guint i = 0; i < stacks->sites->len; i++)
         if (!holders[site_at(stacks, i)->loop])
             holders[site_at(stacks, i)->loop] = functions[site_at(stacks, i)->routine];
+    g_autofree guint32 *parents = g_new0(guint32, run->loops->len + 1);
+    adopt_borrowed_loops(stacks, functions, sources, holders, parents);
     for (guint i = 0; i < run->loops->len; i++) {
         const Row *loop = run_loop(run, i);
         Row *copy = run_add_loop(view, holders[loop->id], loop->module, loop->number);
@@ -189,8 +210,9 @@ static void add_loops(Run *view, const Run *run, Row *const *functions) {
     }
     for (guint i = 0; i < run->loops->len; i++) {
         const Row *parent = run_loop(run, i)->parent;
-        if (parent && holders[parent->id] == holders[i + 1])
-            run_loop(view, i)->parent = run_loop(view, parent->id - 1);
+        guint id = parent ? parent->id : parents[i + 1];
+        if (id && holders[id] == holders[i + 1])
+            run_loop(view, i)->parent = run_loop(view, id - 1);
     }
 }
 
@@ -199,8 +221,11 @@ static void add_own_figures(Run *view, Row *const *functions, const guint32 *sou
     g_autofree guint32 *loops = g_new0(guint32, stacks->nodes->len);
     for (guint node = 1; node < stacks->nodes->len; node++) {
         guint loop = node_site(stacks, node)->loop;
-        if (loop || sources[node] != node)
-            loops[node] = loop ? loop : loops[node_parent(stacks, node)];
+        if (loop &&
+            run_loop(view, loop - 1)->function == functions[node_site(stacks, sources[node])->routine])
+            loops[node] = loop;
+        else if (loop || sources[node] != node)
+            loops[node] = loops[node_parent(stacks, node)];
     }
     for (guint i = 0; i < stacks->values->len; i++) {
         const StackValue *value = value_at(stacks, i);
@@ -243,7 +268,7 @@ Run *source_view_new(const Run *run, Stacks *stacks, SourceFigures figures) {
     g_autofree guint32 *sources = stacks_source_nodes(stacks);
     g_autofree Row **functions = add_source_functions(view, run, sources);
     if (figures == SOURCE_OWN) {
-        add_loops(view, run, functions);
+        add_loops(view, run, functions, sources);
         add_own_figures(view, functions, sources);
     }
     if (run_has_callers(run))

@@ -4,34 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 
-import { BINARY, ROOT, fixture, fixturePath, launch, loopscope, startServer, temporaryFolder } from './harness.js';
-
-const folder = temporaryFolder();
-const inFolder = (name) => path.join(folder, name);
-// perf keeps copies of sampled binaries, the vDSO among them, under the home folder.
-process.env.HOME = folder;
-const perfOptions = { encoding: 'utf8', stdio: 'pipe', maxBuffer: 1 << 28 };
-const perf = (...args) => execFileSync('perf', args, perfOptions);
-const perfRecord = (file, ...args) => perf('record', '--no-bpf-event', '-e', 'cpu-clock', '-o', inFolder(file), ...args);
-
-const probe = spawnSync('perf', ['stat', '-e', 'cpu-clock', 'true'], perfOptions);
-const isForbidden = probe.status !== 0 && /perf_event_paranoid|No permission|not permitted/.test(probe.stderr);
-const needsPerf = { skip: isForbidden && 'the kernel forbids perf: see kernel.perf_event_paranoid' };
-
-function compile(name, flags, source = fixturePath('perf/busy.c')) {
-  const [compiler, ...options] = flags.split(' ');
-  execFileSync(compiler, [...options, '-pthread', '-Wl,--build-id', source, '-o', inFolder(name)]);
-  return inFolder(name);
-}
+import { BINARY, ROOT, fixture, launch, loopscope, startServer, temporaryFolder } from './harness.js';
+import { compile, findsLoops, folder, inFolder, needsPerf, perf, perfRecord } from './recording.js';
 
 const busy = compile('busy [1]', 'gcc -O1 -g');
-
-/** Whether this build and machine can find loops. If not, the test is marked as skipped. */
-function findsLoops(t, run) {
-  const reason = run.warnings?.find((warning) => /without binary analysis|x86-64 code alone/.test(warning));
-  if (reason) t.skip(reason);
-  return !reason;
-}
 
 async function recordToFile(command, options = []) {
   const file = path.join(temporaryFolder(), 'run.json');
@@ -272,4 +248,26 @@ test('repeats join those in a folder, and one that fails loses none before it', 
   assert.deepEqual(fs.readdirSync(into).sort(), [1, 2, 3].map((number) => `repeat-${number}.loopscope.json`));
   await assertRefused(['--repeat', '2', '-o', inFolder('one.json'), '--', busy], /Name a folder/);
   await assertRefused(['--repeat', '0', '--', busy], /from 1 to 100/);
+});
+
+for (const option of ['--threads', '--per-thread']) {
+  test(`a recording made with ${option} is read`, needsPerf, async (t) => {
+    if (!spawnSync('perf', ['record', '-h'], { encoding: 'utf8' }).stderr.includes(`${option}`)) return t.skip('this perf is too old');
+    perfRecord(`data${option}`, option, '--', busy);
+    const server = await startServer(t);
+    const { status, stderr } = await server.command('import', inFolder(`data${option}`));
+    assert.equal(status, 0, stderr);
+    assert.equal((await server.get('/runs/1/functions')).rows[0].name, 'in_main');
+  });
+}
+
+test('loops are numbered within their function, so two recordings give the same keys', needsPerf, async (t) => {
+  const server = await startServer(t);
+  await server.command('record', '--', busy);
+  await server.command('record', '--stacks', 'none', '--', busy);
+  if (!findsLoops(t, await server.get('/runs/1'))) return;
+  const loopsOf = async (id) => (await server.get(`/runs/${id}/loops?level=innermost&q=in_`)).rows;
+  const [first, second] = [await loopsOf(1), await loopsOf(2)];
+  assert.deepEqual(first.map((loop) => loop.number), [2, 2, 2]);
+  assert.deepEqual(first.map((loop) => loop.key), second.map((loop) => loop.key));
 });

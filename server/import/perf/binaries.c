@@ -4,6 +4,7 @@
 
 #include "binary/debug_info.h"
 #include "import/perf/script_runs.h"
+#include "import/perf/statements.h"
 
 /* A module, or its code without symbols or debug data, is worth a warning from this share of the run. */
 static const double NOTABLE_PERCENT = 2;
@@ -178,6 +179,7 @@ Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recor
 void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *run) {
     Sampling sampling = {run, profile->weight, (double)profile->samples, profile->seconds_per_weight,
                          binaries->register_bits};
+    profile_find_statements(profile);
     for (guint i = 0; i < profile->functions->len; i++) {
         ProfileFunction *function = g_ptr_array_index(profile->functions, i);
         if (!function->code)

@@ -196,11 +196,20 @@ static guint place_worker(FrameTree *tree, const guint *frames, guint count, con
     return tally;
 }
 
+/* A walk that loses its way ends at an address that holds no code. */
+static guint place_cut(FrameTree *tree, const guint *frames, guint count, const ProfileThread *thread) {
+    guint start = 0;
+    while (start + 1 < count && kind_at(tree, frames[start]) == CODE_UNKNOWN &&
+           is_nameless(tree, frames[start]))
+        start++;
+    return frame_tree_tally(tree, descend(tree, TREE_CUT, frames + start, count - start), thread->index);
+}
+
 guint frame_tree_place(FrameTree *tree, const guint *frames, guint count, const ProfileThread *thread) {
     tree->has_callers |= count > 1;
     guint start = find_start(tree, frames, count, thread);
     if (start == NONE)
-        return frame_tree_tally(tree, descend(tree, TREE_CUT, frames, count), thread->index);
+        return place_cut(tree, frames, count, thread);
     frames += start;
     count -= start;
     guint outside = 0;
@@ -238,8 +247,7 @@ static void adopt(FrameTree *tree, const Orphan *orphan) {
     tree_tally(tree, orphan->tally)->node = node;
 }
 
-/* Returns the weight of the stacks through each node, which the caller frees. */
-static double *total_weights(const FrameTree *tree) {
+double *frame_tree_total_weights(const FrameTree *tree) {
     double *totals = g_new0(double, tree->nodes->len);
     for (guint i = 0; i < tree->tallies->len; i++)
         totals[tree_tally(tree, i)->node] += tree_tally(tree, i)->weight;
@@ -251,7 +259,8 @@ static double *total_weights(const FrameTree *tree) {
 void frame_tree_close(FrameTree *tree) {
     for (guint i = 0; i < tree->index->orphans->len; i++)
         adopt(tree, &g_array_index(tree->index->orphans, Orphan, i));
-    g_autofree double *totals = total_weights(tree), *called = g_new0(double, tree->frames->len + 1);
+    g_autofree double *totals = frame_tree_total_weights(tree),
+                      *called = g_new0(double, tree->frames->len + 1);
     for (guint node = TREE_FIRST_NODE; node < tree->nodes->len; node++)
         if (frame_node(tree, node)->parent >= TREE_FIRST_NODE)
             called[frame_node(tree, frame_node(tree, node)->parent)->frame] += totals[node];
@@ -263,6 +272,6 @@ void frame_tree_close(FrameTree *tree) {
 }
 
 double frame_tree_cut_weight(const FrameTree *tree) {
-    g_autofree double *totals = total_weights(tree);
+    g_autofree double *totals = frame_tree_total_weights(tree);
     return totals[TREE_CUT];
 }

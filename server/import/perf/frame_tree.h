@@ -55,6 +55,9 @@ guint frame_tree_place_alone(FrameTree *tree, TreeFrame frame, const ProfileThre
 /* Also fills the functions' `calls`. */
 void frame_tree_close(FrameTree *tree);
 
+/* Returns the weight of the stacks through each node, which the caller frees. */
+double *frame_tree_total_weights(const FrameTree *tree);
+
 /* Returns the weight of the stacks that end early. */
 double frame_tree_cut_weight(const FrameTree *tree);
 

@@ -2,11 +2,13 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/error.h"
 #include "import/import.h"
 #include "import/importer.h"
 #include "import/labels.h"
+#include "import/perf/exec_marks.h"
 #include "import/perf/perf_tool.h"
 #include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
@@ -155,11 +157,22 @@ static GPtrArray *split_and_finish(const Report *whole, const Script *script, co
     return g_steal_pointer(&reports);
 }
 
+static Script *read_samples(const char *path, GError **error) {
+    if (!perf_tool_check_installed(error))
+        return NULL;
+    int copy = exec_marks_copy(path);
+    g_autofree char *copy_path = g_strdup_printf("/proc/%d/fd/%d", getpid(), copy);
+    Script *script = perf_tool_script(copy < 0 ? path : copy_path, path, error);
+    if (copy >= 0)
+        close(copy);
+    return script;
+}
+
 GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError **error) {
     static const PerfOptions DEFAULTS;
     options = options ? options : &DEFAULTS;
     g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
-    g_autoptr(Script) script = perf_tool_script(whole_path, error);
+    g_autoptr(Script) script = read_samples(whole_path, error);
     if (!script)
         return NULL;
     if (script->profiles->len == 0) {

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -34,27 +35,95 @@ char *perf_tool_capture(char **argv, GError **error) {
     return NULL;
 }
 
-static gboolean read_stream(Script *script, int descriptor, GError **error) {
+struct PerfOutput {
+    GPid perf;
+    FILE *stream; /* NULL once perf has ended */
+    int errors;
+    char *line;
+    size_t capacity;
+};
+
+PerfOutput *perf_output_open(const char *const *argv, GError **error) {
     enum {
         PIPE_BYTES = 1 << 20
     };
+    g_auto(GStrv) environment = offline_environment();
+    PerfOutput output = {.errors = memfd_create("perf", MFD_CLOEXEC)};
+    int descriptor;
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, argv, (const char *const *)environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+            NULL, NULL, -1, -1, output.errors, NULL, NULL, 0, &output.perf, NULL, &descriptor, NULL, error)) {
+        g_close(output.errors, NULL);
+        return NULL;
+    }
     /* With a roomy pipe, perf and we wait for each other less. */
     (void)fcntl(descriptor, F_SETPIPE_SZ, PIPE_BYTES);
-    FILE *stream = fdopen(descriptor, "r");
-    g_autofree char *line = NULL;
-    size_t capacity = 0;
-    gboolean is_read = TRUE;
-    while (is_read && getline(&line, &capacity, stream) >= 0)
-        is_read = script_read_line(script, line, error);
-    (void)fclose(stream);
-    return is_read;
+    output.stream = fdopen(descriptor, "r");
+    return g_memdup2(&output, sizeof output);
 }
 
-/* `complaint` gets perf's standard error, which the caller frees. */
-static Script *run_script(const char *path, const char *fields, char **complaint, GError **error) {
+char *perf_output_line(PerfOutput *output) {
+    return getline(&output->line, &output->capacity, output->stream) >= 0 ? output->line : NULL;
+}
+
+/* Returns whether perf succeeded. */
+static gboolean wait_for_perf(PerfOutput *output) {
+    int status = 0;
+    (void)fclose(g_steal_pointer(&output->stream));
+    waitpid(output->perf, &status, 0);
+    return status == 0;
+}
+
+/* Returns the end of what perf printed on its standard error, which the caller frees. */
+static char *complaint_of(const PerfOutput *output) {
     enum {
-        MOST_COMPLAINT_BYTES = 4096
+        MOST_BYTES = 4096
     };
+    char text[MOST_BYTES];
+    ssize_t size =
+        pread(output->errors, text, MOST_BYTES, MAX(lseek(output->errors, 0, SEEK_END) - MOST_BYTES, 0));
+    return g_strstrip(g_strndup(text, (gsize)MAX(size, 0)));
+}
+
+void perf_output_free(PerfOutput *output) {
+    if (output->stream) {
+        kill(output->perf, SIGKILL);
+        wait_for_perf(output);
+    }
+    g_close(output->errors, NULL);
+    g_free(output->line);
+    g_free(output);
+}
+
+/* The same samples without their stacks, read only if one has lost its place. */
+typedef struct {
+    const char *path;
+    PerfOutput *output;
+} BareSamples;
+
+static char *find_bare_sample(gpointer data, int process, double time_s) {
+    BareSamples *bare = data;
+    const char *argv[] = {"perf",
+                          "script",
+                          "--force",
+                          "--input",
+                          bare->path,
+                          "--hide-call-graph",
+                          "--no-demangle",
+                          "--fields",
+                          "pid,tid,time,event,ip,sym,symoff,dso",
+                          NULL};
+    if (!bare->output)
+        bare->output = perf_output_open(argv, NULL);
+    ScriptLine line;
+    for (char *text; bare->output && (text = perf_output_line(bare->output));)
+        if (script_line_parse(g_strchomp(text), &line) && line.process == process && line.time_s == time_s)
+            return line.rest;
+    return NULL;
+}
+
+/* `complaint` gets perf's standard error if it fails, which the caller frees. */
+static Script *run_script(const char *path, const char *fields, char **complaint, GError **error) {
     /* Inlining is left to libdw: perf misses most of it. Its default depth is 127. */
     const char *argv[] = {"perf",
                           "script",
@@ -72,41 +141,40 @@ static Script *run_script(const char *path, const char *fields, char **complaint
                           "--fields",
                           fields,
                           NULL};
-    g_auto(GStrv) environment = offline_environment();
-    GPid perf;
-    int output, status = 0, errors = memfd_create("perf", MFD_CLOEXEC);
+    g_autoptr(PerfOutput) output = perf_output_open(argv, error);
     g_autoptr(Script) script = script_new(TRUE);
-    gboolean is_started = g_spawn_async_with_pipes_and_fds(
-        NULL, argv, (const char *const *)environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-        NULL, -1, -1, errors, NULL, NULL, 0, &perf, NULL, &output, NULL, error);
-    gboolean is_read = is_started && read_stream(script, output, error);
-    if (is_started)
-        waitpid(perf, &status, 0);
-    *complaint = g_malloc0(MOST_COMPLAINT_BYTES + 1);
-    if (pread(errors, *complaint, MOST_COMPLAINT_BYTES,
-              MAX(lseek(errors, 0, SEEK_END) - MOST_COMPLAINT_BYTES, 0)) > 0)
-        script_read_complaint(script, *complaint);
-    g_close(errors, NULL);
-    if (is_read && status != 0)
-        fail(error, ERROR_MALFORMED,
-             "`perf script` cannot read %s. If the recording was cut short, make it again.\n%s", path,
-             g_strstrip(*complaint));
-    return is_read && status == 0 ? g_steal_pointer(&script) : NULL;
+    BareSamples bare = {path};
+    script->find_place = find_bare_sample;
+    script->finder = &bare;
+    gboolean is_read = output != NULL;
+    for (char *line; is_read && (line = perf_output_line(output));)
+        is_read = script_read_line(script, line, error);
+    if (is_read)
+        script_close(script);
+    g_clear_pointer(&bare.output, perf_output_free);
+    if (!is_read)
+        return NULL;
+    if (!wait_for_perf(output)) {
+        *complaint = complaint_of(output);
+        return NULL;
+    }
+    g_autofree char *warnings = complaint_of(output);
+    script_read_complaint(script, warnings);
+    return g_steal_pointer(&script);
 }
 
-Script *perf_tool_script(const char *path, GError **error) {
-    if (!perf_tool_check_installed(error))
-        return NULL;
+Script *perf_tool_script(const char *path, const char *shown_path, GError **error) {
     g_autofree char *complaint = NULL;
     Script *script = run_script(path, "pid,tid,time,period,event,ip,sym,symoff,dso", &complaint, error);
     /* `perf record --per-thread` takes no times. */
-    if (!script && strstr(complaint, "TIME attribute")) {
-        g_clear_error(error);
+    if (complaint && strstr(complaint, "TIME attribute")) {
         g_clear_pointer(&complaint, g_free);
         script = run_script(path, "pid,tid,period,event,ip,sym,symoff,dso", &complaint, error);
     }
-    if (script)
-        script_close(script);
+    if (complaint)
+        fail(error, ERROR_MALFORMED,
+             "`perf script` cannot read %s. If the recording was cut short, make it again.\n%s", shown_path,
+             complaint);
     return script;
 }
 

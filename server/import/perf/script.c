@@ -146,10 +146,21 @@ static guint read_chain(Script *script) {
     return holder;
 }
 
+static void place_without_chain(Script *script) {
+    const OpenSample *open = &script->open;
+    char *text = script->find_place && is_known(open->line.time_s)
+                     ? script->find_place(script->finder, open->process, open->line.time_s)
+                     : NULL;
+    PrintedPlace place;
+    if (!text || !script_place_parse(text, &place))
+        place = (PrintedPlace){.symbol = UNKNOWN_SYMBOL, .module = ""};
+    place_sample(script, &place);
+}
+
 static void close_sample(Script *script) {
     Profile *profile = script->open.profile;
     if (profile && !script->chain->len) {
-        place_sample(script, &(PrintedPlace){.symbol = UNKNOWN_SYMBOL, .module = ""});
+        place_without_chain(script);
     } else if (profile) {
         learn_addressing(script);
         guint sampled = read_chain(script);

@@ -30,6 +30,10 @@ typedef struct {
     guint64 lost_events;
     double lost_percent; /* of the samples, as perf's own warning says */
     Mappings *mappings;  /* NULL unless offsets in files are wanted */
+    /* perf prints no place for a sample whose stack it could not copy, as when a large local array leaves the
+     * top page untouched. If set, this returns the text of that place, or NULL. */
+    char *(*find_place)(gpointer finder, int process, double time_s);
+    gpointer finder;
     GHashTable *profile_index;
     RecentPlace *recent;
     guint64 side_events;

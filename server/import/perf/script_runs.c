@@ -4,6 +4,7 @@
 
 #include "base/date.h"
 #include "import/perf/frame_tree.h"
+#include "import/perf/recorder.h"
 
 enum {
     FEW_SAMPLES = 100,
@@ -89,18 +90,26 @@ void profile_add_rows(const Profile *profile, Run *run) {
         run->profiled_s = profile->weight * profile->seconds_per_weight;
 }
 
-static void warn_of_stacks(Run *run, const Profile *profile) {
+/* `recorded_with` is perf's command line, or "". */
+static const char *cut_stacks_remedy(const char *recorded_with) {
+    if (strstr(recorded_with, "dwarf," G_STRINGIFY(MOST_STACK_BYTES)))
+        return "Build with -fno-omit-frame-pointer and record with `--stacks fp`.";
+    if (strstr(recorded_with, "dwarf"))
+        return "Record with `--stack-bytes " G_STRINGIFY(
+            MOST_STACK_BYTES) "`, or build with -fno-omit-frame-pointer and use `--stacks fp`.";
+    return "Use `loopscope record` with its default stacks, or `perf record --call-graph dwarf`: they need "
+           "no frame pointers.";
+}
+
+static void warn_of_stacks(Run *run, const Script *script, const Profile *profile) {
     const double least_notable_percent = 2;
     double cut =
         profile->tree->has_callers ? 100 * frame_tree_cut_weight(profile->tree) / profile->weight : 0;
     if (cut >= least_notable_percent)
         run_warn(
             run,
-            "%.0f%% of the run has a stack that ends early, so the totals of outer functions are too low. "
-            "Record "
-            "with `--stacks dwarf --stack-bytes 65528` (for perf, `--call-graph dwarf,65528`), or build with "
-            "-fno-omit-frame-pointer and use `--stacks fp`.",
-            cut);
+            "%.0f%% of the run has a stack that ends early, so the totals of outer functions are too low. %s",
+            cut, cut_stacks_remedy(script->command->str));
 }
 
 static void warn_of_event(Run *run, const Profile *profile) {
@@ -181,7 +190,7 @@ void script_add_runs(const Script *script, const char *name, Report *report) {
         describe_run(run, script);
         profile_add_rows(profile, run);
         warn_of_event(run, profile);
-        warn_of_stacks(run, profile);
+        warn_of_stacks(run, script, profile);
         warn_of_threads(run, script);
         warn_of_text(run, script);
     }

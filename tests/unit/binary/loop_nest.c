@@ -1,6 +1,5 @@
 #include "binary/loop_nest.h"
 
-#include "binary/dominators.h"
 #include "model/stated_limits.h"
 #include "unit.h"
 
@@ -34,7 +33,7 @@ static guint reached(const FlowGraph *graph, guint from, guint avoided) {
     return seen;
 }
 
-static gboolean in_loop_by_definition(const FlowGraph *graph, guint header, guint block) {
+static gboolean in_natural_loop(const FlowGraph *graph, guint header, guint block) {
     guint dominated = ~reached(graph, 0, header);
     const GArray *predecessors = flow_graph_block(graph, header)->predecessors;
     for (guint i = 0; i < predecessors->len; i++) {
@@ -43,6 +42,29 @@ static gboolean in_loop_by_definition(const FlowGraph *graph, guint header, guin
             return TRUE;
     }
     return FALSE;
+}
+
+static gboolean is_on_cycle(const FlowGraph *graph, guint block) {
+    const GArray *successors = flow_graph_block(graph, block)->successors;
+    for (guint i = 0; i < successors->len; i++)
+        if (reached(graph, index_at(successors, i), NONE) >> block & 1)
+            return TRUE;
+    return FALSE;
+}
+
+/* Whether no cycle is left without the edges that lead back to a dominator. */
+static gboolean is_reducible(const FlowGraph *graph) {
+    g_autoptr(FlowGraph) forward = graph_of_size(graph->blocks->len);
+    for (guint block = 0; block < graph->blocks->len; block++) {
+        const GArray *successors = flow_graph_block(graph, block)->successors;
+        for (guint i = 0; i < successors->len; i++)
+            if (reached(graph, 0, index_at(successors, i)) >> block & 1)
+                flow_graph_connect(forward, block, index_at(successors, i));
+    }
+    for (guint block = 0; block < graph->blocks->len; block++)
+        if (is_on_cycle(forward, block))
+            return FALSE;
+    return TRUE;
 }
 
 UNIT_TEST(random_graphs_match_the_definitions) {
@@ -56,24 +78,29 @@ UNIT_TEST(random_graphs_match_the_definitions) {
         for (int extra = g_rand_int_range(random, 0, size + 1); extra > 0; extra--)
             flow_graph_connect(graph, (guint)g_rand_int_range(random, 0, size),
                                (guint)g_rand_int_range(random, 0, size));
-        g_autoptr(Dominators) dominators = dominators_find(graph);
         g_autoptr(LoopNest) nest = loop_nest_find(graph);
+        gboolean has_natural_loops_only = is_reducible(graph);
         for (guint a = 0; a < graph->blocks->len; a++) {
             guint loop = nest->loop_of[a];
             gboolean is_header = loop != NONE && loop_nest_loop(nest, loop)->header == a;
+            g_assert_cmpint(loop != NONE, ==, is_on_cycle(graph, a));
             for (guint b = 0; b < graph->blocks->len; b++) {
-                g_assert_cmpint(dominates(dominators, a, b), ==, !(reached(graph, 0, a) >> b & 1));
-                g_assert_cmpint(is_header && loop_contains(nest, loop, b), ==,
-                                in_loop_by_definition(graph, a, b));
+                gboolean is_found = is_header && loop_contains(nest, loop, b);
+                if (has_natural_loops_only)
+                    g_assert_cmpint(is_found, ==, in_natural_loop(graph, a, b));
+                else if (is_found)
+                    g_assert_true((reached(graph, a, NONE) >> b & 1) && (reached(graph, b, NONE) >> a & 1));
             }
         }
     }
 }
 
-UNIT_TEST(a_cycle_with_two_entries_is_no_loop) {
-    g_autoptr(FlowGraph) graph = graph_of(3, "01 02 12 21");
+UNIT_TEST(a_cycle_with_two_entries_is_one_loop) {
+    g_autoptr(FlowGraph) graph = graph_of(6, "01 12 13 23 32 34 41 45");
     g_autoptr(LoopNest) nest = loop_nest_find(graph);
-    g_assert_cmpuint(nest->loops->len, ==, 0);
+    g_assert_cmpuint(nest->loops->len, ==, 2);
+    g_assert_cmpuint(loop_nest_loop(nest, 0)->blocks->len, ==, 2);
+    g_assert_cmpuint(loop_nest_loop(nest, 1)->blocks->len, ==, 4);
 }
 
 UNIT_TEST(an_exception_handler_does_not_break_the_loop_that_it_rejoins) {

@@ -13,6 +13,9 @@ UNIT_TEST(each_kind_of_instruction_is_counted_as_defined) {
     } CASES[] = {
         {BYTES("\xf2\x0f\x58\xc1"), 0, 12.5},          /* addsd %xmm1, %xmm0 */
         {BYTES("\xc5\xf2\x58\xc2"), 0, 6.25},          /* vaddss %xmm2, %xmm1, %xmm0 */
+        {BYTES("\x62\xa1\xf7\x00\x58\xc2"), 0, 12.5},  /* vaddsd %xmm18, %xmm17, %xmm16 */
+        {BYTES("\x62\xe2\xf5\x00\xb9\x00"), 0, 12.5},  /* vfmadd231sd (%rax), %xmm17, %xmm16 */
+        {BYTES("\x62\xe1\xff\x08\x10\x00"), 0, 12.5},  /* vmovsd (%rax), %xmm16 */
         {BYTES("\xc5\xf3\x2a\xc0"), 0, 6.25},          /* vcvtsi2sd %eax, %xmm1, %xmm0 */
         {BYTES("\x66\x0f\x16\x00"), 0, 12.5},          /* movhpd (%rax), %xmm0 */
         {BYTES("\x03\x07"), 0, 6.25},                  /* add (%rdi), %eax */

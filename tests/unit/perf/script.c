@@ -135,3 +135,40 @@ UNIT_TEST(repeated_places_stay_with_their_thread_and_symbol) {
     assert_near(row_thread_time(function_named(report_run(report, 0), "f"), 0), 0.2);
     assert_near(row_thread_time(function_named(report_run(report, 0), "g"), 1), 0.1);
 }
+
+UNIT_TEST(both_kinds_of_core_give_one_run) {
+    g_autoptr(Report) report = import_text("out", "app 7 1.0: 3000 cpu_core/cycles/P: 10 f (/app)\n"
+                                                  "app 7 1.1: 1000 cpu_atom/cycles/P: 20 g (/app)\n");
+    g_assert_cmpuint(report->runs->len, ==, 1);
+    assert_near(coverage_of(report_run(report, 0), "f"), 75);
+}
+
+UNIT_TEST(the_idle_task_is_no_thread) {
+    g_autoptr(Report) report =
+        import_text("out", "swapper 0 [001] 1.0: 9000 cpu-clock:\n\t10 idle ([kernel.kallsyms])\n\n"
+                           "app 7 [000] 1.0: 1000 cpu-clock:\n\t10 f (/app)\n\n");
+    assert_near(report_run(report, 0)->threads, 1);
+    assert_near(coverage_of(report_run(report, 0), "f"), 100);
+}
+
+UNIT_TEST(an_absurd_period_counts_as_an_ordinary_one) {
+    g_autoptr(GString) text = g_string_new("app 7 1.0: 18446744073709551 cpu-clock: 20 g (/app)\n");
+    for (int i = 1; i < 200; i++)
+        g_string_append_printf(text, "app 7 1.%03d: 1000000 cpu-clock: 10 f (/app)\n", i);
+    g_autoptr(Report) report = import_text("out", text->str);
+    assert_near(report_run(report, 0)->profiled_s, 0.2);
+    assert_warned(report_run(report, 0), "counted as ordinary ones: 1");
+}
+
+UNIT_TEST(lost_samples_are_reported) {
+    g_autoptr(Report) report =
+        import_text("out", SAMPLE "10 f (/app)\napp 7 1.1: PERF_RECORD_LOST lost 42\n");
+    assert_warned(report_run(report, 0), "perf lost 42 events");
+}
+
+UNIT_TEST(overlapping_rates_count_their_time_once) {
+    g_autoptr(Report) report = import_text("out", "app 7 1.0005: 500000 cpu-clock.0: 10 f (/app)\n"
+                                                  "app 7 1.0006: 2000000 cpu-clock.1: 10 f (/app)\n"
+                                                  "app 7 1.0026: 2000000 cpu-clock.1: 10 f (/app)\n");
+    assert_near(report_run(report, 0)->profiled_s, 0.0025);
+}
