@@ -26,6 +26,64 @@ gboolean run_validate_labels(const Run *run, GError **error) {
            check_length(run->branch, LIMIT_LABEL_BYTES, "branch", error);
 }
 
+/* Rows share a text in memory, but not in the database or in a reply, so `total` counts each use. */
+static gboolean count_text(const char *text, const char *what, guint64 *total, GError **error) {
+    if (!check_length(text, LIMIT_NAME_BYTES, what, error))
+        return FALSE;
+    *total += text ? strlen(text) : 0;
+    return *total <= LIMIT_RUN_TEXT_BYTES ||
+           fail(error, ERROR_LIMIT, "The run's names and paths are past the limit on text per run, %llu MiB.",
+                LIMIT_RUN_TEXT_BYTES >> 20);
+}
+
+static gboolean count_categories(const Categories *categories, guint64 *total, GError **error) {
+    for (guint i = 0; categories && i < categories->len; i++)
+        if (!count_text(g_array_index(categories, CategoryShare, i).name, "category's name", total, error))
+            return FALSE;
+    return TRUE;
+}
+
+static gboolean count_row_texts(const Row *row, guint64 *total, GError **error) {
+    for (guint i = 0; i < row_region_count(row); i++)
+        if (!count_text(row_region(row, i)->file, "source file's name", total, error))
+            return FALSE;
+    gboolean has_own_name = !row->function || row->name != row->function->name;
+    return count_text(has_own_name ? row->name : NULL, "function's name", total, error) &&
+           count_text(row->module, "module's name", total, error) &&
+           count_text(row->place.file, "source file's name", total, error) &&
+           count_text(row->link_name, "linker's name", total, error) &&
+           count_text(row->compile_options, "list of compile options", total, error) &&
+           count_text(row->bottlenecks, "list of bottlenecks", total, error) &&
+           count_categories(row->categories, total, error);
+}
+
+static gboolean check_run_texts(const Run *run, GError **error) {
+    guint64 total = 0;
+    for (const RunField *field = RUN_FIELDS; field->key; field++) {
+        const char *text = field->is_text ? RUN_TEXT(run, field) : NULL;
+        gsize limit = text == run->command || text == run->notes ? LIMIT_LONG_TEXT_BYTES : LIMIT_NAME_BYTES;
+        if (text && strlen(text) > limit)
+            return fail(error, ERROR_LIMIT, "The run's %s is longer than the text length limit of %zu bytes.",
+                        field->key, limit);
+    }
+    for (guint i = 0; i < run->warnings->len; i++)
+        if ((total += strlen(g_ptr_array_index(run->warnings, i))) > LIMIT_LONG_TEXT_BYTES)
+            return fail(error, ERROR_LIMIT, "The run's warnings are longer than the text length limit of %d bytes.",
+                        LIMIT_LONG_TEXT_BYTES);
+    for (guint i = 0; i < run->thread_list->len; i++) {
+        const Thread *thread = run_thread(run, i);
+        if (!count_text(thread->node, "node's name", &total, error) ||
+            !count_text(thread->process, "process's name", &total, error) ||
+            !count_text(thread->name, "thread's name", &total, error) ||
+            !count_categories(thread->categories, &total, error))
+            return FALSE;
+    }
+    for (guint i = 0; i < run_row_count(run); i++)
+        if (!count_row_texts(run_row(run, i), &total, error))
+            return FALSE;
+    return count_categories(run->categories, &total, error);
+}
+
 static gboolean check_row(const Run *run, const Row *row, GError **error) {
     for (guint i = 0; row->thread_times && i < row->thread_times->len; i++)
         if (g_array_index(row->thread_times, ThreadTime, i).thread >= run->thread_list->len)
@@ -39,8 +97,7 @@ static gboolean check_row(const Run *run, const Row *row, GError **error) {
             return fail(error, ERROR_LIMIT, "Loops are nested deeper than the nesting limit of %d.",
                         LIMIT_NESTING);
     }
-    return check_length(row->name, LIMIT_NAME_BYTES, "function's name", error) &&
-           check_length(row->module, LIMIT_NAME_BYTES, "module's name", error);
+    return TRUE;
 }
 
 gboolean run_validate(const Run *run, GError **error) {
@@ -55,7 +112,7 @@ gboolean run_validate(const Run *run, GError **error) {
     for (guint i = 0; i < run_row_count(run); i++)
         if (!check_row(run, run_row(run, i), error))
             return FALSE;
-    return run_validate_labels(run, error);
+    return run_validate_labels(run, error) && check_run_texts(run, error);
 }
 
 /* No figure of a profile comes near this, and below it sums and squares stay finite. */

@@ -1,7 +1,13 @@
 #include "store/joins.h"
 
 #include "base/error.h"
-#include "store/database.h"
+#include "base/id_map.h"
+#include "store/rows.h"
+#include "store/summaries.h"
+
+#define JOINS_OF_PROJECTS(projects) \
+    "SELECT id, project, kind, action, label, created_at, members FROM joins WHERE project IN (" projects ")" \
+    " OR id IN (SELECT join_id FROM carried_joins WHERE project IN (" projects ")) ORDER BY id"
 
 static const char *const ACTIONS[] = {"join", "detach", "scatter"};
 
@@ -35,12 +41,39 @@ GPtrArray *store_list_joins(Store *store, const char *const *projects, GError **
     g_autoptr(GPtrArray) joins = g_ptr_array_new_with_free_func((GDestroyNotify)join_free);
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
     sqlite3_stmt *query = db_query(transaction,
-                                   "SELECT id, project, kind, action, label, created_at, members FROM joins "
-                                   "WHERE project IN (SELECT value FROM json_each(?)) ORDER BY id",
-                                   "t", names_text);
+JOINS_OF_PROJECTS("SELECT value FROM json_each(?1)"), "t", names_text);
     while (db_next(transaction, query))
         g_ptr_array_add(joins, read_join(query));
     return transaction_commit(transaction, error) ? g_steal_pointer(&joins) : NULL;
+}
+
+static gboolean names_any(const Join *join, const IdMap *members) {
+    for (guint i = 0; i < join->members->len; i++)
+        if (id_map_find(members, g_array_index(join->members, guint64, i)) != NO_INDEX)
+            return TRUE;
+    return FALSE;
+}
+
+void carry_joins(Transaction *transaction, gint64 run_id, const char *project) {
+    g_autoptr(Run) run = load_summary(transaction, run_id);
+    if (!run || g_str_equal(run->project, project))
+        return;
+    g_autoptr(GPtrArray) joins = g_ptr_array_new_with_free_func((GDestroyNotify)join_free);
+    sqlite3_stmt *query = db_query(transaction, JOINS_OF_PROJECTS("?1"), "t", run->project);
+    while (db_next(transaction, query))
+        g_ptr_array_add(joins, read_join(query));
+    if (joins->len == 0)
+        return;
+    load_rows(transaction, run, LOAD_ROWS);
+    g_auto(IdMap) members;
+    id_map_init(&members, run_row_count(run));
+    for (guint i = 0; i < run_row_count(run); i++)
+        id_map_add(&members, row_member(run_row(run, i)));
+    for (guint i = 0; i < joins->len; i++) {
+        const Join *join = g_ptr_array_index(joins, i);
+        if (names_any(join, &members))
+            db_run(transaction, "INSERT OR IGNORE INTO carried_joins VALUES (?, ?)", "it", join->id, project);
+    }
 }
 
 gboolean store_add_join(Store *store, Join *join, GError **error) {

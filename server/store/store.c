@@ -12,6 +12,7 @@
 #include "model/validate.h"
 #include "store/contents.h"
 #include "store/digests.h"
+#include "store/joins.h"
 #include "store/migrate.h"
 #include "store/room.h"
 #include "store/rows.h"
@@ -216,6 +217,7 @@ gboolean store_update_run(Store *store, const Run *edited, GError **error) {
     g_autoptr(Run) run = load_summary(transaction, edited->id);
     if (run) {
         gint64 revision = run->revision;
+        carry_joins(transaction, run->id, edited->project);
         run->date = NULL;
         take_labels(run, edited);
         save_summary(transaction, run, 0);

@@ -85,6 +85,22 @@ test('a row opens to its members, and joins and splits are kept and undone', asy
   assert.equal((await times()).length, 5);
 });
 
+test('a join follows the runs that it is about to other projects, and stays one join', async (t) => {
+  const { server, a, b, url } = await startWithPair(t);
+  const key = Object.fromEntries((await server.get(url)).rows.map((row) => [row.name, row.key]));
+  const json = { action: 'join', rows: [key.load, key.read] };
+  const { id } = (await server.request('POST', `/compare/joins?runs=${a},${b}`, { json })).json;
+  const [unrelated] = await server.add('c.csv', table('other,tool,1,1'));
+  for (const [run, project] of [[a, 'x'], [b, 'x'], [a, 'y'], [b, 'y'], [unrelated, 'z']]) {
+    await server.request('PATCH', `/runs/${run}`, { json: { project } });
+    const { total, join_count } = await server.get(url);
+    assert.deepEqual([total, join_count], [3, 1]);
+  }
+  assert.equal((await server.get('/compare/joins?project=z')).total, 0);
+  await server.request('DELETE', `/compare/joins/${id}`);
+  assert.equal((await server.get(url)).total, 4);
+});
+
 test('repeats give intervals and verdicts, and grey for noise', async (t) => {
   const server = await startServer(t);
   const column = async (...pairs) => {

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
 import crypto from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { startServer, temporaryFolder } from './harness.js';
+import zlib from 'node:zlib';
+import { BINARY, fixture, launch, startServer, temporaryFolder } from './harness.js';
 import { assertHoldsSample, sampleTable, seededRandom } from './samples.js';
 
 const KILLS = process.env.SANITIZER ? 20 : 200;
@@ -107,6 +109,69 @@ test('on a full disk, uploads are refused until there is room again', { skip: !c
   fs.rmSync(`/proc/${server.child.pid}/root${data}/ballast`);
   assert.equal((await uploadSample(server, refused)).status, 201);
   await assertHoldsAll(server, acknowledged);
+});
+
+test('on a full disk, runs can be deleted for good, and that makes room', { skip: !canMount }, async (t) => {
+  const data = temporaryFolder();
+  const server = await startServer(t, { data, wrapper: onSmallDisk(data) });
+  const { acknowledged, refused } = await fillUp(server);
+  const folder = `/proc/${server.child.pid}/root${data}`;
+  assert.throws(() => fs.writeFileSync(`${folder}/rest`, Buffer.alloc(2 << 20)), /ENOSPC/);
+  for (const id of [...acknowledged.keys()].slice(1)) {
+    assert.equal((await server.request('DELETE', `/runs/${id}`)).status, 200);
+    acknowledged.delete(id);
+  }
+  const emptied = await server.request('DELETE', '/trash');
+  assert.equal(emptied.status, 200, emptied.text);
+  assert.equal((await uploadSample(server, refused)).status, 201);
+  await assertHoldsAll(server, acknowledged);
+});
+
+const folderBytes = (folder) => fs.readdirSync(folder).reduce((sum, name) => sum + fs.statSync(path.join(folder, name)).size, 0);
+
+test('emptying the trash gives the room back, also in a database of version 1', async (t) => {
+  for (const database of [null, zlib.gunzipSync(fixture('version-1/loopscope.db.gz'))]) {
+    const data = temporaryFolder();
+    if (database) fs.writeFileSync(path.join(data, DATABASE), database);
+    const server = await startServer(t, { data });
+    const [kept] = await server.add('kept.csv', sampleTable(1, ROWS));
+    const before = folderBytes(data);
+    const [large] = await server.add('large.csv', sampleTable(2, 40000));
+    assert.ok(folderBytes(data) > before + (4 << 20));
+    await server.request('DELETE', `/runs/${large}`);
+    await server.request('DELETE', `/trash?runs=${large}`);
+    assert.ok(folderBytes(data) < before + (1 << 18), `${folderBytes(data)} bytes, from ${before}`);
+    await assertHoldsSample(server, kept, 1, ROWS);
+    assertSound(data);
+  }
+});
+
+/** Holds the database's lock from another program, until the test ends. */
+async function lockDatabase(t, data, sql) {
+  const { child } = launch(['sqlite3', path.join(data, DATABASE)]);
+  t.after(() => child.kill());
+  child.stdin.write(`${sql};\n.print locked\n`);
+  await once(child.stdout, 'data');
+}
+
+test('a comparison never waits for a writer, whether its digest is renamed or missing', async (t) => {
+  const server = await startServer(t);
+  const ids = [...(await server.add('a.csv', sampleTable(1))), ...(await server.add('b.csv', sampleTable(2)))];
+  await server.request('PATCH', `/runs/${ids[0]}`, { json: { name: 'renamed' } });
+  await lockDatabase(t, server.data, `DELETE FROM digests WHERE run_id = ${ids[1]}; BEGIN IMMEDIATE`);
+  const reply = await server.request('GET', `/compare?runs=${ids}`, { signal: AbortSignal.timeout(60_000) });
+  assert.deepEqual([reply.json.runs[0].name, reply.json.total], ['renamed', 6]);
+});
+
+test('a backup that is killed leaves no file', async (t) => {
+  const server = await startServer(t);
+  await server.add('a.csv', sampleTable(1, 100000));
+  const folder = temporaryFolder();
+  const { child, finished } = launch([BINARY, 'backup', '--data', server.data, path.join(folder, 'backup.db')]);
+  const watcher = fs.watch(folder, () => child.kill('SIGKILL'));
+  const { signal } = await finished;
+  watcher.close();
+  assert.deepEqual(fs.readdirSync(folder).filter((name) => name !== 'backup.db'), [], `ended by ${signal}`);
 });
 
 test('a backup made during uploads restores, with all that was acknowledged before it', async (t) => {

@@ -1,18 +1,21 @@
 // Input past each stated limit, against a server whose memory is capped.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
+import fs from 'node:fs';
 import http from 'node:http';
 import net from 'node:net';
+import path from 'node:path';
 import test from 'node:test';
 import zlib from 'node:zlib';
-import { multipart, startServer } from './harness.js';
+import { multipart, startServer, temporaryFolder } from './harness.js';
 import { sampleTable } from './samples.js';
 
 const MIB = 1 << 20;
 
 /** A sanitizer reserves terabytes of addresses, so it runs without the cap. */
-function startCapped(t, { args = [], mebibytes = 1024 } = {}) {
-  return startServer(t, { args, wrapper: process.env.SANITIZER ? [] : ['prlimit', `--as=${mebibytes * MIB}`] });
+function startCapped(t, { args = [], env, mebibytes = 1024 } = {}) {
+  return startServer(t, { args, env, wrapper: process.env.SANITIZER ? [] : ['prlimit', `--as=${mebibytes * MIB}`] });
 }
 
 async function assertRefused(server, pending, name) {
@@ -83,6 +86,34 @@ test('a small file that unpacks to gigabytes', async (t) => {
   const member = zlib.gzipSync('solve,1\n'.repeat(MIB));
   const packed = Buffer.concat([zlib.gzipSync('Name,Time (s)\n'), ...Array(512).fill(member)]);
   await assertRefused(server, server.upload({ 'a.csv.gz': packed }), /limit/);
+});
+
+/** A compressed tar of {name: content}. */
+function archive(files) {
+  const folder = temporaryFolder();
+  for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(folder, name), content);
+  return execFileSync('tar', ['-cz', '-C', folder, ...Object.keys(files)], { maxBuffer: 64 * MIB });
+}
+
+test('reports that are each within the limits, but too large together', async (t) => {
+  const server = await startCapped(t, { mebibytes: 2048 });
+  const run = (host) => JSON.stringify({
+    format: 'loopscope-run',
+    version: 1,
+    runs: [{ host, functions: [{ name: 'f', coverage: 1 }], loops: Array(300_000).fill({}) }],
+  });
+  const files = Array.from({ length: 12 }, (_, index) => [`${index}.loopscope.json`, run(`node${index}`)]);
+  await assertRefused(server, server.upload({ 'a.tgz': archive(Object.fromEntries(files)) }), /limit on memory/);
+});
+
+test('junk in an archive, or in one inside it, takes neither memory nor temporary files', async (t) => {
+  const server = await startCapped(t, { env: { TMPDIR: '/nonexistent' } });
+  const junk = Object.fromEntries(['a.csv', 'b.csv', 'c.csv', 'd.bin'].map((name) => [name, Buffer.alloc(48 * MIB)]));
+  const inner = zlib.gzipSync(zlib.gunzipSync(archive({ ...junk, 'good.csv': sampleTable(1) })), { level: 0 });
+  const reply = await server.upload({ 'outer.tgz': archive({ 'inner.tgz': inner }) });
+  assert.deepEqual([reply.status, reply.json.runs?.length], [201, 1], reply.text);
+  const [, peak] = /VmHWM:\s+(\d+)/.exec(fs.readFileSync(`/proc/${server.child.pid}/status`, 'utf8'));
+  assert.ok(process.env.SANITIZER || peak < 100 * 1024, `${peak} kB`);
 });
 
 test('too many runs in a comparison', async (t) => {

@@ -52,6 +52,28 @@ test('a deleted run waits in the trash, and its id is never reused', async (t) =
   assert.ok((await server.add('a.csv', table(3)))[0] > id);
 });
 
+test('the trash is emptied of the runs that are named, and an empty list is no list of all', async (t) => {
+  const server = await startServer(t);
+  for (const seconds of [1, 2, 3]) await server.add('a.csv', table(seconds));
+  for (const id of [1, 2]) await server.request('DELETE', `/runs/${id}`);
+  for (const runs of ['', ',', '1,x', '0']) assert.equal((await server.request('DELETE', `/trash?runs=${runs}`)).status, 400);
+  assert.deepEqual((await server.request('DELETE', '/trash?runs=2,3,9')).json, { removed: 1 });
+  assert.deepEqual((await server.get('/runs?trash=1')).rows.map((run) => run.id), [1]);
+  assert.deepEqual((await server.get('/runs')).rows.map((run) => run.id), [3]);
+});
+
+test('a report can be imported where one of its runs has moved, and again where it came from', async (t) => {
+  const server = await startServer(t);
+  const report = 'Name,Time a (s),Time b (s)\nsolve,1,2\n';
+  const [, moved] = await server.add('a.csv', report);
+  await server.request('PATCH', `/runs/${moved}`, { json: { project: 'other' } });
+  const outcomes = async (project) =>
+    (await server.upload({ 'a.csv': report }, { project })).json.runs.map((run) => [run.id, run.project, run.status]);
+  assert.deepEqual(await outcomes('other'), [[3, 'other', 'new'], [2, 'other', 'stored']]);
+  assert.deepEqual(await outcomes('default'), [[1, 'default', 'stored'], [4, 'default', 'new']]);
+  assert.deepEqual(await outcomes('other'), [[3, 'other', 'stored'], [2, 'other', 'stored']]);
+});
+
 test('the commands list, export and delete act on a running server', async (t) => {
   const server = await startServer(t);
   const [id] = await server.add('a.csv', table(3), { name: 'baseline' });

@@ -155,6 +155,17 @@ UNIT_TEST(replacing_keeps_labels_and_reaches_another_process_cache) {
     g_assert_false(store_replace_report(store, cached->report_id, longer, NULL));
 }
 
+UNIT_TEST(a_recording_stays_interrupted_when_it_is_read_again) {
+    g_autoptr(Store) store = open_store();
+    g_autoptr(Report) first = report_of("a", 1);
+    run_warn(run_at(first, 0), INTERRUPTED_WARNING);
+    const Run *recorded = run_at(saved(store, first), 0);
+    g_autoptr(Report) again = report_of("a", 1);
+    g_assert_true(store_replace_report(store, recorded->report_id, again, NULL));
+    g_autoptr(Run) run = store_load_run(store, recorded->id, LOAD_SUMMARY, NULL);
+    g_assert_true(g_ptr_array_find_with_equal_func(run->warnings, INTERRUPTED_WARNING, g_str_equal, NULL));
+}
+
 UNIT_TEST(a_newer_database_is_refused_untouched) {
     g_autofree char *path = g_build_filename(g_get_user_data_dir(), DATABASE_FILE, NULL);
     Store *store = open_store();
