@@ -1,8 +1,5 @@
 #include "store/database.h"
 
-#include <errno.h>
-#include <sys/vfs.h>
-
 #include "base/error.h"
 #include "base/search.h"
 enum {
@@ -124,52 +121,6 @@ void db_checkpoint(Store *store, gboolean empties_log) {
                  NULL, NULL);
     sqlite3_busy_timeout(connection->db, BUSY_TIMEOUT_MS);
     pool_give_back(store, connection);
-}
-
-static const guint32 SHARED_FILE_SYSTEMS[] = {
-    0x00006969, /* NFS */
-    0x0bd00bd0, /* Lustre */
-    0x47504653, /* GPFS */
-    0x19830326, /* BeeGFS */
-    0x00c36400, /* CephFS */
-    0xaad7aaea, /* PanFS */
-    0x18031977, /* WekaFS */
-    0x20030528, /* OrangeFS */
-    0x5346414f, /* AFS */
-    0x6b414653, /* kAFS */
-    0xff534d42, /* CIFS */
-    0xfe534d42, /* SMB2 */
-    0x01161970, /* GFS2 */
-    0x7461636f, /* OCFS2 */
-    0x01021997, /* 9P */
-    0x65735546, /* FUSE, which may be any of these */
-};
-
-const char *journal_mode_for(guint32 file_system_type) {
-    for (size_t i = 0; i < G_N_ELEMENTS(SHARED_FILE_SYSTEMS); i++)
-        if (SHARED_FILE_SYSTEMS[i] == file_system_type)
-            return "DELETE";
-    return "WAL";
-}
-
-gboolean db_set_journal_mode(Store *store, GError **error) {
-    enum {
-        MOST_TRIES = 100,
-        PAUSE_US = 20000
-    };
-    struct statfs file_system;
-    if (statfs(store->folder, &file_system) != 0)
-        return fail(error, ERROR_INTERNAL, "Cannot use %s: %s.", store->folder, g_strerror(errno));
-    /* Large pages spare an import three quarters of its system calls. Only a new database takes the size. */
-    g_autofree char *sql = g_strconcat("PRAGMA page_size = 16384; PRAGMA journal_mode = ",
-                                       journal_mode_for((guint32)file_system.f_type), NULL);
-    /* Changing the mode does not wait for locks, and two programs may create the database at once. */
-    for (int tries = 1; tries < MOST_TRIES; tries++) {
-        if (db_run_alone(store, sql, NULL))
-            return TRUE;
-        g_usleep(PAUSE_US);
-    }
-    return db_run_alone(store, sql, error);
 }
 
 static void note_failure(Transaction *transaction) {

@@ -14,6 +14,7 @@
 struct Store {
     char *folder;
     char *path;
+    gboolean is_shared; /* with other machines: see store/journal.h */
     GAsyncQueue *idle; /* connections, from db_pool_new */
     GMutex writer;     /* this process's writers queue here, rather than poll SQLite's lock */
     Cache *runs;       /* by id */
@@ -34,11 +35,6 @@ gint64 db_ask(Store *store, const char *sql);
 void db_checkpoint(Store *store, gboolean empties_log);
 
 gboolean fail_disk_full(const Store *store, GError **error);
-
-/* Returns "WAL" or "DELETE" for a statfs(2) file system type. The write-ahead log needs shared memory, which
- * network and cluster file systems do not give. */
-const char *journal_mode_for(guint32 file_system_type);
-gboolean db_set_journal_mode(Store *store, GError **error);
 
 typedef struct Transaction Transaction;
 

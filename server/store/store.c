@@ -13,6 +13,7 @@
 #include "store/contents.h"
 #include "store/digests.h"
 #include "store/joins.h"
+#include "store/journal.h"
 #include "store/migrate.h"
 #include "store/room.h"
 #include "store/rows.h"
@@ -44,7 +45,9 @@ Store *store_open(const char *folder, GError **error) {
     int created = open(store->path, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (created >= 0)
         close(created);
-    if (!store_check_version(store, error) || !db_set_journal_mode(store, error))
+    FolderPlace place;
+    if (!find_folder_place(store->folder, &place, error) || !journal_make_safe(store, place, error) ||
+        !store_check_version(store, error) || !journal_start(store, error))
         return NULL;
     gint64 version = db_ask(store, "PRAGMA user_version");
     if (!store_migrate(store, error))

@@ -180,11 +180,3 @@ UNIT_TEST(a_newer_database_is_refused_untouched) {
     g_file_get_contents(path, &after, &size_after, NULL);
     g_assert_true(size_before == size_after && memcmp(before, after, size_after) == 0);
 }
-
-UNIT_TEST(cluster_file_systems_get_a_rollback_journal) {
-    const guint32 nfs = 0x6969, lustre = 0x0bd00bd0, gpfs = 0x47504653, ext4 = 0xef53;
-    g_assert_cmpstr(journal_mode_for(nfs), ==, "DELETE");
-    g_assert_cmpstr(journal_mode_for(lustre), ==, "DELETE");
-    g_assert_cmpstr(journal_mode_for(gpfs), ==, "DELETE");
-    g_assert_cmpstr(journal_mode_for(ext4), ==, "WAL");
-}
