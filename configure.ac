@@ -10,8 +10,11 @@ AM_PROG_AR
 AC_SYS_LARGEFILE
 PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([DEPS], [gio-2.0 >= 2.68 libmicrohttpd >= 0.9.75 sqlite3 >= 3.37 libcjson libarchive
-                           libxml-2.0 libzstd libxxhash zlib])
+dnl ./bootstrap reads the least versions from this file, and docs/installing.md lists them.
+PKG_CHECK_MODULES([DEPS], [gio-2.0 >= 2.68 libmicrohttpd >= 0.9.75 sqlite3 >= 3.37 libcjson >= 1.7.13
+                           libarchive >= 3.3.3 libxml-2.0 >= 2.9 libzstd >= 1.4.0 libxxhash >= 0.8.0 zlib])
+AC_DEFINE([GLIB_VERSION_MIN_REQUIRED], [GLIB_VERSION_2_68], [Later deprecations draw no warning.])
+AC_DEFINE([GLIB_VERSION_MAX_ALLOWED], [GLIB_VERSION_2_68], [Later functions draw one.])
 AC_SEARCH_LIBS([csv_parse], [csv], [], [AC_MSG_ERROR([libcsv is needed])])
 AC_SEARCH_LIBS([sqrt], [m])
 AC_SEARCH_LIBS([__cxa_demangle], [stdc++], [], [AC_MSG_ERROR([libstdc++ is needed to demangle names])])
@@ -26,13 +29,15 @@ AC_ARG_WITH([binary-analysis],
   [], [with_binary_analysis=check])
 have_binary_analysis=no
 AS_IF([test "$with_binary_analysis" != no], [
-  PKG_CHECK_MODULES([BINARY], [libelf libdw], [
+  PKG_CHECK_MODULES([BINARY], [libelf libdw >= 0.171], [
     AC_CHECK_LIB([Zydis], [ZydisDecoderDecodeFull], [have_binary_analysis=yes])], [:])])
 AS_IF([test "$have_binary_analysis" = yes], [
   BINARY_LIBS="$BINARY_LIBS -lZydis"
   AC_DEFINE([HAVE_BINARY_ANALYSIS], [1], [Loops are recovered from binaries.])], [
   BINARY_LIBS=
-  AS_IF([test "$with_binary_analysis" = yes], [AC_MSG_ERROR([libelf, libdw and Zydis 4 are needed])])])
+  AS_CASE([$with_binary_analysis],
+    [yes], [AC_MSG_ERROR([libelf, libdw 0.171 and Zydis 4 are needed])],
+    [check], [AC_MSG_WARN([without libelf, libdw 0.171 and Zydis 4, 'loopscope record' finds no loops])])])
 AM_CONDITIONAL([BINARY_ANALYSIS], [test "$have_binary_analysis" = yes])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

@@ -388,6 +388,8 @@ libloopscope_a_SOURCES += server/store/history.c
 libloopscope_a_SOURCES += server/store/history.h
 libloopscope_a_SOURCES += server/store/joins.c
 libloopscope_a_SOURCES += server/store/joins.h
+libloopscope_a_SOURCES += server/store/journal.c
+libloopscope_a_SOURCES += server/store/journal.h
 libloopscope_a_SOURCES += server/store/migrate.c
 libloopscope_a_SOURCES += server/store/migrate.h
 libloopscope_a_SOURCES += server/store/room.c
@@ -460,6 +462,7 @@ unit_tests_SOURCES += tests/unit/perf/tasks.c
 unit_tests_SOURCES += tests/unit/series/scaling.c
 unit_tests_SOURCES += tests/unit/series/steps.c
 unit_tests_SOURCES += tests/unit/series/threads.c
+unit_tests_SOURCES += tests/unit/store/journal.c
 unit_tests_SOURCES += tests/unit/store/store.c
 
 if BINARY_ANALYSIS

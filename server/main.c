@@ -75,9 +75,24 @@ static void print_message(const char *text) {
     print_safely(stderr, text);
 }
 
+/* packaging/portable-launcher.sh sets these aside, and the programs that we start need them back. */
+static void restore_environment(void) {
+    static const char *const NAMES[] = {"LD_PRELOAD", "LD_AUDIT", "LOCPATH"};
+    for (gsize i = 0; i < G_N_ELEMENTS(NAMES); i++) {
+        g_autofree char *aside = g_strconcat("LOOPSCOPE_OUTER_", NAMES[i], NULL);
+        const char *value = g_getenv(aside);
+        if (value && *value)
+            g_setenv(NAMES[i], value, TRUE);
+        else if (value)
+            g_unsetenv(NAMES[i]);
+        g_unsetenv(aside);
+    }
+}
+
 int main(int argc, char **argv) {
     /* Names are UTF-8 whatever the user's locale, and numbers keep their decimal point. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
+    restore_environment();
     /* Messages quote files, whose escape sequences must not reach the terminal. */
     g_set_print_handler(print_output);
     g_set_printerr_handler(print_message);

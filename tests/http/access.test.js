@@ -99,6 +99,14 @@ test('replaced tokens stop working at once', async (t) => {
   assert.equal(await statusOf(exchange(/To view.* (http\S+)/.exec(stdout)[1])), 303);
 });
 
+test("tokens that root replaces stay the service's own", { skip: process.getuid() !== 0 }, async () => {
+  const [data, service] = [temporaryFolder(), 61234];
+  fs.chownSync(data, service, service);
+  assert.equal((await loopscope(['tokens', '--replace', '--data', data])).status, 0);
+  const { uid, mode } = fs.statSync(path.join(data, 'tokens'));
+  assert.deepEqual([uid, mode & 0o777], [service, 0o600]);
+});
+
 test('a damaged tokens file lets nobody in', async (t) => {
   const server = await startGuarded(t);
   fs.writeFileSync(path.join(server.data, 'tokens'), 'view \nedit \n');

@@ -23,6 +23,13 @@ async function assertWorks(t, prefix) {
   }
 }
 
+test('a library that is too old is named, before anything is installed or built', () => {
+  const folder = temporaryFolder();
+  fs.writeFileSync(path.join(folder, 'sqlite3.pc'), 'Name: SQLite\nDescription: as on RHEL 9\nVersion: 3.34.1\n');
+  assert.throws(() => shell(ROOT, 'PKG_CONFIG_PATH="$1" ./bootstrap build', folder),
+    { stderr: /^bootstrap: sqlite3 3\.34\.1 is too old: loopscope needs 3\.37 or later\.\n.*portable/m });
+});
+
 const tarballs = temporaryFolder();
 
 test('installed from a clone, it serves with the clone gone', async (t) => {

@@ -6,11 +6,13 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/cancel.h"
 #include "base/error.h"
 #include "import/bundle/spool.h"
 #include "model/stated_limits.h"
+
 #define UTF8_MARK "\xEF\xBB\xBF"
 
 enum {
@@ -568,8 +570,12 @@ static GBytes *member_content(Bundle *bundle, HeldFile *member, gsize size, GErr
 
 static char *decode_text(const char *data, gsize size) {
     if (g_str_has_prefix(data, "\xFF\xFE") || g_str_has_prefix(data, "\xFE\xFF")) {
-        gsize read;
-        char *text = g_convert(data, (gssize)size, "UTF-8", "UTF-16", &read, NULL, NULL);
+        /* Not iconv, which loads a module that the portable build would have to find. */
+        g_autofree gunichar2 *units = g_memdup2(data, size);
+        if (units[0] != 0xFEFF)
+            swab(data, units, (gssize)size);
+        glong read;
+        char *text = g_utf16_to_utf8(units + 1, (glong)size / 2 - 1, &read, NULL, NULL);
         return text ? text : g_strdup("");
     }
     gsize mark = g_str_has_prefix(data, UTF8_MARK) ? strlen(UTF8_MARK) : 0;

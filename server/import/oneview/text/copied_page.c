@@ -153,7 +153,8 @@ static void tree_add_function(CopiedTree *tree, TreeMark mark, Row *function) {
     else if (tree->awaits_child)
         tree->closed_functions++;
     g_array_set_size(tree->open_loops, 0);
-    g_tree_remove_all(tree->ended);
+    for (GTreeNode *first; (first = g_tree_node_first(tree->ended));)
+        g_tree_remove(tree->ended, g_tree_node_key(first));
     tree->function = function;
     tree->awaits_child = mark == MARK_PARENT;
 }
