@@ -74,3 +74,10 @@ ALTER TABLE loops ADD COLUMN iterations_per_s REAL;
 ALTER TABLE loops ADD COLUMN gbytes_per_s REAL;
 ALTER TABLE loops ADD COLUMN evidence TEXT; -- JSON: see server/model/evidence.h
 ALTER TABLE loops ADD COLUMN limited_by TEXT; -- see server/model/limit.h; server/store/migrate.c fills it in for older runs
+
+-- A join also applies in the projects that its runs have moved to.
+CREATE TABLE carried_joins (
+    join_id INTEGER NOT NULL REFERENCES joins ON DELETE CASCADE,
+    project TEXT NOT NULL,
+    PRIMARY KEY (join_id, project)
+) STRICT, WITHOUT ROWID;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { exchange, startServer } from './harness.js';
+import { exchange, loopscope, startServer, temporaryFolder } from './harness.js';
 import { bearer, sampleTable, withTokens } from './samples.js';
 
 const startGuarded = async (t, options) => withTokens(await startServer(t, { args: ['--auth'], ...options }));

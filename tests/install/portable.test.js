@@ -35,8 +35,8 @@ test('in an empty root it serves and imports, with no file but its own', needsRo
   assert.deepEqual((await server.get(`/runs/${id}/functions`)).rows.map((row) => row.name), ['écrire', '_Z5solvev']);
   const archive = execFileSync('tar', ['-cJ', '--format=pax', '--transform=s/^/é/', '-C', fixturePath('experiment'), '2.12-serial']);
   assert.equal((await server.add('a.tar.xz', archive)).length, 1);
-  fs.cpSync(fixturePath('html'), path.join(root, 'pages'), { recursive: true });
-  assert.match(run(...inRoot, options.binary, 'import', '--data', '/data', '--name', 'été', `/pages/${fs.readdirSync(fixturePath('html'))[0]}`), /Imported run \d+, été/);
+  fs.cpSync(fixturePath('oneview-html/2019'), path.join(root, 'pages'), { recursive: true });
+  assert.match(run(...inRoot, options.binary, 'import', '--data', '/data', '--name', 'été', '/pages'), /Imported run \d+, été/);
 
   const mapped = fs.readFileSync(`/proc/${server.child.pid}/maps`, 'utf8').match(/ \/.*/g);
   assert.deepEqual(mapped.filter((file) => !file.includes(`${HOME}/lib/`) && !file.includes('/data/')), []);
