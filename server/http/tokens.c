@@ -19,13 +19,15 @@ gboolean tokens_replace(const char *folder, GError **error) {
     g_autofree char *path = tokens_path(folder);
     g_autofree char *text =
         g_strdup_printf("view " TOKEN_FORMAT "\nedit " TOKEN_FORMAT "\n", bits[0], bits[1], bits[2], bits[3]);
-    if (!g_file_set_contents_full(
-        path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error))
+    if (!g_file_set_contents_full(path, text, -1,
+                                  G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, 0600, error))
         return FALSE;
     /* Root acts for a service, which must still be able to read them. */
     struct stat owner;
-    if (geteuid() == 0 && stat(folder, &owner) == 0 && owner.st_uid != 0 && lchown(path, owner.st_uid, owner.st_gid) != 0)
-        return fail(error, ERROR_INTERNAL, "cannot give %s to its folder's owner: %s", path, g_strerror(errno));
+    if (geteuid() == 0 && stat(folder, &owner) == 0 && owner.st_uid != 0 &&
+        lchown(path, owner.st_uid, owner.st_gid) != 0)
+        return fail(error, ERROR_INTERNAL, "cannot give %s to its folder's owner: %s", path,
+                    g_strerror(errno));
     return TRUE;
 }
 

@@ -68,7 +68,8 @@ static gboolean check_run_texts(const Run *run, GError **error) {
     }
     for (guint i = 0; i < run->warnings->len; i++)
         if ((total += strlen(g_ptr_array_index(run->warnings, i))) > LIMIT_LONG_TEXT_BYTES)
-            return fail(error, ERROR_LIMIT, "The run's warnings are longer than the text length limit of %d bytes.",
+            return fail(error, ERROR_LIMIT,
+                        "The run's warnings are longer than the text length limit of %d bytes.",
                         LIMIT_LONG_TEXT_BYTES);
     for (guint i = 0; i < run->thread_list->len; i++) {
         const Thread *thread = run_thread(run, i);

@@ -15,11 +15,11 @@ struct Store {
     char *folder;
     char *path;
     gboolean is_shared; /* with other machines: see store/journal.h */
-    GAsyncQueue *idle; /* connections, from db_pool_new */
-    GMutex writer;     /* this process's writers queue here, rather than poll SQLite's lock */
-    Cache *runs;       /* by id */
-    Cache *views;      /* source views, by id and figures */
-    Cache *digests;    /* by their run's id */
+    GAsyncQueue *idle;  /* connections, from db_pool_new */
+    GMutex writer;      /* this process's writers queue here, rather than poll SQLite's lock */
+    Cache *runs;        /* by id */
+    Cache *views;       /* source views, by id and figures */
+    Cache *digests;     /* by their run's id */
 };
 
 GAsyncQueue *db_pool_new(void);

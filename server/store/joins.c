@@ -5,8 +5,9 @@
 #include "store/rows.h"
 #include "store/summaries.h"
 
-#define JOINS_OF_PROJECTS(projects) \
-    "SELECT id, project, kind, action, label, created_at, members FROM joins WHERE project IN (" projects ")" \
+#define JOINS_OF_PROJECTS(projects)                                                                          \
+    "SELECT id, project, kind, action, label, created_at, members FROM joins WHERE project IN (" projects    \
+    ")"                                                                                                      \
     " OR id IN (SELECT join_id FROM carried_joins WHERE project IN (" projects ")) ORDER BY id"
 
 static const char *const ACTIONS[] = {"join", "detach", "scatter"};
@@ -40,8 +41,8 @@ GPtrArray *store_list_joins(Store *store, const char *const *projects, GError **
 
     g_autoptr(GPtrArray) joins = g_ptr_array_new_with_free_func((GDestroyNotify)join_free);
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    sqlite3_stmt *query = db_query(transaction,
-JOINS_OF_PROJECTS("SELECT value FROM json_each(?1)"), "t", names_text);
+    sqlite3_stmt *query =
+        db_query(transaction, JOINS_OF_PROJECTS("SELECT value FROM json_each(?1)"), "t", names_text);
     while (db_next(transaction, query))
         g_ptr_array_add(joins, read_join(query));
     return transaction_commit(transaction, error) ? g_steal_pointer(&joins) : NULL;

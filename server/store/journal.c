@@ -8,7 +8,7 @@
 #include "base/error.h"
 
 #define NFS_EXPORTS "/var/lib/nfs/etab"
-#define SHARED_NOTE \
+#define SHARED_NOTE                                                                                          \
     "While this file is here, loopscope keeps the database safe to open from several machines.\n"
 
 enum {
@@ -91,7 +91,8 @@ static gboolean try_leaving_log(const Store *store) {
     sqlite3 *db = NULL;
     int result = sqlite3_open_v2(store->path, &db, SQLITE_OPEN_READWRITE, NULL);
     if (result == SQLITE_OK && has_log(db))
-        result = sqlite3_exec(db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+        result = sqlite3_exec(db, "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = DELETE", NULL, NULL,
+                              NULL);
     sqlite3_close(db);
     return result != SQLITE_BUSY;
 }
@@ -109,10 +110,11 @@ gboolean journal_make_safe(Store *store, FolderPlace place, GError **error) {
         if (place != FOLDER_MOUNTED)
             return TRUE; /* the log is safe from here, and goes once nobody has it open */
         if (tries == MOST_TRIES)
-            return fail(error, ERROR_BUSY,
-                        "%s is open on the machine whose disk it is on, in a way that is unsafe over a network. "
-                        "The folder is now marked as shared: restart 'loopscope serve' there once, and try again.",
-                        store->path);
+            return fail(
+                error, ERROR_BUSY,
+                "%s is open on the machine whose disk it is on, in a way that is unsafe over a network. "
+                "The folder is now marked as shared: restart 'loopscope serve' there once, and try again.",
+                store->path);
         g_usleep(PAUSE_US);
     }
     return TRUE;

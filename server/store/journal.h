@@ -1,6 +1,6 @@
-/* The choice of SQLite's journal. A write-ahead log lets pages be served during an import, but needs memory that
- * all programs share, so it is unsafe as soon as two machines open the database. The choice belongs to the data
- * folder, not to the machine: one with a file SHARED_FILE has a rollback journal, for everyone. */
+/* The choice of SQLite's journal. A write-ahead log lets pages be served during an import, but needs memory
+ * that all programs share, so it is unsafe as soon as two machines open the database. The choice belongs to
+ * the data folder, not to the machine: one with a file SHARED_FILE has a rollback journal, for everyone. */
 #pragma once
 
 #include "store/database.h"
@@ -19,8 +19,8 @@ gboolean find_folder_place(const char *folder, FolderPlace *place, GError **erro
 gboolean is_network_file_system(guint32 type);
 gboolean is_exported(const char *folder, const char *exports);
 
-/* Before the first query: marks a folder that is not local as shared, and takes a shared database off its log.
- * On a mounted folder it fails, with the remedy, while the log is in use. */
+/* Before the first query: marks a folder that is not local as shared, and takes a shared database off its
+ * log. On a mounted folder it fails, with the remedy, while the log is in use. */
 gboolean journal_make_safe(Store *store, FolderPlace place, GError **error);
 
 /* Once the database is known to be ours: gives one that is not shared its log. */

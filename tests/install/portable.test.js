@@ -12,7 +12,7 @@ const works = (...command) => spawnSync(command[0], command.slice(1)).status ===
 
 /** A root that holds the unpacked tarball, a shell with its own libraries, and /tmp. */
 const root = temporaryFolder();
-const PLACE = '/some where: é';
+const PLACE = '/some where; é';
 const HOME = `${PLACE}/loopscope-0`;
 const inRoot = ['unshare', '--map-root-user', `--root=${root}`];
 const needsRoot = { skip: !works('unshare', '--map-root-user', 'true') };

@@ -39,14 +39,22 @@ UNIT_TEST(a_refusal_names_its_file_however_short_the_name) {
 
 UNIT_TEST(every_text_of_a_run_has_a_limit) {
     static const char *const PLACES[] = {
-        "\"host\": \"@\"", "\"flags\": \"@\"", "\"categories\": {\"@\": 1}", "\"thread_list\": [{\"node\": \"@\"}]",
-        "\"loops\": [{\"file\": \"@\"}]", "\"loops\": [{\"name\": \"@\"}]", "\"loops\": [{\"compile_options\": \"@\"}]",
+        "\"host\": \"@\"",
+        "\"flags\": \"@\"",
+        "\"categories\": {\"@\": 1}",
+        "\"thread_list\": [{\"node\": \"@\"}]",
+        "\"loops\": [{\"file\": \"@\"}]",
+        "\"loops\": [{\"name\": \"@\"}]",
+        "\"loops\": [{\"compile_options\": \"@\"}]",
         "\"loops\": [{\"regions\": [{\"file\": \"a\"}, {\"file\": \"@\"}]}]",
     };
     g_autofree char *long_text = g_strnfill(LIMIT_NAME_BYTES + 1, 'x');
     for (gsize i = 0; i < G_N_ELEMENTS(PLACES); i++) {
         g_autoptr(GString) text = g_string_new(NULL);
-        g_string_printf(text, "{\"format\": \"loopscope-run\", \"version\": 1, \"runs\": [{%s, \"functions\": [{\"name\": \"f\"}]}]}", PLACES[i]);
+        g_string_printf(text,
+                        "{\"format\": \"loopscope-run\", \"version\": 1, \"runs\": [{%s, \"functions\": "
+                        "[{\"name\": \"f\"}]}]}",
+                        PLACES[i]);
         g_string_replace(text, "@", long_text, 1);
         assert_text_refused("a", text->str, ERROR_LIMIT, "length limit");
     }
@@ -55,7 +63,10 @@ UNIT_TEST(every_text_of_a_run_has_a_limit) {
 UNIT_TEST(a_text_counts_for_each_row_that_takes_it_over) {
     g_autofree char *module = g_strnfill(LIMIT_NAME_BYTES, 'x');
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "{\"format\": \"loopscope-run\", \"version\": 1, \"runs\": [{\"functions\": [{\"id\": 1, \"name\": \"f\", \"module\": \"%s\"}], \"loops\": [{}", module);
+    g_string_printf(text,
+                    "{\"format\": \"loopscope-run\", \"version\": 1, \"runs\": [{\"functions\": [{\"id\": 1, "
+                    "\"name\": \"f\", \"module\": \"%s\"}], \"loops\": [{}",
+                    module);
     for (guint i = 0; i < LIMIT_RUN_TEXT_BYTES / LIMIT_NAME_BYTES; i++)
         g_string_append(text, ",{\"function\": 1}");
     assert_text_refused("a", g_string_append(text, "]}]}")->str, ERROR_LIMIT, "text per run");

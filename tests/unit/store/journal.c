@@ -45,11 +45,13 @@ UNIT_TEST(a_node_is_refused_until_the_server_has_restarted) {
 
 UNIT_TEST(network_file_systems_and_exported_folders_are_told) {
     const guint32 nfs = 0x6969, lustre = 0x0bd00bd0, gpfs = 0x47504653, ext4 = 0xef53;
-    g_assert_true(is_network_file_system(nfs) && is_network_file_system(lustre) && is_network_file_system(gpfs));
+    g_assert_true(is_network_file_system(nfs) && is_network_file_system(lustre) &&
+                  is_network_file_system(gpfs));
     g_assert_false(is_network_file_system(ext4));
     const char *exports = "/home\t10.0.0.0/24(rw,sync)\n/srv/team\\040data\tnode*(rw)\n";
     g_assert_true(is_exported("/home/ada/.local/share/loopscope", exports));
     g_assert_true(is_exported("/srv/team data", exports));
-    g_assert_false(is_exported("/home2/ada", exports) || is_exported("/srv", exports) || is_exported("/home", ""));
+    g_assert_false(is_exported("/home2/ada", exports) || is_exported("/srv", exports) ||
+                   is_exported("/home", ""));
     g_assert_true(is_exported("/data", "/\t*(rw)\n"));
 }
