@@ -1,4 +1,4 @@
-/* Havlak's algorithm. */
+/* Havlak's algorithm, which would make a nest of the several ways round one loop with several entries. */
 #include "binary/loop_nest.h"
 
 #include "model/stated_limits.h"
@@ -7,17 +7,27 @@ static void clear_loop(gpointer loop) {
     g_array_unref(((Loop *)loop)->blocks);
 }
 
-/* A depth-first search numbers the blocks that it reaches through `block` from `first` up to `end`. */
+/* The depth-first search from `root` numbers the blocks that it reaches through one from `first` up to `end`.
+ */
 typedef struct {
     guint first, end;
+    guint root;
 } Subtree;
 
 typedef struct {
+    guint header;
+    guint parent;    /* a later one, or NONE */
+    GArray *ways_in; /* the blocks (guint) outside it that lead into it */
+    gboolean has_side_entry;
+    gboolean is_path; /* just one way round its parent, whose entries it shares */
+} Cycle;
+
+typedef struct {
     const FlowGraph *graph;
-    LoopNest *nest;
-    Subtree *subtrees;  /* by block; `end` is 0 until it is reached */
-    GArray *reached;    /* the blocks, by their numbers */
-    GPtrArray *ways_in; /* for each loop, the blocks (guint) outside it that lead into it */
+    Subtree *subtrees; /* by block; `end` is 0 until it is reached */
+    GArray *reached;   /* the blocks, by their numbers */
+    GArray *cycles;    /* Cycle, inner ones first */
+    guint *cycle_of;   /* the innermost one of each block, or NONE */
 } LoopSearch;
 
 static void search_from(const LoopSearch *search, guint root) {
@@ -29,7 +39,7 @@ static void search_from(const LoopSearch *search, guint root) {
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(Visit));
     for (guint block = root; block != NONE || stack->len;) {
         if (block != NONE && !search->subtrees[block].end) {
-            search->subtrees[block] = (Subtree){search->reached->len, NONE};
+            search->subtrees[block] = (Subtree){search->reached->len, NONE, root};
             g_array_append_val(search->reached, block);
             g_array_append_vals(stack, &(Visit){block, 0}, 1);
         }
@@ -49,54 +59,84 @@ static void sort_out(const LoopSearch *search, guint header, const GArray *block
     Subtree below = search->subtrees[header];
     for (guint i = 0; i < blocks->len; i++) {
         guint block = index_at(blocks, i), number = search->subtrees[block].first;
-        g_array_append_val(number >= below.first && number < below.end ? inside : outside, block);
+        if (search->subtrees[block].root == below.root)
+            g_array_append_val(number >= below.first && number < below.end ? inside : outside, block);
     }
 }
 
-static guint outermost_loop(const LoopNest *nest, guint loop) {
-    while (loop_nest_loop(nest, loop)->parent != NONE)
-        loop = loop_nest_loop(nest, loop)->parent;
-    return loop;
+static Cycle *cycle_at(const LoopSearch *search, guint index) {
+    return &g_array_index(search->cycles, Cycle, index);
 }
 
-/* Walks backwards from the header's back edges, if any. Inner loops are known, and are taken whole. */
-static void find_loop_at(const LoopSearch *search, guint header) {
-    LoopNest *nest = search->nest;
+static guint outermost_cycle(const LoopSearch *search, guint block) {
+    guint index = search->cycle_of[block];
+    while (index != NONE && cycle_at(search, index)->parent != NONE)
+        index = cycle_at(search, index)->parent;
+    return index;
+}
+
+/* Walks backwards from the header's back edges, if any. Inner cycles are known, and are taken whole. */
+static void find_cycle_at(const LoopSearch *search, guint header) {
     g_autoptr(GArray) pending = index_list_new(), ways_in = index_list_new();
     sort_out(search, header, flow_graph_block(search->graph, header)->predecessors, pending, ways_in);
     if (!pending->len)
         return;
-    guint index = nest->loops->len;
-    g_array_append_vals(nest->loops, &(Loop){header, NONE, FALSE, index_list_new()}, 1);
-    g_ptr_array_add(search->ways_in, g_array_ref(ways_in));
-    nest->loop_of[header] = index;
+    guint index = search->cycles->len, ways_to_header = ways_in->len;
+    g_array_append_vals(search->cycles, &(Cycle){header, NONE, g_array_ref(ways_in)}, 1);
+    search->cycle_of[header] = index;
     for (guint i = 0; i < pending->len; i++) {
-        guint block = index_at(pending, i);
-        guint inner = nest->loop_of[block] == NONE ? NONE : outermost_loop(nest, nest->loop_of[block]);
-        if (inner == NONE) {
-            nest->loop_of[block] = index;
+        guint block = index_at(pending, i), found = outermost_cycle(search, block), ways = ways_in->len;
+        if (found == NONE) {
+            search->cycle_of[block] = index;
             sort_out(search, header, flow_graph_block(search->graph, block)->predecessors, pending, ways_in);
-        } else if (inner != index) {
-            loop_nest_loop(nest, inner)->parent = index;
-            loop_nest_loop(nest, index)->has_inner = TRUE;
-            g_autoptr(GArray) inner_ways = g_ptr_array_index(search->ways_in, inner);
-            g_ptr_array_index(search->ways_in, inner) = index_list_new();
-            sort_out(search, header, inner_ways, pending, ways_in);
+        } else if (found != index) {
+            Cycle *inner = cycle_at(search, found);
+            sort_out(search, header, inner->ways_in, pending, ways_in);
+            g_clear_pointer(&inner->ways_in, g_array_unref);
+            inner->parent = index;
+            inner->is_path = inner->has_side_entry && ways_in->len > ways;
         }
     }
+    cycle_at(search, index)->has_side_entry = ways_in->len > ways_to_header;
+}
+
+static void make_loops(LoopNest *nest, const LoopSearch *search) {
+    g_autofree guint *loops = g_new0(guint, search->cycles->len + 1);
+    for (guint i = 0; i < search->cycles->len; i++) {
+        Cycle *cycle = cycle_at(search, i);
+        loops[i] = nest->loops->len;
+        g_clear_pointer(&cycle->ways_in, g_array_unref);
+        if (!cycle->is_path)
+            g_array_append_vals(nest->loops, &(Loop){cycle->header, NONE, FALSE, index_list_new()}, 1);
+    }
+    for (guint i = search->cycles->len; i-- > 0;) {
+        const Cycle *cycle = cycle_at(search, i);
+        if (cycle->is_path) {
+            loops[i] = loops[cycle->parent];
+        } else if (cycle->parent != NONE) {
+            loop_nest_loop(nest, loops[i])->parent = loops[cycle->parent];
+            loop_nest_loop(nest, loops[cycle->parent])->has_inner = TRUE;
+        }
+    }
+    for (guint block = 0; block < search->graph->blocks->len; block++)
+        nest->loop_of[block] = search->cycle_of[block] == NONE ? NONE : loops[search->cycle_of[block]];
 }
 
 static void find_loops(LoopNest *nest, const FlowGraph *graph) {
-    g_autofree Subtree *subtrees = g_new0(Subtree, graph->blocks->len);
-    g_autoptr(GArray) reached = index_list_new();
-    g_autoptr(GPtrArray) ways_in = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    LoopSearch search = {graph, nest, subtrees, reached, ways_in};
-    if (graph->blocks->len)
+    guint count = graph->blocks->len;
+    g_autofree Subtree *subtrees = g_new0(Subtree, count);
+    g_autofree guint *cycle_of = g_new(guint, count);
+    g_autoptr(GArray) reached = index_list_new(), cycles = g_array_new(FALSE, FALSE, sizeof(Cycle));
+    LoopSearch search = {graph, subtrees, reached, cycles, cycle_of};
+    if (count)
         search_from(&search, graph->entry);
-    for (guint block = 0; block < graph->blocks->len; block++)
+    for (guint block = 0; block < count; block++) {
+        cycle_of[block] = NONE;
         search_from(&search, block);
-    for (guint i = reached->len; i-- > 0;)
-        find_loop_at(&search, index_at(reached, i));
+    }
+    for (guint i = count; i-- > 0;)
+        find_cycle_at(&search, index_at(reached, i));
+    make_loops(nest, &search);
 }
 
 /* Gives the blocks of loops that are nested past the limit to the deepest loop within it. */
@@ -118,8 +158,6 @@ LoopNest *loop_nest_find(const FlowGraph *graph) {
     LoopNest *nest = g_new(LoopNest, 1);
     *nest = (LoopNest){g_array_new(FALSE, FALSE, sizeof(Loop)), g_new0(guint, count)};
     g_array_set_clear_func(nest->loops, clear_loop);
-    for (guint block = 0; block < count; block++)
-        nest->loop_of[block] = NONE;
     find_loops(nest, graph);
     fold_deep_loops(nest, count);
     for (guint block = 0; block < count; block++)

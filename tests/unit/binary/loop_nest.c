@@ -103,6 +103,14 @@ UNIT_TEST(a_cycle_with_two_entries_is_one_loop) {
     g_assert_cmpuint(loop_nest_loop(nest, 1)->blocks->len, ==, 4);
 }
 
+UNIT_TEST(a_way_round_such_a_loop_is_no_inner_loop) {
+    g_autoptr(FlowGraph) graph = graph_of(5, "01 04 12 22 23 31 34 43");
+    g_autoptr(LoopNest) nest = loop_nest_find(graph);
+    g_assert_cmpuint(nest->loops->len, ==, 2);
+    g_assert_cmpuint(nest->loop_of[4], ==, nest->loop_of[1]);
+    g_assert_cmpuint(nest->loop_of[2], !=, nest->loop_of[1]);
+}
+
 UNIT_TEST(an_exception_handler_does_not_break_the_loop_that_it_rejoins) {
     g_autoptr(FlowGraph) graph = graph_of(5, "01 12 21 23 42");
     g_autoptr(LoopNest) nest = loop_nest_find(graph);
