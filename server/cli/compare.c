@@ -3,6 +3,7 @@
 
 #include "base/terminal.h"
 #include "cli/compare_print.h"
+#include "cli/html_file.h"
 #include "cli/import.h"
 #include "query/compare/load.h"
 #include "query/compare/page.h"
@@ -14,16 +15,18 @@ enum {
 typedef enum {
     FORMAT_TABLE,
     FORMAT_MARKDOWN,
+    FORMAT_HTML,
     FORMAT_CSV,
     FORMAT_JSON,
 } Format;
 
-static const char *const FORMAT_NAMES[] = {"table", "markdown", "csv", "json", NULL};
+static const char *const FORMAT_NAMES[] = {"table", "markdown", "html", "csv", "json", NULL};
 
 /* The options as typed; NULL or 0 where absent. */
 typedef struct {
     char *by, *functions, *time, *pairing, *basis, *margin, *only, *metrics, *format, *fail_if_slower;
     int baseline, limit;
+    HtmlOptions html;
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
@@ -32,6 +35,7 @@ static void arguments_clear(Arguments *arguments) {
                      arguments->format, arguments->fail_if_slower};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+    html_options_clear(&arguments->html);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Arguments, arguments_clear)
 
@@ -65,6 +69,7 @@ static gboolean read_settings(const Arguments *arguments, Settings *settings, GE
         !parse_choice("basis", arguments->basis, BASIS_NAMES, &basis, error) ||
         !parse_choice("only", arguments->only, ONLY_NAMES, &only, error) ||
         !parse_choice("format", arguments->format, FORMAT_NAMES, &format, error) ||
+        !check_html_options(&arguments->html, format == FORMAT_HTML, error) ||
         !parse_percent("margin", arguments->margin, &settings->options.margin_percent, error) ||
         !parse_percent("fail-if-slower", arguments->fail_if_slower, &settings->most_slower_percent, error))
         return FALSE;
@@ -76,6 +81,9 @@ static gboolean read_settings(const Arguments *arguments, Settings *settings, GE
     settings->options.baseline = (guint)arguments->baseline - 1;
     settings->only = only;
     settings->format = format;
+    if (format == FORMAT_HTML && (arguments->only || arguments->limit >= 0))
+        return fail(error, ERROR_INVALID,
+                    "--only and --limit do not apply to HTML, whose page has its own filters.");
     if (arguments->metrics && format < FORMAT_CSV)
         return fail(error, ERROR_INVALID, "--metrics needs --format csv or --format json.");
     return arguments->limit >= -1 ||
@@ -183,7 +191,9 @@ static ExitStatus compare(char **inputs, const Arguments *arguments, const Setti
                        {settings->only},
                        .metrics = arguments->metrics};
     if (!comparison_compute_stored(comparison, store, error) ||
-        !print_result(&query, settings->format, error))
+        !(settings->format == FORMAT_HTML
+              ? write_comparison_html(comparison, &settings->options, &arguments->html, error)
+              : print_result(&query, settings->format, error)))
         return EXIT_FAILED;
     return is_known(settings->most_slower_percent)
                ? check_slowdown(comparison, settings->most_slower_percent, error)
@@ -210,7 +220,8 @@ static ExitStatus run_compare(int argc, char **argv, GError **error) {
         {"margin", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.margin,
          "The smallest change that matters (default 2%)", "PERCENT"},
         {"format", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.format,
-         "table (default), markdown, csv or json", "FORMAT"},
+         "table (default), markdown, csv, json or html", "FORMAT"},
+        HTML_OPTION_ENTRIES(arguments.html),
         {"limit", 0, 0, G_OPTION_ARG_INT, &arguments.limit,
          "Rows to print; 0 for all (default 20; all as CSV or JSON)", "N"},
         {"metrics", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.metrics,
@@ -233,6 +244,7 @@ const Command COMPARE_COMMAND = {
     .examples = "  loopscope compare 12 15\n"
                 "  loopscope compare --by loop gcc.tar.gz clang.tar.gz\n"
                 "  loopscope compare 1:2:3 4:5:6\n"
+                "  loopscope compare --format html -o gcc-clang.html 12 15\n"
                 "  loopscope compare --format markdown --fail-if-slower 5% main/ branch/\n",
     .run = run_compare,
 };

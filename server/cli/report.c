@@ -1,14 +1,16 @@
 #include <string.h>
 
+#include "cli/html_file.h"
 #include "cli/import.h"
 #include "cli/report_print.h"
 
 typedef enum {
     FORMAT_TEXT,
     FORMAT_MARKDOWN,
+    FORMAT_HTML,
 } ReportFormat;
 
-static const char *const FORMAT_NAMES[] = {"text", "markdown", NULL};
+static const char *const FORMAT_NAMES[] = {"text", "markdown", "html", NULL};
 
 /* `position` counts the runs of the file or folder from 1; 0 is the first, with a word about the others. */
 static Run *read_run(char *path, guint position, GError **error) {
@@ -53,9 +55,12 @@ static gboolean check_arguments(int count, int limit, int position, GError **err
 
 static ExitStatus run_report(int argc, char **argv, GError **error) {
     g_autofree char *format_name = NULL;
+    g_auto(HtmlOptions) html = {NULL};
     int limit = ONE_SCREEN, position = 0;
     const GOptionEntry entries[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, (void *)&format_name, "text (default) or markdown", "FORMAT"},
+        {"format", 0, 0, G_OPTION_ARG_STRING, (void *)&format_name, "text (default), markdown or html",
+         "FORMAT"},
+        HTML_OPTION_ENTRIES(html),
         {"limit", 0, 0, G_OPTION_ARG_INT, &limit,
          "Functions, loops and findings to print; 0 for all (default: one screen)", "N"},
         {"run", 0, 0, G_OPTION_ARG_INT, &position, "Which of a file's runs, from 1 (default 1)", "N"},
@@ -64,11 +69,14 @@ static ExitStatus run_report(int argc, char **argv, GError **error) {
     guint format = FORMAT_TEXT;
     if (!command_parse(&REPORT_COMMAND, entries, &argc, &argv, error) ||
         !parse_choice("format", format_name, FORMAT_NAMES, &format, error) ||
+        !check_html_options(&html, format == FORMAT_HTML, error) ||
         !check_arguments(argc - 1, limit, position, error))
         return EXIT_USAGE;
     g_autoptr(Run) run = load_run(argv[1], (guint)position, error);
     if (!run)
         return EXIT_FAILED;
+    if (format == FORMAT_HTML)
+        return write_run_html(run, &html, error) ? EXIT_DONE : EXIT_FAILED;
     print_report(run, limit, format == FORMAT_MARKDOWN);
     return EXIT_DONE;
 }
@@ -79,6 +87,7 @@ const Command REPORT_COMMAND = {
     .summary = "Say where a stored run's or a report file's time goes, and what to fix first",
     .examples = "  loopscope report 12\n"
                 "  loopscope report maqao_2026-03-06_04-59-52/\n"
-                "  loopscope report --format markdown --limit 10 solver.loopscope.json\n",
+                "  loopscope report --format markdown --limit 10 solver.loopscope.json\n"
+                "  loopscope report --format html -o solver.html 12\n",
     .run = run_report,
 };

@@ -4,6 +4,7 @@
 #include "model/stated_limits.h"
 #include "query/calls.h"
 #include "query/compare/handlers.h"
+#include "query/html/pages.h"
 #include "query/imports.h"
 #include "query/insight/pages.h"
 #include "query/rows.h"
@@ -27,6 +28,7 @@ static const Route ROUTES[] = {
     {"DELETE", "/runs/{id}", ACCESS_EDIT, query_trash_run},
     {"POST", "/runs/{id}/restore", ACCESS_EDIT, query_restore_run},
     {"GET", "/runs/{id}/export", ACCESS_VIEW, query_export, .is_costly = TRUE},
+    {"GET", "/runs/{id}/html", ACCESS_VIEW, query_run_html, .is_costly = TRUE},
     {"DELETE", "/trash", ACCESS_EDIT, query_empty_trash},
     {"GET", "/projects", ACCESS_VIEW, query_projects},
     {"GET", "/metrics", ACCESS_VIEW, query_metrics},
@@ -46,6 +48,7 @@ static const Route ROUTES[] = {
 
     {"GET", "/compare", ACCESS_VIEW, query_compare, .is_costly = TRUE},
     {"GET", "/compare/rows/{key}", ACCESS_VIEW, query_compared_row, .is_costly = TRUE},
+    {"GET", "/compare/html", ACCESS_VIEW, query_comparison_html, .is_costly = TRUE},
     {"GET", "/compare/joins", ACCESS_VIEW, query_list_joins},
     {"POST", "/compare/joins", ACCESS_EDIT, query_add_join, BODY_JSON},
     {"DELETE", "/compare/joins/{id}", ACCESS_EDIT, query_delete_join},

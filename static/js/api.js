@@ -1,5 +1,5 @@
 /* The JSON routes. Paths are those under /api/v1; addresses are relative, so a base path works. */
-import { queryString } from './url.js';
+import { queryString, saved } from './url.js';
 
 /** @import { Query } from './url.js' */
 
@@ -44,9 +44,17 @@ async function request(url, options) {
  * @param {AbortSignal} [signal]
  * @returns {Promise<any>}
  */
-export function get(path, query, signal) {
-  return request(apiUrl(path, query), { signal });
+export async function get(path, query = {}, signal) {
+  if (!saved) return request(apiUrl(path, query), { signal });
+  const { savedReply } = await import('./saved/replies.js');
+  signal?.throwIfAborted();
+  const body = savedReply(saved, path + queryString(query));
+  if (body) return body;
+  throw body === null ? new ApiError(404, { error: { message: 'There is no such row.' } }) : notSaved();
 }
+
+export const NOT_SAVED = 410;
+const notSaved = () => new ApiError(NOT_SAVED, { error: { message: 'It was left out to keep the file small.' } });
 
 /**
  * @param {'POST' | 'PUT' | 'PATCH' | 'DELETE'} method

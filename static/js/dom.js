@@ -82,7 +82,7 @@ export function loadStylesheet(path) {
   const loaded =
     stylesheets.get(path) ??
     new Promise((settle) => {
-      const { href } = new URL(`../${path}`, import.meta.url);
+      const href = import.meta.resolve(`../${path}`);
       document.head.append(h('link', { rel: 'stylesheet', href, onload: settle, onerror: settle }));
     });
   stylesheets.set(path, loaded);

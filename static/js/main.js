@@ -4,6 +4,7 @@ import { loadingState } from './components/states.js';
 import { h } from './dom.js';
 import { startRouter } from './shell/router.js';
 import { topBar } from './shell/top-bar.js';
+import { HOME, saved } from './url.js';
 
 /** @import { Metric } from './types.js' */
 
@@ -14,6 +15,7 @@ async function loadSite() {
   return { session, metrics };
 }
 
+if (saved && !location.search) history.replaceState(null, '', HOME + saved.start);
 const header = h('div');
 const main = h('main', { tabindex: -1 }, loadingState());
 document.body.append(header, main);

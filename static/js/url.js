@@ -17,6 +17,14 @@ import { LEAVING, arrive } from './visit.js';
  * @typedef {{[K in keyof P]: ReturnType<P[K]['parse']>}} State
  */
 
+/** @typedef {{replies: Record<string, any>, start: string, version: string, has_code: boolean, left_out: string[]}} Saved */
+
+/** What a saved HTML file holds in place of the server; undefined in pages that a server sent. @type {Saved | undefined} */
+export const saved = /** @type {any} */ (globalThis).loopscopeSaved;
+
+/** The address that every view's query follows. */
+export const HOME = saved ? `./${location.pathname.split('/').at(-1)}` : './';
+
 /** @returns {Param<string>} */
 export const text = (fallback = '') => ({ parse: (given) => given || fallback });
 
@@ -67,7 +75,7 @@ export function queryString(query) {
  * @param {Query} [query]
  */
 export function href(view, query = {}) {
-  return `./${queryString({ view, ...query })}`;
+  return HOME + queryString({ view, ...query });
 }
 
 /** The current URL's parameters, as written. */
@@ -96,7 +104,7 @@ export function changedHref(params, changes) {
   const query = currentQuery();
   for (const [name, value] of Object.entries(changes))
     query[name] = written(value) === written(params[name]?.parse(null)) ? null : value;
-  return `./${queryString(query)}#${Object.keys(changes)}`;
+  return `${HOME}${queryString(query)}#${Object.keys(changes)}`;
 }
 
 /**
@@ -109,7 +117,7 @@ export function upToDate(address) {
   /** @type {Query} */
   const query = currentQuery();
   for (const name of hash.slice(1).split(',')) query[name] = searchParams.get(name);
-  return `./${queryString(query)}`;
+  return HOME + queryString(query);
 }
 
 export const NAVIGATED = 'loopscope:navigated';

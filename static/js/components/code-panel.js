@@ -2,6 +2,7 @@
  * counterparts in the other, and picking or scrolling brings them into sight. */
 import { classes, h, loadStylesheet } from '../dom.js';
 import { count, known, sourcePlace } from '../format.js';
+import { saved } from '../url.js';
 import { kept } from '../visit.js';
 
 /**
@@ -233,7 +234,9 @@ export function codePanel({ source, assembly }, { figures = SAMPLES, start } = {
   const [ofSource, ofAssembly] = [figureColumns(source, figures), figureColumns(assembly, SAMPLES)];
   const compiled = new Set(assembly.map(placeOf).filter(Boolean));
   const place = start || hottestPlace(source, ofSource.top, assembly);
-  const lacking = !source.length
+  const lacking = saved?.has_code === false
+    ? 'Source code and assembly were left out of this file.'
+    : !source.length
     ? 'No source. Build with -g, profile where the source files are and, with ONE View, import the whole report.'
     : !assembly.length && 'No assembly. A whole ONE View report or loopscope record has it for the loops that they analyse.';
   const panel = h(

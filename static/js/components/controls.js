@@ -1,5 +1,6 @@
 /* Buttons and fields. Each has a `data-focus`, by which it keeps the focus when its view is rendered again. */
 import { classes, h } from '../dom.js';
+import { saved } from '../url.js';
 import { icon } from './icons.js';
 
 /** @import { Child } from '../dom.js' */
@@ -53,6 +54,16 @@ export function button(label, onClick, options = {}) {
  */
 export function linkButton(label, href, options = {}) {
   return buttonLike('a', label, options, { href, download: options.download });
+}
+
+/**
+ * For a control whose other choices a saved file does not hold: there it only shows what was chosen.
+ * @template {HTMLElement} T
+ * @param {T} control
+ */
+export function fixedIfSaved(control) {
+  for (const each of saved ? [control, ...control.querySelectorAll('button')] : []) each.toggleAttribute('disabled', true);
+  return control;
 }
 
 /**

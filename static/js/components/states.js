@@ -1,7 +1,7 @@
 /* What stands in for content that is loading, absent or out of reach. Each says what to do next. */
-import { ApiError } from '../api.js';
+import { ApiError, NOT_SAVED } from '../api.js';
 import { h } from '../dom.js';
-import { currentQuery, queryString } from '../url.js';
+import { HOME, currentQuery, queryString, saved } from '../url.js';
 import { button, linkButton } from './controls.js';
 import { toolbar } from './layout.js';
 import { lostRuns } from './lost-runs.js';
@@ -36,6 +36,7 @@ const BY_STATUS = {
   0: ['Cannot reach loopscope', 'Check that the server, and any tunnel to it, is still running.'],
   401: ['This server needs a link with a token', 'Ask whoever runs it for a new link.'],
   404: ['Not found', 'It may have been deleted, or the link may be cut short.'],
+  [NOT_SAVED]: ['This is not in the file', 'Whoever sent it can open this in loopscope.'],
 };
 
 /**
@@ -43,6 +44,7 @@ const BY_STATUS = {
  * @param {unknown} error
  */
 function remedy(error) {
+  if (saved) return button('Back', () => history.back());
   if (!(error instanceof ApiError) || ![400, 404].includes(error.status))
     return button('Try again', () => location.reload());
   const { view, run, runs, report, project, ...settings } = currentQuery();
@@ -54,9 +56,10 @@ function remedy(error) {
 export function errorState(error) {
   if (!(error instanceof ApiError)) console.error(error);
   const [title, advice] = (error instanceof ApiError && BY_STATUS[error.status]) || ['This cannot be shown', ''];
-  const element = emptyState(title, `${errorText(error)} ${advice}`, remedy(error), linkButton('All runs', './'));
+  const home = saved ? linkButton('First page', HOME + saved.start) : linkButton('All runs', HOME);
+  const element = emptyState(title, `${errorText(error)} ${advice}`, remedy(error), home);
   element.role = 'alert';
-  if (error instanceof ApiError && error.status === 404) explainLostRuns(element);
+  if (error instanceof ApiError && error.status === 404 && !saved) explainLostRuns(element);
   return element;
 }
 

@@ -3,6 +3,7 @@ import { apiUrl } from '../api.js';
 import { button, checkbox, linkButton } from '../components/controls.js';
 import { popover } from '../components/popover.js';
 import { h } from '../dom.js';
+import { saved } from '../url.js';
 
 /** @import { Grid } from './grid.js' */
 
@@ -33,6 +34,7 @@ export function columnPicker(grid) {
  * @param {Grid<any>} grid
  */
 export function csvLink(grid) {
+  if (saved) return null;
   const link = linkButton('CSV', '', { icon: 'download', download: true, title: 'Download these rows and columns' });
   const aim = () => {
     const columns = new Set(grid.shownColumns.flatMap((column) => column.csv ?? column.key));

@@ -4,7 +4,7 @@ import { popover } from '../components/popover.js';
 import { runMenu } from '../components/run-actions.js';
 import { h } from '../dom.js';
 import { count, dateTime, known, plural, seconds } from '../format.js';
-import { href, navigate } from '../url.js';
+import { href, navigate, saved } from '../url.js';
 import { VIEWS, listsSource } from '../view.js';
 import { compareMenu } from './compare-menu.js';
 
@@ -69,15 +69,14 @@ export function runHeader({ run, session, reload }, current) {
   const title = h(
     'div',
     { class: 'run-title' },
-    run.project && [
+    run.project && !saved && [
       h('a', { class: 'clip', href: href('runs', siblings), title: run.project }, run.project),
       h('span', { class: 'faint' }, '/'),
     ],
     h('h1', { class: 'clip', title: run.name }, run.name),
     facts(run),
     run.warnings.length > 0 && warnings(run),
-    compareMenu(run, session),
-    runMenu(run, session, { onChange: reload, onDelete: leave }),
+    !saved && [compareMenu(run, session), runMenu(run, session, { onChange: reload, onDelete: leave })],
   );
   return h('header', { class: 'run-header' }, title, tabs(run, current));
 }

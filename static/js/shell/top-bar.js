@@ -2,8 +2,9 @@
 import { copyText } from '../components/clipboard.js';
 import { button, linkButton } from '../components/controls.js';
 import { icon } from '../components/icons.js';
+import { popover } from '../components/popover.js';
 import { h } from '../dom.js';
-import { NAVIGATED, currentQuery, href, navigate, queryString } from '../url.js';
+import { HOME, NAVIGATED, currentQuery, href, navigate, queryString, saved } from '../url.js';
 import { currentView } from './router.js';
 
 /** @import { Session } from '../types.js' */
@@ -40,8 +41,36 @@ function focusSearch(event) {
   if (box instanceof HTMLInputElement) box.select();
 }
 
+/** @type {(session: Session, address: string) => HTMLElement} */
+const brand = ({ version }, address) =>
+  h(
+    'a',
+    { class: 'brand', href: address, title: `loopscope ${version}` },
+    h('img', { src: import.meta.resolve('../../icon.svg'), alt: '', width: 20, height: 20 }),
+    'loopscope',
+  );
+
+/**
+ * @param {Session} session
+ * @param {import('../url.js').Saved} file
+ */
+function savedBar(session, { start, left_out: leftOut }) {
+  const lines = () => h('ul', { class: 'run-warnings' }, leftOut.map((line) => h('li', null, line)));
+  return h(
+    'header',
+    { class: 'top-bar' },
+    brand(session, HOME + start),
+    start.includes('view=compare') && linkButton('Comparison', HOME + start, { kind: 'quiet' }),
+    h('span', { class: 'spacer' }),
+    h('span', { class: 'badge' }, 'Saved report'),
+    popover('What is left out', lines, { kind: 'quiet' }),
+  );
+}
+
 /** @param {Session} session */
 export function topBar(session) {
+  addEventListener('keydown', focusSearch);
+  if (saved) return savedBar(session, saved);
   const links = new Map([['runs', linkButton('Runs', './', { kind: 'quiet' })]]);
   if (session.can_edit) links.set('import', linkButton('Import', href('import'), { kind: 'quiet' }));
   const markCurrent = () => {
@@ -49,17 +78,11 @@ export function topBar(session) {
   };
   markCurrent();
   addEventListener(NAVIGATED, markCurrent);
-  addEventListener('keydown', focusSearch);
   const copied = session.share_token ? 'Link copied. It lets others view, not edit.' : 'Link copied.';
   return h(
     'header',
     { class: 'top-bar' },
-    h(
-      'a',
-      { class: 'brand', href: './', title: `loopscope ${session.version}` },
-      h('img', { src: 'icon.svg', alt: '', width: 20, height: 20 }),
-      'loopscope',
-    ),
+    brand(session, HOME),
     h('nav', { 'aria-label': 'Main' }, [...links.values()]),
     h('span', { class: 'spacer' }),
     !session.can_edit && h('span', { class: 'badge' }, 'View only'),

@@ -9,7 +9,7 @@ import { count, known, percent, seconds } from '../format.js';
 import { cautionNotices, findingList, groupFindings } from '../insight/findings.js';
 import { rowHref } from '../insight/rows.js';
 import { moduleName, rowLabel } from '../names.js';
-import { href, text } from '../url.js';
+import { href, saved, text } from '../url.js';
 import { hasCallTree, listsSource } from '../view.js';
 import { adviceCard, analysisCard } from './row/analysis.js';
 import { callCards, loadCalls } from './row/calls.js';
@@ -74,7 +74,7 @@ function titleBar(ofRun, { row, rank, count: total, previous, next }, calls) {
     badge(moduleName(row.module)),
     row.level && badge(row.level),
     spacer(),
-    !isLoop &&
+    !isLoop && !saved &&
       linkButton('History', href('history', { project, function: `${run}:${row.key}` }), {
         kind: 'quiet',
         icon: 'history',

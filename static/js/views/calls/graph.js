@@ -60,7 +60,7 @@ function bottomUp({ nodes, path }, whole) {
 export function callsAnswer({ state }, tree) {
   const whole = state.thread ? 'this thread' : 'the run';
   if (state.q)
-    return answer(`Functions that match “${state.q}” take `, strong(percent(tree.matched_coverage)), ` of ${whole}, with what they call.`);
+    return answer(`Functions that match “${state.q}” take ${tree.matched_at_least ? 'at least ' : ''}`, strong(percent(tree.matched_coverage)), ` of ${whole}, with what they call.`);
   return answer(...[(state.direction === 'up' ? bottomUp : topDown)(tree, whole)].flat());
 }
 

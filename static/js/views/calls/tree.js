@@ -30,7 +30,8 @@ import { ApiError, get } from '../../api.js';
  * @property {boolean} [holdsMatch]
  */
 
-/** @typedef {{nodes: CallNode[], path: CallNode[], has_threads: boolean, matched_coverage: number}} CallTree */
+/** @typedef {{nodes: CallNode[], path: CallNode[], has_threads: boolean, matched_coverage: number,
+ *   matched_at_least?: boolean}} CallTree */
 /** @typedef {CallNode & {depth: number, children: number, open: boolean}} CallRow */
 
 const MOST_CHILDREN = 20000;

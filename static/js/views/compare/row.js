@@ -7,7 +7,7 @@ import { emptyState } from '../../components/states.js';
 import { h } from '../../dom.js';
 import { known, ratio, signed } from '../../format.js';
 import { figureTable } from '../../insight/table.js';
-import { navigate } from '../../url.js';
+import { navigate, saved } from '../../url.js';
 import { BASIS_WORDS, changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
 import { membersCard } from './members.js';
 import { basisChoice, focusSelect } from './settings.js';
@@ -76,7 +76,7 @@ function loopsCard(page, comparison, { key, name, loops }) {
     { icon: 'right' },
   );
   return card(
-    { title: 'Its most changed loops, by own time', actions: all },
+    { title: 'Its most changed loops, by own time', actions: !saved && all },
     figureTable(titles, sampled.slice(0, LISTED_LOOPS).map(line), 2),
   );
 }

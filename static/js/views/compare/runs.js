@@ -1,10 +1,10 @@
 /* The compared runs, a line each: total, speedup, verdict and paired share, and what can be done with it. */
-import { button, linkButton } from '../../components/controls.js';
+import { button, fixedIfSaved, linkButton } from '../../components/controls.js';
 import { badge } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { classes, h } from '../../dom.js';
 import { fixed, known, percent, plural, ratio, seconds, signed } from '../../format.js';
-import { href } from '../../url.js';
+import { href, saved } from '../../url.js';
 import { baselineBadge, interval, tone, verdictBadge, verdictFootnote } from './figures.js';
 import { columnsOf, setColumns } from './state.js';
 
@@ -71,7 +71,7 @@ function nameColumn(page, { runs, baseline }) {
       return h(
         'span',
         { class: classes('compared-name', fastest && 'fastest') },
-        radio,
+        fixedIfSaved(radio),
         h(
           'a',
           { class: 'clip', href: href('overview', { run: run.id }), title: `${run.project}: ${run.name}` },
@@ -163,7 +163,7 @@ function figureColumns({ runs, baseline, by, adds_up: addsUp }) {
  */
 export function runsTable(page, comparison, bars = [], heat = []) {
   /** @type {RunColumn} */
-  const menus = { heading: '', class: 'menu-cell', cell: (_, at) => runMenu(page, comparison, at) };
+  const menus = { heading: '', class: 'menu-cell', cell: (_, at) => !saved && runMenu(page, comparison, at) };
   const columns = [nameColumn(page, comparison), ...bars, ...figureColumns(comparison), ...heat, menus];
   const headings = columns.map((column) => h('th', { class: column.class, title: column.help }, column.heading));
   /** @type {(run: ComparedRun, at: number) => HTMLElement} */

@@ -1,11 +1,13 @@
 /* The choices that change the answer, as opposed to those that only filter the table. */
-import { button, labelled, segmented, select } from '../../components/controls.js';
+import { button, fixedIfSaved, labelled, segmented, select } from '../../components/controls.js';
+import { downloadHtmlButton } from '../../components/download-html.js';
 import { spacer, toolbar } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { h } from '../../dom.js';
+import { saved } from '../../url.js';
 import { addRunsButton } from './add-runs.js';
 import { groupDialog } from './repeats.js';
-import { NO_ROWS, setColumns } from './state.js';
+import { NO_ROWS, comparisonQuery, setColumns } from './state.js';
 
 /** @import { Run } from '../../types.js' */
 /** @import { Comparison, Page } from './types.js' */
@@ -47,7 +49,7 @@ export const pictureOf = ({ state }, comparison) =>
 export function focusSelect(page, { runs, baseline, focus }, label = 'Run to explain') {
   if (runs.length < 3) return undefined;
   const options = runs.filter((_, at) => at !== baseline).map(({ id, name }) => ({ value: String(id), label: name }));
-  return select(label, options, String(runs[focus].id), (id) => page.set({ focus: Number(id) }));
+  return fixedIfSaved(select(label, options, String(runs[focus].id), (id) => page.set({ focus: Number(id) })));
 }
 
 /**
@@ -70,7 +72,7 @@ export function basisChoice(page, { basis, has_thread_times: perThread, unit }, 
   ];
   return labelled(
     'Time',
-    segmented('Basis', options, basis, (value) => page.set({ basis: value })),
+    fixedIfSaved(segmented('Basis', options, basis, (value) => page.set({ basis: value }))),
   );
 }
 
@@ -85,6 +87,7 @@ function moreMenu(page, comparison) {
   const content = () => [
     button('Group repeats…', () => groupDialog(page), { kind: 'quiet' }),
     button('Order the runs, fastest first', () => setColumns(page, byTotal), { kind: 'quiet' }),
+    downloadHtmlButton('/compare/html', comparisonQuery(page)),
     h('hr'),
     h('div', { class: 'margin-choice' }, h('span', { class: 'muted' }, 'Pairing'), pairingChoice(page, comparison)),
     h(
@@ -115,7 +118,7 @@ function pairingChoice(page, { by, pairing, functions, has_inlining: hasInlining
       pairing: value === 'exact' ? value : 'source',
       functions: value === 'symbol' ? value : 'auto',
     });
-  return segmented('Pairing', options, chosen, choose);
+  return fixedIfSaved(segmented('Pairing', options, chosen, choose));
 }
 
 /**
@@ -150,8 +153,7 @@ export function settingsBar(page, comparison, ends) {
     spacer(),
     (runs.length > 1 || page.state.picture === 'none') &&
       segmented('Picture', PICTURES.filter(({ value }) => comparison.waterfall || value !== 'waterfall'), pictureOf(page, comparison), setPicture),
-    addRunsButton(page, runs.length > 1 ? '' : 'primary'),
-    moreMenu(page, comparison),
+    !saved && [addRunsButton(page, runs.length > 1 ? '' : 'primary'), moreMenu(page, comparison)],
   );
   bar.classList.add('compare-settings');
   return bar;

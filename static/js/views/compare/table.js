@@ -9,6 +9,7 @@ import { createGrid } from '../../grid/grid.js';
 import { columnPicker, csvLink } from '../../grid/tools.js';
 import { toggleRow } from '../../grid/tree.js';
 import { loopName, moduleName } from '../../names.js';
+import { saved } from '../../url.js';
 import { figureColumns } from './columns.js';
 import { basisBadge, labelOf, measureOf, otherStory, statusBadge } from './figures.js';
 import { canCorrect, correctionsMenu, joinControls } from './joins.js';
@@ -50,7 +51,7 @@ function metricsOf(page, comparison, ends) {
   const offered = new Set([...keys].map((key) => key.replace(/^self_/, '')));
   for (const shown of ['time_s', measureOf(comparison).value]) offered.delete(shown);
   return [...page.metrics.values()].filter(
-    ({ key }) => offered.has(key) && (isOfCode(comparison) || key === 'coverage'),
+    ({ key }) => offered.has(key) && (!saved || comparison.rows.some((row) => key in row)) && (isOfCode(comparison) || key === 'coverage'),
   );
 }
 
@@ -142,7 +143,7 @@ function filterControls(page, comparison, isTree) {
     sort && button('Largest change first', () => page.set({ sort: '' }), { kind: 'quiet' }),
     spacer(),
     ...(canCorrect(page, comparison) ? joinControls(page) : []),
-    correctionsMenu(page, comparison),
+    !saved && correctionsMenu(page, comparison),
   ];
 }
 

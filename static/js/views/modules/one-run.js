@@ -10,7 +10,7 @@ import { metricColumn, numberCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
 import { moduleName } from '../../names.js';
-import { href } from '../../url.js';
+import { href, saved } from '../../url.js';
 
 /** @import { Column } from '../../grid/columns.js' */
 /** @import { RunPage } from '../../view.js' */
@@ -100,7 +100,7 @@ export async function renderOneRun(page) {
     rowKey: (module) => module.name,
     rowHref: (module) => functionsHref(run.id, module.name),
   });
-  const beside = linkButton('Beside other runs…', href('runs', { project: run.project, ticked: run.id }));
+  const beside = !saved && linkButton('Beside other runs…', href('runs', { project: run.project, ticked: run.id }));
   const head = toolbar(sentence(rows), spacer(), beside, csvLink(grid));
   return {
     element: h('div', { class: 'page fill' }, head, picture(run.id, rows), grid.element),

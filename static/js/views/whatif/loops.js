@@ -6,6 +6,7 @@ import { count, known, percent, plural, ratio, seconds } from '../../format.js';
 import { savingText } from '../../insight/findings.js';
 import { rowLink } from '../../insight/rows.js';
 import { barCell, figureTable } from '../../insight/table.js';
+import { saved } from '../../url.js';
 
 /** @import { Gain, Outcome, Potential, Total } from '../../insight/potential.js' */
 /** @import { WhatIfPage } from '../whatif.js' */
@@ -48,7 +49,7 @@ export function loopsCard(page, potential, kind) {
   const total = potential[kind];
   const boxes = loops.map((loop) => tickBox(page, loop));
   const rows = loops.map((loop, index) => [
-    boxes[index],
+    !saved && boxes[index],
     h('div', { class: 'clip' }, rowLink(page.run.id, loop)),
     percent(loop.self_coverage ?? loop.coverage, 2),
     ratio(loop.speedup),
@@ -70,8 +71,8 @@ export function loopsCard(page, potential, kind) {
   };
   const unlisted = total.loop_count - loops.length;
   const element = card(
-    { title: 'Loops, by the time that they could save', actions },
-    result,
+    { title: 'Loops, by the time that they could save', actions: !saved && actions },
+    !saved && result,
     rows.length > 0 && h('div', { class: 'gains' }, figureTable(TITLES, rows, 2)),
     unlisted > 0 && h('p', { class: 'muted' }, `The totals also count ${plural(unlisted, 'loop')} with less to gain.`),
   );

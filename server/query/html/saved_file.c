@@ -1,0 +1,221 @@
+#include "query/html/saved_file.h"
+
+#include <gio/gio.h>
+#include <string.h>
+
+#include "base/cancel.h"
+
+#define STATIC_FOLDER "/loopscope/static/"
+
+/* In base 64 this is 2.7 MB. */
+#define ROOMY_BYTES 2000000
+
+struct SavedFile {
+    Store *store;
+    gboolean with_code;
+    GError *error;
+    GOutputStream *packed, *packer; /* gzip of {"files": {PATH: TEXT}, "replies": {ADDRESS: BODY}, ...} */
+    GString *json;                  /* what `writer` has written and `packer` has not had */
+    Writer *writer;
+    GHashTable *addresses; /* of the kept replies */
+    cJSON *left_out;
+
+    char *address; /* these are of the last question */
+    GString *text;
+    cJSON *reply;
+};
+
+static void pack(SavedFile *file) {
+    if (!file->error)
+        g_output_stream_write_all(file->packer, file->json->str, file->json->len, NULL, NULL, &file->error);
+    g_string_truncate(file->json, 0);
+}
+
+/* The text lasts as long as the program. */
+static const char *static_text(const char *path) {
+    g_autofree char *name = g_strconcat(STATIC_FOLDER, path, NULL);
+    g_autoptr(GBytes) content = g_resources_lookup_data(name, 0, NULL);
+    return g_bytes_get_data(content, NULL);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion) */
+static void write_static_files(Writer *writer, const char *folder) {
+    g_autofree char *whole = g_strconcat(STATIC_FOLDER, folder, NULL);
+    g_auto(GStrv) names = g_resources_enumerate_children(whole, 0, NULL);
+    for (char **name = names; *name; name++) {
+        g_autofree char *path = g_strconcat(folder, *name, NULL);
+        if (g_str_has_suffix(path, "/"))
+            write_static_files(writer, path);
+        else
+            write_text(writer, path, static_text(path));
+    }
+}
+
+SavedFile *saved_file_new(Store *store, gboolean with_code) {
+    SavedFile *file = g_new(SavedFile, 1);
+    *file = (SavedFile){store,
+                        with_code,
+                        .packed = g_memory_output_stream_new_resizable(),
+                        .json = g_string_new(NULL),
+                        .addresses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                        .left_out = cJSON_CreateArray(),
+                        .text = g_string_new(NULL)};
+    g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+    file->packer = g_converter_output_stream_new(file->packed, G_CONVERTER(gzip));
+    file->writer = writer_new_json(file->json);
+    write_object(file->writer, NULL);
+    write_object(file->writer, "files");
+    write_static_files(file->writer, "");
+    write_object_end(file->writer);
+    write_object(file->writer, "replies");
+    pack(file);
+    if (!with_code)
+        saved_file_leave_out(file, "Source code and assembly.");
+    return file;
+}
+
+void saved_file_free(SavedFile *file) {
+    g_clear_error(&file->error);
+    g_object_unref(file->packer);
+    g_object_unref(file->packed);
+    writer_free(file->writer);
+    g_string_free(file->json, TRUE);
+    g_hash_table_unref(file->addresses);
+    cJSON_Delete(file->left_out);
+    g_free(file->address);
+    g_string_free(file->text, TRUE);
+    cJSON_Delete(file->reply);
+    g_free(file);
+}
+
+/* Listings go whole. A line of a function keeps its figures and loses its text. Returns whether there was
+ * any. NOLINTNEXTLINE(misc-no-recursion) */
+static gboolean remove_code(cJSON *value) {
+    static const char *const LISTINGS[] = {"source", "assembly", NULL};
+    gboolean has_removed = FALSE;
+    for (cJSON *member = value->child; member; member = member->next) {
+        gboolean is_list = member->string && cJSON_IsArray(member) && member->child;
+        if (is_list && g_strv_contains(LISTINGS, member->string)) {
+            cJSON_Delete(g_steal_pointer(&member->child));
+            has_removed = TRUE;
+        } else if (is_list && g_str_equal(member->string, "lines")) {
+            for (cJSON *line = member->child; line; line = line->next)
+                cJSON_DeleteItemFromObjectCaseSensitive(line, "text");
+            has_removed = TRUE;
+        } else {
+            has_removed |= remove_code(member);
+        }
+    }
+    return has_removed;
+}
+
+static gboolean read_reply(Request *request, Query query, GString *text, GError **error) {
+    if (!query(request, error))
+        return FALSE;
+    const GString *piece;
+    while ((piece = reply_read(request, error)) && piece->len)
+        g_string_append_len(text, piece->str, (gssize)piece->len);
+    return piece != NULL;
+}
+
+static char *address_of(Question question, const char *id, const char *params) {
+    GString *address = g_string_new(question.path);
+    g_string_replace(address, "{id}", id, 1);
+    g_string_replace(address, "{key}", question.key ? question.key : "", 1);
+    g_string_append_printf(address, "?%s", params);
+    return g_string_free(address, FALSE);
+}
+
+static const cJSON *ask(SavedFile *file, Question question, const char *format, va_list values) {
+    g_clear_pointer(&file->reply, cJSON_Delete);
+    g_clear_pointer(&file->address, g_free);
+    if (file->error || !still_wanted(&file->error))
+        return NULL;
+    g_autofree char *params = g_strdup_vprintf(format, values);
+    g_autofree char *id = g_strdup_printf("%" G_GINT64_FORMAT, question.id);
+    g_autoptr(Request) request = request_new(file->store);
+    request_set_param(request, "id", id);
+    request_set_param(request, "key", question.key);
+    GUriParamsIter each;
+    g_uri_params_iter_init(&each, params + (*params == '&'), -1, "&", G_URI_PARAMS_NONE);
+    for (char *name, *value; g_uri_params_iter_next(&each, &name, &value, NULL);)
+        g_hash_table_insert(request->params, name, value);
+
+    file->address = address_of(question, id, params);
+    g_string_truncate(file->text, 0);
+    if (!read_reply(request, question.query, file->text, &file->error)) {
+        g_string_assign(file->text, "null");
+        if (question.key && g_error_matches(file->error, LOOPSCOPE_ERROR, ERROR_NOT_FOUND))
+            g_clear_error(&file->error);
+        return NULL;
+    }
+    file->reply = cJSON_ParseWithLength(file->text->str, file->text->len);
+    if (!file->reply) {
+        fail(&file->error, ERROR_INTERNAL, "The reply to %s cannot be read.", file->address);
+    } else if (!file->with_code && remove_code(file->reply)) {
+        g_autofree char *text = cJSON_PrintUnformatted(file->reply);
+        g_string_assign(file->text, text);
+    }
+    return file->reply;
+}
+
+const cJSON *saved_file_ask(SavedFile *file, Question question, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    const cJSON *reply = ask(file, question, format, values);
+    va_end(values);
+    return reply;
+}
+
+void saved_file_keep(SavedFile *file) {
+    if (file->error || !g_hash_table_add(file->addresses, g_strdup(file->address)))
+        return;
+    write_raw(file->writer, file->address, file->text->str);
+    pack(file);
+}
+
+const cJSON *saved_file_add(SavedFile *file, Question question, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    const cJSON *reply = ask(file, question, format, values);
+    va_end(values);
+    saved_file_keep(file);
+    return reply;
+}
+
+gboolean saved_file_has_room(const SavedFile *file) {
+    return !file->error &&
+           g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(file->packed)) < ROOMY_BYTES;
+}
+
+void saved_file_leave_out(SavedFile *file, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    g_autofree char *line = g_strdup_vprintf(format, values);
+    va_end(values);
+    cJSON_AddItemToArray(file->left_out, cJSON_CreateString(line));
+}
+
+gboolean saved_file_reply(SavedFile *file, Request *request, const char *title, const char *start,
+                          GError **error) {
+    write_object_end(file->writer);
+    write_text(file->writer, "start", start);
+    write_text(file->writer, "version", PACKAGE_VERSION);
+    write_flag(file->writer, "has_code", file->with_code);
+    write_json(file->writer, "left_out", file->left_out);
+    write_object_end(file->writer);
+    pack(file);
+    if (file->error || !g_output_stream_close(file->packer, NULL, &file->error)) {
+        g_propagate_error(error, g_steal_pointer(&file->error));
+        return FALSE;
+    }
+    GMemoryOutputStream *packed = G_MEMORY_OUTPUT_STREAM(file->packed);
+    g_autofree char *content = g_base64_encode(g_memory_output_stream_get_data(packed),
+                                               g_memory_output_stream_get_data_size(packed));
+    /* Users' text is only in the packed content, where it cannot become markup. */
+    g_string_assign(request->out, static_text("saved.html"));
+    g_string_replace(request->out, "UNPACK", static_text("js/saved/unpack.js"), 1);
+    g_string_replace(request->out, "PACKED_CONTENT", content, 1);
+    g_autofree char *file_name = g_strconcat(title, ".html", NULL);
+    return reply_stream(request, "text/html; charset=utf-8", file_name, NULL, NULL);
+}
