@@ -181,6 +181,8 @@ static void print_finding(const Printing *printing, const Finding *finding, guin
     say(printing, bullet, "%s %s%s.", label ? label : finding->subject, finding->statement, saving);
     say(printing, indent, "%s", finding->evidence);
     say(printing, indent, "Try: %s", finding->advice);
+    if (finding->risk)
+        say(printing, indent, "Risk: %s", finding->risk);
 }
 
 static void print_findings(const Printing *printing, guint limit) {

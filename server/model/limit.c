@@ -127,7 +127,7 @@ static LoopLimit limit_of_ports(const Row *loop, const char *advice) {
         has_port |= g_ascii_isdigit(at[1]);
         moves_data |= g_ascii_isdigit(at[1]) && legend && port_moves_data(legend, strtol(at + 1, NULL, 10));
     }
-    if (!has_port || !(legend || strstr(advice, "Execution units bottlenecks")))
+    if (!has_port || !(legend || moves_data || strstr(advice, "Execution units bottlenecks")))
         return LIMIT_UNKNOWN;
     gboolean arithmetic_ties =
         row_get(loop, METRIC_SPEEDUP_FP_ONLY) < 1.01 && strstr(advice, "execution of FP");

@@ -58,3 +58,8 @@ LoopLimit decide_limit(const Row *loop);
 static inline gboolean limit_is_modelled(const Row *loop) {
     return loop->limit != LIMIT_UNKNOWN && !loop->evidence;
 }
+
+/* The API's word for that, or NULL without a limit. */
+static inline const char *limit_basis(const Row *loop) {
+    return loop->limit == LIMIT_UNKNOWN ? NULL : limit_is_modelled(loop) ? "l1_model" : "recording";
+}

@@ -76,10 +76,7 @@ void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKi
     write_text(writer, "compile_options", row->compile_options);
     if (shape == ROW_LOOP) {
         write_text(writer, "limit", LIMIT_NAMES[row->limit]);
-        write_text(writer, "limit_basis",
-                   !row->limit              ? NULL
-                   : limit_is_modelled(row) ? "l1_model"
-                                            : "recording");
+        write_text(writer, "limit_basis", limit_basis(row));
     }
 }
 

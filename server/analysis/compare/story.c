@@ -3,6 +3,7 @@
 #include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
 #include "analysis/insight/wording.h"
+#include "analysis/limits/change.h"
 
 enum {
     NAMED_EACH_WAY = 3,
@@ -151,6 +152,14 @@ static guint pick_narrowest(const Telling *telling, int sign, guint *slot) {
     return MIN(count, 1);
 }
 
+static char *why_loop_changed(const Comparison *comparison, guint row) {
+    if (!comparison_needs_rows(&comparison->options))
+        return NULL;
+    g_autoptr(Selection) selection = selection_new(comparison, &row, 1);
+    g_autofree const Row **loops = selection_main_loops(selection);
+    return loops ? compared_loop_reason(comparison, row, comparison->options.focus, loops) : NULL;
+}
+
 /* Says " It loses time in a (+1 s), b (+0.5 s) and c (+0.2 s)", and returns whether there were any to name.
  */
 static gboolean say_movers(const Telling *telling, const char *opening, int sign, guint most) {
@@ -165,10 +174,12 @@ static gboolean say_movers(const Telling *telling, const char *opening, int sign
         guint row = mover(telling, slots[i]);
         say_row(telling, i == 0 ? "{}" : i + 1 < count ? ", {}" : " and {}", slots[i]);
         say_delta(telling,
-                  !is_known(telling->baseline->values[row]) ? " (new, {})"
-                  : !is_known(telling->focus->values[row])  ? " (gone, {})"
-                                                            : " ({})",
+                  !is_known(telling->baseline->values[row]) ? " (new, {}"
+                  : !is_known(telling->focus->values[row])  ? " (gone, {}"
+                                                            : " ({}",
                   comparison_delta(comparison, row, comparison->options.focus));
+        g_autofree char *why = i == 0 ? why_loop_changed(comparison, row) : NULL;
+        sentence_printf(telling->sentence, "%s%s)", why ? ": " : "", why ? why : "");
     }
     return count > 0;
 }

@@ -1,10 +1,15 @@
 #include "analysis/insight/answer.h"
 
 #include "analysis/insight/wording.h"
+#include "analysis/limits/cause.h"
 #include "analysis/names/label.h"
 
 /* A smaller finding is listed, but is not worth opening with. */
 #define LEAST_LEADING_PERCENT 3
+/* A row is named beside it if it takes this much of the run, and this many times the finding's saving. */
+#define LEAST_HOTTER_PERCENT 10
+#define HOTTER_RATIO 1.5
+#define MOSTLY 0.8
 
 gboolean findings_have_lead(const GArray *findings) {
     return findings->len && g_array_index(findings, Finding, 0).saving_percent >= LEAST_LEADING_PERCENT;
@@ -33,6 +38,34 @@ static void say_of_whole(Sentence *sentence, const Run *run) {
                     run->profiled_s > 0 ? seconds_phrase(run->profiled_s).text : "run");
 }
 
+static gboolean is_unmentioned(const Row *function, gconstpointer data) {
+    const Finding *lead = data;
+    if (lead->subject)
+        return !lead->whole_time || row_may_be_own(function);
+    return function != lead->row && function != lead->function;
+}
+
+static gboolean is_loop_of(const Row *loop, gconstpointer function) {
+    return loop->function == function;
+}
+
+/* The best fix may be a small one, while most of the time goes where no rule sees much to gain. */
+static void say_hotter(Sentence *sentence, const Costs *costs, const Finding *lead) {
+    const Run *run = run_as_written(costs);
+    const Row *hottest = hottest_row(run->functions->len ? run->functions : run->loops, is_unmentioned, lead);
+    if (!hottest || row_coverage(hottest) < fmax(LEAST_HOTTER_PERCENT, HOTTER_RATIO * lead->saving_percent))
+        return;
+    const Row *loop = hottest_row(run->loops, is_loop_of, hottest);
+    if (loop && loop->limit != LIMIT_UNKNOWN && row_coverage(loop) >= MOSTLY * row_coverage(hottest))
+        hottest = loop;
+    sentence_printf(sentence, " But ");
+    say_row(sentence, costs, hottest);
+    sentence_say(sentence, " takes {}", FIGURE_PART(share_phrase(run, row_coverage(hottest)).text));
+    if (hottest->limit != LIMIT_UNKNOWN)
+        sentence_printf(sentence, ", and %s", limit_phrase(hottest->limit));
+    sentence_printf(sentence, ".");
+}
+
 static void say_start(Sentence *sentence, const Costs *costs, const Finding *finding) {
     sentence_printf(sentence, "Start here: ");
     say_subject(sentence, costs, finding);
@@ -40,6 +73,7 @@ static void say_start(Sentence *sentence, const Costs *costs, const Finding *fin
     sentence_say(sentence, finding->whole_time ? "That is {}" : "Fixing that could save up to {}",
                  FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
     say_of_whole(sentence, costs->run);
+    say_hotter(sentence, costs, finding);
 }
 
 static void say_hottest(Sentence *sentence, const Costs *costs, const Finding *first) {

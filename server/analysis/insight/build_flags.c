@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/pattern.h"
+#include "model/source_name.h"
 
 static gboolean takes_argument(const char *flag) {
     static const char *const FLAGS[] = {"-o",      "-I",      "-D",          "-L",       "-x",      "-J",
@@ -167,6 +168,18 @@ BuildFlags build_flags_read(const char *options) {
     build.asks_widest =
         has_flag(flags, PATTERNS("-mprefer-vector-width=512", "-qopt-zmm-usage=high", "-msve-vector-bits*"));
     build.fast_math = has_flag(flags, PATTERNS("-ffast-math", "-Ofast", "-fveclib*", "-fast"));
+    build.names_level =
+        has_flag(flags, PATTERNS("-march=x86-64-v3")) && !has_flag(flags, PATTERNS("-mavx512*"));
+    /* Intel's compilers do all of these unless told not to. */
+    gboolean is_intel = build.compiler == COMPILER_INTEL;
+    gboolean is_fast =
+        is_intel || has_flag(flags, PATTERNS("-ffast-math", "-Ofast", "-fast", "-ffp-model=fast"));
+    build.reorders =
+        is_fast || has_flag(flags, PATTERNS("-fassociative-math", "-funsafe-math-optimizations"));
+    build.ignores_errno = is_fast || has_flag(flags, PATTERNS("-fno-math-errno"));
+    build.names_vector_library = has_flag(flags, PATTERNS("-fveclib*"));
+    build.reads_simd =
+        is_intel || has_flag(flags, PATTERNS("-*openmp", "-*openmp=*", "-*openmp-simd", "-mp", "-mp=*"));
     build.debug = has_flag(flags, PATTERNS("-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*"));
     return build;
 }
@@ -179,4 +192,24 @@ const char *row_build_options(const Run *run, const Row *row) {
     gboolean in_executable = run->executable ? g_str_equal(slash ? slash + 1 : run->executable, row->module)
                                              : module_kind(row->module) == CODE_PROGRAM;
     return in_executable ? run->flags : NULL;
+}
+
+static gboolean has_form(const char *text, const char *expression) {
+    return text && g_regex_match_simple(expression, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+Language row_language(const Run *run, const Row *row) {
+    const char *file = row->place.file || !row->function ? row->place.file : row->function->place.file;
+    if (has_form(file, "\\.(f(or|tn|pp|\\d\\d)?|fypp)$") ||
+        has_form(row_build_options(run, row), "^[^-]*(fortran|flang|ifort|ifx)"))
+        return LANGUAGE_FORTRAN;
+    if (has_form(file, "\\.(rs|go|jl|zig|d|ad[bs]|swift)$"))
+        return LANGUAGE_OTHER;
+    if (file || !row->name)
+        return LANGUAGE_C;
+    SourceName source = source_name(row->module, row->name);
+    g_free(source.text);
+    return source.scoped || source.decorations & DECORATION_FORTRAN || g_str_has_suffix(row->name, "_")
+               ? LANGUAGE_FORTRAN
+               : LANGUAGE_C;
 }

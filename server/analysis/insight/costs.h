@@ -5,6 +5,9 @@
 #include "model/code_kind.h"
 #include "model/run.h"
 
+/* The vectorization ratio that parts scalar loops from vectorized ones. */
+#define SCALAR_UNDER_PERCENT 50
+
 #define RUNTIME_COUNT 4 /* MPI, OpenMP, TBB and Pthread */
 
 /* What a loop costs the run in what-if figures. */

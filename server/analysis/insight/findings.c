@@ -1,7 +1,8 @@
+#include "analysis/insight/ranking.h"
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
 
-#define MOST_PER_RULE 5
+#define MOST_CASES_PER_RULE 100
 
 /* Of two findings with one saving, that of the earlier rule comes first: causes and cheap remedies lead. */
 static const Rule RULES[] = {
@@ -58,36 +59,29 @@ static const Rule RULES[] = {
      "Profile again with this library's loops included (external_libraries in ONE View's configuration). "
      "If it is not yours to change, try a build tuned for this CPU, or call it less."},
 
+    /* These take their advice from the tables of analysis/limits/fixes.c. */
+    {"memory_wait", "Memory", EACH_LOOP, check_memory_wait},
+    {"dependency", "Dependency", EACH_LOOP, check_dependency},
+    {"divider", "Divider", EACH_LOOP, check_divider},
+    {"branch", "Branch", EACH_LOOP, check_branch},
+    /* Threshold: the least share of the loop's time, callees included, that is in no other loop. */
+    {"calls_in_loop", "Calls", EACH_LOOP, check_calls, 0.8},
+
     /* Threshold: the efficiency of the streams that move, in percent, under which access is poor. */
     {"strided_access", "Strided or indirect access", EACH_LOOP, check_strided_access, 80, NULL,
      "Make the innermost loop walk memory contiguously: interchange loops, store fields in separate "
      "arrays, or pack indexed data first."},
     /* Threshold: the vectorization ratio, in percent, under which a loop is scalar. */
-    {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT, NULL, NULL},
+    {"scalar_loop", "Scalar loop", EACH_LOOP, check_scalar_loop, SCALAR_UNDER_PERCENT},
     /* Threshold: the vector length use, in percent, under which vectors are narrow. */
-    {"narrow_vectors", "Narrow vectors", EACH_LOOP, check_narrow_vectors, 75, NULL,
-     "Let the compiler use the widest registers: -march=native and, for AVX-512, "
-     "-mprefer-vector-width=512."},
+    {"narrow_vectors", "Narrow vectors", EACH_LOOP, check_narrow_vectors, 75},
+    {"spills", "Spills", EACH_LOOP, check_spills, 0, NULL,
+     "Split the loop, so that each part uses fewer arrays and values at once."},
     /* Threshold: the least speedup without scalar integer work. */
     {"scalar_integer", "Scalar integer overhead", EACH_LOOP, check_scalar_integer, 1.2, NULL,
      "Move index arithmetic and tests out of the loop, walk fewer arrays at once, and use pointer-sized "
      "indices."},
 };
-
-static void finding_clear(gpointer data) {
-    Finding *finding = data;
-    g_free(finding->statement);
-    g_free(finding->evidence);
-    g_free(finding->written_advice);
-    g_clear_pointer(&finding->origins, g_array_unref);
-}
-
-static int largest_saving_first(gconstpointer a, gconstpointer b) {
-    /* Compared in whole millionths, so that rounding does not decide between equal savings. */
-    double left = round(1e4 * known_or(((const Finding *)a)->saving_percent, 0));
-    double right = round(1e4 * known_or(((const Finding *)b)->saving_percent, 0));
-    return (left < right) - (left > right);
-}
 
 static const Row *holder_of(const RuleCase *at, const Row *row) {
     return row && row->kind == ROW_LOOP ? run_loop(at->functions, row->id - 1)->function : NULL;
@@ -100,7 +94,7 @@ static gboolean concerns(const RuleCase *at, const Finding *finding, const Row *
            (finding->covers_loops && finding->row == holder_of(at, about));
 }
 
-static void try_case(RuleCase at, const Row *about, GArray *found) {
+static void try_case(RuleCase at, GArray *found) {
     const char *module = at.module ? at.module->name : NULL;
     Finding finding = {.rule = at.rule->name,
                        .label = at.rule->label,
@@ -109,17 +103,18 @@ static void try_case(RuleCase at, const Row *about, GArray *found) {
                        .subject = module && !*module ? "The program" : module,
                        .module = module,
                        .advice = at.rule->advice,
+                       .fix = at.rule->scope == EACH_LOOP ? at.rule : NULL,
                        .saving_percent = MISSING};
-    if (at.rule->check(&at, &finding) && (!about || concerns(&at, &finding, about)))
+    if (at.rule->check(&at, &finding) && (!at.about || concerns(&at, &finding, at.about)))
         g_array_append_val(found, finding);
     else
         finding_clear(&finding);
 }
 
-static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GArray *found) {
+static void apply_rule(RuleCase at, const GArray *modules, GArray *found) {
     const Run *run = at.costs->run;
     if (at.rule->scope == WHOLE_RUN) {
-        try_case(at, about, found);
+        try_case(at, found);
     } else if (at.rule->scope == EACH_MODULE) {
         for (guint i = 0; i < modules->len; i++) {
             at.module = &g_array_index(modules, ModuleTotal, i);
@@ -127,43 +122,16 @@ static void apply_rule(RuleCase at, const GArray *modules, const Row *about, GAr
                              ? hottest_row(run->functions, is_of_module, at.module->name)
                              : NULL;
             if (at.hottest)
-                try_case(at, about, found);
+                try_case(at, found);
         }
     } else {
         const GPtrArray *rows =
             at.rule->scope == EACH_WORK_ROW && run->functions->len ? at.functions->functions : run->loops;
         for (guint i = 0; i < rows->len; i++) {
             at.row = g_ptr_array_index(rows, i);
-            try_case(at, about, found);
+            try_case(at, found);
         }
     }
-}
-
-static gboolean is_alternative_to(const Finding *finding, const Finding *other) {
-    if (finding->subject || other->subject || finding == other)
-        return FALSE;
-    if (finding->covers_loops || other->covers_loops)
-        return other->covers_loops && (finding->row == other->row || finding->function == other->row);
-    return finding->row == other->row && other < finding;
-}
-
-/* Takes ranked findings, which are few, and returns them with each one's alternatives right after it. */
-static GArray *gather_alternatives(GArray *ranked) {
-    Finding *all = (Finding *)(void *)ranked->data;
-    for (guint i = 0; i < ranked->len; i++)
-        for (guint j = 0; j < ranked->len; j++)
-            all[i].is_alternative |= is_alternative_to(&all[i], &all[j]);
-    GArray *gathered = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_array_set_clear_func(gathered, finding_clear);
-    for (guint i = 0; i < ranked->len; i++) {
-        if (all[i].is_alternative)
-            continue;
-        g_array_append_val(gathered, all[i]);
-        for (guint j = 0; j < ranked->len; j++)
-            if (is_alternative_to(&all[j], &all[i]))
-                g_array_append_val(gathered, all[j]);
-    }
-    return gathered;
 }
 
 /* The page of a symbol names symbols, and that of a source function source functions. */
@@ -179,16 +147,16 @@ GArray *findings_of_run(const Costs *costs, const Row *about) {
     g_autoptr(GArray) modules = sum_modules(costs->run);
     gboolean has_callers = costs->source && run_has_callers(costs->run);
     g_autoptr(Origins) origins = has_callers ? origins_new(costs->source) : NULL;
+    g_autofree CalleeShares *callees = callee_shares_new(costs);
+    RuleCase at = {costs, origins, callees, functions_beside(costs, about), about};
     g_autoptr(GArray) findings = g_array_new(FALSE, FALSE, sizeof(Finding));
-    for (size_t i = 0; i < G_N_ELEMENTS(RULES); i++) {
+    for (at.rule = RULES; at.rule < RULES + G_N_ELEMENTS(RULES); at.rule++) {
         g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(Finding));
-        apply_rule((RuleCase){costs, origins, functions_beside(costs, about), &RULES[i]}, modules, about,
-                   found);
+        apply_rule(at, modules, found);
         g_array_sort(found, largest_saving_first);
-        g_array_append_vals(findings, found->data, MIN(found->len, MOST_PER_RULE));
-        for (guint dropped = MOST_PER_RULE; dropped < found->len; dropped++)
+        g_array_append_vals(findings, found->data, MIN(found->len, MOST_CASES_PER_RULE));
+        for (guint dropped = MOST_CASES_PER_RULE; dropped < found->len; dropped++)
             finding_clear(&g_array_index(found, Finding, dropped));
     }
-    g_array_sort(findings, largest_saving_first);
-    return gather_alternatives(findings);
+    return rank_findings(costs, findings);
 }

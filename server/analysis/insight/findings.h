@@ -4,6 +4,12 @@
 #include "analysis/insight/costs.h"
 #include "analysis/insight/origins.h"
 
+/* One of several loops that have the same fault and fix. */
+typedef struct {
+    const Row *row;
+    double saving_percent;
+} FindingPlace;
+
 typedef struct {
     const char *rule;
     const char *label;   /* the rule's name for people */
@@ -14,6 +20,9 @@ typedef struct {
     char *evidence;
     const char *advice;
     char *written_advice;    /* holds `advice` where that is no constant */
+    const char *risk;        /* of following the advice; NULL if the results stay as they are */
+    gconstpointer fix;       /* loops' findings that share it are merged; NULL for other findings */
+    GArray *places;          /* FindingPlace: all the loops of a merged finding, `row` first; else NULL */
     GArray *origins;         /* TimeOrigin: the few lines that most of the time comes from; may be NULL */
     const Row *function;     /* for a loop: the one that holds it, of the kind that the other findings name */
     double saving_percent;   /* an upper bound, as a share of the run; MISSING where none can be given */

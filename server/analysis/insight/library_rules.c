@@ -13,6 +13,20 @@ static gboolean is_own(const Row *function, G_GNUC_UNUSED gconstpointer unused) 
     return row_may_be_own(function);
 }
 
+/* Returns the loop whose calls take a third of the math library's time, or NULL. */
+static const Row *main_math_caller(const RuleCase *at, double percent) {
+    const Row *caller = NULL;
+    double most = percent / 3;
+    for (guint i = 0; at->callees && i < at->costs->run->loops->len; i++) {
+        const Row *loop = run_loop(at->costs->run, i);
+        if (loop->evidence && at->callees[loop->id].math >= most) {
+            most = at->callees[loop->id].math;
+            caller = loop;
+        }
+    }
+    return caller;
+}
+
 gboolean check_math_library(const RuleCase *at, Finding *finding) {
     const Run *run = at->costs->run;
     double percent = 0;
@@ -32,6 +46,9 @@ gboolean check_math_library(const RuleCase *at, Finding *finding) {
     finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
     finding->evidence =
         g_strdup("Time in functions such as exp, pow and sin is not counted in the loops that call them.");
+    const Row *caller = main_math_caller(at, percent);
+    if (caller)
+        give_fix(at, finding, FAULT_MATH_CALL, caller);
     trace_origins(at, finding, is_math_function, NULL, NO_THREAD);
     return TRUE;
 }

@@ -1,17 +1,39 @@
 /* What the rules share. */
 #include "analysis/insight/rules.h"
 
+#include "analysis/insight/ranking.h"
 #include "analysis/insight/wording.h"
 #include "base/pattern.h"
 
-#define LEAST_SAVING_PERCENT 1.0
 #define MOST_ORIGINS 5
 #define LEAST_ORIGIN_SHARE 0.03
 #define LEADING_ORIGIN_SHARE 0.3
 
 gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
     finding->saving_percent = 100 * cost / at->costs->span;
-    return finding->saving_percent >= LEAST_SAVING_PERCENT;
+    return finding->saving_percent >= (finding->fix ? LEAST_PART_PERCENT : LEAST_SAVING_PERCENT);
+}
+
+gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
+    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) &&
+           row_may_be_own(at->row);
+}
+
+GString *begin_loop_evidence(const RuleCase *at, double cost) {
+    GString *text = g_string_new("It takes ");
+    g_string_append(text, cost_phrase(at->costs, cost).text);
+    if (at->costs->workers > 1 && at->costs->run->profiled_s > 0 && row_get(at->row, METRIC_THREADS) > 0)
+        g_string_append(text, row_get(at->row, METRIC_THREADS) == 1 ? " on one thread" : " per thread");
+    return g_string_append_c(text, '.');
+}
+
+const Fix *give_fix(const RuleCase *at, Finding *finding, LoopFault fault, const Row *loop) {
+    const Fix *fix = fix_for(fault, at->costs->run, loop);
+    finding->advice = finding->written_advice = fix_advice(fix, at->costs->run, loop);
+    finding->risk = fix->risk;
+    if (loop == at->row)
+        finding->fix = fix;
+    return fix;
 }
 
 void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread) {

@@ -3,9 +3,8 @@
 
 #include "analysis/browse/modules.h"
 #include "analysis/insight/findings.h"
-
-/* The vectorization ratio that parts scalar loops from vectorized ones. */
-#define SCALAR_UNDER_PERCENT 50
+#include "analysis/limits/fixes.h"
+#include "analysis/limits/shares.h"
 
 typedef enum {
     EACH_LOOP,
@@ -18,8 +17,10 @@ typedef struct Rule Rule;
 
 typedef struct {
     const Costs *costs;
-    const Origins *origins; /* NULL in a run without callers */
-    const Run *functions;   /* the run, or its source view: whose functions to name */
+    const Origins *origins;      /* NULL in a run without callers */
+    const CalleeShares *callees; /* may be NULL */
+    const Run *functions;        /* the run, or its source view: whose functions to name */
+    const Row *about;            /* whose page the findings are for, or NULL */
     const Rule *rule;
     const Row *row;            /* for EACH_LOOP and EACH_WORK_ROW */
     const ModuleTotal *module; /* these two are for EACH_MODULE */
@@ -47,11 +48,22 @@ gboolean worth_saving(const RuleCase *at, Finding *finding, double cost);
  * it adds to the statement, and may change the advice. */
 void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread);
 
+/* Sets the finding's saving to a share, from 0 to 1, of the case's loop. Returns whether it is worth
+ * reporting, and the loop may be the user's. */
+gboolean loop_saves(const RuleCase *at, Finding *finding, double share);
+
+/* Returns "It takes 5 s per thread.", for the caller to go on with and free. */
+GString *begin_loop_evidence(const RuleCase *at, double cost);
+
+/* Gives the finding the advice and risk of the fix that fits `loop`, and returns that. */
+const Fix *give_fix(const RuleCase *at, Finding *finding, LoopFault fault, const Row *loop);
+
 /* Returns the share of a loop's time, from 0 to 1, that full vectors could save, or MISSING. */
 double vector_saving_share(const Row *loop);
 
 gboolean is_of_module(const Row *row, gconstpointer module);
 
+RuleCheck check_memory_wait, check_dependency, check_divider, check_branch, check_calls, check_spills;
 RuleCheck check_scalar_loop, check_narrow_vectors, check_scalar_integer, check_strided_access;
 RuleCheck check_serial_section, check_imbalance, check_category, check_overhead;
 RuleCheck check_math_library, check_system_module, check_numerical_library, check_unanalysed_module;

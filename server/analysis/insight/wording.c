@@ -20,6 +20,18 @@ Phrase percent_phrase(double percent) {
     return figure_phrase(percent, 2, "%");
 }
 
+Phrase rough_phrase(double value) {
+    return figure_phrase(value, 2, "");
+}
+
+Phrase bytes_phrase(double bytes) {
+    static const char *const UNITS[] = {" bytes", " KiB", " MiB", " GiB", " TiB"};
+    size_t unit = 0;
+    for (; bytes >= 1024 && unit + 1 < G_N_ELEMENTS(UNITS); unit++)
+        bytes /= 1024;
+    return figure_phrase(bytes, 2, UNITS[unit]);
+}
+
 Phrase ratio_phrase(double ratio) {
     Phrase phrase;
     g_snprintf(phrase.text, sizeof phrase.text, "%.*f×", ratio < 10 ? 2 : ratio < 100, ratio);

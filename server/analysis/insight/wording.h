@@ -16,6 +16,12 @@ Phrase percent_phrase(double percent);
 /* "3.67×" */
 Phrase ratio_phrase(double ratio);
 
+/* Two digits: "4", "0.25", "130" */
+Phrase rough_phrase(double value);
+
+/* "512 bytes", "768 MiB" */
+Phrase bytes_phrase(double bytes);
+
 /* "1 thread", "4,096 threads" */
 Phrase count_phrase(double count, const char *noun);
 

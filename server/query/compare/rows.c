@@ -1,4 +1,6 @@
 /* The fields of compared rows. */
+#include "analysis/limits/change.h"
+#include "model/limit.h"
 #include "query/compare/metric_tables.h"
 #include "query/compare/page.h"
 
@@ -17,6 +19,7 @@ struct ComparedRows {
     GPtrArray *tables; /* by metric */
     double *coverage;
     double *stories;
+    const Row **loops; /* each row's main one in each column; may be NULL */
     const char *labels[COLUMNS];
 };
 
@@ -113,6 +116,21 @@ static void add_qualifiers(const Output *output, guint row) {
         write_number(output->writer, "number", number == NO_NUMBER ? MISSING : number);
 }
 
+static void add_limits(const Output *output, guint row, const Row *const *loops) {
+    const char *limits[COLUMNS] = {NULL}, *bases[COLUMNS] = {NULL};
+    char *reasons[COLUMNS] = {NULL};
+    for (guint i = 0; i < output->count; i++) {
+        limits[i] = loops[i] ? LIMIT_NAMES[loops[i]->limit] : NULL;
+        bases[i] = loops[i] ? limit_basis(loops[i]) : NULL;
+        reasons[i] = compared_loop_reason(output->comparison, row, i, loops);
+    }
+    write_texts(output->writer, "limit", limits, output->labels, output->count);
+    write_texts(output->writer, "limit_basis", bases, output->labels, output->count);
+    write_texts(output->writer, "why", (const char **)reasons, output->labels, output->count);
+    for (guint i = 0; i < output->count; i++)
+        g_free(reasons[i]);
+}
+
 ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GError **error) {
     const Comparison *comparison = query->comparison;
     g_autoptr(ComparedRows) compared = g_new0(ComparedRows, 1);
@@ -124,6 +142,7 @@ ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GErr
         return NULL;
     compared->coverage = selection_coverage(compared->selection);
     compared->stories = selection_other_story(compared->selection);
+    compared->loops = selection_main_loops(compared->selection);
     for (guint i = 0; i < comparison->columns->len; i++)
         compared->labels[i] = comparison_column(comparison, i)->name;
     return g_steal_pointer(&compared);
@@ -135,6 +154,7 @@ void compared_rows_free(ComparedRows *compared) {
     g_clear_pointer(&compared->tables, g_ptr_array_unref);
     g_free(compared->coverage);
     g_free(compared->stories);
+    g_free(compared->loops);
     g_free(compared);
 }
 
@@ -150,6 +170,8 @@ void write_compared_fields(Writer *writer, const ComparedRows *compared, gsize s
         add_metric(&output, g_array_index(compared->metrics, MetricId, i),
                    (double *)compared->tables->pdata[i] + slot * output.count);
     add_qualifiers(&output, selection->rows[slot]);
+    if (compared->loops)
+        add_limits(&output, selection->rows[slot], compared->loops + slot * output.count);
 }
 
 void write_compared_row(Writer *writer, const ComparedRows *compared, guint slot) {

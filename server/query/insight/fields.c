@@ -3,6 +3,8 @@
 #include "analysis/insight/findings.h"
 #include "analysis/insight/neighbours.h"
 #include "analysis/insight/notes.h"
+#include "analysis/limits/cause.h"
+#include "analysis/limits/shares.h"
 #include "analysis/names/label.h"
 #include "analysis/threads/thread_groups.h"
 #include "model/detail.h"
@@ -59,6 +61,56 @@ static void add_origins(cJSON *object, const GArray *origins) {
         json_add_number(entry, "line", origin->line ? origin->line : MISSING);
         json_add_number(entry, "percent", 100 * origin->share);
     }
+}
+
+static void add_places(cJSON *object, const Costs *costs, GArray *places) {
+    cJSON *list = cJSON_AddArrayToObject(object, "loops");
+    if (!places)
+        return;
+    g_autoptr(GHashTable) labels = labels_in(costs, places, places->len, offsetof(FindingPlace, row));
+    for (guint i = 0; i < places->len; i++) {
+        const FindingPlace *place = &g_array_index(places, FindingPlace, i);
+        cJSON *link = source_link_to_json(costs, place->row, labels);
+        json_add_number(link, "saving_s", place->saving_percent / 100 * costs->run->profiled_s);
+        json_add_number(link, "saving_percent", place->saving_percent);
+        cJSON_AddItemToArray(list, link);
+    }
+}
+
+cJSON *limits_to_json(const Costs *costs) {
+    LimitShare shares[LOOP_LIMIT_COUNT];
+    cJSON *list = cJSON_CreateArray();
+    if (!sum_limits(costs, shares))
+        return list;
+    for (guint i = 1; i <= LOOP_LIMIT_COUNT; i++) {
+        LoopLimit limit = i % LOOP_LIMIT_COUNT; /* the unknown last */
+        if (!shares[limit].loops)
+            continue;
+        cJSON *object = json_append_object(list);
+        json_add_text(object, "limit", LIMIT_NAMES[limit]);
+        json_add_text(object, "limit_basis", shares[limit].basis);
+        json_add_number(object, "coverage", shares[limit].coverage);
+        json_add_number(object, "time_s", shares[limit].coverage / 100 * costs->run->profiled_s);
+        json_add_number(object, "loop_count", shares[limit].loops);
+    }
+    return list;
+}
+
+static void add_cause(cJSON *page, const Run *run, const Row *row) {
+    if (row->kind != ROW_LOOP) {
+        cJSON_AddNullToObject(page, "cause");
+        return;
+    }
+    cJSON *cause = cJSON_AddObjectToObject(page, "cause");
+    g_autofree char *text = loop_cause(run, row), *basis = loop_cause_basis(row);
+    json_add_text(cause, "text", text);
+    json_add_text(cause, "basis", basis);
+    json_add_text(cause, "blamed_role", loop_blamed_role(row));
+    cJSON *cycles = cJSON_AddObjectToObject(cause, "cycles");
+    for (LoopLimit limit = 0; row->evidence && limit < LOOP_LIMIT_COUNT; limit++)
+        if (limit_cycles(row->evidence, limit) > 0)
+            json_add_number(cycles, LIMIT_NAMES[limit],
+                            limit_cycles(row->evidence, limit) / loop_elements(row->evidence));
 }
 
 cJSON *notes_to_json(GArray *notes, const char *topic_key) {
@@ -134,6 +186,7 @@ cJSON *findings_to_json(const Costs *costs, GArray *findings) {
         json_add_text(object, "statement", finding->statement);
         json_add_text(object, "evidence", finding->evidence);
         json_add_text(object, "advice", finding->advice);
+        json_add_text(object, "risk", finding->risk);
         json_add_number(object, "saving_s", finding->saving_percent / 100 * costs->run->profiled_s);
         json_add_number(object, "saving_percent", finding->saving_percent);
         cJSON_AddBoolToObject(object, "whole_time", finding->whole_time);
@@ -141,6 +194,7 @@ cJSON *findings_to_json(const Costs *costs, GArray *findings) {
         json_add_text(object, "key", finding->row ? finding->row->key : NULL);
         cJSON_AddItemToObject(object, "row", source_link_to_json(costs, finding->row, labels));
         add_origins(object, finding->origins);
+        add_places(object, costs, finding->places);
     }
     return list;
 }
@@ -241,6 +295,7 @@ cJSON *row_page_to_json(const Costs *costs, const Run *run, const Row *row,
     cJSON *page = cJSON_CreateObject();
     add_neighbours(page, costs, run, row);
     add_thread_times(page, run, row);
+    add_cause(page, run, row);
     g_autoptr(GArray) findings = findings_of_run(costs, row);
     cJSON_AddItemToObject(page, "findings", findings_to_json(costs, findings));
     cJSON_AddItemToObject(page, "cautions", notes_to_json(cautions_of_run(costs->run, row), "rule"));

@@ -14,6 +14,7 @@ cJSON *source_link_to_json(const Costs *costs, const Row *row, GHashTable *label
 /* Takes `notes` (Note). */
 cJSON *notes_to_json(GArray *notes, const char *topic_key);
 
+cJSON *limits_to_json(const Costs *costs);
 cJSON *icicle_to_json(const Icicle *icicle);
 
 /* The run's findings or, with `about`, those on that row. */

@@ -3,6 +3,7 @@
 #include "analysis/compare/comparison.h"
 #include "analysis/insight/answer.h"
 #include "analysis/insight/notes.h"
+#include "model/evidence.h"
 #include "query/insight/fields.h"
 #include "query/list.h"
 #include "query/row_fields.h"
@@ -47,6 +48,7 @@ gboolean query_overview(Request *request, GError **error) {
     json_add_sentence(body, "sentence", answer);
     cJSON_AddBoolToObject(body, "has_lead", findings_have_lead(findings));
     cJSON_AddItemToObject(body, "findings", findings_to_json(&costs, findings));
+    cJSON_AddItemToObject(body, "limits", limits_to_json(&costs));
     cJSON_AddItemToObject(body, "potential", potential_to_json(&costs, &(PotentialQuery){0}));
     cJSON_AddItemToObject(body, "hottest_function",
                           row_link_to_json(hottest_row(run_as_written(&costs)->functions, NULL, NULL), NULL));
@@ -125,6 +127,7 @@ gboolean query_row(Request *request, GError **error) {
     write_object(writer, "row");
     write_row_fields(writer, row);
     write_object_end(writer);
+    write_evidence(writer, "evidence", row->evidence);
     write_members(writer, page);
     write_object_end(writer);
     return TRUE;

@@ -70,15 +70,16 @@ function sharedIndent(source) {
  * @param {CodeLine[]} source
  * @param {Columns} columns
  * @param {Set<string>} compiled the places that have instructions
+ * @param {Set<string>} blamed those whose instructions are to blame
  */
-function sourceLines(source, columns, compiled) {
+function sourceLines(source, columns, compiled, blamed) {
   const indent = sharedIndent(source);
   /** @type {(line: CodeLine, before: CodeLine | undefined) => HTMLElement[]} */
   return (line, before) => {
     const place = placeOf(line);
     const element = h(
       'div',
-      { class: classes('code-line', compiled.has(place) && 'compiled'), 'data-place': place, 'data-heat': columns.heat(line) },
+      { class: classes('code-line', compiled.has(place) && 'compiled', blamed.has(place) && 'blamed'), 'data-place': place, 'data-heat': columns.heat(line) },
       columns.cells(line),
       h('span', { class: 'code-number' }, line.line),
       h('span', { class: 'code-text' }, line.text?.slice(indent)),
@@ -92,14 +93,15 @@ function sourceLines(source, columns, compiled) {
 /**
  * @param {Instruction[]} assembly
  * @param {Columns} columns
+ * @param {(line: CodeLine) => boolean} isBlamed
  */
-function assemblyLines(assembly, columns) {
+function assemblyLines(assembly, columns, isBlamed) {
   const inOneFile = new Set(assembly.filter(({ line }) => line).map(({ file }) => file)).size === 1;
   /** @param {CodeLine} line */
   return (line) => [
     h(
       'div',
-      { class: 'code-line instruction', 'data-place': placeOf(line), 'data-heat': columns.heat(line) },
+      { class: classes('code-line instruction', isBlamed(line) && 'blamed'), 'data-place': placeOf(line), 'data-heat': columns.heat(line) },
       columns.cells(line),
       h('span', { class: 'code-number' }, line.address),
       h('span', { class: 'code-text clip', title: line.text }, line.text),
@@ -228,9 +230,12 @@ function hottestPlace(source, top, assembly) {
 /**
  * Takes the reply of /runs/ID/rows/KEY. In a narrow container, the assembly stands under the source.
  * @param {{source: CodeLine[], assembly: Instruction[]}} details
- * @param {{figures?: LineFigure[], start?: string}} [options] the source's columns, and the `placeOf` to open at
+ * @param {{figures?: LineFigure[], start?: string, blame?: string | null}} [options] the source's columns, the
+ *   `placeOf` to open at, and the role of the instructions to mark
  */
-export function codePanel({ source, assembly }, { figures = SAMPLES, start } = {}) {
+export function codePanel({ source, assembly }, { figures = SAMPLES, start, blame } = {}) {
+  const isBlamed = (/** @type {CodeLine} */ { roles }) => Boolean(blame && roles?.includes(blame));
+  const blamed = new Set(assembly.filter(isBlamed).map(placeOf).filter(Boolean));
   const [ofSource, ofAssembly] = [figureColumns(source, figures), figureColumns(assembly, SAMPLES)];
   const compiled = new Set(assembly.map(placeOf).filter(Boolean));
   const place = start || hottestPlace(source, ofSource.top, assembly);
@@ -242,8 +247,8 @@ export function codePanel({ source, assembly }, { figures = SAMPLES, start } = {
   const panel = h(
     'div',
     { class: 'code-panel' },
-    source.length > 0 && pane('Source', source, ofSource, sourceLines(source, ofSource, compiled), place),
-    assembly.length > 0 && pane('Assembly', assembly, ofAssembly, assemblyLines(assembly, ofAssembly), place),
+    source.length > 0 && pane('Source', source, ofSource, sourceLines(source, ofSource, compiled, blamed), place),
+    assembly.length > 0 && pane('Assembly', assembly, ofAssembly, assemblyLines(assembly, ofAssembly, isBlamed), place),
     lacking && h('p', { class: 'code-lacking muted' }, lacking),
   );
   if (source.length || assembly.length) linkLines(panel, place, Boolean(start) && !kept('page'));

@@ -1,7 +1,7 @@
 /* Cells and columns that several grids share. */
 import { widest } from '../charts/parts.js';
 import { h } from '../dom.js';
-import { MISSING, count, fixed, known } from '../format.js';
+import { MISSING, count, fixed, known, withUnit } from '../format.js';
 import { shortName } from '../names.js';
 
 /** @import { Child } from '../dom.js' */
@@ -90,6 +90,7 @@ export function nameCell(name, width, { href, search } = {}) {
  */
 export function metricFormat({ key, unit }) {
   if (key === 'threads' || key === 'samples' || key === 'paths' || key.endsWith('amount')) return count;
+  if (unit === 'B') return (value) => (value < 0 ? '−' : '') + withUnit(Math.abs(value), unit);
   if (key.startsWith('stride_')) return (value) => fixed(value, Number.isInteger(value) ? 0 : 1);
   const digits = unit === '%' && !key.includes('coverage') ? 0 : 2;
   return (value) => fixed(value, Math.abs(value) < WHOLE_FROM ? digits : 0);
@@ -113,7 +114,7 @@ function headingWidth(heading) {
  */
 export function metricColumn(metric, fullBar = 100) {
   const { key, label, help } = metric;
-  const unit = { x: '×', 'GFLOP/s': '' }[metric.unit] ?? metric.unit;
+  const unit = { x: '×', 'GFLOP/s': '', B: '' }[metric.unit] ?? metric.unit;
   const format = metricFormat(metric);
   const hasBar = metric.unit === '%' && metric.adds_up;
   const nothing = metric.unit === 'x' ? format(1) : metric.unit === '%' && !key.includes('coverage') ? null : format(0);

@@ -1,7 +1,7 @@
 /* Findings, cautions and missing inputs, as the overview and a row's page show them. */
 import { badge, notice } from '../components/layout.js';
 import { h } from '../dom.js';
-import { known, percent, seconds } from '../format.js';
+import { known, percent, plural, seconds } from '../format.js';
 import { shortName } from '../names.js';
 import { href } from '../url.js';
 import { rowHref, rowLink } from './rows.js';
@@ -18,15 +18,19 @@ import { barCell, figureTable } from './table.js';
  * @property {string} statement
  * @property {string} evidence
  * @property {string} advice
+ * @property {string | null} risk
  * @property {number | null} saving_s
  * @property {number | null} saving_percent
  * @property {boolean} whole_time
  * @property {boolean} alternative
  * @property {Row | null} row
  * @property {{call: string, label: string, key: string, percent: number}[]} origins
+ * @property {(Row & {saving_s: number | null, saving_percent: number | null})[]} loops those of a merged finding
  */
 
 /** @typedef {{text: string, what?: string}} Note */
+
+const FIRST_LOOPS = 3;
 
 /**
  * What the finding is about, as a link.
@@ -42,13 +46,14 @@ export function findingSubject(run, { subject, module, row }) {
 export const savingText = (gain) => (known(gain.saving_s) ? seconds(gain.saving_s) : percent(gain.saving_percent));
 
 /**
- * Sets the compiler flags in a sentence as code, which also keeps a line from breaking after their hyphen.
+ * Sets a sentence's compiler flags, and what it has between backticks, as code. That also keeps a line from breaking
+ * after a flag's hyphen.
  * @param {string} sentence
  */
 export const withFlags = (sentence) =>
   sentence
-    .split(/(?<=[ (])(-[a-zA-Z][\w=-]*)/)
-    .map((part, index) => (index % 2 ? h('code', { class: 'flag' }, part) : part));
+    .split(/(`[^`]+`|(?<=[ (])-[a-zA-Z][\w=-]*)/)
+    .map((part, index) => (index % 2 ? h('code', { class: part[0] === '-' ? 'flag' : 'inline-code' }, part.replaceAll('`', '')) : part));
 
 /** @param {Finding} finding */
 function saving(finding) {
@@ -83,14 +88,35 @@ function originTable(run, { origins }) {
  * @param {number} run
  * @param {Finding} finding
  */
+function loopTable(run, { loops }) {
+  /** @param {Finding['loops']} some */
+  const table = (some) =>
+    figureTable(
+      ['Loop', 'Up to'],
+      some.map((loop) => [
+        h('div', { class: 'clip' }, rowLink(run, loop)),
+        barCell(savingText(loop), (100 * (loop.saving_percent ?? 0)) / (loops[0].saving_percent ?? 1)),
+      ]),
+    );
+  const rest = loops.length > FIRST_LOOPS + 1 ? loops.slice(FIRST_LOOPS) : [];
+  const more = rest.length > 0 && h('details', null, h('summary', null, plural(rest.length, 'more loop')), table(rest));
+  return loops.length > 0 && h('div', { class: 'origins' }, table(loops.slice(0, loops.length - rest.length)), more);
+}
+
+/**
+ * @param {number} run
+ * @param {Finding} finding
+ */
 function explanation(run, finding) {
-  const { subject, row, evidence, advice, origins } = finding;
+  const { subject, row, evidence, advice, risk, origins } = finding;
   const hottest = subject !== null && row && !origins.length && [' Hottest: ', rowLink(run, row), '.'];
   return [
-  h('p', { class: 'muted' }, evidence, hottest),
-  originTable(run, finding),
-  h('p', null, h('span', { class: 'finding-try' }, 'Try: '), withFlags(advice)),
-];
+    h('p', { class: 'muted' }, withFlags(evidence), hottest),
+    originTable(run, finding),
+    loopTable(run, finding),
+    h('p', null, h('span', { class: 'finding-try' }, 'Try: '), withFlags(advice)),
+    risk && h('p', null, h('span', { class: 'finding-risk' }, 'Risk: '), withFlags(risk)),
+  ];
 }
 
 /**

@@ -3,6 +3,7 @@ import { categoryColor } from '../colors.js';
 import { h } from '../dom.js';
 import { known, percent, sourcePlace } from '../format.js';
 import { fittedWidth, marked, metricColumn, textCell } from '../grid/cells.js';
+import { LIMIT_HELP, limitCell } from '../insight/limits.js';
 import { loopName } from '../names.js';
 import { href } from '../url.js';
 
@@ -104,9 +105,16 @@ const TEXT_COLUMNS = {
     width: 146,
     cell: categoriesCell,
   },
+  limit: {
+    label: 'Limit',
+    help: LIMIT_HELP,
+    width: 150,
+    csv: ['limit', 'limit_basis'],
+    cell: (row) => limitCell(row.limit, row.limit_basis),
+  },
   bottlenecks: {
     label: 'Bottlenecks',
-    help: 'What limits the loop, in the static analysis of its instructions.',
+    help: 'The busiest units of the processor, as ONE View’s analyser names them.',
     width: 170,
     cell: (row) => textCell(row.bottlenecks),
   },

@@ -73,7 +73,7 @@ export function filterBar(page, searchLabel, modules, { more, withSearch }) {
  * @param {string} nouns
  */
 export function nothingMatches(page, nouns) {
-  const clear = () => page.set({ q: '', module: '', min_coverage: 0, level: '' });
+  const clear = () => page.set({ q: '', module: '', min_coverage: 0, level: '', limited_by: '' });
   return emptyState(
     `No ${nouns} match`,
     'The search reads names, loop numbers and source files.',

@@ -8,6 +8,7 @@ import { known, percent, plural } from '../format.js';
 import { fittedWidth, nameCell } from '../grid/cells.js';
 import { createGrid } from '../grid/grid.js';
 import { columnPicker, csvLink } from '../grid/tools.js';
+import { LIMITS } from '../insight/limits.js';
 import { rowLabel, shortName } from '../names.js';
 import { choice, href, live } from '../url.js';
 import { forThreadsOf, loopCell, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
@@ -26,11 +27,21 @@ const LEVELS = [
   { value: 'outermost', label: 'Outermost' },
 ];
 
-export const params = { ...ROW_PARAMS, level: live(choice(LEVELS.map((level) => level.value))) };
+const LIMIT_CHOICES = [
+  { value: 'all', label: 'Any limit' },
+  ...Object.entries(LIMITS).map(([value, { label }]) => ({ value, label })),
+];
+
+export const params = {
+  ...ROW_PARAMS,
+  level: live(choice(LEVELS.map((level) => level.value))),
+  limited_by: live(choice(LIMIT_CHOICES.map((limit) => limit.value))),
+};
 
 const ANALYSIS_METRICS = [
   'vectorization_ratio',
   'vector_length_use',
+  'working_set_bytes',
   'speedup_no_scalar_integer',
   'speedup_fp_vectorized',
   'speedup_fully_vectorized',
@@ -112,8 +123,8 @@ function functionColumns(page, hottest) {
 function columns(page, hottest) {
   const { run, metrics } = page;
   const figures = ['coverage', 'time_s', 'max_time_s'].map((key) => own(run, key));
-  const metricKeys = forThreadsOf(run, hottest, [...figures, ...ANALYSIS_METRICS, 'threads', 'gflops']);
-  const shown = [...metricKeys, ...withValues(hottest, ['level', 'module'])];
+  const metricKeys = forThreadsOf(run, hottest, [...ANALYSIS_METRICS, 'threads', 'gflops']);
+  const shown = [...forThreadsOf(run, hottest, figures), ...withValues(hottest, ['limit']), ...metricKeys, ...withValues(hottest, ['level', 'module'])];
   return [
     {
       key: 'number',
@@ -153,7 +164,7 @@ export async function render(page) {
     label: 'Loops',
     noun: 'loop',
     path: `${base}/loops`,
-    query: () => ({ ...filterQuery(page), level: page.state.level }),
+    query: () => ({ ...filterQuery(page), level: page.state.level, limited_by: page.state.limited_by }),
     columns: sample.then(({ rows }) => columns(page, rows)),
     defaultSort: '-self_coverage',
     locates: true,
@@ -166,8 +177,13 @@ export async function render(page) {
     moduleSummary(page, hottestIn, (hottest, module) => summary(page, hottest, module)),
     get(`${base}/modules`, {}, page.signal),
   ]);
-  const levels = () => select('Level', LEVELS, page.state.level, (level) => page.set({ level }));
-  const filters = filterBar(page, 'Search loops', modules, { more: levels });
+  const hasLimits = (await sample).rows.some((/** @type {Row} */ row) => row.limit);
+  const more = () => [
+    select('Level', LEVELS, page.state.level, (level) => page.set({ level })),
+    (hasLimits || page.state.limited_by !== 'all') &&
+      select('Limit', LIMIT_CHOICES, page.state.limited_by, (limit) => page.set({ limited_by: limit })),
+  ];
+  const filters = filterBar(page, 'Search loops', modules, { more });
   const discarded =
     run.discarded_loops &&
     h(

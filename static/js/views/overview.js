@@ -19,6 +19,7 @@ import { timeCard } from './overview/time.js';
  * @property {Note[]} cautions
  * @property {Note[]} missing
  * @property {Potential} potential
+ * @property {import('./overview/time.js').LimitShare[]} limits
  * @property {SentencePart[]} sentence_parts
  * @property {boolean} has_lead
  */
@@ -39,7 +40,7 @@ function findingsCard(page, { findings, missing }) {
   if (!findings.length) {
     const limit = missing.length
       ? ' Some checks could not be made: see “Not in this run”.'
-      : ' None of them sees cache misses, memory bandwidth or the choice of algorithm, so look there next.';
+      : ' None of them judges the choice of algorithm, so look there next.';
     return card({ title }, h('p', { class: 'muted' }, `No check found anything worth 1% of the run.${limit}`));
   }
   const { all } = page.state;
@@ -58,7 +59,7 @@ export async function render(page) {
   const { run } = page;
   /** @type {Promise<Overview>} */
   const loading = get(`/runs/${run.id}/overview`, { basis: 'auto' }, page.signal);
-  const [overview, time] = await Promise.all([loading, timeCard(page)]);
+  const [overview, time] = await Promise.all([loading, timeCard(page, loading)]);
   const main = [findingsCard(page, overview), !overview.has_lead && (await hottestCard(run, page.signal))];
   const side = [runCard(run), whatIfCard(run, overview.potential), missingCard(overview.missing)];
   const element = h(

@@ -6,7 +6,7 @@ import { answer, badge, card, functionName, spacer, strong, toolbar } from '../c
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { count, known, percent, seconds } from '../format.js';
-import { cautionNotices, findingList, groupFindings } from '../insight/findings.js';
+import { cautionNotices, findingList, groupFindings, withFlags } from '../insight/findings.js';
 import { rowHref } from '../insight/rows.js';
 import { moduleName, rowLabel } from '../names.js';
 import { href, saved, text } from '../url.js';
@@ -31,6 +31,7 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
  * @property {Row[]} nest
  * @property {{position: number, label: string, tick: string, time_s: number}[]} threads
  * @property {string} thread_axis
+ * @property {{text: string, basis: string | null, blamed_role: string | null, cycles: Record<string, number>} | null} cause
  * @property {Finding[]} findings
  * @property {Note[]} cautions
  * @property {Record<string, {speedup: number | null, thread_saving_s: number | null, saving_percent: number | null}>} gains
@@ -150,6 +151,7 @@ export async function render(page) {
     'div',
     { class: 'page' },
     titleBar(page.run, details, found),
+    row.limit && details.cause && h('p', { class: 'answer cause' }, withFlags(details.cause.text)),
     headline(page.run, row),
     cautionNotices(details.cautions),
     findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),

@@ -93,13 +93,15 @@ UNIT_TEST(loops_of_the_c_library_are_not_the_users_to_mend) {
     assert_findings(run, "");
 }
 
-UNIT_TEST(seconds_outrank_speedups_and_each_rule_keeps_its_best) {
+UNIT_TEST(seconds_outrank_speedups_among_merged_loops) {
     g_autoptr(Run) run = made_run(1);
     add_vector_loop(run, 1.5, 0, 6.25, 13);
     for (int i = 1; i <= 6; i++)
         add_vector_loop(run, 4 * i, 0, 50, 2);
-    assert_findings(run, "scalar_loop 12, scalar_loop 10, scalar_loop 8, scalar_loop 6, scalar_loop 4");
+    assert_findings(run, "scalar_loop 43.38");
     Costs costs = costs_of_run(run);
+    g_autoptr(GArray) all = findings_of_run(&costs, NULL);
+    g_assert_true(g_array_index(all, Finding, 0).row == run_loop(run, 6));
     g_autoptr(GArray) own = findings_of_run(&costs, run_loop(run, 0));
     g_assert_cmpuint(own->len, ==, 1);
 }
@@ -107,8 +109,8 @@ UNIT_TEST(seconds_outrank_speedups_and_each_rule_keeps_its_best) {
 UNIT_TEST(findings_on_one_loop_are_alternatives) {
     g_autoptr(Run) run = made_run(1);
     row_set(add_vector_loop(run, 40, 0, 25, 4), METRIC_SPEEDUP_NO_SCALAR_INTEGER, 1.25);
-    add_vector_loop(run, 20, 0, 50, 2);
-    assert_findings(run, "scalar_loop 30 or scalar_integer 8, scalar_loop 10");
+    add_vector_loop(run, 20, 100, 50, 2);
+    assert_findings(run, "scalar_loop 30 or scalar_integer 8, narrow_vectors 10");
 }
 
 UNIT_TEST(a_run_without_a_time_is_costed_in_shares) {

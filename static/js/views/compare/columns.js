@@ -3,7 +3,8 @@ import { textWidth } from '../../charts/parts.js';
 import { icon } from '../../components/icons.js';
 import { h } from '../../dom.js';
 import { MISSING, fixed, known, ratio, signed } from '../../format.js';
-import { barCell, metricFormat, numberCell } from '../../grid/cells.js';
+import { barCell, metricFormat, numberCell, textCell } from '../../grid/cells.js';
+import { LIMIT_HELP, limitCell } from '../../insight/limits.js';
 import {
   basisWords,
   changeTitle,
@@ -119,7 +120,7 @@ function mainFigures(comparison) {
  */
 function metricFigures(metric) {
   const { key, label, help } = metric;
-  const unit = metric.unit === 'x' ? '×' : metric.unit;
+  const unit = { x: '×', B: '' }[metric.unit] ?? metric.unit;
   const format = metricFormat(metric);
   const isCoverage = key === 'coverage'; // which every row has, with its change under another name
   const shared = {
@@ -193,4 +194,32 @@ export function figureColumns(comparison, metrics) {
       width: Math.max(figure.width, least),
     }));
   });
+}
+
+/**
+ * What limits a loop in the baseline and the focus, and why it changed. A function has those of its main loop.
+ * @param {Comparison} comparison
+ * @param {boolean} hasLoops
+ * @returns {Column<ComparedRow>[]}
+ */
+export function causeColumns({ by, baseline, focus, rows }, hasLoops) {
+  if (!hasLoops) return [];
+  /** @param {ComparedRow} row */
+  const limits = ({ limit, limit_basis: basis }) => {
+    const [before, after] = [baseline, focus].map((at) => limitCell(limit?.[at], basis?.[at]));
+    return before && after && limit?.[baseline] !== limit?.[focus] ? [before, h('span', { class: 'faint' }, '→'), after] : (after ?? before);
+  };
+  const has = (/** @type {string} */ key) => rows.some((row) => row[key]?.some(Boolean));
+  return [
+    {
+      key: 'why',
+      label: 'Why',
+      help: 'What differs in the loop’s code or data that would explain its change from the baseline.',
+      width: 250,
+      sort: false,
+      hidden: by === 'loop' && !has('why'),
+      cell: (row) => textCell(row.why?.[focus]),
+    },
+    { key: 'limit', label: 'Limit', help: LIMIT_HELP, width: 240, sort: false, hidden: by !== 'loop' || !has('limit'), cell: limits },
+  ];
 }

@@ -3,6 +3,7 @@ import { codePanel } from '../../components/code-panel.js';
 import { card } from '../../components/layout.js';
 import { h } from '../../dom.js';
 import { MISSING, known, withUnit } from '../../format.js';
+import { LIMIT_HELP, limitCell } from '../../insight/limits.js';
 import { rowWithFunction } from '../../insight/rows.js';
 
 /** @import { Comparison, Page, RowDetails, Side } from './types.js' */
@@ -23,9 +24,11 @@ function findings(page, sides) {
     help,
     texts: sides.map((side) => withUnit(side?.[key], unit)),
   }));
+  if (sides.some((side) => side?.limit))
+    lines.unshift({ label: 'Limit', help: LIMIT_HELP, texts: sides.map((side) => limitCell(side?.limit, side?.limit_basis)?.textContent ?? MISSING) });
   const bottlenecks = sides.map((side) => side?.bottlenecks ?? MISSING);
   if (sides.some((side) => side?.bottlenecks))
-    lines.push({ label: 'Bottlenecks', help: 'What limits the loop', texts: bottlenecks });
+    lines.push({ label: 'Bottlenecks', help: 'The busiest units of the processor', texts: bottlenecks });
   return lines;
 }
 

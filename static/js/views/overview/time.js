@@ -5,7 +5,8 @@ import { chartCard } from '../../charts/frame.js';
 import { icicleChart } from '../../charts/icicle.js';
 import { OTHER_COLOR, categoryColor } from '../../colors.js';
 import { fill, h } from '../../dom.js';
-import { known, percent, plural, seconds, sourcePlace } from '../../format.js';
+import { count, known, percent, plural, seconds, sourcePlace } from '../../format.js';
+import { LIMITS, UNKNOWN_LIMIT } from '../../insight/limits.js';
 import { rowHref } from '../../insight/rows.js';
 import { moduleName, shortName } from '../../names.js';
 import { href } from '../../url.js';
@@ -27,6 +28,11 @@ import { href } from '../../url.js';
  * @property {number | null} [first_line]
  * @property {number} [count]
  * @property {TimeNode[]} [children]
+ */
+
+/**
+ * @typedef {{limit: string | null, limit_basis: string | null, coverage: number, time_s: number | null,
+ *   loop_count: number}} LimitShare
  */
 
 const LEAST_CATEGORY_PERCENT = 0.5;
@@ -112,13 +118,38 @@ function categoryBar({ id, categories, threads, profiled_s: total }) {
 }
 
 /**
+ * @param {Run} run
+ * @param {LimitShare[]} limits
+ */
+function limitBar({ id }, limits) {
+  if (!limits.length) return null;
+  const parts = limits.map(({ limit, coverage, time_s: time, loop_count: loops }) => {
+    const { label, help, color } = limit ? LIMITS[limit] : UNKNOWN_LIMIT;
+    /** @type {[string, string][]} */
+    const values = [
+      ['Time', known(time) ? seconds(time) : ''],
+      ['Loops', count(loops)],
+    ];
+    const link = href('loops', { run: id, limited_by: limit });
+    return { label, title: `${label}. ${help}`, value: coverage, color, values: values.filter(([, text]) => text), href: link };
+  });
+  const rest = { label: 'Elsewhere', value: parts.reduce((left, { value }) => left - value, 100), color: 'var(--border)' };
+  const shown = [...parts, rest].filter(({ value }) => value >= LEAST_CATEGORY_PERCENT);
+  const title = limits[0].limit_basis === 'l1_model' ? 'By what limits its loops, modelled with all data in L1' : 'By what limits its loops';
+  const bar = shareBar({ label: 'Time by what limits loops', axis: { label: 'Share', unit: '%' }, parts: shown });
+  return [h('h3', { class: 'subhead' }, title), bar];
+}
+
+/**
  * Resolves to the card, and the function that follows a change of zoom.
  * @param {OverviewPage} page
+ * @param {Promise<{limits: LimitShare[]}>} overview
  */
-export async function timeCard(page) {
+export async function timeCard(page, overview) {
   /** @param {string} focus */
   const load = (focus) => get(`/runs/${page.run.id}/icicle`, { focus }, page.signal);
-  const whole = await load('');
+  const [whole, { limits }] = await Promise.all([load(''), overview]);
+  const causes = limitBar(page.run, limits);
   const bar = categoryBar(page.run);
   const categories = bar && [h('h3', { class: 'subhead' }, 'By category'), bar];
   const element = h('div');
@@ -131,7 +162,7 @@ export async function timeCard(page) {
     const actions = zoom
       ? h('a', { href: page.href({ zoom: '' }) }, 'Show the whole run')
       : h('span', { class: 'muted' }, 'Module, function, loop. Click to zoom.');
-    fill(element, chartCard({ title: 'Where the time goes', actions }, figure, categories));
+    fill(element, chartCard({ title: 'Where the time goes', actions }, figure, categories, causes));
     if (hadFocus) figure.querySelector('svg')?.focus({ preventScroll: true });
   };
   await update();

@@ -1,10 +1,11 @@
 /* What the analyser says about a loop. */
-import { shareBar } from '../../charts/bars.js';
+import { barChart, shareBar } from '../../charts/bars.js';
 import { seriesColor } from '../../colors.js';
 import { badge, card, facts } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { known, percent, ratio, withUnit } from '../../format.js';
+import { figure, known, percent, ratio, withUnit } from '../../format.js';
 import { savingText } from '../../insight/findings.js';
+import { LIMITS, limitCell } from '../../insight/limits.js';
 import { KINDS } from '../../insight/potential.js';
 import { barCell, figureTable } from '../../insight/table.js';
 import { href } from '../../url.js';
@@ -36,12 +37,24 @@ function strides(loop) {
   return [h('h3', { class: 'subhead' }, 'Memory streams by stride'), bar];
 }
 
+/** @param {Record<string, number>} cycles by limit */
+function cycleBars(cycles) {
+  const bars = Object.entries(cycles).map(([limit, value]) => {
+    const { label, help, color } = LIMITS[limit];
+    return { label, title: `${label}. ${help}`, color, value };
+  });
+  if (!bars.length) return null;
+  const label = 'Cycles that each cause alone would take, per iteration of the source';
+  bars.sort((a, b) => b.value - a.value);
+  return [h('h3', { class: 'subhead' }, label), barChart({ label, axis: { label: 'Cycles' }, bars, format: figure })];
+}
+
 /**
  * @param {number} run
  * @param {RowDetails} details
  */
-export function analysisCard(run, { row, gains }) {
-  if (row.kind !== 'loop') return null;
+export function analysisCard(run, { row, gains, cause }) {
+  if (!cause) return null;
   const rows = KINDS.filter(
     ({ key }) => known(gains[key].speedup) && (key !== 'balanced' || gains[key].saving_percent),
   ).map(({ key, label }) => [
@@ -51,19 +64,19 @@ export function analysisCard(run, { row, gains }) {
   ]);
   /** @param {number | null} value */
   const gauge = (value) => known(value) && h('span', { class: 'gauge' }, barCell(percent(value), value));
-  const lacking =
-    !known(row.speedup_fully_vectorized) &&
-    'No modelled speedups: they come from MAQAO’s loop analyser, in a ONE View report.';
   return card(
     { title: 'Loop analysis' },
+    !row.limit && h('p', null, cause.text),
     facts([
+      ['Limit', limitCell(row.limit, row.limit_basis)],
       ['Vectorized', gauge(row.vectorization_ratio)],
       ['Vector length use', gauge(row.vector_length_use)],
       ['Bottlenecks', row.bottlenecks],
     ]),
+    row.limit !== 'call' && cycleBars(cause.cycles),
     rows.length > 0 && figureTable(['What if', 'Loop speedup', 'Saves up to'], rows),
     strides(row),
-    lacking && h('p', { class: 'muted' }, lacking),
+    cause.basis && h('p', { class: 'muted' }, cause.basis),
   );
 }
 

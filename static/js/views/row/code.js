@@ -13,6 +13,18 @@ import { href } from '../../url.js';
 
 const SHOWN_SYMBOLS = 3;
 
+/** @type {Record<string, string>} */
+const BLAME_WORDS = {
+  chain: 'The chain that each iteration waits for',
+  divide: 'Divisions and roots',
+  stream: 'Accesses that wait for memory',
+  strided: 'Strided accesses',
+  indirect: 'Indirect accesses',
+  spill: 'Spills',
+  call: 'Calls',
+  branch: 'Branches',
+};
+
 /**
  * The total shows only if some line calls something.
  * @param {CodeLine[]} lines
@@ -44,7 +56,10 @@ function instructionsOf(lines, assembly) {
  */
 export async function codeCard({ run, state, signal }, details, calls) {
   const start = state.line;
-  if (!calls?.key) return card({ title: 'Code' }, codePanel(details, { start }));
+  const blame = details.cause?.blamed_role;
+  const isMarked = blame && details.assembly.some(({ roles }) => roles?.includes(blame));
+  const legend = isMarked && h('span', { class: 'blame-key' }, BLAME_WORDS[blame]);
+  if (!calls?.key) return card({ title: 'Code', actions: legend }, codePanel(details, { start, blame }));
   const isSource = calls.key === state.key;
   const others = isSource ? calls.symbols.slice(0, SHOWN_SYMBOLS) : [{ key: calls.key, name: calls.label }];
   const links = others.map(({ key, name }, index) => [

@@ -1,0 +1,111 @@
+/* Rules about what a recorded loop waits for. Each promises what removing that cause could give. */
+#include "analysis/insight/build_flags.h"
+#include "analysis/insight/rules.h"
+#include "analysis/insight/wording.h"
+#include "analysis/limits/cause.h"
+
+/* Returns the share of the loop's time that would go with its limit. */
+static double share_without_limit(const Row *loop, gboolean opens_vectors) {
+    const LoopEvidence *evidence = loop->evidence;
+    double now = fmax(limit_cycles(evidence, loop->limit), evidence->measured_cycles);
+    double width = opens_vectors ? known_or(row_get(loop, METRIC_VECTOR_LENGTH_USE) / 100, 1) : 1;
+    /* A fix that vectorizes a loop breaks its chain too, but memory is no faster for it. */
+    double left =
+        fmax(evidence->front_end_cycles, fmax(evidence->arithmetic_cycles, evidence->load_store_cycles));
+    if (loop->limit != LIMIT_DIVIDER)
+        left = fmax(left, evidence->divider_cycles);
+    left *= width;
+    if (loop->limit != LIMIT_MEMORY)
+        left = fmax(left, evidence->memory_cycles);
+    if (loop->limit != LIMIT_DEPENDENCY && (!opens_vectors || loop_has_recurrence(loop)))
+        left = fmax(left, loop->limit == LIMIT_DIVIDER ? 0 : limit_cycles(evidence, LIMIT_DEPENDENCY));
+    return 1 - known_or(left, 0) / now;
+}
+
+/* The loop's own page has said the cause already. */
+static char *cause_evidence(const RuleCase *at, double cost) {
+    GString *text = begin_loop_evidence(at, cost);
+    g_autofree char *cause = at->about == at->row ? NULL : loop_cause(at->costs->run, at->row);
+    if (cause)
+        g_string_append_printf(text, " %s", cause);
+    return g_string_free(text, FALSE);
+}
+
+static gboolean report_wait(const RuleCase *at, Finding *finding, LoopLimit limit, LoopFault fault) {
+    const Row *loop = at->row;
+    if (loop->limit != limit || !loop->evidence || !loop_saves(at, finding, 1))
+        return FALSE;
+    /* Unoptimised code keeps even its counters in memory: the flag comes first. */
+    if (limit != LIMIT_MEMORY &&
+        build_flags_read(row_build_options(at->costs->run, loop)).optimisation == OPTIMISATION_LOW)
+        return FALSE;
+    const Fix *fix = give_fix(at, finding, fault, loop);
+    if (!loop_saves(at, finding, share_without_limit(loop, fix->opens_vectors)))
+        return FALSE;
+    finding->statement = g_strdup(fix->statement ? fix->statement : limit_phrase(limit));
+    finding->evidence = cause_evidence(at, cost_on_mean_thread(at->costs, loop));
+    return TRUE;
+}
+
+gboolean check_memory_wait(const RuleCase *at, Finding *finding) {
+    return report_wait(at, finding, LIMIT_MEMORY, FAULT_MEMORY);
+}
+
+gboolean check_dependency(const RuleCase *at, Finding *finding) {
+    return report_wait(at, finding, LIMIT_DEPENDENCY, FAULT_DEPENDENCY);
+}
+
+gboolean check_divider(const RuleCase *at, Finding *finding) {
+    return report_wait(at, finding, LIMIT_DIVIDER, FAULT_DIVIDER);
+}
+
+gboolean check_branch(const RuleCase *at, Finding *finding) {
+    return report_wait(at, finding, LIMIT_BRANCH, FAULT_BRANCH);
+}
+
+gboolean check_calls(const RuleCase *at, Finding *finding) {
+    const Row *loop = at->row;
+    if (loop->limit != LIMIT_CALL || !loop->evidence || !at->callees)
+        return FALSE;
+    const CalleeShares *callees = &at->callees[loop->id];
+    double called = callee_percent(at->callees, loop), own = known_or(row_coverage(loop), 0);
+    gboolean is_math = callees->math >= called / 2, is_own = callees->own >= called / 2;
+    /* A loop that drives other loops has no fault of its own. */
+    double all = own / (1 - loop->evidence->call_percent / 100);
+    if (!is_math && (loop_holds_loops(loop) || !(called + own >= at->rule->threshold * all)))
+        return FALSE;
+    /* The run's list has the time in libraries under their own rules. */
+    if (!at->about && !is_own)
+        return FALSE;
+    double threads = known_or(row_get(loop, METRIC_THREADS), at->costs->workers);
+    double cost = fmin((called + own) / 100 * fmax(at->costs->workers / threads, 1), 1) * at->costs->span;
+    if (!worth_saving(at, finding, cost) || !row_may_be_own(loop))
+        return FALSE;
+    give_fix(at, finding, is_math ? FAULT_MATH_CALL : FAULT_CALL, loop);
+    finding->whole_time = TRUE;
+    finding->statement = g_strdup(limit_phrase(LIMIT_CALL));
+    finding->evidence = cause_evidence(at, cost);
+    return TRUE;
+}
+
+static gboolean report_needless(const RuleCase *at, Finding *finding, double share, const char *statement) {
+    if (!loop_saves(at, finding, share))
+        return FALSE;
+    finding->statement = g_strdup(statement);
+    GString *text = begin_loop_evidence(at, cost_on_mean_thread(at->costs, at->row));
+    g_string_append_printf(text, " That is %s of its work.", percent_phrase(100 * share).text);
+    finding->evidence = g_string_free(text, FALSE);
+    return TRUE;
+}
+
+gboolean check_spills(const RuleCase *at, Finding *finding) {
+    const LoopEvidence *evidence = at->row->evidence;
+    if (g_strcmp0(loop_blamed_role(at->row), "spill") != 0 ||
+        build_flags_read(row_build_options(at->costs->run, at->row)).optimisation == OPTIMISATION_LOW)
+        return FALSE;
+    double share = evidence->spills / (at->row->limit == LIMIT_LOAD_STORE ? evidence->loads + evidence->stores
+                                                                          : evidence->instructions);
+    return report_needless(at, finding,
+                           fmin(share, 1 - evidence->arithmetic_cycles / cycles_without(evidence, 0)),
+                           "has more values than registers, and spills them");
+}

@@ -1,0 +1,155 @@
+#include "analysis/insight/ranking.h"
+
+#include "analysis/insight/wording.h"
+
+#define MOST_PER_RULE 5
+/* A loop's finding stands apart from the serial section around it if it would save this much more. */
+#define CLEARLY_MORE 1.25
+
+void finding_clear(gpointer data) {
+    Finding *finding = data;
+    g_free(finding->statement);
+    g_free(finding->evidence);
+    g_free(finding->written_advice);
+    g_clear_pointer(&finding->origins, g_array_unref);
+    g_clear_pointer(&finding->places, g_array_unref);
+}
+
+int largest_saving_first(gconstpointer a, gconstpointer b) {
+    /* Compared in whole millionths, so that rounding does not decide between equal savings. */
+    double left = round(1e4 * known_or(((const Finding *)a)->saving_percent, 0));
+    double right = round(1e4 * known_or(((const Finding *)b)->saving_percent, 0));
+    return (left < right) - (left > right);
+}
+
+typedef struct Entry Entry;
+struct Entry {
+    Finding finding;
+    Entry *leader; /* what it is an alternative to, or NULL */
+    Entry *host;   /* what it was merged into, or NULL */
+    gboolean is_listed;
+};
+
+static gboolean is_alternative_to(const Finding *finding, const Finding *other) {
+    if (finding->subject || other->subject || finding == other || finding->covers_loops)
+        return FALSE;
+    if (!other->covers_loops)
+        return finding->row == other->row && other < finding;
+    return (finding->row == other->row || finding->function == other->row) &&
+           !(finding->saving_percent > CLEARLY_MORE * other->saving_percent);
+}
+
+static void find_leaders(Entry *entries, guint count) {
+    for (Entry *entry = entries; entry < entries + count; entry++) {
+        for (Entry *other = entries; other < entries + count && !entry->leader; other++)
+            if (is_alternative_to(&entry->finding, &other->finding))
+                entry->leader = other;
+        /* Any leader that has one of its own comes earlier. */
+        if (entry->leader && entry->leader->leader)
+            entry->leader = entry->leader->leader;
+    }
+}
+
+static Entry *listed_leader(const Entry *entry) {
+    return entry->leader && entry->leader->host ? entry->leader->host : entry->leader;
+}
+
+static gboolean has_same_fix(const Entry *entry, const Entry *other) {
+    const Finding *a = &entry->finding, *b = &other->finding;
+    return a->fix && a->fix == b->fix && a->rule == b->rule && a->whole_time == b->whole_time &&
+           is_known(a->saving_percent) == is_known(b->saving_percent) &&
+           listed_leader(entry) == listed_leader(other);
+}
+
+static void add_place(Finding *host, const Finding *finding) {
+    if (!host->places)
+        host->places = g_array_new(FALSE, FALSE, sizeof(FindingPlace));
+    g_array_append_vals(host->places, &(FindingPlace){finding->row, finding->saving_percent}, 1);
+}
+
+static void merge(Entry *entries, guint count, gboolean alternatives) {
+    for (Entry *entry = entries; entry < entries + count; entry++) {
+        if ((entry->leader != NULL) != alternatives)
+            continue;
+        for (Entry *other = entries; other < entry && !entry->host; other++)
+            if (!other->host && has_same_fix(entry, other))
+                entry->host = other;
+        if (entry->host && !entry->host->finding.places)
+            add_place(&entry->host->finding, &entry->host->finding);
+        if (entry->host)
+            add_place(&entry->host->finding, &entry->finding);
+    }
+}
+
+/* Loops that different threads run at once do not add up: the run can lose only what its longest thread
+ * saves, or spends waiting. */
+static void sum_places(const Costs *costs, Finding *finding) {
+    double sum = 0, on_longest = 100 * known_or(costs->longest_waiting, 0) / costs->span;
+    for (guint i = 0; i < finding->places->len; i++) {
+        const FindingPlace *place = &g_array_index(finding->places, FindingPlace, i);
+        double longest = row_get(place->row, METRIC_SELF_LONGEST_TIME);
+        sum += place->saving_percent;
+        on_longest += place->saving_percent * known_or(longest / cost_on_mean_thread(costs, place->row), 1);
+    }
+    if (is_known(sum))
+        finding->saving_percent = fmax(finding->saving_percent, fmin(fmin(sum, on_longest), 100));
+    g_autofree char *statement = finding->statement;
+    finding->statement =
+        g_strdup_printf("%s, like %s", statement, count_phrase(finding->places->len - 1, "other loop").text);
+}
+
+static gboolean is_worth_listing(const Entry *entry) {
+    return !entry->host && !(entry->finding.saving_percent < LEAST_SAVING_PERCENT);
+}
+
+static int largest_entry_first(gconstpointer a, gconstpointer b) {
+    return largest_saving_first(&(*(Entry *const *)a)->finding, &(*(Entry *const *)b)->finding);
+}
+
+static void list_entry(GArray *list, Entry *entry) {
+    entry->finding.is_alternative = entry->leader != NULL;
+    entry->is_listed = TRUE;
+    g_array_append_val(list, entry->finding);
+}
+
+static guint count_of_rule(const GArray *list, const char *rule) {
+    guint count = 0;
+    for (guint i = 0; i < list->len; i++)
+        count +=
+            g_array_index(list, Finding, i).rule == rule && !g_array_index(list, Finding, i).is_alternative;
+    return count;
+}
+
+GArray *rank_findings(const Costs *costs, GArray *found) {
+    g_array_sort(found, largest_saving_first);
+    g_autofree Entry *entries = g_new0(Entry, found->len + 1);
+    for (guint i = 0; i < found->len; i++)
+        entries[i].finding = g_array_index(found, Finding, i);
+    find_leaders(entries, found->len);
+    merge(entries, found->len, FALSE);
+    merge(entries, found->len, TRUE);
+    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
+    for (Entry *entry = entries; entry < entries + found->len; entry++) {
+        if (entry->finding.places)
+            sum_places(costs, &entry->finding);
+        if (is_worth_listing(entry))
+            g_ptr_array_add(ranked, entry);
+    }
+    g_ptr_array_sort(ranked, largest_entry_first);
+
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Finding));
+    g_array_set_clear_func(list, finding_clear);
+    for (guint i = 0; i < ranked->len; i++) {
+        Entry *entry = ranked->pdata[i];
+        if (entry->leader || count_of_rule(list, entry->finding.rule) >= MOST_PER_RULE)
+            continue;
+        list_entry(list, entry);
+        for (guint j = 0; j < ranked->len; j++)
+            if (listed_leader(ranked->pdata[j]) == entry)
+                list_entry(list, ranked->pdata[j]);
+    }
+    for (guint i = 0; i < found->len; i++)
+        if (!entries[i].is_listed)
+            finding_clear(&entries[i].finding);
+    return list;
+}

@@ -1,0 +1,278 @@
+#include "analysis/limits/cause.h"
+
+#include <string.h>
+
+#include "analysis/insight/wording.h"
+
+#define LEAST_LEADING_SHARE 0.25
+
+const char *limit_phrase(LoopLimit limit) {
+    static const char *const PHRASES[LOOP_LIMIT_COUNT] = {
+        [LIMIT_MEMORY] = "waits for memory",
+        [LIMIT_DEPENDENCY] = "waits for the iteration before",
+        [LIMIT_DIVIDER] = "waits for the divider",
+        [LIMIT_CALL] = "spends its time in calls",
+        [LIMIT_BRANCH] = "has a branch that is hard to predict",
+        [LIMIT_ARITHMETIC] = "is limited by arithmetic",
+        [LIMIT_LOAD_STORE] = "is limited by loads and stores",
+        [LIMIT_FRONT_END] = "is limited by the number of its instructions",
+    };
+    return PHRASES[limit];
+}
+
+const Stream *leading_stream(const LoopEvidence *evidence, const char *kind) {
+    const Stream *first = NULL;
+    double all = 0, of_kind = 0;
+    for (guint i = 0; i < evidence->streams->len; i++) {
+        const Stream *stream = &g_array_index(evidence->streams, Stream, i);
+        gboolean is_wanted = g_strcmp0(stream->kind, kind) == 0;
+        first = is_wanted && !first ? stream : first;
+        all += known_or(stream->percent, 0);
+        of_kind += is_wanted ? known_or(stream->percent, 0) : 0;
+    }
+    return of_kind >= LEAST_LEADING_SHARE * all ? first : NULL;
+}
+
+double loop_elements(const LoopEvidence *evidence) {
+    return fmax(evidence->elements, 1);
+}
+
+gboolean chain_is(const LoopEvidence *evidence, const char *kind) {
+    return g_strcmp0(evidence->chain_kind, kind) == 0;
+}
+
+gboolean loop_has_recurrence(const Row *loop) {
+    const LoopEvidence *evidence = loop->evidence;
+    return evidence && evidence->chain_kind && !chain_is(evidence, CHAIN_REDUCTION) &&
+           !evidence->chain_is_vector;
+}
+
+gboolean loop_spills(const LoopEvidence *evidence) {
+    return evidence->spills >= 4 && 3 * evidence->spills >= evidence->loads + evidence->stores;
+}
+
+/* A line of another file than the loop's needs that file's name. */
+static void append_place(GString *text, const Row *loop, const char *lead, EvidencePlace place) {
+    if (!place.line)
+        return;
+    g_autofree char *own = g_path_get_basename(loop->place.file ? loop->place.file : "");
+    g_autofree char *name = place.file ? g_path_get_basename(place.file) : NULL;
+    if (name && !g_str_equal(name, own))
+        g_string_append_printf(text, "%s%s:%d", lead, name, place.line);
+    else
+        g_string_append_printf(text, "%sline %d", lead, place.line);
+}
+
+/* The machine's loop may do several of the source's iterations at once, and the source is what people read.
+ */
+static Phrase per_iteration(const Row *loop, double cycles) {
+    return rough_phrase(cycles / loop_elements(loop->evidence));
+}
+
+static void append_cycles(GString *text, const Row *loop, double cycles) {
+    gboolean is_rough = !loop->evidence->model || loop->limit == LIMIT_MEMORY || loop->limit == LIMIT_BRANCH;
+    Phrase figure = per_iteration(loop, cycles);
+    g_string_append_printf(text, "%s%s cycle%s", is_rough ? "about " : "", figure.text,
+                           g_str_equal(figure.text, "1") ? "" : "s");
+}
+
+static void begin_waiting(GString *text, const Row *loop) {
+    g_string_append(text, "Each iteration waits ");
+    append_cycles(text, loop, limit_cycles(loop->evidence, loop->limit));
+}
+
+static void end_waiting(GString *text, const Row *loop) {
+    double rest = cycles_without(loop->evidence, loop->limit);
+    if (rest > 0)
+        g_string_append_printf(text, "; the processor could do it in %s", per_iteration(loop, rest).text);
+    g_string_append_c(text, '.');
+}
+
+static void say_dependency(GString *text, const Row *loop) {
+    const LoopEvidence *evidence = loop->evidence;
+    begin_waiting(text, loop);
+    if (chain_is(evidence, CHAIN_POINTER))
+        g_string_append(text, " for a pointer that the one before it loads");
+    else if (evidence->chain_variable)
+        g_string_append_printf(text, " for `%s`", evidence->chain_variable);
+    else
+        g_string_append(text, chain_is(evidence, CHAIN_REDUCTION) ? " for a running result"
+                                                                  : " for a value from the one before it");
+    append_place(text, loop, ", ", evidence->chain);
+    end_waiting(text, loop);
+}
+
+static const char *divider_work(const LoopEvidence *evidence) {
+    if (evidence->roots > 0)
+        return evidence->divides > 0 ? "divisions and square roots" : "a square root";
+    if (evidence->divide_is_integer)
+        return "an integer division";
+    return evidence->divides > loop_elements(evidence) ? "divisions" : "a division";
+}
+
+static void say_divider(GString *text, const Row *loop) {
+    begin_waiting(text, loop);
+    g_string_append_printf(text, " for %s", divider_work(loop->evidence));
+    append_place(text, loop, ", ", loop->evidence->divide);
+    end_waiting(text, loop);
+}
+
+static void say_branch(GString *text, const Row *loop) {
+    begin_waiting(text, loop);
+    g_string_append(text, " for a branch that is hard to predict");
+    append_place(text, loop, ", ", loop->evidence->branch);
+    end_waiting(text, loop);
+}
+
+static void say_memory(GString *text, const Row *loop) {
+    const LoopEvidence *evidence = loop->evidence;
+    const Stream *indirect = leading_stream(evidence, STREAM_INDIRECT),
+                 *strided = leading_stream(evidence, STREAM_STRIDED), *worst = indirect ? indirect : strided;
+    double bytes = row_get(loop, METRIC_WORKING_SET), rate = row_get(loop, METRIC_BANDWIDTH);
+    begin_waiting(text, loop);
+    g_string_append(text, " for memory");
+    append_place(text, loop, ", ", worst ? (EvidencePlace){worst->file, worst->line} : evidence->access);
+    end_waiting(text, loop);
+    if (!(bytes > 0))
+        return;
+    if (chain_is(evidence, CHAIN_POINTER))
+        g_string_append(text, " It follows pointers");
+    else if (indirect)
+        g_string_append(text, " It follows indices");
+    else if (strided && is_known(strided->stride_bytes))
+        g_string_append_printf(text, " It takes steps of %s",
+                               bytes_phrase(fabs(strided->stride_bytes) / loop_elements(evidence)).text);
+    else
+        g_string_append(text, strided ? " It strides" : " It streams");
+    g_string_append_printf(text, " through %s", bytes_phrase(bytes).text);
+    if (rate > 0 && !worst)
+        g_string_append_printf(text, " at %s GB/s", rough_phrase(rate).text);
+    if (evidence->l2_bytes > 0)
+        g_string_append_printf(text, ", and the L2 cache holds %s", bytes_phrase(evidence->l2_bytes).text);
+    g_string_append_c(text, '.');
+}
+
+static void say_call(GString *text, const Row *loop) {
+    const LoopEvidence *evidence = loop->evidence;
+    g_string_append_printf(text, "%s of its time goes to what it calls",
+                           percent_phrase(evidence->call_percent).text);
+    if (evidence->callee)
+        g_string_append_printf(text, ", above all `%s`", evidence->callee);
+    append_place(text, loop, ", at ", evidence->call);
+    g_string_append_c(text, '.');
+}
+
+static void say_busy(GString *text, const Row *loop) {
+    const LoopEvidence *evidence = loop->evidence;
+    g_string_append(text, "Nothing stalls it: each iteration takes ");
+    append_cycles(text, loop, limit_cycles(evidence, loop->limit));
+    g_string_append(text, loop->limit == LIMIT_ARITHMETIC   ? " to do its arithmetic"
+                          : loop->limit == LIMIT_LOAD_STORE ? " to do its loads and stores"
+                                                            : " to issue its instructions");
+    if (loop->limit != LIMIT_ARITHMETIC && loop_spills(evidence))
+        g_string_append_printf(
+            text, ", and %s of its loads and stores are spills to the stack",
+            percent_phrase(100 * evidence->spills / (evidence->loads + evidence->stores)).text);
+    g_string_append_c(text, '.');
+    if (loop_has_recurrence(loop) && !loop_holds_loops(loop)) {
+        g_string_append(text,
+                        " It cannot use vectors, since each iteration needs a value from the one before");
+        append_place(text, loop, ", ", evidence->chain);
+        g_string_append_c(text, '.');
+    }
+}
+
+static char *doubt_text(const Row *loop) {
+    const LoopEvidence *evidence = loop->evidence;
+    switch (judge_evidence(loop).doubt) {
+    case DOUBT_UNTIMED_CALLS:
+        return g_strdup("it makes calls, and the run has no call stacks to time them. Record with stacks");
+    case DOUBT_NO_MAIN_PATH:
+        return g_strdup_printf("it takes many paths, and the commonest has only %s of its samples",
+                               percent_phrase(evidence->path_percent).text);
+    case DOUBT_NO_ADDRESSES:
+        return g_strdup("the samples do not tell which memory it reads, and so whether it waits for that");
+    case DOUBT_UNEXPLAINED:
+        return g_strdup_printf("an iteration was timed at %s cycles, and its instructions explain only %s",
+                               per_iteration(loop, evidence->measured_cycles).text,
+                               per_iteration(loop, cycles_without(evidence, LIMIT_UNKNOWN)).text);
+    default:
+        return g_strdup("its instructions could not be modelled");
+    }
+}
+
+static const char *lack_of_evidence(const Run *run, const Row *loop) {
+    if (is_known(row_get(loop, METRIC_CYCLES)))
+        return "the report does not say which unit of the processor is busiest";
+    if (g_strcmp0(run->tool, "perf") != 0)
+        return "that takes loopscope record, or a whole ONE View report in which this loop was analysed";
+    for (guint i = 0; i < run->loops->len; i++)
+        if (run_loop(run, i)->evidence)
+            return "too few samples fall in its own instructions";
+    return "no loop of this recording was analysed. Record again, for some seconds";
+}
+
+char *loop_cause(const Run *run, const Row *loop) {
+    static void (*const SAY[LOOP_LIMIT_COUNT])(GString *, const Row *) = {
+        [LIMIT_MEMORY] = say_memory,   [LIMIT_DEPENDENCY] = say_dependency, [LIMIT_DIVIDER] = say_divider,
+        [LIMIT_CALL] = say_call,       [LIMIT_BRANCH] = say_branch,         [LIMIT_ARITHMETIC] = say_busy,
+        [LIMIT_LOAD_STORE] = say_busy, [LIMIT_FRONT_END] = say_busy,
+    };
+    if (loop->limit == LIMIT_UNKNOWN) {
+        g_autofree char *doubt = loop->evidence ? doubt_text(loop) : NULL;
+        return g_strdup_printf("What limits it is not known: %s.",
+                               doubt ? doubt : lack_of_evidence(run, loop));
+    }
+    GString *text = g_string_new(NULL);
+    if (loop->evidence) {
+        SAY[loop->limit](text, loop);
+        return g_string_free(text, FALSE);
+    }
+    g_string_printf(text, "Modelled with all data in the L1 cache, it %s", limit_phrase(loop->limit));
+    if (row_get(loop, METRIC_CYCLES) > 0)
+        g_string_append_printf(text, ", at %.3g cycles an iteration", row_get(loop, METRIC_CYCLES));
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+char *loop_cause_basis(const Row *loop) {
+    if (loop->limit == LIMIT_UNKNOWN)
+        return NULL;
+    if (!loop->evidence)
+        return g_strdup(
+            "From ONE View's analyser, which cannot see waiting for memory, or the time in calls.");
+    if (loop->limit == LIMIT_CALL)
+        return g_strdup("From the sampled call stacks.");
+    const LoopEvidence *evidence = loop->evidence;
+    GString *text = g_string_new(NULL);
+    if (evidence->model)
+        g_string_append_printf(text, "Cycles are modelled by %s, and may be a third off.", evidence->model);
+    else
+        g_string_append(text, "Cycles are rough figures for a typical processor. For this one's, install "
+                              "llvm-mca and run loopscope reimport.");
+    if (is_known(evidence->measured_cycles))
+        g_string_append_printf(text, " An iteration was timed at %s.",
+                               per_iteration(loop, evidence->measured_cycles).text);
+    else if (is_known(evidence->memory_cycles) || is_known(evidence->branch_cycles))
+        g_string_append(text, " Waits for memory and branches are estimated from the samples.");
+    if (evidence->path_percent < 90)
+        g_string_append_printf(text, " They are those of its commonest path, which has %s of its samples.",
+                               percent_phrase(evidence->path_percent).text);
+    return g_string_free(text, FALSE);
+}
+
+const char *loop_blamed_role(const Row *loop) {
+    static const char *const ROLES[LOOP_LIMIT_COUNT] = {[LIMIT_DEPENDENCY] = "chain",
+                                                        [LIMIT_DIVIDER] = "divide",
+                                                        [LIMIT_CALL] = "call",
+                                                        [LIMIT_BRANCH] = "branch"};
+    const LoopEvidence *evidence = loop->evidence;
+    if (!evidence)
+        return NULL;
+    if (loop->limit == LIMIT_MEMORY)
+        return chain_is(evidence, CHAIN_POINTER)           ? "chain"
+               : leading_stream(evidence, STREAM_INDIRECT) ? "indirect"
+               : leading_stream(evidence, STREAM_STRIDED)  ? "strided"
+                                                           : "stream";
+    gboolean spills_matter = loop->limit == LIMIT_LOAD_STORE || loop->limit == LIMIT_FRONT_END;
+    return spills_matter && loop_spills(evidence) ? "spill" : ROLES[loop->limit];
+}

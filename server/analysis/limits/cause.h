@@ -1,0 +1,37 @@
+/* A loop's limit in words. Names from the source stand between backticks. */
+#pragma once
+
+#include "model/evidence.h"
+#include "model/limit.h"
+#include "model/run.h"
+
+/* These complete "The loop …": "waits for memory". NULL for LIMIT_UNKNOWN. */
+const char *limit_phrase(LoopLimit limit);
+
+/* Returns why the loop is slow or, where it has no limit, why that is not known. The caller frees it. */
+char *loop_cause(const Run *run, const Row *loop);
+
+/* Returns what the loop's limit rests on, or NULL if it has none. The caller frees it. */
+char *loop_cause_basis(const Row *loop);
+
+/* Returns the role (model/detail.h) of the instructions to blame, or NULL if no few are. */
+const char *loop_blamed_role(const Row *loop);
+
+/* Returns the most sampled stream of a kind (model/evidence.h), if those of the kind have a quarter of all
+ * the streams' samples; else NULL. */
+const Stream *leading_stream(const LoopEvidence *evidence, const char *kind);
+
+/* The source's iterations in one of the machine's: at least 1. */
+double loop_elements(const LoopEvidence *evidence);
+
+gboolean chain_is(const LoopEvidence *evidence, const char *kind);
+
+/* Whether it carries a value that cannot be reordered, and so cannot be vectorized. */
+gboolean loop_has_recurrence(const Row *loop);
+
+static inline gboolean loop_holds_loops(const Row *loop) {
+    return loop->level == LEVEL_OUTERMOST || loop->level == LEVEL_IN_BETWEEN;
+}
+
+/* Whether a third of the loop's loads and stores are spills. */
+gboolean loop_spills(const LoopEvidence *evidence);

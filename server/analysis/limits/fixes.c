@@ -1,0 +1,391 @@
+#include "analysis/limits/fixes.h"
+
+#include <string.h>
+
+#include "analysis/insight/build_flags.h"
+#include "analysis/insight/costs.h"
+#include "analysis/limits/cause.h"
+#include "base/pattern.h"
+
+/* Up to this, a step is more likely the size of a record than of a row. */
+#define LARGEST_RECORD_BYTES 256
+
+struct FixCase {
+    const Run *run;
+    const Row *loop;
+    const LoopEvidence *evidence; /* may be NULL for FAULT_SCALAR and FAULT_NARROW */
+    BuildFlags build;
+    Language language;
+};
+
+static gboolean is_scalar(const FixCase *at) {
+    return row_get(at->loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT;
+}
+
+static gboolean chases_pointers(const FixCase *at) {
+    return chain_is(at->evidence, CHAIN_POINTER);
+}
+
+static gboolean is_indirect(const FixCase *at) {
+    return leading_stream(at->evidence, STREAM_INDIRECT) != NULL;
+}
+
+static gboolean is_strided(const FixCase *at) {
+    return leading_stream(at->evidence, STREAM_STRIDED) != NULL;
+}
+
+static gboolean walks_across_rows(const FixCase *at) {
+    const Stream *stream = leading_stream(at->evidence, STREAM_STRIDED);
+    return stream && !(fabs(stream->stride_bytes) / loop_elements(at->evidence) <= LARGEST_RECORD_BYTES);
+}
+
+#define INTERCHANGE "Swap this loop with the one around it, or transpose the array, so that it walks"
+#define INTERCHANGE_RISK "Loops may be swapped only if no iteration needs one that would then come later."
+#define POINTER_ADVICE                                                                                       \
+    "Keep the nodes in an array, in the order in which they are visited, or follow several lists in one "    \
+    "loop."
+
+static const Fix MEMORY_FIXES[] = {
+    {chases_pointers, "waits for memory as it follows pointers", POINTER_ADVICE, .opens_vectors = TRUE},
+    {is_indirect, "waits for memory that it reaches through indices",
+     "Renumber the data, or sort the indices, so that neighbouring iterations touch neighbouring memory. If "
+     "several loops use the same indices, gather once into a packed array.",
+     .risk = "Values that are added up through the indices are then rounded in another order."},
+    {walks_across_rows, "waits for memory as it walks across rows", INTERCHANGE " through adjacent elements",
+     ": the last index must change fastest.", ": the first index must change fastest.", INTERCHANGE_RISK,
+     TRUE},
+    {is_strided, "waits for memory, and uses only part of each cache line",
+     "Keep the fields that this loop uses in arrays of their own or, if it walks down a column, swap it with "
+     "the loop around it.",
+     .opens_vectors = TRUE},
+    {NULL, "waits for the memory that it streams",
+     "Move fewer bytes: merge it with the loops that pass over the same arrays, or work on blocks that fit "
+     "the cache. Wider vectors will not help.",
+     .risk = "Loops may be merged or blocked only if none needs results that the other has yet to make."},
+};
+
+static const char *chain_operator(G_GNUC_UNUSED const LoopEvidence *evidence) {
+    return "+";
+}
+
+static gboolean reduces(const FixCase *at) {
+    return at->evidence && chain_is(at->evidence, CHAIN_REDUCTION);
+}
+
+static gboolean reduces_across_rows(const FixCase *at) {
+    return reduces(at) && at->loop->parent && walks_across_rows(at);
+}
+
+static gboolean reduces_in_memory(const FixCase *at) {
+    return reduces(at) && at->evidence->chain_through_memory;
+}
+
+static gboolean reduces_in_order(const FixCase *at) {
+    return reduces(at) && at->evidence->chain_is_float && !at->evidence->chain_is_vector &&
+           !at->build.reorders;
+}
+
+static gboolean picks_in_order(const FixCase *at) {
+    return reduces_in_order(at) && any_pattern_matches(PATTERNS("min", "max"), chain_operator(at->evidence));
+}
+
+#define ROUNDING_RISK                                                                                        \
+    "Another order of operations changes the rounding, so results will differ in the last digits."
+#define REORDER "Let the compiler reorder it, so that it can use vectors"
+#define REORDER_IN_C ": put `#pragma omp simd reduction({operator}:{variable})` before the loop{simd}."
+#define REORDER_IN_FORTRAN ": put `!$omp simd reduction({operator}:{variable})` before the loop{simd}."
+#define NAN_RISK "With a NaN among the values, the result may differ."
+
+static const Fix DEPENDENCY_FIXES[] = {
+    {chases_pointers, "waits for each pointer that it follows", POINTER_ADVICE, .opens_vectors = TRUE},
+    {reduces_across_rows, "waits for a sum that it takes across rows",
+     INTERCHANGE " through adjacent elements, and adds to many sums at once.", .risk = INTERCHANGE_RISK,
+     .opens_vectors = TRUE},
+    {reduces_in_memory, "waits for a result that it keeps in memory",
+     "Accumulate in a local variable, and store that once after the loop.",
+     .risk = "That is right only if the loop reads the result through no other name.", .opens_vectors = TRUE},
+    {picks_in_order, "waits for a running minimum or maximum", REORDER, REORDER_IN_C, REORDER_IN_FORTRAN,
+     NAN_RISK, TRUE},
+    {reduces_in_order, "waits for a sum that must be taken in order", REORDER, REORDER_IN_C,
+     REORDER_IN_FORTRAN, ROUNDING_RISK, TRUE},
+    {reduces, "waits for its one running result",
+     "Keep several partial results, as many as fill four vectors, in a small array, and combine them after "
+     "the loop.",
+     .risk = ROUNDING_RISK, .opens_vectors = TRUE},
+    {NULL, "waits for a recurrence",
+     "Each value needs the one before, so no flag or directive will help. Run several independent "
+     "recurrences, such as those of neighbouring rows, side by side in one loop.",
+     .opens_vectors = TRUE},
+};
+
+static gboolean divides_integers(const FixCase *at) {
+    return at->evidence->divide_is_integer;
+}
+
+static gboolean divides_by_one_integer(const FixCase *at) {
+    return divides_integers(at) && at->evidence->divisor_is_invariant;
+}
+
+static gboolean divides_by_one_value(const FixCase *at) {
+    return at->evidence->divisor_is_invariant && !(at->evidence->roots > 0);
+}
+
+/* C's sqrt must set errno for a negative argument, and that test keeps a loop scalar. */
+static gboolean checks_roots(const FixCase *at) {
+    return at->evidence && at->evidence->roots > 0 && is_scalar(at) && at->language == LANGUAGE_C &&
+           !at->build.ignores_errno;
+}
+
+#define ERRNO_FIX                                                                                            \
+    "Build with -fno-math-errno, so that square roots can be taken in vectors.",                             \
+        .risk = "Results stay the same, but math functions no longer set `errno`.", .opens_vectors = TRUE
+
+static const Fix DIVIDER_FIXES[] = {
+    {divides_by_one_integer, "waits for an integer division",
+     "The divisor does not change: make it a constant of the program, or keep the quotient and remainder in "
+     "counters that wrap.",
+     .opens_vectors = TRUE},
+    {divides_integers, "waits for an integer division",
+     "Divide less often: test before taking a remainder, or use sizes that are powers of two, and shift.",
+     .opens_vectors = TRUE},
+    {divides_by_one_value, "divides by a value that does not change",
+     "Take its reciprocal once, before the loop, and multiply by that.",
+     .risk = "A product with the reciprocal may differ from the quotient in the last bit.",
+     .opens_vectors = TRUE},
+    {checks_roots, "waits for square roots, one at a time", ERRNO_FIX},
+    {NULL, NULL,
+     "Divide less often: take one reciprocal for each denominator and multiply by it, put fractions over one "
+     "denominator, and compare squares instead of roots.",
+     .risk = "Results will differ in the last digits, and a product of denominators may overflow.",
+     .opens_vectors = TRUE},
+};
+
+static gboolean callee_is(const FixCase *at, const char *const *patterns) {
+    return at->evidence->callee && any_pattern_matches(patterns, at->evidence->callee);
+}
+
+static gboolean calls_vector_math(const FixCase *at) {
+    return callee_is(at, PATTERNS("_ZGV*", "__svml_*", "amd_vr*", "Sleef_*"));
+}
+
+static gboolean calls_pow(const FixCase *at) {
+    return callee_is(at, PATTERNS("pow", "powf", "pow@*", "powf@*", "__pow*", "__ieee754_pow*"));
+}
+
+static gboolean could_ask_clang(const FixCase *at) {
+    return at->build.compiler == COMPILER_CLANG && !at->build.names_vector_library;
+}
+
+static gboolean could_ask_gcc(const FixCase *at) {
+    return at->build.compiler == COMPILER_GCC && !at->build.fast_math;
+}
+
+static const Fix MATH_FIXES[] = {
+    {calls_vector_math, NULL,
+     "It calls the vector version already, so call it less: keep results that are needed again, and move "
+     "calls whose arguments do not change out of the loop."},
+    {calls_pow, NULL,
+     "Write a whole power as a product, and a half or a third with `sqrt` or `cbrt`. Move a power whose "
+     "arguments do not change out of the loop.",
+     .risk = "Results may differ in the last digits."},
+    {could_ask_clang, NULL, "Let the compiler call glibc's vector version: -fveclib=libmvec -fno-math-errno.",
+     .risk = "The vector versions may be 4 units off in the last place, and do not set `errno`."},
+    {could_ask_gcc, NULL,
+     "Let the compiler call glibc's vector version: build this file with -O3 -ffast-math, and link without "
+     "-ffast-math.",
+     .risk = "That flag also reorders arithmetic, and assumes that no value is NaN or infinite."},
+    {NULL, NULL,
+     "Give the call a simple loop of its own, so that the compiler can use a vector version, and move calls "
+     "whose arguments do not change out of the loop."},
+};
+
+static gboolean calls_through_pointer(const FixCase *at) {
+    return !at->evidence->callee;
+}
+
+static const Fix CALL_FIXES[] = {
+    {calls_through_pointer, NULL,
+     "Choose the callee once, outside the loop, and let it do the whole loop's work."},
+    {NULL, NULL,
+     "If `{callee}` is yours and short, let the compiler inline it: define it in the same file, or build "
+     "with -flto. Otherwise call it less often, for more work each time."},
+};
+
+static const Fix BRANCH_FIXES[] = {
+    {NULL, NULL,
+     "Compute both sides and select the result, or order the data so that like cases come together",
+     ". A plain `?:` on two values lets the compiler drop the jump.",
+     ". `merge` lets the compiler drop the jump.",
+     "Both sides must then be safe to compute for every element.", TRUE},
+};
+
+static gboolean holds_loops(const FixCase *at) {
+    return loop_holds_loops(at->loop);
+}
+
+static gboolean is_unoptimised(const FixCase *at) {
+    return at->build.optimisation == OPTIMISATION_LOW;
+}
+
+static gboolean makes_calls(const FixCase *at) {
+    return at->evidence && at->evidence->calls > 0;
+}
+
+static gboolean vectorizes_little(const FixCase *at) {
+    return at->build.vectorizes_little;
+}
+
+static gboolean has_branches(const FixCase *at) {
+    return at->evidence && at->evidence->branches > 0;
+}
+
+static gboolean scatters(const FixCase *at) {
+    for (guint i = 0; at->evidence && i < at->evidence->streams->len; i++) {
+        const Stream *stream = &g_array_index(at->evidence->streams, Stream, i);
+        if (stream->is_written && g_strcmp0(stream->kind, STREAM_INDIRECT) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
+static gboolean is_modelled_chain(const FixCase *at) {
+    return !at->evidence && at->loop->limit == LIMIT_DEPENDENCY;
+}
+
+static gboolean shows_no_obstacle(const FixCase *at) {
+    return at->evidence && !at->evidence->chain_kind;
+}
+
+#define OUTER_ADVICE                                                                                         \
+    "Compilers seldom vectorize a loop that holds others. Split its own work into a loop of its own or, if " \
+    "its inner loops are short, unroll or interchange them."
+#define SIMD_IN_C ": put `#pragma omp simd` before the loop{simd}."
+#define SIMD_IN_FORTRAN ": put `!$omp simd` before the loop{simd}."
+#define SIMD_RISK "If one iteration does read what another writes, the results will be wrong."
+
+static const Fix SCALAR_FIXES[] = {
+    {holds_loops, NULL, OUTER_ADVICE},
+    {is_unoptimised, NULL, "It was built with too little optimisation to be vectorized. Rebuild with -O3."},
+    {checks_roots, "is kept scalar by its square roots", ERRNO_FIX},
+    {makes_calls, "is kept scalar by a call",
+     "Let the compiler inline the callee, or move the call into a loop of its own."},
+    {picks_in_order, "is kept scalar by a running minimum or maximum", REORDER, REORDER_IN_C,
+     REORDER_IN_FORTRAN, NAN_RISK, TRUE},
+    {reduces_in_order, "is kept scalar by a sum that must be taken in order", REORDER, REORDER_IN_C,
+     REORDER_IN_FORTRAN, ROUNDING_RISK, TRUE},
+    {is_modelled_chain, "is scalar, and waits for the iteration before",
+     "If what it carries is a sum, give it a reduction clause. If each value needs the one before, no flag "
+     "will help: run several independent recurrences side by side in one loop.",
+     .risk = ROUNDING_RISK},
+    {scatters, "is kept scalar by stores through indices",
+     "Compute into a packed array, in a loop that can be vectorized, and store through the indices in "
+     "another."},
+    {vectorizes_little, NULL,
+     "It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask what else stops "
+     "it (-fopt-info-vec-missed).",
+     .opens_vectors = TRUE},
+    {has_branches, "is kept scalar by its branches",
+     "Turn the branches into a choice between two values that are both computed, and move tests that do not "
+     "change out of the loop.",
+     .risk = "Both sides must then be safe to compute for every element.", .opens_vectors = TRUE},
+    {shows_no_obstacle, NULL,
+     "No value was seen to pass between its iterations, so the compiler may fear that its arrays overlap "
+     "({report} tells). If they do not, say so",
+     SIMD_IN_C, SIMD_IN_FORTRAN, SIMD_RISK, TRUE},
+    {NULL, NULL, "Ask the compiler what stops it ({report}). If the iterations are independent, say so",
+     " with `__restrict` or `omp simd`; a floating-point sum also needs a reduction clause.",
+     " with `do concurrent` or `omp simd`; a floating-point sum also needs a reduction clause.", SIMD_RISK},
+};
+
+static gboolean is_x86(const FixCase *at) {
+    return !at->run->architecture || strstr(at->run->architecture, "86");
+}
+
+static gboolean asks_for_all(const FixCase *at) {
+    return at->build.names_target && !at->build.names_level && (at->build.asks_widest || !is_x86(at));
+}
+
+static gboolean names_intel_target(const FixCase *at) {
+    return at->build.names_target && at->build.compiler == COMPILER_INTEL;
+}
+
+static gboolean names_processor(const FixCase *at) {
+    return at->build.names_target && !at->build.names_level;
+}
+
+static gboolean is_not_x86(const FixCase *at) {
+    return !is_x86(at);
+}
+
+static gboolean lacks_both_flags(const FixCase *at) {
+    return (at->build.generic_target || at->build.names_level) && !at->build.asks_widest;
+}
+
+static const Fix NARROW_FIXES[] = {
+    {holds_loops, NULL, OUTER_ADVICE},
+    {asks_for_all, NULL,
+     "The build asks for this processor's vectors already. Look for what keeps them narrow: a short trip "
+     "count, a remainder loop, or elements of mixed sizes."},
+    {names_intel_target, NULL,
+     "If the processor has AVX-512, ask for it with -qopt-zmm-usage=high. Otherwise look for a short trip "
+     "count, or elements of mixed sizes."},
+    {names_processor, NULL,
+     "If the processor has AVX-512, ask for it with -mprefer-vector-width=512. Otherwise look for a short "
+     "trip count, or elements of mixed sizes."},
+    {is_not_x86, NULL,
+     "Check that the build names this processor (-mcpu=native), so that it may use the widest registers."},
+    {lacks_both_flags, NULL,
+     "Let the compiler use the widest registers: -march=native and, for AVX-512, -mprefer-vector-width=512.",
+     .risk = "The program will no longer run on older processors."},
+    {NULL, NULL, "Check that the build names this processor, and asks for its widest registers."},
+};
+
+static FixCase fix_case(const Run *run, const Row *loop) {
+    return (FixCase){run, loop, loop->evidence, build_flags_read(row_build_options(run, loop)),
+                     row_language(run, loop)};
+}
+
+static const Fix *first_that_fits(const Fix *fix, const FixCase *at) {
+    while (fix->fits && !fix->fits(at))
+        fix++;
+    return fix;
+}
+
+const Fix *fix_for(LoopFault fault, const Run *run, const Row *loop) {
+    static const Fix *const TABLES[] = {
+        [FAULT_MEMORY] = MEMORY_FIXES, [FAULT_DEPENDENCY] = DEPENDENCY_FIXES, [FAULT_DIVIDER] = DIVIDER_FIXES,
+        [FAULT_CALL] = CALL_FIXES,     [FAULT_MATH_CALL] = MATH_FIXES,        [FAULT_BRANCH] = BRANCH_FIXES,
+        [FAULT_SCALAR] = SCALAR_FIXES, [FAULT_NARROW] = NARROW_FIXES,
+    };
+    FixCase at = fix_case(run, loop);
+    const Fix *fix = first_that_fits(TABLES[fault], &at);
+    /* A vector's elements are divided in the time of one, so that comes before changing any formula. */
+    if (fault == FAULT_DIVIDER && !fix->fits && is_scalar(&at) && !loop_has_recurrence(loop) &&
+        first_that_fits(SCALAR_FIXES, &at)->opens_vectors)
+        return first_that_fits(SCALAR_FIXES, &at);
+    return fix;
+}
+
+char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
+    static const char *const REPORT_FLAGS[] = {
+        [COMPILER_UNKNOWN] = "-fopt-info-vec-missed with GCC, -Rpass-analysis=loop-vectorize with Clang",
+        [COMPILER_GCC] = "-fopt-info-vec-missed",
+        [COMPILER_CLANG] = "-Rpass-analysis=loop-vectorize",
+        [COMPILER_INTEL] = "-qopt-report",
+        [COMPILER_NATIVE] = "its optimisation report",
+    };
+    FixCase at = fix_case(run, loop);
+    const char *how = at.language == LANGUAGE_FORTRAN ? fix->in_fortran : fix->in_c;
+    GString *text = g_string_new(fix->advice);
+    if (how)
+        g_string_append(text, at.language == LANGUAGE_OTHER ? "." : how);
+    g_string_replace(text, "{report}", REPORT_FLAGS[at.build.compiler], 0);
+    g_string_replace(text, "{simd}", at.build.reads_simd ? "" : ", and build with -fopenmp-simd", 0);
+    if (at.evidence) {
+        const char *variable = at.evidence->chain_variable, *callee = at.evidence->callee;
+        g_string_replace(text, "{operator}", chain_operator(at.evidence), 0);
+        g_string_replace(text, "{variable}", variable ? variable : "…", 1);
+        g_string_replace(text, "{callee}", callee ? callee : "…", 1);
+    }
+    return g_string_free(text, FALSE);
+}
