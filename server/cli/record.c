@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/remarks.h"
 #include "cli/repeats.h"
 #include "cli/report_print.h"
 #include "import/labels.h"
@@ -22,6 +23,8 @@ typedef struct {
     const char *notes;
     const char *listings;
     const char *stacks;
+    char **logs;
+    RemarkLog *remarks; /* read from `logs` */
     int frequency;
     int repeat;
     Repeats *repeats; /* NULL for a single recording */
@@ -85,6 +88,8 @@ static gboolean parse(RecordSettings *settings, int argc, char **argv, GError **
          "How much of the stack dwarf sees (default: 8192)", "N"},
         {"listings", 0, 0, G_OPTION_ARG_STRING, &settings->listings,
          "Whose source and assembly to keep: all (default), program or none", "WHICH"},
+        {"remarks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&settings->logs,
+         "Put the compiler's remarks in this build log on the loops", "LOG"},
         {"no-host", 0, 0, G_OPTION_ARG_NONE, &settings->perf.without_host, "Leave out the host's name", NULL},
         {NULL},
     };
@@ -218,6 +223,8 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
     }
     only_run(reports)->notes = run_text(only_run(reports), settings->notes);
     labels_apply(&settings->labels, reports);
+    if (settings->remarks)
+        add_remarks(only_run(reports), settings->remarks);
     return settings->repeats ? repeats_add(settings->repeats, g_ptr_array_steal_index(reports, 0), error)
                              : deliver(settings, store, reports, error);
 }
@@ -256,7 +263,8 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
         .frequency = NO_FREQUENCY, .repeat = 1, .recorder.stack_bytes = DEFAULT_STACK_BYTES};
     if (!parse(&settings, argc, argv, error))
         return EXIT_USAGE;
-    if (!check_ready(&settings, error))
+    if (!check_ready(&settings, error) ||
+        (settings.logs && !(settings.remarks = remark_log_read_paths((const char *const *)settings.logs, error))))
         return EXIT_FAILED;
     g_autoptr(Store) store = settings.output ? NULL : command_open_store(error);
     if (!store && !settings.output)

@@ -172,7 +172,7 @@ static void print_finding(const Printing *printing, const Finding *finding, guin
     const Costs *costs = &printing->costs;
     g_autofree char *label = finding->subject ? NULL : row_label(row_in_source(costs, finding->row));
     g_autofree char *saving = is_known(finding->saving_percent)
-                                  ? g_strdup_printf(" (%s %s)", finding->whole_time ? "takes" : "saves up to",
+                                  ? g_strdup_printf(finding->whole_time ? " (%s in all)" : " (saves up to %s)",
                                                     share_phrase(costs->run, finding->saving_percent).text)
                                   : g_strdup("");
     g_autofree char *bullet = g_strdup_printf("%u. ", number);

@@ -45,6 +45,8 @@ static const Route ROUTES[] = {
     {"GET", "/imports/progress/{token}", ACCESS_VIEW, query_import_progress},
     {"POST", "/examples", ACCESS_EDIT, query_import_examples},
     {"GET", "/runs/{id}/originals", ACCESS_VIEW, query_originals, .is_costly = TRUE},
+    {"POST", "/runs/{id}/remarks", ACCESS_EDIT, query_set_remarks, BODY_MULTIPART},
+    {"DELETE", "/runs/{id}/remarks", ACCESS_EDIT, query_remove_remarks},
 
     {"GET", "/compare", ACCESS_VIEW, query_compare, .is_costly = TRUE},
     {"GET", "/compare/rows/{key}", ACCESS_VIEW, query_compared_row, .is_costly = TRUE},

@@ -8,6 +8,7 @@
 #include "import/bundle/source.h"
 #include "import/importer.h"
 #include "import/labels.h"
+#include "import/remarks/log.h"
 #include "import/report_size.h"
 #include "model/finish.h"
 #include "model/footprint.h"
@@ -176,6 +177,10 @@ static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
         fail_file_size(&error);
     else if (file->size == 0 || head[strspn(head, " \t\r\n")] == '\0')
         fail(&error, ERROR_UNRECOGNISED, "%s: the file is empty.", file->path);
+    else if (g_regex_match_simple(REMARK_PATTERN, head, 0, 0))
+        fail(&error, ERROR_UNRECOGNISED,
+             "%s: this is a compiler's log, which belongs to a run. Drop it on that run's page, or use "
+             "\"loopscope remarks RUN LOG\".", file->path);
     else
         error = unrecognised_error(file->path, head, "not a profile that we know");
     return error;

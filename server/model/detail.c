@@ -1,6 +1,6 @@
 #include "model/detail.h"
 
-const char *const DETAIL_NAMES[] = {"source", "assembly", "advice", "callers"};
+const char *const DETAIL_NAMES[] = {"source", "assembly", "advice", "callers", "remarks"};
 
 static void add_position(cJSON *item, const char *file, int line) {
     json_add_text(item, "file", file && *file ? file : NULL);
@@ -52,6 +52,15 @@ void detail_add_frame(cJSON *chain, const char *name, const char *module, const 
     add_position(frame, file, line);
 }
 
+void detail_add_remark(cJSON *remarks, const char *file, int line, const char *kind, const char *topic,
+                       const char *text) {
+    cJSON *item = json_append_object(remarks);
+    add_position(item, file, line);
+    json_add_text(item, "kind", kind);
+    json_add_text(item, "topic", topic);
+    json_add_text(item, "text", text);
+}
+
 /* Before GLib 2.84, interning a string races with its last release in another thread. */
 static GMutex shared_texts;
 
@@ -67,10 +76,10 @@ void row_clear_details(Row *row) {
 void row_set_detail_text(Row *row, DetailPart part, const char *json) {
     if (!row->details)
         row->details = g_new0(char *, DETAIL_PART_COUNT);
-    g_autofree char *valid = g_utf8_make_valid(json, -1);
+    g_autofree char *valid = json ? g_utf8_make_valid(json, -1) : NULL;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&shared_texts);
     g_clear_pointer(&row->details[part], g_ref_string_release);
-    row->details[part] = g_ref_string_new_intern(valid);
+    row->details[part] = valid ? g_ref_string_new_intern(valid) : NULL;
 }
 
 void row_set_detail(Row *row, DetailPart part, const cJSON *list) {

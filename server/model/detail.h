@@ -7,6 +7,7 @@
  *             "divide", "stream", "strided", "indirect", "spill", "call" and "branch"
  *   advice    [{kind, title, text}]     kind is "gain", "potential", "hint" or "expert"
  *   callers   [{percent, frames: [{name, module, file, line}]}]     nearest caller first
+ *   remarks   [{file, line, kind, topic, text}]     the compiler's: see import/remarks/log.h
  *
  * Unknown values are null: pass NULL, a line of 0 or MISSING. All text is plain, never HTML. */
 #pragma once
@@ -28,9 +29,14 @@ void detail_add_advice(cJSON *advice, const char *kind, const char *title, const
 cJSON *detail_add_call_chain(cJSON *callers, double percent);
 void detail_add_frame(cJSON *chain, const char *name, const char *module, const char *file, int line);
 
+void detail_add_remark(cJSON *remarks, const char *file, int line, const char *kind, const char *topic,
+                       const char *text);
+
 /* Copies `list` into the row; an empty list leaves the part absent. Equal texts are shared in memory, so
  * the runs of one experiment cost no more than one. */
 void row_set_detail(Row *row, DetailPart part, const cJSON *list);
+
+/* A NULL text takes the part away. */
 void row_set_detail_text(Row *row, DetailPart part, const char *json);
 
 void row_clear_details(Row *row);

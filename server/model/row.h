@@ -32,6 +32,7 @@ typedef enum {
     DETAIL_ASSEMBLY,
     DETAIL_ADVICE,
     DETAIL_CALLERS,
+    DETAIL_REMARKS,
     DETAIL_PART_COUNT,
 } DetailPart;
 

@@ -3,6 +3,7 @@
 #include "base/cancel.h"
 #include "import/bundle/originals.h"
 #include "import/import.h"
+#include "import/remarks/attach.h"
 
 /* How far an import has come, for the form that asks while its upload is being answered. */
 typedef struct {
@@ -54,6 +55,13 @@ static gboolean save_and_reply(Request *request, const Import *import, GError **
     return reply_json(request, import_to_json(import));
 }
 
+static void add_uploads(Bundle *bundle, const GArray *uploads) {
+    for (guint i = 0; i < uploads->len; i++) {
+        const Upload *upload = &g_array_index(uploads, Upload, i);
+        bundle_add_descriptor(bundle, upload->name, upload->descriptor, upload->offset, upload->size);
+    }
+}
+
 static Import *read_uploads(const Request *request, char *token, GError **error) {
     const GArray *uploads = request->uploads;
     if (uploads->len == 0) {
@@ -63,10 +71,7 @@ static Import *read_uploads(const Request *request, char *token, GError **error)
         return NULL;
     }
     g_autoptr(Bundle) bundle = import_bundle_new(token ? set_progress : NULL, token);
-    for (guint i = 0; i < uploads->len; i++) {
-        const Upload *upload = &g_array_index(uploads, Upload, i);
-        bundle_add_descriptor(bundle, upload->name, upload->descriptor, upload->offset, upload->size);
-    }
+    add_uploads(bundle, uploads);
     ImportOptions options = {
         .project = request_param(request, "project"),
         .name = request_param(request, "name"),
@@ -99,6 +104,7 @@ gboolean query_import_wanted(Request *request, G_GNUC_UNUSED GError **error) {
     cJSON *body = cJSON_CreateObject();
     cJSON_AddItemToArray(cJSON_AddArrayToObject(body, "patterns"), cJSON_CreateString(pattern));
     json_add_text(body, "experiment", IMPORT_EXPERIMENT_PATTERN);
+    json_add_text(body, "remark", REMARK_PATTERN);
     return reply_json(request, body);
 }
 
@@ -111,4 +117,32 @@ gboolean query_originals(Request *request, GError **error) {
     return reply_stream(
         request, "application/gzip", name, originals_write_more,
         request_keep(request, originals_begin(kept->originals, request->out), originals_writer_free));
+}
+
+static gboolean reply_remarks(Request *request, const LoopRemarks *remarks) {
+    Writer *writer = reply_writer(request);
+    write_object(writer, NULL);
+    write_number(writer, "remarks", remarks ? remarks->attached : 0);
+    write_number(writer, "loops", remarks ? g_hash_table_size(remarks->by_loop) : 0);
+    write_texts(writer, "warnings", remarks ? (const char *const *)remarks->warnings->pdata : NULL, NULL,
+                remarks ? remarks->warnings->len : 0);
+    write_object_end(writer);
+    return TRUE;
+}
+
+gboolean query_set_remarks(Request *request, GError **error) {
+    if (request->uploads->len == 0)
+        return fail(error, ERROR_INVALID, "There is no log. Send it in a field named \"file\", as in curl -F file=@build.log.");
+    g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
+    g_autoptr(Bundle) bundle = remark_bundle_new();
+    add_uploads(bundle, request->uploads);
+    g_autoptr(RemarkLog) log = run ? remark_log_read(bundle, error) : NULL;
+    g_autoptr(LoopRemarks) remarks = log ? remarks_for_loops(log, run, error) : NULL;
+    return remarks && still_wanted(error) && store_set_remarks(request->store, run->id, remarks->by_loop, error) &&
+           reply_remarks(request, remarks);
+}
+
+gboolean query_remove_remarks(Request *request, GError **error) {
+    g_autoptr(Run) run = load_path_run(request, LOAD_SUMMARY, error);
+    return run && store_set_remarks(request->store, run->id, NULL, error) && reply_remarks(request, NULL);
 }

@@ -8,3 +8,5 @@ gboolean query_import_examples(Request *request, GError **error);
 gboolean query_import_wanted(Request *request, GError **error);
 gboolean query_import_progress(Request *request, GError **error);
 gboolean query_originals(Request *request, GError **error);
+gboolean query_set_remarks(Request *request, GError **error);
+gboolean query_remove_remarks(Request *request, GError **error);

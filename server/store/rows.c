@@ -10,6 +10,7 @@
 #include "store/bulk_insert.h"
 #include "store/columns.h"
 #include "store/contents.h"
+#include "store/room.h"
 
 /* The columns that `functions` and `loops` share, then each one's own. The metrics follow. */
 #define ROW_COLUMNS                                                                                          \
@@ -115,14 +116,27 @@ static void save_table(Saving *saving, const char *into, const char *own_columns
     bulk_insert_finish(insert);
 }
 
+static void save_detail(Transaction *transaction, gint64 run_id, const Row *row, DetailPart part, const char *json) {
+    db_run(transaction, "INSERT INTO details VALUES (?, ?, ?, ?)", "itti", run_id, row->key, DETAIL_NAMES[part],
+           save_text_content(transaction, json));
+}
+
+gboolean store_set_remarks(Store *store, gint64 run_id, GHashTable *by_loop, GError **error) {
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
+    db_run(transaction, "DELETE FROM details WHERE run_id = ? AND part = ?", "it", run_id, DETAIL_NAMES[DETAIL_REMARKS]);
+    g_autoptr(GList) loops = by_loop ? g_hash_table_get_keys(by_loop) : NULL;
+    for (const GList *loop = loops; loop; loop = loop->next)
+        save_detail(transaction, run_id, loop->data, DETAIL_REMARKS, g_hash_table_lookup(by_loop, loop->data));
+    return commit_leaving_room(store, transaction, error);
+}
+
 static void save_long_parts(Transaction *transaction, gint64 run_id, const Row *row) {
     g_autofree char *times = thread_times_to_column(row);
     if (times)
         db_run(transaction, "INSERT INTO thread_times VALUES (?, ?, ?)", "itt", run_id, row->key, times);
     for (DetailPart part = 0; row->details && part < DETAIL_PART_COUNT; part++)
         if (row_detail(row, part))
-            db_run(transaction, "INSERT INTO details VALUES (?, ?, ?, ?)", "itti", run_id, row->key,
-                   DETAIL_NAMES[part], save_text_content(transaction, row_detail(row, part)));
+            save_detail(transaction, run_id, row, part, row_detail(row, part));
 }
 
 static void save_threads(Transaction *transaction, const Run *run) {
@@ -285,28 +299,39 @@ static void load_threads(Transaction *transaction, Run *run) {
     }
 }
 
-static void load_details(Transaction *transaction, const Run *run, GHashTable *rows_by_key) {
-    for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
-        sqlite3_stmt *select =
-            db_query(transaction,
-                     "SELECT key, " CONTENT_COLUMNS " FROM details JOIN contents ON id = content_id"
-                     " WHERE run_id = ? AND part = ?",
-                     "it", run->id, DETAIL_NAMES[part]);
-        while (db_next(transaction, select)) {
-            Row *row = g_hash_table_lookup(rows_by_key, db_text(select, 0));
-            g_autofree char *json = read_text_content(transaction, select, 1);
-            if (row && json)
-                row_set_detail_text(row, part, json);
-        }
+static void load_detail(Transaction *transaction, const Run *run, DetailPart part, GHashTable *rows_by_key) {
+    sqlite3_stmt *select =
+        db_query(transaction,
+                 "SELECT key, " CONTENT_COLUMNS " FROM details JOIN contents ON id = content_id"
+                 " WHERE run_id = ? AND part = ?",
+                 "it", run->id, DETAIL_NAMES[part]);
+    while (db_next(transaction, select)) {
+        Row *row = g_hash_table_lookup(rows_by_key, db_text(select, 0));
+        g_autofree char *json = read_text_content(transaction, select, 1);
+        if (row && json)
+            row_set_detail_text(row, part, json);
     }
+}
+
+static GHashTable *index_rows(const Run *run) {
+    GHashTable *rows_by_key = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < run_row_count(run); i++)
+        g_hash_table_insert(rows_by_key, run_row(run, i)->key, run_row(run, i));
+    return rows_by_key;
+}
+
+void take_stored_remarks(Transaction *transaction, Run *run) {
+    for (guint i = 0; i < run->loops->len; i++)
+        if (row_detail(run_loop(run, i), DETAIL_REMARKS))
+            row_set_detail_text(run_loop(run, i), DETAIL_REMARKS, NULL);
+    g_autoptr(GHashTable) rows_by_key = index_rows(run);
+    load_detail(transaction, run, DETAIL_REMARKS, rows_by_key);
 }
 
 static void load_long_parts(Transaction *transaction, const Run *run, LoadDepth depth) {
     if (depth < LOAD_EVERYTHING && run->thread_list->len == 0)
         return;
-    g_autoptr(GHashTable) rows_by_key = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < run_row_count(run); i++)
-        g_hash_table_insert(rows_by_key, run_row(run, i)->key, run_row(run, i));
+    g_autoptr(GHashTable) rows_by_key = index_rows(run);
     sqlite3_stmt *select =
         db_query(transaction, "SELECT key, times FROM thread_times WHERE run_id = ?", "i", run->id);
     while (db_next(transaction, select)) {
@@ -314,8 +339,8 @@ static void load_long_parts(Transaction *transaction, const Run *run, LoadDepth 
         if (row)
             thread_times_from_column(run, row, db_text(select, 1));
     }
-    if (depth == LOAD_EVERYTHING)
-        load_details(transaction, run, rows_by_key);
+    for (DetailPart part = 0; depth == LOAD_EVERYTHING && part < DETAIL_PART_COUNT; part++)
+        load_detail(transaction, run, part, rows_by_key);
 }
 
 static Loading loading_begin(Transaction *transaction, Run *run) {

@@ -6,6 +6,9 @@
 void save_rows(Transaction *transaction, const Run *run);
 void remove_rows(Transaction *transaction, gint64 run_id);
 
+/* Gives the loops of `run` the remarks that are stored under their keys, in place of their own. */
+void take_stored_remarks(Transaction *transaction, Run *run);
+
 /* Adds the rows to `run`, which is a summary. */
 void load_rows(Transaction *transaction, Run *run, LoadDepth depth);
 

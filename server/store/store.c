@@ -205,6 +205,7 @@ gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GE
         gint64 stored = stored_run_at(transaction, report_id, position);
         if (stored) {
             become_stored_run(transaction, run, stored);
+            take_stored_remarks(transaction, run);
             remove_rows(transaction, stored);
             remove_stacks(transaction, stored);
             save_run(transaction, run, position);

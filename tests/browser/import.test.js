@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { addWorkedExample } from '../http/insight-run.js';
 import { openPage, queryOf, screenshot, settled, startServer, temporaryFolder } from './harness.js';
 import { SAMPLE, addSample, runFile } from './sample-run.js';
 
@@ -168,11 +169,15 @@ test("an old experiment's folder keeps its program's name, and is the same repor
   assert.match(await submit(page), /here already/);
 });
 
-async function dropFolder(page) {
+async function drop(page, dropped) {
   const devTools = await page.context().newCDPSession(page);
-  const data = { items: [], files: [reportFolder()], dragOperationsMask: 1 };
+  const data = { items: [], files: [dropped], dragOperationsMask: 1 };
   for (const type of ['dragEnter', 'dragOver', 'drop'])
     await devTools.send('Input.dispatchDragEvent', { type, x: 600, y: 300, data });
+}
+
+async function dropFolder(page) {
+  await drop(page, reportFolder());
   assert.match(await page.textContent('.drop-zone.chosen'), /results\/1 file, .* 1 other will not be sent/);
 }
 
@@ -181,6 +186,27 @@ test('a folder dropped on the dashboard goes to the form', async (t) => {
   const page = await openPage(t, server.url);
   await dropFolder(page);
   assert.match(await submit(page), /Imported sample\./);
+});
+
+test("a build's log, dropped on a run's page or chosen from its menu, shows on the loop's page", async (t) => {
+  const server = await startServer(t);
+  const { id, keys } = await addWorkedExample(server);
+  const page = await openPage(t, `${server.url}?view=row&run=${id}&key=${keys[2]}`, { allowErrors: /422/ });
+  const log = path.join(temporaryFolder(), 'build.log');
+  fs.writeFileSync(log, 'solve.c:11:3: optimized: loop vectorized <b>\nsolve.c:12:3: missed: not inlinable\n');
+  await drop(page, log);
+  assert.match(await page.textContent('.card:has(.remarks)'), /opinion.*solve\.c:11Doneloop vectorized <b>1 more remark/);
+  assert.match(await page.textContent('.toast'), /Put 2 remarks on 1 loop/);
+
+  await page.getByRole('button', { name: /^Actions for/ }).click();
+  await page.getByRole('button', { name: /compiler’s remarks/ }).click();
+  await page.getByLabel('Build log').setInputFiles(file('empty.log', 'cc -c solve.c\n'));
+  await page.getByRole('button', { name: 'Add', exact: true }).click();
+  assert.match(await page.textContent('dialog .error'), /holds no compiler's remarks/);
+  await screenshot(page, 'remarks-dialog');
+  await page.getByLabel('Build log').setInputFiles(file('new.log', "solve.c:11:3: missed: couldn't vectorize loop\n"));
+  await page.getByRole('button', { name: 'Add', exact: true }).click();
+  assert.doesNotMatch(await page.textContent('.remarks:has-text("couldn")'), /Done/);
 });
 
 test("a folder dropped on a run's page goes to the form, for the run's project", async (t) => {

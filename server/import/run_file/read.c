@@ -86,6 +86,7 @@ static const Shape CODE_LINE =
     OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT}, {"text", &TEXT_SHAPE},
            {"samples", &NUMBER_SHAPE}, {"roles", LIST_OF(TEXT_SHAPE)});
 static const Shape ADVICE = OBJECT({"kind", &TEXT_SHAPE}, {"title", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
+static const Shape REMARK = OBJECT({"file", &TEXT_SHAPE}, {"line", &COUNT}, {"kind", &TEXT_SHAPE}, {"topic", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
 static const Shape FRAME =
     OBJECT({"name", &TEXT_SHAPE}, {"module", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT});
 static const Shape FRAMES = {"a list", cJSON_IsArray, NULL, &FRAME, LIMIT_CHAIN_FRAMES};
@@ -150,6 +151,7 @@ static const MemberShape ROW_MEMBERS[] = {
     {"assembly", LIST_OF(CODE_LINE)},
     {"advice", LIST_OF(ADVICE)},
     {"callers", LIST_OF(CALL_CHAIN)},
+    {"remarks", LIST_OF(REMARK)},
     {NULL, NULL},
 };
 static const Shape ROW = {"an object", cJSON_IsObject, ROW_MEMBERS};
@@ -256,6 +258,8 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
                                                 get_line(item, "line"), text, samples));
     else if (part == DETAIL_ADVICE)
         detail_add_advice(list, json_get_text(item, "kind"), json_get_text(item, "title"), text);
+    else if (part == DETAIL_REMARKS)
+        detail_add_remark(list, file, get_line(item, "line"), json_get_text(item, "kind"), json_get_text(item, "topic"), text);
     else
         copy_call_chain(item, list);
 }

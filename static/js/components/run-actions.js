@@ -3,6 +3,7 @@ import { apiUrl, send } from '../api.js';
 import { h } from '../dom.js';
 import { plural } from '../format.js';
 import { reload } from '../url.js';
+import { askForBuildLog } from './build-log.js';
 import { button, field, linkButton } from './controls.js';
 import { formDialog } from './dialog.js';
 import { popover } from './popover.js';
@@ -82,6 +83,7 @@ export function runMenu(run, session, { onChange, onDelete }) {
   const items = () => [
     session.can_edit &&
       button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
+    session.can_edit && run.loop_count > 0 && button('Add the compiler’s remarks…', () => askForBuildLog(run.id), { kind: 'quiet', icon: 'upload' }),
     linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
     ...(run.stacks && run.stacks !== 'edges' ? STACK_FORMATS : []).map(([format, label]) =>
       linkButton(`Export ${label}`, apiUrl(`/runs/${run.id}/export`, { format }), file),

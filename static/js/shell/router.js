@@ -1,6 +1,7 @@
 /* Keeps the page in step with the URL. The old view stays until the new one is ready. */
 import { ApiError, get, isAbort } from '../api.js';
 import { acceptDrops, handOver } from '../chosen-files.js';
+import { isBuildLog, sendBuildLog } from '../components/build-log.js';
 import { carryOver } from '../components/controls.js';
 import { errorState } from '../components/states.js';
 import { showError } from '../components/toast.js';
@@ -101,13 +102,19 @@ function swap(frame, header, content) {
 }
 
 /**
- * Left to itself, a browser would leave the page to show a dropped file.
+ * Left to itself, a browser would leave the page to show a dropped file. A build's log stays with the run.
  * @param {string | null | undefined} project
+ * @param {number | undefined} run
  * @param {AbortSignal} signal
  */
-function importDrops(project, signal) {
-  acceptDrops(signal, (files) => {
-    handOver(files);
+function importDrops(project, run, signal) {
+  acceptDrops(signal, async (choosing) => {
+    const choice = run && (await choosing);
+    if (choice && (await isBuildLog(choice))) {
+      await sendBuildLog(run, choice.files.map(({ file }) => file));
+      return;
+    }
+    handOver(choosing);
     navigate(href('import', { project }));
   });
 }
@@ -125,7 +132,7 @@ async function render(frame) {
   try {
     const [site, view, run] = await Promise.all([frame.site, loadView(name), loadRun(name, signal)]);
     signal.throwIfAborted();
-    if (site.session.can_edit && name !== 'import') importDrops(run?.project ?? query.project, signal);
+    if (site.session.can_edit && name !== 'import') importDrops(run?.project ?? query.project, run?.id, signal);
     const params = view.params ?? {};
     const page = makePage(site, params, run, signal);
     header = run && runHeader({ ...page, run }, name);

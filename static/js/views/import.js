@@ -22,7 +22,7 @@ export const params = { project: text() };
 
 const NAMED_FILES = 3;
 /** The labels that would be wrong on the next report. Project and branch usually stay right. */
-const OF_ONE_REPORT = ['name', 'commit', 'date'];
+const OF_ONE_REPORT = ['name', 'commit', 'date', 'measure'];
 
 /** @param {Choice} choice */
 const sizeOf = ({ files }) => files.reduce((sum, { file }) => sum + file.size, 0);
@@ -137,6 +137,7 @@ function labelFields(project, projects) {
     field('Commit', { name: 'commit', placeholder: 'Optional' }),
     field('Branch', { name: 'branch', placeholder: 'Optional' }),
     field('Date measured', { name: 'date', placeholder: 'From the report' }),
+    field('Measure', { name: 'measure', placeholder: 'The file’s default', title: 'For a file with several, such as D1mr in callgrind’s' }),
     h(
       'datalist',
       { id: 'projects' },
@@ -166,6 +167,7 @@ const whatIsRead = () =>
           '.',
         ],
       ],
+      ['Other profilers', 'Score-P and Scalasca (.cubex), pprof, callgrind, cachegrind, speedscope and folded stacks.'],
       ['Any table', 'CSV, tabs, aligned columns or Markdown, with a name column and a time or coverage column.'],
       ['Run file', 'A run exported from loopscope.'],
     ]),

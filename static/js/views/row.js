@@ -15,6 +15,7 @@ import { adviceCard, analysisCard } from './row/analysis.js';
 import { callCards, loadCalls } from './row/calls.js';
 import { codeCard } from './row/code.js';
 import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.js';
+import { remarksCard } from './row/remarks.js';
 
 /** @import { CodeLine, Instruction } from '../components/code-panel.js' */
 /** @import { Finding, Note } from '../insight/findings.js' */
@@ -38,6 +39,7 @@ import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.j
  * @property {CodeLine[]} source
  * @property {Instruction[]} assembly
  * @property {{kind: string, title: string | null, text: string | null}[]} advice
+ * @property {import('./row/remarks.js').Remark[]} remarks
  * @property {{percent: number | null, frames: {name: string | null, module: string | null, file: string | null, line: number | null}[]}[]} callers
  */
 
@@ -155,6 +157,7 @@ export async function render(page) {
     headline(page.run, row),
     cautionNotices(details.cautions),
     findings.length > 0 && card({ title: 'What to try' }, findingList(run, groupFindings(findings))),
+    remarksCard(details),
     context.length > 0 && h('div', { class: 'columns' }, context),
     await codeCard(page, details, calls),
     h('div', { class: 'flowing' }, rest),
