@@ -264,7 +264,8 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
     if (!parse(&settings, argc, argv, error))
         return EXIT_USAGE;
     if (!check_ready(&settings, error) ||
-        (settings.logs && !(settings.remarks = remark_log_read_paths((const char *const *)settings.logs, error))))
+        (settings.logs &&
+         !(settings.remarks = remark_log_read_paths((const char *const *)settings.logs, error))))
         return EXIT_FAILED;
     g_autoptr(Store) store = settings.output ? NULL : command_open_store(error);
     if (!store && !settings.output)

@@ -20,7 +20,8 @@ void add_remarks(Run *run, const RemarkLog *log) {
         return;
     }
     for (guint i = 0; i < run->loops->len; i++)
-        row_set_detail_text(run_loop(run, i), DETAIL_REMARKS, g_hash_table_lookup(remarks->by_loop, run_loop(run, i)));
+        row_set_detail_text(run_loop(run, i), DETAIL_REMARKS,
+                            g_hash_table_lookup(remarks->by_loop, run_loop(run, i)));
     print_outcome(remarks, g_printerr);
 }
 
@@ -54,7 +55,8 @@ static ExitStatus run_remarks(int argc, char **argv, GError **error) {
     }
     g_autoptr(Store) store = command_open_store(error);
     g_autoptr(Run) run = store ? load_run_argument(store, argv[1], LOAD_ROWS, error) : NULL;
-    gboolean is_done = run && (removes ? remove_remarks(store, run, error) : set_remarks(store, run, argv + 2, error));
+    gboolean is_done =
+        run && (removes ? remove_remarks(store, run, error) : set_remarks(store, run, argv + 2, error));
     return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 

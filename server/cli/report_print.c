@@ -72,6 +72,9 @@ static void print_title(const Printing *printing) {
     g_autofree char *wall = g_strdup_printf("%s wall", seconds_phrase(known_or(run->wall_s, 0)).text);
     if (is_known(run->profiled_s))
         g_strv_builder_add(builder, profiled);
+    g_autofree char *counted = g_strdup_printf("%.0f %s", run->amount, run->unit ? run->unit : "");
+    if (run->unit && is_known(run->amount))
+        g_strv_builder_add(builder, counted);
     if (is_known(run->wall_s))
         g_strv_builder_add(builder, wall);
     if (run->threads > 0)
@@ -139,6 +142,7 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
     const gboolean has_time = run->profiled_s > 0,
                    has_total = !are_loops && run_has_callers(run) &&
                                is_known(((Row *)rows->pdata[0])->total_coverage);
+    const gboolean has_amount = run->unit && is_known(run->amount);
     const gboolean has_vectors = rows_have(rows, METRIC_VECTORIZATION_RATIO);
 
     TextTable table = text_table_new(printing->as_markdown, are_loops ? 1 : 2);
@@ -148,6 +152,8 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
     add_cell(&table, are_own ? "Own coverage" : "Coverage");
     if (has_time)
         add_cell(&table, "Time (s)");
+    if (has_amount)
+        add_cell(&table, "%c%s", g_ascii_toupper(*run->unit), run->unit + 1);
     if (has_total || has_vectors)
         add_cell(&table, has_total ? "Total" : "Vectorized");
     table.width = table.cells->len;
@@ -160,6 +166,8 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
         add_figure(&table, row_coverage(row), FALSE, "%");
         if (has_time)
             add_figure(&table, row_coverage(row) / 100 * run->profiled_s, FALSE, "");
+        if (has_amount)
+            add_cell(&table, "%.0f", row_coverage(row) / 100 * run->amount);
         if (has_total)
             add_figure(&table, row->total_coverage, FALSE, "%");
         if (has_vectors)
@@ -171,10 +179,10 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
 static void print_finding(const Printing *printing, const Finding *finding, guint number) {
     const Costs *costs = &printing->costs;
     g_autofree char *label = finding->subject ? NULL : row_label(row_in_source(costs, finding->row));
-    g_autofree char *saving = is_known(finding->saving_percent)
-                                  ? g_strdup_printf(finding->whole_time ? " (%s in all)" : " (saves up to %s)",
-                                                    share_phrase(costs->run, finding->saving_percent).text)
-                                  : g_strdup("");
+    g_autofree char *saving =
+        is_known(finding->saving_percent) && !finding->whole_time
+            ? g_strdup_printf(" (saves up to %s)", share_phrase(costs->run, finding->saving_percent).text)
+            : g_strdup("");
     g_autofree char *bullet = g_strdup_printf("%u. ", number);
     g_autofree char *indent =
         g_strdup_printf("%*s%s", (int)strlen(bullet), "", printing->as_markdown ? "- " : "");

@@ -180,7 +180,8 @@ static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
     else if (g_regex_match_simple(REMARK_PATTERN, head, 0, 0))
         fail(&error, ERROR_UNRECOGNISED,
              "%s: this is a compiler's log, which belongs to a run. Drop it on that run's page, or use "
-             "\"loopscope remarks RUN LOG\".", file->path);
+             "\"loopscope remarks RUN LOG\".",
+             file->path);
     else
         error = unrecognised_error(file->path, head, "not a profile that we know");
     return error;

@@ -20,10 +20,10 @@
 #define LIMIT_NAME_BYTES 65536 /* a function, module or file, and any text without a limit of its own */
 #define LIMIT_LONG_TEXT_BYTES (2 << 20) /* a command, a run's warnings together, or a line of a listing */
 #define LIMIT_RUN_TEXT_BYTES                                                                                 \
-    (512ULL << 20)              /* the texts of a run's rows and threads, each time that one is used */
-#define LIMIT_REMARKS 2000000 /* different ones in a build's log */
+    (512ULL << 20)                /* the texts of a run's rows and threads, each time that one is used */
+#define LIMIT_REMARKS 2000000     /* different ones in a build's log */
 #define LIMIT_LOOP_REMARKS 200000 /* on all the loops of a run */
-#define LIMIT_ROW_ITEMS 4000000 /* a run file's values in one row, or outside all rows */
+#define LIMIT_ROW_ITEMS 4000000   /* a run file's values in one row, or outside all rows */
 #define LIMIT_CHAIN_FRAMES 100000
 #define LIMIT_LABEL_BYTES 1000 /* a run's name, project, tag, commit or branch */
 #define LIMIT_NOTES_BYTES 100000

@@ -132,13 +132,15 @@ static gboolean reply_remarks(Request *request, const LoopRemarks *remarks) {
 
 gboolean query_set_remarks(Request *request, GError **error) {
     if (request->uploads->len == 0)
-        return fail(error, ERROR_INVALID, "There is no log. Send it in a field named \"file\", as in curl -F file=@build.log.");
+        return fail(error, ERROR_INVALID,
+                    "There is no log. Send it in a field named \"file\", as in curl -F file=@build.log.");
     g_autoptr(Run) run = load_path_run(request, LOAD_ROWS, error);
     g_autoptr(Bundle) bundle = remark_bundle_new();
     add_uploads(bundle, request->uploads);
     g_autoptr(RemarkLog) log = run ? remark_log_read(bundle, error) : NULL;
     g_autoptr(LoopRemarks) remarks = log ? remarks_for_loops(log, run, error) : NULL;
-    return remarks && still_wanted(error) && store_set_remarks(request->store, run->id, remarks->by_loop, error) &&
+    return remarks && still_wanted(error) &&
+           store_set_remarks(request->store, run->id, remarks->by_loop, error) &&
            reply_remarks(request, remarks);
 }
 

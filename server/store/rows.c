@@ -116,17 +116,20 @@ static void save_table(Saving *saving, const char *into, const char *own_columns
     bulk_insert_finish(insert);
 }
 
-static void save_detail(Transaction *transaction, gint64 run_id, const Row *row, DetailPart part, const char *json) {
-    db_run(transaction, "INSERT INTO details VALUES (?, ?, ?, ?)", "itti", run_id, row->key, DETAIL_NAMES[part],
-           save_text_content(transaction, json));
+static void save_detail(Transaction *transaction, gint64 run_id, const Row *row, DetailPart part,
+                        const char *json) {
+    db_run(transaction, "INSERT INTO details VALUES (?, ?, ?, ?)", "itti", run_id, row->key,
+           DETAIL_NAMES[part], save_text_content(transaction, json));
 }
 
 gboolean store_set_remarks(Store *store, gint64 run_id, GHashTable *by_loop, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
-    db_run(transaction, "DELETE FROM details WHERE run_id = ? AND part = ?", "it", run_id, DETAIL_NAMES[DETAIL_REMARKS]);
+    db_run(transaction, "DELETE FROM details WHERE run_id = ? AND part = ?", "it", run_id,
+           DETAIL_NAMES[DETAIL_REMARKS]);
     g_autoptr(GList) loops = by_loop ? g_hash_table_get_keys(by_loop) : NULL;
     for (const GList *loop = loops; loop; loop = loop->next)
-        save_detail(transaction, run_id, loop->data, DETAIL_REMARKS, g_hash_table_lookup(by_loop, loop->data));
+        save_detail(transaction, run_id, loop->data, DETAIL_REMARKS,
+                    g_hash_table_lookup(by_loop, loop->data));
     return commit_leaving_room(store, transaction, error);
 }
 

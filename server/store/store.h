@@ -53,8 +53,8 @@ Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids
 gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *parts[DETAIL_PART_COUNT],
                             GError **error);
 
-/* Replaces the compiler's remarks on a run's loops. `by_loop` goes from its rows to JSON texts; NULL leaves it
- * with none. They stay through store_replace_report. */
+/* Replaces the compiler's remarks on a run's loops. `by_loop` goes from its rows to JSON texts; NULL leaves
+ * it with none. They stay through store_replace_report. */
 gboolean store_set_remarks(Store *store, gint64 run_id, GHashTable *by_loop, GError **error);
 
 typedef struct {

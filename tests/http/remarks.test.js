@@ -1,10 +1,12 @@
 // A build's log on a stored run: the route, the command, run files and reimport.
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import test from 'node:test';
-import { multipart, startServer, temporaryFolder } from './harness.js';
+import { fixturePath, multipart, startServer, temporaryFolder } from './harness.js';
 import { FUNCTIONS_ONLY, addWorkedExample } from './insight-run.js';
+import { findsLoops, inFolder, needsPerf } from './recording.js';
 
 const LOG = "src/solve.c:11:3: optimized: loop vectorized\nsetup.c:4:3: missed: couldn't vectorize loop\n";
 const VECTORIZED = { file: 'solve.c', line: 11, kind: 'optimized', topic: 'vectorization', text: 'loop vectorized' };
@@ -51,4 +53,21 @@ test('a log that does not fit is refused with the cause, and loses nothing', asy
     assert.match(reply.json.error.message, message);
   }
   assert.deepEqual(await remarksOf(server, id, keys[2]), [VECTORIZED]);
+});
+
+test("record takes a real compiler's log, which it checks before the program runs", needsPerf, async (t) => {
+  const server = await startServer(t);
+  const [program, log] = [inFolder('busy'), inFolder('build.log')];
+  const flags = '-O3 -g -pthread -fopt-info-vec-optimized-missed -fdiagnostics-color=always'.split(' ');
+  fs.writeFileSync(log, spawnSync('gcc', [...flags, 'perf/busy.c', '-o', program], { cwd: fixturePath('') }).stderr);
+  const refused = await server.command('record', '--remarks', inFolder('none.log'), '--', 'touch', inFolder('ran'));
+  assert.deepEqual([refused.status, fs.existsSync(inFolder('ran'))], [1, false]);
+
+  const { status, stderr } = await server.command('record', '--remarks', log, '--', program);
+  assert.equal(status, 0, stderr);
+  if (!findsLoops(t, await server.get('/runs/1'))) return;
+  await server.command('reimport');
+  const [hottest] = (await server.get('/runs/1/loops')).rows;
+  const [first] = await remarksOf(server, 1, hottest.key);
+  assert.deepEqual([first.line, first.topic], [hottest.first_line, 'vectorization']);
 });

@@ -18,7 +18,7 @@ enum {
 typedef struct {
     const Row *loop;
     int first, last;
-} Span;
+} LoopLines;
 
 typedef struct {
     const Remark *remark;
@@ -27,31 +27,31 @@ typedef struct {
 } Placed;
 
 typedef struct {
-    GArray *spans;  /* Span, a loop's together */
+    GArray *spans;  /* LoopLines, a loop's together */
     GArray *placed; /* Placed, by line */
-} SourceFile;
+} RemarkedFile;
 
-static void source_file_free(gpointer data) {
-    SourceFile *file = data;
+static void remarked_file_free(gpointer data) {
+    RemarkedFile *file = data;
     g_array_unref(file->spans);
     g_array_unref(file->placed);
     g_free(file);
 }
 
-static Placed *placed_at(const SourceFile *file, guint index) {
+static Placed *placed_at(const RemarkedFile *file, guint index) {
     return &g_array_index(file->placed, Placed, index);
 }
 
-static Span *span_at(const GArray *spans, guint index) {
-    return &g_array_index(spans, Span, index);
+static LoopLines *span_at(const GArray *spans, guint index) {
+    return &g_array_index(spans, LoopLines, index);
 }
 
-static int line_at(const SourceFile *file, guint index) {
+static int line_at(const RemarkedFile *file, guint index) {
     return placed_at(file, index)->remark->about.line;
 }
 
 /* Returns the index of the first remark on `line` or after it. */
-static guint first_from(const SourceFile *file, int line) {
+static guint first_from(const RemarkedFile *file, int line) {
     guint low = 0, high = file->placed->len;
     while (low < high) {
         guint middle = low + (high - low) / 2;
@@ -67,33 +67,36 @@ static gboolean is_innermost(const Row *loop) {
     return loop->level == LEVEL_INNERMOST || loop->level == LEVEL_SINGLE;
 }
 
-/* A place may be stretched over regions far apart. Regions outside it are inlined code, whose remarks are about
- * all its callers. */
-static void add_spans(SourceFile *file, const Row *loop) {
-    const Region place = {loop->place.file, loop->place.first_line, MAX(loop->place.first_line, loop->place.last_line)};
+/* A place may be stretched over regions far apart. Regions outside it are inlined code, whose remarks are
+ * about all its callers. */
+static void add_spans(RemarkedFile *file, const Row *loop) {
+    const Region place = {loop->place.file, loop->place.first_line,
+                          MAX(loop->place.first_line, loop->place.last_line)};
     guint before = file->spans->len;
     for (guint i = 0; i < row_region_count(loop); i++) {
         const Region *region = row_region(loop, i);
-        Span span = {loop, region->first_line, MAX(region->first_line, region->last_line)};
-        if (g_strcmp0(region->file, place.file) == 0 && span.first >= place.first_line && span.last <= place.last_line)
+        LoopLines span = {loop, region->first_line, MAX(region->first_line, region->last_line)};
+        if (g_strcmp0(region->file, place.file) == 0 && span.first >= place.first_line &&
+            span.last <= place.last_line)
             g_array_append_val(file->spans, span);
     }
     if (file->spans->len == before)
-        g_array_append_vals(file->spans, &(Span){loop, place.first_line, place.last_line}, 1);
+        g_array_append_vals(file->spans, &(LoopLines){loop, place.first_line, place.last_line}, 1);
 }
 
-/* Returns a table from paths to SourceFile. */
+/* Returns a table from paths to RemarkedFile. */
 static GHashTable *files_of_loops(const Run *run) {
-    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, source_file_free);
+    GHashTable *files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, remarked_file_free);
     for (guint i = 0; i < run->loops->len; i++) {
         const Row *loop = run_loop(run, i);
         if (!loop->place.file || loop->place.first_line < 1)
             continue;
         g_autofree char *path = remark_path(loop->place.file, NULL);
-        SourceFile *file = g_hash_table_lookup(files, path);
+        RemarkedFile *file = g_hash_table_lookup(files, path);
         if (!file) {
-            file = g_new(SourceFile, 1);
-            *file = (SourceFile){g_array_new(FALSE, FALSE, sizeof(Span)), g_array_new(FALSE, FALSE, sizeof(Placed))};
+            file = g_new(RemarkedFile, 1);
+            *file = (RemarkedFile){g_array_new(FALSE, FALSE, sizeof(LoopLines)),
+                                   g_array_new(FALSE, FALSE, sizeof(Placed))};
             g_hash_table_insert(files, g_steal_pointer(&path), file);
         }
         add_spans(file, loop);
@@ -105,10 +108,11 @@ static void warn_of_namesakes(GHashTable *unsure, GPtrArray *warnings) {
     g_autoptr(GList) names = g_list_sort(g_hash_table_get_keys(unsure), (GCompareFunc)strcmp);
     guint count = 0;
     for (const GList *name = names; name && count++ < MOST_NAMED_FILES; name = name->next)
-        g_ptr_array_add(warnings,
-                        g_strdup_printf("Remarks on %s were left out: several files have that name, and the log or "
-                                        "the run does not say which is meant. Give the log of one folder's build.",
-                                        (const char *)name->data));
+        g_ptr_array_add(
+            warnings,
+            g_strdup_printf("Remarks on %s were left out: several files have that name, and the log or "
+                            "the run does not say which is meant. Give the log of one folder's build.",
+                            (const char *)name->data));
 }
 
 static void deal_out(const RemarkLog *log, GHashTable *files, GPtrArray *warnings) {
@@ -121,7 +125,7 @@ static void deal_out(const RemarkLog *log, GHashTable *files, GPtrArray *warning
         Placed placed = {log->remarks->pdata[i]};
         const char *path = g_hash_table_lookup(matches, placed.remark->about.file);
         if (path)
-            g_array_append_val(((SourceFile *)g_hash_table_lookup(files, path))->placed, placed);
+            g_array_append_val(((RemarkedFile *)g_hash_table_lookup(files, path))->placed, placed);
     }
     warn_of_namesakes(unsure, warnings);
 }
@@ -131,12 +135,12 @@ static int by_line(gconstpointer a, gconstpointer b) {
 }
 
 static int by_first_line(gconstpointer a, gconstpointer b) {
-    return ((const Span *)a)->first - ((const Span *)b)->first;
+    return ((const LoopLines *)a)->first - ((const LoopLines *)b)->first;
 }
 
-static void find_nearest_starts(SourceFile *file) {
+static void find_nearest_starts(RemarkedFile *file) {
     g_autoptr(GArray) spans = g_array_copy(file->spans);
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(LoopLines));
     g_array_sort(spans, by_first_line);
     for (guint i = 0, next = 0; i < file->placed->len; i++) {
         for (; next < spans->len && span_at(spans, next)->first <= line_at(file, i); next++)
@@ -147,7 +151,7 @@ static void find_nearest_starts(SourceFile *file) {
     }
 }
 
-static gboolean has_both_verdicts(const SourceFile *file) {
+static gboolean has_both_verdicts(const RemarkedFile *file) {
     gboolean has_success = FALSE, has_failure = FALSE;
     for (guint i = 0; i < file->placed->len; i++) {
         const Remark *remark = placed_at(file, i)->remark;
@@ -157,9 +161,10 @@ static gboolean has_both_verdicts(const SourceFile *file) {
     return has_success && has_failure;
 }
 
-/* A loop's lines may begin after its statement or pragma, where the verdict stands. Where the log has a verdict
- * on every innermost loop, one without any has the last before it, unless another loop begins there. */
-static void reach_back(const SourceFile *file, Span *span, GHashTable *starts) {
+/* A loop's lines may begin after its statement or pragma, where the verdict stands. Where the log has a
+ * verdict on every innermost loop, one without any has the last before it, unless another loop begins there.
+ */
+static void reach_back(const RemarkedFile *file, LoopLines *span, GHashTable *starts) {
     guint from = first_from(file, span->first), end = MIN(file->placed->len, from + MOST_READ_PER_SPAN);
     for (guint i = from; i < end && line_at(file, i) <= span->last; i++)
         if (placed_at(file, i)->remark->is_verdict)
@@ -168,7 +173,8 @@ static void reach_back(const SourceFile *file, Span *span, GHashTable *starts) {
         const Placed *placed = placed_at(file, i);
         int line = line_at(file, i);
         /* Nor may it lie in a loop that ends before this one. */
-        int end_of_holder = GPOINTER_TO_INT(g_hash_table_lookup(starts, GINT_TO_POINTER(placed->nearest_start)));
+        int end_of_holder =
+            GPOINTER_TO_INT(g_hash_table_lookup(starts, GINT_TO_POINTER(placed->nearest_start)));
         if (line < span->first - MOST_LINES_TO_STATEMENT || placed->nearest_start == line ||
             (placed->nearest_start && end_of_holder < span->first))
             return;
@@ -179,7 +185,7 @@ static void reach_back(const SourceFile *file, Span *span, GHashTable *starts) {
     }
 }
 
-static void arrange(SourceFile *file) {
+static void arrange(RemarkedFile *file) {
     g_array_sort(file->placed, by_line);
     find_nearest_starts(file);
     if (!has_both_verdicts(file))
@@ -189,7 +195,7 @@ static void arrange(SourceFile *file) {
         g_hash_table_insert(starts, GINT_TO_POINTER(span_at(file->spans, i)->first),
                             GINT_TO_POINTER(span_at(file->spans, i)->last));
     for (guint i = 0; i < file->spans->len; i++) {
-        Span *span = span_at(file->spans, i);
+        LoopLines *span = span_at(file->spans, i);
         if (is_innermost(span->loop) && span->first == span->loop->place.first_line &&
             span->last >= span->loop->place.last_line)
             reach_back(file, span, starts);
@@ -198,7 +204,7 @@ static void arrange(SourceFile *file) {
 }
 
 /* An outer loop leaves the lines of its inner loops to them. */
-static void gather(const SourceFile *file, const Span *span, GPtrArray *found) {
+static void gather(const RemarkedFile *file, const LoopLines *span, GPtrArray *found) {
     guint from = first_from(file, span->first), end = MIN(file->placed->len, from + MOST_READ_PER_SPAN);
     for (guint i = from; i < end && line_at(file, i) <= span->last; i++)
         if (is_innermost(span->loop) || placed_at(file, i)->nearest_start == span->first)
@@ -248,19 +254,20 @@ static gboolean give_to_loops(LoopRemarks *remarks, GHashTable *files, GError **
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     gsize given = 0;
     for (const GList *item = all; item; item = item->next) {
-        SourceFile *file = item->data;
+        RemarkedFile *file = item->data;
         arrange(file);
         for (guint i = 0; i < file->spans->len; i++) {
-            const Span *span = span_at(file->spans, i);
+            const LoopLines *span = span_at(file->spans, i);
             if (found->len < MOST_READ_PER_SPAN)
                 gather(file, span, found);
             if (i + 1 == file->spans->len || span_at(file->spans, i + 1)->loop != span->loop)
                 given += give_to_loop(remarks, span->loop, found);
             if (given > LIMIT_LOOP_REMARKS)
-                return fail(error, ERROR_LIMIT,
-                            "The run's loops would be past the limit of %d remarks. Ask the compiler for those "
-                            "on vectorization alone.",
-                            LIMIT_LOOP_REMARKS);
+                return fail(
+                    error, ERROR_LIMIT,
+                    "The run's loops would be past the limit of %d remarks. Ask the compiler for those "
+                    "on vectorization alone.",
+                    LIMIT_LOOP_REMARKS);
         }
     }
     return TRUE;
@@ -270,10 +277,12 @@ static void explain_failure(const LoopRemarks *remarks, GHashTable *files, GErro
     if (remarks->warnings->len)
         fail(error, ERROR_INVALID, "%s", (const char *)remarks->warnings->pdata[0]);
     else if (!g_hash_table_size(files))
-        fail(error, ERROR_INVALID, "The run has no loop with a source line to put remarks on. Compile with -g.");
+        fail(error, ERROR_INVALID,
+             "The run has no loop with a source line to put remarks on. Compile with -g.");
     else
         fail(error, ERROR_INVALID,
-             "No remark in the log is on a line of the run's loops. Is it the log of this program's whole build?");
+             "No remark in the log is on a line of the run's loops. Is it the log of this program's whole "
+             "build?");
 }
 
 LoopRemarks *remarks_for_loops(const RemarkLog *log, const Run *run, GError **error) {
@@ -289,10 +298,11 @@ LoopRemarks *remarks_for_loops(const RemarkLog *log, const Run *run, GError **er
         return NULL;
     }
     if (log->garbled)
-        g_ptr_array_add(remarks->warnings,
-                        g_strdup_printf("Compilers wrote to the log at the same time, so %u of its lines could not be "
-                                        "trusted and were left out. `make -O` keeps their output apart.",
-                                        log->garbled));
+        g_ptr_array_add(
+            remarks->warnings,
+            g_strdup_printf("Compilers wrote to the log at the same time, so %u of its lines could not be "
+                            "trusted and were left out. `make -O` keeps their output apart.",
+                            log->garbled));
     return g_steal_pointer(&remarks);
 }
 

@@ -73,7 +73,8 @@ static gboolean match_namesakes(const GPtrArray *logged, const GPtrArray *sample
 }
 
 static GHashTable *by_base_name(GHashTable *paths) {
-    GHashTable *groups = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *groups =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
     GHashTableIter each;
     gpointer path;
     for (g_hash_table_iter_init(&each, paths); g_hash_table_iter_next(&each, &path, NULL);) {
@@ -93,7 +94,8 @@ GHashTable *match_files(GHashTable *logged, GHashTable *sampled, GHashTable *uns
     gpointer name, group;
     for (g_hash_table_iter_init(&each, logged_groups); g_hash_table_iter_next(&each, &name, &group);) {
         const GPtrArray *in_log = group, *in_run = g_hash_table_lookup(sampled_groups, name);
-        if (in_run && (MAX(in_log->len, in_run->len) > MOST_NAMESAKES || !match_namesakes(in_log, in_run, matches)))
+        if (in_run &&
+            (MAX(in_log->len, in_run->len) > MOST_NAMESAKES || !match_namesakes(in_log, in_run, matches)))
             g_hash_table_add(unsure, name);
     }
     return matches;

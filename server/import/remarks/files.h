@@ -5,6 +5,6 @@
 #include <glib.h>
 
 /* Both sets hold paths as remark_path spells them. Returns a table, which the caller frees, from each of
- * `logged` that surely names one of `sampled` to that one. Adds to the set `unsure` the base name of each that
- * might name one. */
+ * `logged` that surely names one of `sampled` to that one. Adds to the set `unsure` the base name of each
+ * that might name one. */
 GHashTable *match_files(GHashTable *logged, GHashTable *sampled, GHashTable *unsure);

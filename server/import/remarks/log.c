@@ -18,8 +18,8 @@ enum {
 static const char OPTIMIZED[] = "optimized", MISSED[] = "missed", ANALYSIS[] = "analysis";
 
 /* LLVM's passes that only keep count. */
-static const char *const BOOKKEEPING[] = {"size-info",          "asm-printer", "prologepilog", "sdagisel",
-                                          "stack-frame-layout", "annotation-remarks", NULL};
+static const char *const BOOKKEEPING[] = {
+    "size-info", "asm-printer", "prologepilog", "sdagisel", "stack-frame-layout", "annotation-remarks", NULL};
 
 /* GCC before 9 calls everything a note, as later ones do their inner workings. */
 #define OLD_OPTIMIZED                                                                                        \
@@ -29,8 +29,8 @@ static const char *const BOOKKEEPING[] = {"size-info",          "asm-printer", "
 
 #define GCC_FAILURE "couldn't vectorize loop"
 #define VERDICTS                                                                                             \
-    PATTERNS(GCC_FAILURE, "loop vectorized*", "loop not vectorized", "vectorized loop*", "interleaved loop*", \
-             "the cost-model indicates that vectorization is not beneficial*")
+    PATTERNS(GCC_FAILURE, "loop vectorized*", "loop not vectorized", "vectorized loop*",                     \
+             "interleaved loop*", "the cost-model indicates that vectorization is not beneficial*")
 
 typedef struct {
     RemarkLog *log;
@@ -40,7 +40,7 @@ typedef struct {
     LogPlace failed;    /* the loop that GCC gave up on in the line before; `file` is NULL otherwise */
     guint unfinished;   /* remarks that have begun, and whose line breaks are still to come */
     guint doubted;      /* lines left out since there were none */
-} Reading;
+} LogReading;
 
 char *remark_path(const char *path, const char *folder) {
     gboolean is_absolute = *path == '/' || folder;
@@ -74,13 +74,14 @@ static const char *only_folder(const GPtrArray *folders) {
     return folders->len ? folders->pdata[folders->len - 1] : NULL;
 }
 
-static gboolean follow_make(Reading *reading, char *line) {
+static gboolean follow_make(LogReading *reading, char *line) {
     static const char ENTERING[] = ": Entering directory ", LEAVING[] = ": Leaving directory ";
     char *entering = strstr(line, ENTERING), *leaving = strstr(line, LEAVING);
     char *folder = entering ? strchr(entering, '/') : leaving ? strchr(leaving, '/') : NULL;
     char *end = folder ? strrchr(folder, '\'') : NULL;
     /* Ninja's folder may be relative, and it never says that it leaves. */
-    if (!end || end - folder > MOST_PATH_BYTES || !strchr("'`", folder[-1]) || g_str_has_prefix(line, "ninja"))
+    if (!end || end - folder > MOST_PATH_BYTES || !strchr("'`", folder[-1]) ||
+        g_str_has_prefix(line, "ninja"))
         return FALSE;
     *end = '\0';
     guint index = reading->folders->len;
@@ -118,7 +119,7 @@ static guint count_places(char *text) {
 
 /* GCC writes a remark in pieces, so under make -j two may share a line, and then the ends of lines follow in
  * any order. */
-static gboolean is_garbled(Reading *reading, guint places) {
+static gboolean is_garbled(LogReading *reading, guint places) {
     gboolean was_unfinished = reading->unfinished > 0;
     reading->unfinished = MAX(reading->unfinished + places, 1) - 1;
     reading->doubted = reading->unfinished ? reading->doubted + 1 : 0;
@@ -133,13 +134,13 @@ static gboolean skip(char **text, const char *word) {
     return is_there;
 }
 
-static const char *keep(const Reading *reading, const char *text) {
+static const char *keep(const LogReading *reading, const char *text) {
     return g_string_chunk_insert_const(reading->log->texts, text);
 }
 
 /* Cuts off the "[-Rpass-missed=loop-vectorize]" that gives kind and topic. Returns FALSE for a remark that is
  * not worth keeping. */
-static gboolean read_llvm(const Reading *reading, char *text, Remark *remark) {
+static gboolean read_llvm(const LogReading *reading, char *text, Remark *remark) {
     char *tag = g_str_has_suffix(text, "]") ? g_strrstr(text, " [-Rpass") : NULL;
     if (!tag) {
         gboolean is_done = any_pattern_matches(PATTERNS("vectorized *", "unrolled *", "interleaved *"), text);
@@ -158,7 +159,7 @@ static gboolean read_llvm(const Reading *reading, char *text, Remark *remark) {
     return !pass || !g_strv_contains(BOOKKEEPING, pass);
 }
 
-static gboolean read_gcc(const Reading *reading, char **text, Remark *remark) {
+static gboolean read_gcc(const LogReading *reading, char **text, Remark *remark) {
     gboolean is_note = skip(text, "note: ");
     if (is_note ? any_pattern_matches(OLD_OPTIMIZED, *text) : skip(text, "optimized: "))
         remark->kind = OPTIMIZED;
@@ -178,7 +179,7 @@ static gboolean read_gcc(const Reading *reading, char **text, Remark *remark) {
 }
 
 /* `before` is what stands before the place, and `text` what follows it. */
-static gboolean read_message(const Reading *reading, const char *before, char **text, Remark *remark) {
+static gboolean read_message(const LogReading *reading, const char *before, char **text, Remark *remark) {
     if (skip(text, "remark: ") || g_str_has_suffix(before, "remark:"))
         return read_llvm(reading, *text, remark);
     char *tag = strstr(*text, " [-Wpass-failed");
@@ -190,7 +191,7 @@ static gboolean read_message(const Reading *reading, const char *before, char **
     return TRUE;
 }
 
-static const char *keep_message(const Reading *reading, const char *text) {
+static const char *keep_message(const LogReading *reading, const char *text) {
     if (strlen(text) <= MOST_TEXT_BYTES)
         return keep(reading, text);
     const char *end = g_utf8_find_prev_char(text, text + MOST_TEXT_BYTES);
@@ -198,7 +199,7 @@ static const char *keep_message(const Reading *reading, const char *text) {
     return keep(reading, cut);
 }
 
-static gboolean read_remark(const Reading *reading, char *line, Remark *remark) {
+static gboolean read_remark(const LogReading *reading, char *line, Remark *remark) {
     char *text, *colon = find_place(line, &text);
     long number = strtol(colon + 1, NULL, 10);
     *colon = '\0';
@@ -216,7 +217,7 @@ static gboolean read_remark(const Reading *reading, char *line, Remark *remark) 
     return TRUE;
 }
 
-static void read_line(Reading *reading, char *line) {
+static void read_line(LogReading *reading, char *line) {
     guint places = count_places(line);
     Remark remark = {0};
     /* Other tools' messages may name several places too. */
@@ -261,7 +262,7 @@ static char *end_of_message(char *line) {
     return next_end;
 }
 
-static gboolean read_text(Reading *reading, Bundle *bundle, char *text, GError **error) {
+static gboolean read_text(LogReading *reading, Bundle *bundle, char *text, GError **error) {
     g_ptr_array_set_size(reading->folders, 0);
     reading->folder = NULL;
     for (char *line = text, *next; *line; line = next) {
@@ -279,7 +280,7 @@ static gboolean read_text(Reading *reading, Bundle *bundle, char *text, GError *
     return bundle_may_go_on(bundle, error);
 }
 
-static gboolean read_files(Reading *reading, Bundle *bundle, GError **error) {
+static gboolean read_files(LogReading *reading, Bundle *bundle, GError **error) {
     bundle_seal(bundle);
     const GPtrArray *failures = bundle_yield(bundle)->failures;
     if (failures->len) {
@@ -308,7 +309,7 @@ RemarkLog *remark_log_read(Bundle *bundle, GError **error) {
     *log = (RemarkLog){g_ptr_array_new_with_free_func(g_free), 0, g_string_chunk_new(BUFSIZ)};
     g_autoptr(GHashTable) seen = g_hash_table_new(remark_hash, remark_equal);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    if (!read_files(&(Reading){log, seen, folders}, bundle, error))
+    if (!read_files(&(LogReading){log, seen, folders}, bundle, error))
         return NULL;
     /* Where compilers wrote at once, the next line may be another's: only one file's own reasons are sure. */
     for (guint i = 0; log->garbled && i < log->remarks->len; i++) {

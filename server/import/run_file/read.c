@@ -86,7 +86,8 @@ static const Shape CODE_LINE =
     OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT}, {"text", &TEXT_SHAPE},
            {"samples", &NUMBER_SHAPE}, {"roles", LIST_OF(TEXT_SHAPE)});
 static const Shape ADVICE = OBJECT({"kind", &TEXT_SHAPE}, {"title", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
-static const Shape REMARK = OBJECT({"file", &TEXT_SHAPE}, {"line", &COUNT}, {"kind", &TEXT_SHAPE}, {"topic", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
+static const Shape REMARK = OBJECT({"file", &TEXT_SHAPE}, {"line", &COUNT}, {"kind", &TEXT_SHAPE},
+                                   {"topic", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
 static const Shape FRAME =
     OBJECT({"name", &TEXT_SHAPE}, {"module", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT});
 static const Shape FRAMES = {"a list", cJSON_IsArray, NULL, &FRAME, LIMIT_CHAIN_FRAMES};
@@ -259,7 +260,8 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
     else if (part == DETAIL_ADVICE)
         detail_add_advice(list, json_get_text(item, "kind"), json_get_text(item, "title"), text);
     else if (part == DETAIL_REMARKS)
-        detail_add_remark(list, file, get_line(item, "line"), json_get_text(item, "kind"), json_get_text(item, "topic"), text);
+        detail_add_remark(list, file, get_line(item, "line"), json_get_text(item, "kind"),
+                          json_get_text(item, "topic"), text);
     else
         copy_call_chain(item, list);
 }

@@ -50,7 +50,8 @@ static char *outcome_for(const Run *run, const char *text) {
 static void expect(const MadeLoop *loops, const char *log, const char *wanted) {
     g_autoptr(Run) run = run_with(loops);
     g_autofree char *got = outcome_for(run, log);
-    if (!g_pattern_match_simple(wanted, got) || (!g_str_has_suffix(wanted, "*") && strlen(got) != strlen(wanted)))
+    if (!g_pattern_match_simple(wanted, got) ||
+        (!g_str_has_suffix(wanted, "*") && strlen(got) != strlen(wanted)))
         g_assert_cmpstr(got, ==, wanted);
 }
 
@@ -68,7 +69,8 @@ UNIT_TEST(gcc_lines_are_read_once_among_other_output) {
 }
 
 UNIT_TEST(an_old_gcc_calls_all_notes) {
-    expect(ONE_LOOP, "a.c:10:3: note: misalign = 0 bytes\na.c:10:3: note: not vectorized: control flow in loop.\n",
+    expect(ONE_LOOP,
+           "a.c:10:3: note: misalign = 0 bytes\na.c:10:3: note: not vectorized: control flow in loop.\n",
            "1: 10 missed* not vectorized: control flow in loop.\n");
 }
 
@@ -91,13 +93,16 @@ UNIT_TEST(clang_lines_lose_colours_tags_and_bookkeeping) {
 }
 
 UNIT_TEST(a_reason_stays_with_its_loop_and_other_lines_with_the_innermost) {
-    expect(LOOPS({"a.c", 10, 20, LEVEL_OUTERMOST}, {"a.c", 12, 14, LEVEL_INNERMOST}, {"a.c", 13, 13, LEVEL_INNERMOST}),
-           "a.c:10:3: missed: couldn't vectorize loop\na.c:14:3: missed: not vectorized: outer\n"
-           "a.c:12:3: missed: couldn't vectorize loop\n/usr/include/x.h:7:3: missed: not vectorized: call\n"
-           "a.c:13:1: optimized: both copies\na.c:18:1: optimized: after\n",
-           "1: 10 missed* couldn't vectorize loop\n1: 14 missed* not vectorized: outer\n1: 18 optimized after\n"
-           "2: 12 missed* couldn't vectorize loop\n2: 7 missed* not vectorized: call\n2: 13 optimized both copies\n"
-           "3: 13 optimized both copies\n");
+    expect(
+        LOOPS({"a.c", 10, 20, LEVEL_OUTERMOST}, {"a.c", 12, 14, LEVEL_INNERMOST},
+              {"a.c", 13, 13, LEVEL_INNERMOST}),
+        "a.c:10:3: missed: couldn't vectorize loop\na.c:14:3: missed: not vectorized: outer\n"
+        "a.c:12:3: missed: couldn't vectorize loop\n/usr/include/x.h:7:3: missed: not vectorized: call\n"
+        "a.c:13:1: optimized: both copies\na.c:18:1: optimized: after\n",
+        "1: 10 missed* couldn't vectorize loop\n1: 14 missed* not vectorized: outer\n1: 18 optimized after\n"
+        "2: 12 missed* couldn't vectorize loop\n2: 7 missed* not vectorized: call\n2: 13 optimized both "
+        "copies\n"
+        "3: 13 optimized both copies\n");
 }
 
 UNIT_TEST(a_stretched_place_takes_only_its_regions) {
@@ -106,7 +111,8 @@ UNIT_TEST(a_stretched_place_takes_only_its_regions) {
     row_add_region(loop, (Region){loop->place.file, 90, 92});
     row_add_region(loop, (Region){loop->place.file, 200, 201});
     loop->place.last_line = 92;
-    g_autofree char *got = outcome_for(run, "a.c:50:1: missed: no\na.c:91:1: missed: yes\na.c:200:1: missed: no\n");
+    g_autofree char *got =
+        outcome_for(run, "a.c:50:1: missed: no\na.c:91:1: missed: yes\na.c:200:1: missed: no\n");
     g_assert_cmpstr(got, ==, "1: 91 missed yes\n");
 }
 
@@ -137,10 +143,13 @@ UNIT_TEST(files_of_one_name_are_told_apart_or_left_out) {
            "make[1]: Entering directory '/p/x'\na.c:10:1: missed: X\nmake[1]: Leaving directory '/p/x'\n"
            "make[1]: Entering directory `/p/y'\na.c:10:1: missed: Y\n",
            both);
-    expect(two, "make[1]: Entering directory '/p/x'\nmake[1]: Entering directory '/p/y'\na.c:10:1: missed: X\n",
+    expect(two,
+           "make[1]: Entering directory '/p/x'\nmake[1]: Entering directory '/p/y'\na.c:10:1: missed: X\n",
            "Remarks on a.c were left out*");
     expect(LOOPS({"a.c", 10, 12, LEVEL_SINGLE}), "x/a.c:10:1: missed: X\ny/a.c:10:1: missed: Y\n",
            "Remarks on a.c were left out*");
-    expect(ONE_LOOP, "/src/a.c:10:1: missed: X\n/lib/a.c:10:1: missed: Y\nlib/a.c:10:1: missed: Y\n", "1: 10 missed X\n");
-    expect(LOOPS({"/my work/a.c", 10, 12, LEVEL_SINGLE}), "/my work/a.c:10:1: missed: X\n", "1: 10 missed X\n");
+    expect(ONE_LOOP, "/src/a.c:10:1: missed: X\n/lib/a.c:10:1: missed: Y\nlib/a.c:10:1: missed: Y\n",
+           "1: 10 missed X\n");
+    expect(LOOPS({"/my work/a.c", 10, 12, LEVEL_SINGLE}), "/my work/a.c:10:1: missed: X\n",
+           "1: 10 missed X\n");
 }
