@@ -95,18 +95,18 @@ test('the insight routes', async (t) => {
 test('findings name the line that the time comes from', async (t) => {
   const server = await startServer(t);
   const [id] = await server.add('stacks.json', runWithStacks([
-    ['main:5 halo_pack:88 ~+copy:700 libc.so.6!memcpy', 18],
+    ['main:5 halo_pack:88 ~+copy:700 libc.so.6!__memmove_avx_unaligned_erms', 18],
     ['main:6 save:51 libc.so.6!memcpy', 2],
-    ['main:7 norm:30 libmpi.so.40!MPI_Allreduce libfoo.so!poll libopen-pal.so.40!opal_progress', 21],
-    ['main:8 halo:40 libmpi.so.40!MPI_Wait libopen-pal.so.40!opal_progress', 6],
+    ['main:7 norm:30 libmpi_mpifh.so.40!ompi_allreduce_f libfoo.so!poll libopen-pal.so.40!opal_progress', 21],
+    ['main:8 halo:40 libmpi.so.40!PMPI_Wait libopen-pal.so.40!opal_progress', 6],
     ['? libopen-pal.so.40!opal_progress', 3],
     ['main:9 fill:12 libc.so.6!memset [kernel.kallsyms]!asm_exc_page_fault [kernel.kallsyms]!clear_page_erms', 10],
     ['main:10 solve:60', 40],
-  ], { categories: { Application: 40, MPI: 30, String: 20, System: 10 } }));
+  ], { categories: { Application: 40, MPI: 30, String: 20, System: 10 } }, { halo_pack: { line: 87, text_line: 87, text: '{\n  memcpy(to, from, n);' } }));
   const { rows } = await server.get(`/runs/${id}/findings`);
   assert.deepEqual(rows.map((row) => `${row.subject} ${row.statement}`), [
     'MPI takes 30% of the run, 70% of it in MPI_Allreduce from norm, tide.c:30',
-    'String takes 20% of the run, 90% of it in memcpy from halo_pack, tide.c:88',
+    'memcpy takes 20% of the run, 90% of it from halo_pack, tide.c:88',
     'System takes 10% of the run, all of it in page faults from fill, tide.c:12',
   ]);
   assert.deepEqual(rows[0].origins.map(({ call, line, percent }) => [call, line, percent]), [

@@ -58,11 +58,11 @@ static void say_hotter(Sentence *sentence, const Costs *costs, const Finding *le
     const Row *loop = hottest_row(run->loops, is_loop_of, hottest);
     if (loop && loop->limit != LIMIT_UNKNOWN && row_coverage(loop) >= MOSTLY * row_coverage(hottest))
         hottest = loop;
-    sentence_printf(sentence, " But ");
+    sentence_say(sentence, " More time, {}, goes to ",
+                 FIGURE_PART(share_phrase(run, row_coverage(hottest)).text));
     say_row(sentence, costs, hottest);
-    sentence_say(sentence, " takes {}", FIGURE_PART(share_phrase(run, row_coverage(hottest)).text));
     if (hottest->limit != LIMIT_UNKNOWN)
-        sentence_printf(sentence, ", and %s", limit_phrase(hottest->limit));
+        sentence_printf(sentence, ", which %s", limit_phrase(hottest->limit));
     sentence_printf(sentence, ".");
 }
 

@@ -1,8 +1,11 @@
 #include "analysis/insight/origins.h"
 
+#include <string.h>
+
 #include "analysis/names/label.h"
 #include "base/pattern.h"
 #include "model/code_kind.h"
+#include "model/source_name.h"
 
 typedef enum {
     OWNER_OTHER,
@@ -19,6 +22,13 @@ typedef struct {
     guint32 call; /* the first below that which is not inlined into it, or ROOT_NODE */
     guint8 in_mpi, in_fault;
 } Trail;
+
+/* The time of one line in one callee, or else in one way of entering the kernel. */
+typedef struct {
+    TimeOrigin origin;
+    const Routine *callee;
+    const char *entry;
+} CallTally;
 
 struct Origins {
     const Run *source;
@@ -74,26 +84,71 @@ void origins_free(Origins *origins) {
     g_free(origins);
 }
 
-static TimeOrigin origin_at(const Origins *origins, const Trail *trail) {
+/* Returns MPI_Allreduce for any of its bindings' symbols, or NULL. */
+static char *mpi_call(const char *name) {
+    static const char *const FORMS[] = {"PMPI_=",     "ompi_=_f", "pmpi_=_f08_",
+                                        "mpi_=_f08_", "pmpi_=_",  "mpi_=_"};
+    Capture call;
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)
+        if (pattern_matches(FORMS[i], name, &call))
+            return g_strdup_printf("MPI_%c%.*s", g_ascii_toupper(*call.start), (int)call.length - 1,
+                                   call.start + 1);
+    return NULL;
+}
+
+static gboolean line_has(const Routine *routine, int line, const char *word) {
+    const char *text = line >= routine->text_line ? routine->text : NULL;
+    for (int at = routine->text_line; text && at < line; at++)
+        text = (text = strchr(text, '\n')) ? text + 1 : NULL;
+    return text && g_strstr_len(text, (gssize)strcspn(text, "\n"), word);
+}
+
+/* A library's code has several names, and perf reports any of them. The caller frees the result. */
+static char *call_as_written(const CallTally *tally) {
+    const Routine *callee = tally->callee;
+    if (!callee || !callee->name)
+        return g_strdup(tally->entry ? tally->entry : "unknown code");
+    char *name = mpi_call(callee->name);
+    if (name)
+        return name;
+    name = source_name_shown(source_name(callee->module ? callee->module : "", callee->name));
+    const char *alias =
+        g_str_equal(name, "cfree") ? "free"
+        : g_str_equal(name, "memmove") && line_has(tally->origin.caller, tally->origin.line, "memcpy")
+            ? "memcpy"
+            : NULL;
+    if (!alias)
+        return name;
+    g_free(name);
+    return g_strdup(alias);
+}
+
+static CallTally tally_at(const Origins *origins, const Trail *trail) {
     const CallSite *site = node_site(origins->stacks, trail->own),
                    *call = node_site(origins->stacks, trail->call);
     /* Code enters the kernel without a call when it faults or is interrupted. */
-    const char *name = trail->in_fault ? PAGE_FAULTS
-                       : origins->owners[call->routine] == OWNER_KERNEL
-                           ? "the kernel"
-                           : routine_at(origins->stacks, call->routine)->name;
-    return (TimeOrigin){name ? name : "unknown code", routine_at(origins->stacks, site->routine), site->file,
-                        site->line};
+    const char *entry = trail->in_fault                                  ? PAGE_FAULTS
+                        : origins->owners[call->routine] == OWNER_KERNEL ? "the kernel"
+                                                                         : NULL;
+    return (CallTally){{NULL, routine_at(origins->stacks, site->routine), site->file, site->line},
+                       entry ? NULL : routine_at(origins->stacks, call->routine),
+                       entry};
 }
 
-static guint origin_hash(gconstpointer key) {
-    const TimeOrigin *origin = key;
-    return g_str_hash(origin->call) ^ g_direct_hash(origin->caller) ^ (guint)origin->line * 31;
+static guint tally_hash(gconstpointer key) {
+    const CallTally *tally = key;
+    return g_direct_hash(tally->callee) * 7 ^ g_direct_hash(tally->origin.caller) ^
+           (guint)tally->origin.line * 31;
 }
 
-static gboolean origins_equal(gconstpointer a, gconstpointer b) {
-    const TimeOrigin *left = a, *right = b;
-    return left->caller == right->caller && left->line == right->line && g_str_equal(left->call, right->call);
+static gboolean tallies_equal(gconstpointer a, gconstpointer b) {
+    const CallTally *left = a, *right = b;
+    return left->origin.caller == right->origin.caller && left->origin.line == right->origin.line &&
+           left->callee == right->callee && g_strcmp0(left->entry, right->entry) == 0;
+}
+
+static void origin_clear(gpointer origin) {
+    g_free(((TimeOrigin *)origin)->call);
 }
 
 static int largest_first(gconstpointer a, gconstpointer b) {
@@ -115,7 +170,7 @@ GArray *origins_of(const Origins *origins, RowTest wanted, gconstpointer data, g
         is_wanted[i] = (guint8)g_hash_table_contains(keys, routine_at(stacks, i)->key);
     gboolean has_threads = stacks->values->len && value_at(stacks, 0)->thread != NO_THREAD;
     g_autofree double *values = stacks_own_values(stacks, has_threads ? thread : NO_THREAD);
-    g_autoptr(GHashTable) found = g_hash_table_new_full(origin_hash, origins_equal, g_free, NULL);
+    g_autoptr(GHashTable) found = g_hash_table_new_full(tally_hash, tallies_equal, g_free, NULL);
     double whole = 0;
     for (guint node = 1; node < stacks->nodes->len; node++) {
         if (!(values[node] > 0) || !is_wanted[node_site(stacks, node)->routine])
@@ -124,17 +179,20 @@ GArray *origins_of(const Origins *origins, RowTest wanted, gconstpointer data, g
         const Trail *trail = &origins->trails[node];
         if (!trail->own || !trail->call)
             continue;
-        TimeOrigin origin = origin_at(origins, trail), *sum = g_hash_table_lookup(found, &origin);
+        CallTally tally = tally_at(origins, trail), *sum = g_hash_table_lookup(found, &tally);
         if (!sum)
-            g_hash_table_add(found, sum = g_memdup2(&origin, sizeof origin));
-        sum->share += values[node];
+            g_hash_table_add(found, sum = g_memdup2(&tally, sizeof tally));
+        sum->origin.share += values[node];
     }
     GArray *list = g_array_new(FALSE, FALSE, sizeof(TimeOrigin));
+    g_array_set_clear_func(list, origin_clear);
     GHashTableIter each;
     g_hash_table_iter_init(&each, found);
     for (gpointer sum; g_hash_table_iter_next(&each, &sum, NULL);) {
-        ((TimeOrigin *)sum)->share /= whole;
-        g_array_append_vals(list, sum, 1);
+        TimeOrigin origin = ((CallTally *)sum)->origin;
+        origin.share /= whole;
+        origin.call = call_as_written(sum);
+        g_array_append_val(list, origin);
     }
     g_array_sort(list, largest_first);
     return list;

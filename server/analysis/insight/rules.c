@@ -3,11 +3,13 @@
 
 #include "analysis/insight/ranking.h"
 #include "analysis/insight/wording.h"
+#include "analysis/names/label.h"
 #include "base/pattern.h"
 
 #define MOST_ORIGINS 5
 #define LEAST_ORIGIN_SHARE 0.03
 #define LEADING_ORIGIN_SHARE 0.3
+#define NEARLY_ALL 0.97
 
 gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
     finding->saving_percent = 100 * cost / at->costs->span;
@@ -36,6 +38,25 @@ const Fix *give_fix(const RuleCase *at, Finding *finding, LoopFault fault, const
     return fix;
 }
 
+/* Whether the finding's subject is that call. Where a category is nearly all one call, it becomes so. */
+static gboolean is_one_call(const RuleCase *at, Finding *finding, const char *call) {
+    if (!finding->subject) {
+        g_autofree char *label = row_label(finding->row);
+        return g_str_equal(label, call);
+    }
+    double share = 0;
+    for (guint i = 0; i < finding->origins->len; i++) {
+        const TimeOrigin *origin = &g_array_index(finding->origins, TimeOrigin, i);
+        share += g_str_equal(origin->call, call) ? origin->share : 0;
+    }
+    const char *category = at->rule->category;
+    if (share < NEARLY_ALL || !category || category_is_waiting(category) ||
+        g_str_equal(category, CATEGORY_SYSTEM))
+        return FALSE;
+    finding->subject = call;
+    return TRUE;
+}
+
 void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread) {
     if (!at->origins)
         return;
@@ -50,8 +71,11 @@ void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstp
         return;
     g_autofree char *statement = finding->statement, *label = origin_label(first);
     Phrase share = first->share >= 0.995 ? (Phrase){"all"} : percent_phrase(100 * first->share);
-    finding->statement =
-        g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
+    if (is_one_call(at, finding, first->call))
+        finding->statement = g_strdup_printf("%s, %s of it from %s", statement, share.text, label);
+    else
+        finding->statement =
+            g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
     if (g_str_equal(first->call, PAGE_FAULTS))
         finding->advice =
             "That line is the first to touch freshly allocated memory. Keep the buffer and reuse it "

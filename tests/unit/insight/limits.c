@@ -187,8 +187,9 @@ UNIT_TEST(start_here_also_names_what_takes_much_more) {
         g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
         g_autoptr(Sentence) answer = run_answer(&costs, findings);
         assert_contains(answer->text->str, "Start here: total");
-        g_assert_cmpint(strstr(answer->text->str, "takes 23 s, and is limited by arithmetic.") != NULL, ==,
-                        hot == 23);
+        g_assert_cmpint(strstr(answer->text->str, "23 s, goes to march, app.c:1-2, which is limited by") !=
+                            NULL,
+                        ==, hot == 23);
     }
 }
 
