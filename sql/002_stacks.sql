@@ -81,3 +81,7 @@ CREATE TABLE carried_joins (
     project TEXT NOT NULL,
     PRIMARY KEY (join_id, project)
 ) STRICT, WITHOUT ROWID;
+
+-- From the resource usage of a recorded command.
+ALTER TABLE runs ADD COLUMN unsampled_system_s REAL;
+ALTER TABLE runs ADD COLUMN page_faults REAL;

@@ -24,7 +24,7 @@
  *   | 'command' | 'host' | 'cpu' | 'architecture' | 'microarchitecture' | 'os' | 'compiler' | 'flags'
  *   | 'credit' | 'deleted_at' | 'stacks' | 'measure' | 'unit'} RunText
  * @typedef {'profiled_s' | 'wall_s' | 'threads' | 'processes' | 'nodes' | 'samples' | 'repeat'
- *   | 'discarded_loops' | 'cut_stacks_percent' | 'amount'} RunNumber
+ *   | 'discarded_loops' | 'unsampled_system_s' | 'page_faults' | 'cut_stacks_percent' | 'amount'} RunNumber
  * @typedef {Record<RunText, string | null> & Record<RunNumber, number | null> & {
  *   id: number, name: string, report: number, imported_at: string, profiled_inferred: boolean,
  *   tags: string[], warnings: string[], categories: Record<string, number> | null,

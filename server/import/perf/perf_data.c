@@ -89,6 +89,8 @@ static Run *run_with_facts(const Run *old) {
     run->compiler = run->flags = run->stacks = NULL;
     run->wall_s = old->wall_s;
     run->repeat = old->repeat;
+    run->unsampled_system_s = old->unsampled_system_s;
+    run->page_faults = old->page_faults;
     for (guint i = 0; i < old->warnings->len; i++)
         run_warn(run, "%s", (const char *)g_ptr_array_index(old->warnings, i));
     return run;
@@ -180,6 +182,8 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
              "The recording has no samples. Give the program more work, or sample more often.");
         return NULL;
     }
+    if (options->usage)
+        script->usage = *options->usage;
     if (options->without_host)
         g_hash_table_remove(script->header, "hostname");
     g_autoptr(Report) report = report_new();

@@ -2,6 +2,7 @@
  * paths in the recording, so it is for the command line alone. */
 #pragma once
 
+#include "import/perf/recorder.h"
 #include "model/report.h"
 
 #define PERF_DATA_MAGIC "PERFILE2"
@@ -19,6 +20,7 @@ typedef struct {
     gboolean without_originals;  /* for a run that will not be stored */
     const char *command, *date;  /* in place of what the recording says; or NULL */
     const char *const *warnings; /* of what happened as it was made, ending with NULL; or NULL */
+    const CommandUsage *usage;   /* or NULL */
 } PerfOptions;
 
 /* Whether `path` is a regular file that starts as a recording does, or the folder that `perf record

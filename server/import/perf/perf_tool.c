@@ -35,6 +35,13 @@ char *perf_tool_capture(char **argv, GError **error) {
     return NULL;
 }
 
+char *perf_tool_help(const char *command) {
+    char *help = NULL;
+    g_spawn_sync(NULL, (char *[]){"perf", (char *)command, "-h", NULL}, NULL,
+                 G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL, NULL, &help, NULL, NULL);
+    return help ? help : g_strdup("");
+}
+
 struct PerfOutput {
     GPid perf;
     FILE *stream; /* NULL once perf has ended */

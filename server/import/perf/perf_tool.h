@@ -8,6 +8,9 @@ gboolean perf_tool_check_installed(GError **error);
 /* Returns what perf printed, which the caller frees. If perf fails, the message is its own. */
 char *perf_tool_capture(char **argv, GError **error);
 
+/* Returns what `perf COMMAND -h` prints, which the caller frees. */
+char *perf_tool_help(const char *command);
+
 /* For output that may be long. A line may be changed, and lasts until the next; NULL follows the last. */
 typedef struct PerfOutput PerfOutput;
 PerfOutput *perf_output_open(const char *const *argv, GError **error);

@@ -8,6 +8,7 @@
 #include <linux/perf_event.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -28,12 +29,9 @@ enum {
     CHECK_MICROSECONDS = 25000,
 };
 
-/* What perf may lack, or the kernel refuse, from the most to the least that we ask for. */
-typedef enum {
-    WITH_LARGE_BUFFERS,
-    WITH_CONTROL,
-    WITH_COMPRESSION,
-    WITH_NOTHING,
+/* What the perf of RHEL 8 may lack, by its minor release, or the kernel refuse. */
+typedef struct {
+    gboolean knows_bpf, compresses, takes_commands, has_large_buffers;
 } PerfFeatures;
 
 typedef struct {
@@ -55,7 +53,7 @@ void pace_update(Pace *pace, double cpu_s, double elapsed_s) {
 static void choose_rates(Recorder *recorder) {
     const RecorderOptions *options = recorder->options;
     gboolean is_paced = !options->frequency && options->unwinding == UNWIND_DWARF;
-    gboolean can_step = recorder->features <= WITH_CONTROL;
+    gboolean can_step = recorder->features.takes_commands;
     gint64 most = (gint64)(can_step ? BURST_SAMPLES_PER_SECOND : MOST_SAMPLES_PER_SECOND) *
                   DEFAULT_STACK_BYTES / MAX(options->stack_bytes, DEFAULT_STACK_BYTES);
     recorder->first_rate = 0;
@@ -77,11 +75,12 @@ static void add_word(GPtrArray *words, const char *format, ...) {
 static GStrv record_arguments(const Recorder *recorder, const char *option, char *const *command) {
     const RecorderOptions *options = recorder->options;
     GPtrArray *words = g_ptr_array_new();
-    for (const char *const *word =
-             (const char *const[]){"perf", "record", "--no-bpf-event", "--no-buildid-cache", option, "-o",
-                                   recorder->path, NULL};
+    for (const char *const *word = (const char *const[]){"perf", "record", "--no-buildid-cache", option, "-o",
+                                                         recorder->path, NULL};
          *word; word++)
         add_word(words, "%s", *word);
+    if (recorder->features.knows_bpf)
+        add_word(words, "--no-bpf-event");
     for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++)
         add_word(words, "--event=cpu-clock/freq=%d,name=" RATE_EVENT_PREFIX "%u/",
                  options->frequency ? options->frequency : RATES[i], i);
@@ -89,11 +88,11 @@ static GStrv record_arguments(const Recorder *recorder, const char *option, char
         add_word(words, "--call-graph=fp");
     if (options->unwinding == UNWIND_DWARF)
         add_word(words, "--call-graph=dwarf,%d", options->stack_bytes);
-    if (options->unwinding == UNWIND_DWARF && recorder->features <= WITH_LARGE_BUFFERS)
+    if (options->unwinding == UNWIND_DWARF && recorder->features.has_large_buffers)
         add_word(words, "--mmap-pages=4M");
-    if (recorder->features <= WITH_CONTROL)
+    if (recorder->features.takes_commands)
         add_word(words, "--control=fifo:%s", recorder->control_path);
-    if (options->unwinding != UNWIND_NONE && recorder->features <= WITH_COMPRESSION)
+    if (options->unwinding != UNWIND_NONE && recorder->features.compresses)
         add_word(words, "-z");
     add_word(words, "--");
     for (; *command; command++)
@@ -113,21 +112,28 @@ static gboolean explain_refusal(GError **error) {
         level ? g_strstrip(level) : "unreadable");
 }
 
+static gboolean try_recording(const Recorder *recorder, GError **error) {
+    g_auto(GStrv) argv = record_arguments(recorder, "--no-buildid", (char *const[]){"true", NULL});
+    g_autofree char *output = perf_tool_capture(argv, error);
+    g_unlink(recorder->path);
+    return output != NULL;
+}
+
 /* perf ends with its command's status, so its own failures are found beforehand, on a command that cannot
  * fail. */
 static gboolean find_features(Recorder *recorder, GError **error) {
+    g_autofree char *help = perf_tool_help("record");
+    /* --control is older than commands that name an event, which came with --buildid-mmap. */
+    recorder->features =
+        (PerfFeatures){strstr(help, "--no-bpf-event") != NULL, strstr(help, "--compression-level") != NULL,
+                       recorder->control >= 0 && strstr(help, "--buildid-mmap"), TRUE};
+    choose_rates(recorder);
     g_autoptr(GError) failure = NULL;
-    for (PerfFeatures features = recorder->control < 0 ? WITH_COMPRESSION : WITH_LARGE_BUFFERS;
-         features <= WITH_NOTHING; features++) {
-        recorder->features = features;
-        choose_rates(recorder);
-        g_clear_error(&failure);
-        g_auto(GStrv) argv = record_arguments(recorder, "--no-buildid", (char *const[]){"true", NULL});
-        g_autofree char *output = perf_tool_capture(argv, &failure);
-        g_unlink(recorder->path);
-        if (output)
-            return TRUE;
-    }
+    if (try_recording(recorder, NULL))
+        return TRUE;
+    recorder->features.has_large_buffers = FALSE;
+    if (try_recording(recorder, &failure))
+        return TRUE;
     if (g_regex_match_simple("perf_event_paranoid|No permission|not permitted", failure->message, G_REGEX_RAW,
                              0))
         return explain_refusal(error);
@@ -167,11 +173,61 @@ static void disable_other_rates(const Recorder *recorder, guint rate) {
             switch_rate(recorder, "disable", i);
 }
 
+/* Returns the fields of /proc/PID/stat that follow the name, which the caller frees; or NULL. */
+static GStrv process_status(GPid process) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/stat", process), *text = NULL;
+    const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
+    return name_end ? g_strsplit(name_end + 2, " ", -1) : NULL;
+}
+
+/* Ask once perf has ended, and before it is reaped. wait4 would add perf's own use to that of its child. */
+static CommandUsage usage_of_command(GPid perf) {
+    enum {
+        MINOR_FAULTS = 8,
+        MAJOR_FAULTS = 10,
+        SYSTEM_TICKS = 14
+    };
+    g_auto(GStrv) fields = process_status(perf);
+    if (!fields || g_strv_length(fields) <= SYSTEM_TICKS)
+        return (CommandUsage){MISSING, MISSING};
+    return (CommandUsage){g_ascii_strtod(fields[SYSTEM_TICKS], NULL) / (double)sysconf(_SC_CLK_TCK),
+                          g_ascii_strtod(fields[MINOR_FAULTS], NULL) +
+                              g_ascii_strtod(fields[MAJOR_FAULTS], NULL)};
+}
+
+static gboolean has_ended(GPid perf, int flags) {
+    siginfo_t ended = {0};
+    return waitid(P_PID, (id_t)perf, &ended, WEXITED | WNOWAIT | flags) != 0 || ended.si_pid;
+}
+
+static gboolean command_is_running(GPid perf) {
+    g_autofree char *path = g_strdup_printf("/proc/%d/task/%d/children", perf, perf), *children = NULL;
+    g_auto(GStrv) fields = g_file_get_contents(path, &children, NULL, NULL)
+                               ? process_status((GPid)g_ascii_strtoll(children, NULL, 10))
+                               : NULL;
+    return fields && *fields[0] != 'Z';
+}
+
+static volatile sig_atomic_t running_perf, is_terminated;
+
+/* A perf that takes no commands would end the program if it were ended, so it is suspended. */
+static void stop_sampling(const Recorder *recorder, GPid perf) {
+    if (recorder->features.takes_commands) {
+        dprintf(recorder->control, "disable\n");
+        return;
+    }
+    kill(perf, SIGSTOP);
+    while (!is_terminated && command_is_running(perf))
+        g_usleep(CHECK_MICROSECONDS);
+    kill(perf, SIGCONT);
+}
+
 static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutcome *outcome) {
     Pace pace = {recorder->first_rate};
+    gint64 most_bytes =
+        recorder->options->most_file_bytes ? recorder->options->most_file_bytes : MOST_FILE_BYTES;
     double started_s = now_s(), checked_s = started_s, cpu_s = 0;
-    gboolean is_watched = recorder->features <= WITH_CONTROL;
-    for (guint check = 1; waitpid(perf, &outcome->wait_status, is_watched ? WNOHANG : 0) == 0; check++) {
+    for (guint check = 1; !has_ended(perf, is_known(outcome->cut_after_s) ? 0 : WNOHANG); check++) {
         g_usleep(CHECK_MICROSECONDS);
         guint rate = pace.rate;
         double used_s = read_cpu_seconds(counter), time_s = now_s();
@@ -180,10 +236,9 @@ static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutc
         cpu_s = used_s;
         checked_s = time_s;
         GStatBuf file;
-        if (g_stat(recorder->path, &file) == 0 && file.st_size > MOST_FILE_BYTES) {
-            dprintf(recorder->control, "disable\n");
+        if (g_stat(recorder->path, &file) == 0 && file.st_size > most_bytes) {
             outcome->cut_after_s = time_s - started_s;
-            is_watched = FALSE;
+            stop_sampling(recorder, perf);
         } else if (pace.rate != rate || (recorder->rate_count > 1 && (check & (check - 1)) == 0)) {
             /* The command's exec turns all events on, and we cannot tell when that is. */
             if (pace.rate != rate)
@@ -191,14 +246,17 @@ static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutc
             disable_other_rates(recorder, pace.rate);
         }
     }
+    if (!is_known(outcome->cut_after_s))
+        outcome->usage = usage_of_command(perf);
+    waitpid(perf, &outcome->wait_status, 0);
 }
-
-static volatile sig_atomic_t running_perf;
 
 /* A terminal sends Ctrl-C to perf too, but `kill` and batch systems may signal this process alone. */
 static void pass_on(int signal_number) {
-    if (signal_number == SIGTERM)
+    if (signal_number == SIGTERM) {
+        is_terminated = TRUE;
         kill(running_perf, SIGTERM);
+    }
 }
 
 /* Outlives an interruption, so that the samples so far still make a run. */
@@ -226,12 +284,12 @@ static gboolean record(const Recorder *recorder, char *const *command, RecorderO
 
 gboolean recorder_run(char *const *command, const RecorderOptions *options, const char *path,
                       RecorderOutcome *outcome, GError **error) {
-    *outcome = (RecorderOutcome){0, MISSING};
+    *outcome = (RecorderOutcome){0, MISSING, {MISSING, MISSING}};
     if (!perf_tool_check_installed(error))
         return FALSE;
     g_autofree char *control_path = g_strconcat(path, ".control", NULL);
     int control = mkfifo(control_path, 0600) == 0 ? open(control_path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
-    Recorder recorder = {options, path, WITH_NOTHING, control_path, control};
+    Recorder recorder = {options, path, {0}, control_path, control};
     gboolean is_recorded = find_features(&recorder, error) && record(&recorder, command, outcome, error);
     if (control >= 0)
         close(control);

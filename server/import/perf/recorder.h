@@ -16,12 +16,20 @@ typedef struct {
     int frequency; /* samples a second and thread, or 0 to suit the number of threads and the length of the
                       run */
     Unwinding unwinding;
-    int stack_bytes; /* that UNWIND_DWARF copies with each sample */
+    int stack_bytes;        /* that UNWIND_DWARF copies with each sample */
+    gint64 most_file_bytes; /* or 0 for 2 GB */
 } RecorderOptions;
+
+/* Of the command and the children that it waited for; MISSING where unknown. */
+typedef struct {
+    double system_s;
+    double page_faults;
+} CommandUsage;
 
 typedef struct {
     int wait_status;    /* how the command ended */
     double cut_after_s; /* when the file was full and sampling stopped, or MISSING */
+    CommandUsage usage;
 } RecorderOutcome;
 
 /* Runs `command` on our own standard streams, and records its CPU time in `path`. It fails if perf cannot

@@ -41,6 +41,7 @@ Script *script_new(gboolean with_offsets) {
     script->frames = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     script->stack = index_list_new();
     script->first_sample_s = script->last_sample_s = MISSING;
+    script->usage = (CommandUsage){MISSING, MISSING};
     return script;
 }
 
@@ -250,6 +251,7 @@ static Profile *profile_of(Script *script, const char *event) {
     Profile *profile = g_hash_table_lookup(script->profile_index, event);
     if (profile)
         return profile;
+    script->excludes_kernel |= g_regex_match_simple("([:/]|\\.\\d)[pP]*u[HpP]*$", event, G_REGEX_RAW, 0);
     g_autofree char *name = shared_event_name(event);
     profile = g_hash_table_lookup(script->profile_index, name);
     if (!profile) {

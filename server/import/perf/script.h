@@ -3,6 +3,7 @@
 
 #include "import/perf/mappings.h"
 #include "import/perf/profile.h"
+#include "import/perf/recorder.h"
 #include "import/perf/tasks.h"
 
 /* The events of `record`: see recorder.c. */
@@ -28,6 +29,8 @@ typedef struct {
     gboolean has_addresses;
     guint64 moduleless_samples; /* those with nothing but inlined frames at their address */
     guint64 lost_events;
+    gboolean excludes_kernel;
+    CommandUsage usage;  /* for `record` to fill in */
     double lost_percent; /* of the samples, as perf's own warning says */
     Mappings *mappings;  /* NULL unless offsets in files are wanted */
     /* perf prints no place for a sample whose stack it could not copy, as when a large local array leaves the

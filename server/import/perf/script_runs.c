@@ -4,7 +4,6 @@
 
 #include "base/date.h"
 #include "import/perf/frame_tree.h"
-#include "import/perf/recorder.h"
 
 enum {
     FEW_SAMPLES = 100,
@@ -29,6 +28,8 @@ static void describe_run(Run *run, const Script *script) {
     const char *program = tasks_busiest_program(script->tasks);
     run->executable = program ? run_text(run, base_name(program)) : NULL;
     run->wall_s = tasks_wall_time(script->tasks);
+    run->page_faults = script->usage.page_faults;
+    run->unsampled_system_s = script->excludes_kernel ? script->usage.system_s : MISSING;
 
     const char *release = g_hash_table_lookup(script->header, "os release");
     const char *captured = g_hash_table_lookup(script->header, "captured on");
@@ -153,11 +154,13 @@ static void warn_of_threads(Run *run, const Script *script) {
     int longest = run_longest_thread(run);
     double most = longest == NO_NUMBER ? MISSING : run_thread(run, (guint)longest)->time_s;
     double elapsed = known_or(run->wall_s, script->last_sample_s - script->first_sample_s);
-    if (elapsed > 2 * most + least_notable_s)
+    if (elapsed > 2 * (most + known_or(run->unsampled_system_s, 0)) + least_notable_s)
         run_warn(run,
-                 "The program took %.2f s, but no thread was on a CPU for more than %.2f s. Time asleep or "
-                 "waiting for a core is not sampled.%s",
+                 "The program took %.2f s, but no thread was sampled for more than %.2f s. Time %s is not "
+                 "sampled.%s",
                  elapsed, most,
+                 script->excludes_kernel ? "in the kernel, asleep or waiting for a core"
+                                         : "asleep or waiting for a core",
                  is_known(run->wall_s) || run->thread_list->len == 1
                      ? ""
                      : " If threads ran one after another, `perf script --show-task-events` lets their times "
