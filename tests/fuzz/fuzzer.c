@@ -11,6 +11,7 @@
 #include "import/import.h"
 #include "import/labels.h"
 #include "import/oneview/experiment/literal.h"
+#include "import/remarks/attach.h"
 #include "import/run_file/write.h"
 #include "machine_code.h"
 
@@ -58,6 +59,22 @@ static void fuzz_report(const char *data, gsize size) {
         import_and_check(bundle, NULL);
 }
 
+static void fuzz_remarks(const char *data, gsize size) {
+    g_autoptr(Run) run = run_new();
+    for (int i = 0; i < 4; i++) {
+        Row *loop = run_add_loop(run, NULL, "app", i);
+        loop->level = i % 2 ? LEVEL_INNERMOST : LEVEL_OUTERMOST;
+        row_add_region(loop, (Region){run_text(run, i < 2 ? "/p/x/a.c" : "y/a.c"), 10 + i, 20 - i});
+    }
+    g_autoptr(Bundle) bundle = remark_bundle_new();
+    g_autoptr(GBytes) content = g_bytes_new(data, size);
+    g_autoptr(GError) error = NULL;
+    bundle_add_bytes(bundle, "input", content);
+    g_autoptr(RemarkLog) log = remark_log_read(bundle, &error);
+    g_autoptr(LoopRemarks) remarks = log ? remarks_for_loops(log, run, &error) : NULL;
+    g_assert_true(!remarks != !error);
+}
+
 static void fuzz_literal(const char *text, gsize size G_GNUC_UNUSED) {
     g_autoptr(GError) error = NULL;
     g_autoptr(cJSON) value = literal_parse(text, &error);
@@ -93,7 +110,7 @@ typedef struct {
 
 static const Entry ENTRIES[] = {
     {"file", fuzz_file},           {"report", fuzz_report},     {"literal", fuzz_literal, TRUE},
-    {"symbol", fuzz_symbol, TRUE}, {"label", fuzz_label, TRUE},
+    {"symbol", fuzz_symbol, TRUE}, {"label", fuzz_label, TRUE}, {"remarks", fuzz_remarks},
 #ifdef HAVE_BINARY_ANALYSIS
     {"code", fuzz_machine_code},
 #endif

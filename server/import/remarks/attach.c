@@ -185,10 +185,10 @@ static void reach_back(const RemarkedFile *file, LoopLines *span, GHashTable *st
     }
 }
 
-static void arrange(RemarkedFile *file) {
+static void arrange(RemarkedFile *file, gboolean is_whole) {
     g_array_sort(file->placed, by_line);
     find_nearest_starts(file);
-    if (!has_both_verdicts(file))
+    if (!is_whole || !has_both_verdicts(file))
         return;
     g_autoptr(GHashTable) starts = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < file->spans->len; i++)
@@ -249,13 +249,13 @@ static guint give_to_loop(LoopRemarks *remarks, const Row *loop, GPtrArray *foun
     return count;
 }
 
-static gboolean give_to_loops(LoopRemarks *remarks, GHashTable *files, GError **error) {
+static gboolean give_to_loops(LoopRemarks *remarks, const RemarkLog *log, GHashTable *files, GError **error) {
     g_autoptr(GList) all = g_hash_table_get_values(files);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     gsize given = 0;
     for (const GList *item = all; item; item = item->next) {
         RemarkedFile *file = item->data;
-        arrange(file);
+        arrange(file, !log->is_mixed);
         for (guint i = 0; i < file->spans->len; i++) {
             const LoopLines *span = span_at(file->spans, i);
             if (found->len < MOST_READ_PER_SPAN)
@@ -290,19 +290,16 @@ LoopRemarks *remarks_for_loops(const RemarkLog *log, const Run *run, GError **er
     *remarks = (LoopRemarks){g_hash_table_new_full(NULL, NULL, NULL, cJSON_free), 0,
                              g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) files = files_of_loops(run);
+    if (log->is_mixed)
+        g_ptr_array_add(remarks->warnings, g_strdup("Compilers wrote to the log at the same time, so the remarks that may be mixed "
+                                                    "up were left out. `make -O` keeps their output apart."));
     deal_out(log, files, remarks->warnings);
-    if (!give_to_loops(remarks, files, error))
+    if (!give_to_loops(remarks, log, files, error))
         return NULL;
     if (!remarks->attached) {
         explain_failure(remarks, files, error);
         return NULL;
     }
-    if (log->garbled)
-        g_ptr_array_add(
-            remarks->warnings,
-            g_strdup_printf("Compilers wrote to the log at the same time, so %u of its lines could not be "
-                            "trusted and were left out. `make -O` keeps their output apart.",
-                            log->garbled));
     return g_steal_pointer(&remarks);
 }
 

@@ -12,7 +12,6 @@ enum {
     MOST_TEXT_BYTES = 500,
     MOST_PATH_BYTES = 4096,
     MOST_OPEN_FOLDERS = 256,
-    MOST_DOUBTED_LINES = 50,
 };
 
 static const char OPTIMIZED[] = "optimized", MISSED[] = "missed", ANALYSIS[] = "analysis";
@@ -38,8 +37,10 @@ typedef struct {
     GPtrArray *folders; /* those that make has entered and not left */
     const char *folder; /* where relative paths start, or NULL while that is in doubt */
     LogPlace failed;    /* the loop that GCC gave up on in the line before; `file` is NULL otherwise */
-    guint unfinished;   /* remarks that have begun, and whose line breaks are still to come */
-    guint doubted;      /* lines left out since there were none */
+    Capture path;       /* of the line before, if it had one place */
+    Remark *waiting;    /* the remark of that line, if the one before it had the same path */
+    GHashTable *sure;   /* Remark: those that no other compiler can have written into */
+    gboolean is_mixed;  /* compilers wrote at the same time */
 } LogReading;
 
 char *remark_path(const char *path, const char *folder) {
@@ -110,22 +111,23 @@ static char *find_place(char *text, char **rest) {
     return NULL;
 }
 
-static guint count_places(char *text) {
-    guint count = 0;
-    while (find_place(text, &text))
-        count++;
-    return count;
+static gboolean is_by_gcc(const char *line) {
+    return strstr(line, "missed: ") || strstr(line, "optimized: ");
 }
 
-/* GCC writes a remark in pieces, so under make -j two may share a line, and then the ends of lines follow in
- * any order. */
-static gboolean is_garbled(LogReading *reading, guint places) {
-    gboolean was_unfinished = reading->unfinished > 0;
-    reading->unfinished = MAX(reading->unfinished + places, 1) - 1;
-    reading->doubted = reading->unfinished ? reading->doubted + 1 : 0;
-    if (reading->doubted > MOST_DOUBTED_LINES)
-        reading->unfinished = 0;
-    return places > 1 || (was_unfinished && places);
+/* Returns the path of a line's only place; its length is 0 if there is none. GCC writes a remark in pieces, so
+ * under make -j two places may share a line. */
+static Capture only_path(LogReading *reading, char *line) {
+    char *rest, *colon = find_place(line, &rest);
+    if (!colon)
+        return (Capture){line, 0};
+    /* Other tools' messages may name several places too. */
+    if (is_by_gcc(rest) && find_place(rest, &rest)) {
+        reading->is_mixed = TRUE;
+        return (Capture){line, 0};
+    }
+    const char *space = memrchr(line, ' ', (gsize)(colon - line)), *start = space ? space + 1 : line;
+    return (Capture){start, (gsize)(colon - start)};
 }
 
 static gboolean skip(char **text, const char *word) {
@@ -217,19 +219,32 @@ static gboolean read_remark(const LogReading *reading, char *line, Remark *remar
     return TRUE;
 }
 
-static void read_line(LogReading *reading, char *line) {
-    guint places = count_places(line);
-    Remark remark = {0};
-    /* Other tools' messages may name several places too. */
-    gboolean is_gcc = strstr(line, "missed: ") || strstr(line, "optimized: ");
-    if (is_garbled(reading, is_gcc ? places : MIN(places, 1)))
-        reading->log->garbled++;
-    else if (!follow_make(reading, line) && places && read_remark(reading, line, &remark) &&
-             !g_hash_table_contains(reading->seen, &remark)) {
-        Remark *kept = g_memdup2(&remark, sizeof remark);
+static Remark *keep_remark(const LogReading *reading, const Remark *remark) {
+    Remark *kept = g_hash_table_lookup(reading->seen, remark);
+    if (!kept) {
+        kept = g_memdup2(remark, sizeof *remark);
         g_hash_table_add(reading->seen, kept);
         g_ptr_array_add(reading->log->remarks, kept);
     }
+    return kept;
+}
+
+/* One of GCC's places may also get another's text, and look whole. Only a line between two of its own file is
+ * sure to be one compiler's. */
+static void read_line(LogReading *reading, char *line) {
+    Capture path = only_path(reading, line);
+    gboolean continues = path.length && path.length == reading->path.length &&
+                         memcmp(path.start, reading->path.start, path.length) == 0;
+    gboolean is_whole = strstr(line, "remark: ") || strstr(line, "warning: ");
+    if (continues && reading->waiting)
+        g_hash_table_add(reading->sure, reading->waiting);
+    Remark remark = {0}, *kept = NULL;
+    if (!follow_make(reading, line) && path.length && read_remark(reading, line, &remark))
+        kept = keep_remark(reading, &remark);
+    if (kept && is_whole)
+        g_hash_table_add(reading->sure, kept);
+    reading->path = path;
+    reading->waiting = continues ? kept : NULL;
     reading->failed = g_strcmp0(remark.text, GCC_FAILURE) == 0 ? remark.place : (LogPlace){0};
 }
 
@@ -265,6 +280,7 @@ static char *end_of_message(char *line) {
 static gboolean read_text(LogReading *reading, Bundle *bundle, char *text, GError **error) {
     g_ptr_array_set_size(reading->folders, 0);
     reading->folder = NULL;
+    reading->path.length = 0;
     for (char *line = text, *next; *line; line = next) {
         char *end = end_of_message(line);
         next = end + (*end != '\0');
@@ -292,7 +308,7 @@ static gboolean read_files(LogReading *reading, Bundle *bundle, GError **error) 
         if (!text || !read_text(reading, bundle, text, error))
             return FALSE;
     }
-    return reading->log->remarks->len ||
+    return reading->log->remarks->len || reading->is_mixed ||
            fail(error, ERROR_UNRECOGNISED,
                 "The log holds no compiler's remarks. Build with -fopt-info-vec-optimized-missed (GCC), or "
                 "with -Rpass=loop -Rpass-missed=loop -Rpass-analysis=loop (Clang, flang), and keep standard "
@@ -304,19 +320,28 @@ Bundle *remark_bundle_new(void) {
     return bundle_new(wanted, NULL, NULL);
 }
 
+static void keep_only(RemarkLog *log, GHashTable *sure) {
+    gsize count;
+    g_autofree gpointer *all = g_ptr_array_steal(log->remarks, &count);
+    for (gsize i = 0; i < count; i++)
+        if (g_hash_table_contains(sure, all[i]))
+            g_ptr_array_add(log->remarks, all[i]);
+        else
+            g_free(all[i]);
+    log->is_mixed = TRUE;
+}
+
 RemarkLog *remark_log_read(Bundle *bundle, GError **error) {
     g_autoptr(RemarkLog) log = g_new(RemarkLog, 1);
-    *log = (RemarkLog){g_ptr_array_new_with_free_func(g_free), 0, g_string_chunk_new(BUFSIZ)};
+    *log = (RemarkLog){g_ptr_array_new_with_free_func(g_free), FALSE, g_string_chunk_new(BUFSIZ)};
     g_autoptr(GHashTable) seen = g_hash_table_new(remark_hash, remark_equal);
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
-    if (!read_files(&(LogReading){log, seen, folders}, bundle, error))
+    g_autoptr(GHashTable) sure = g_hash_table_new(NULL, NULL);
+    LogReading reading = {log, seen, folders, .sure = sure};
+    if (!read_files(&reading, bundle, error))
         return NULL;
-    /* Where compilers wrote at once, the next line may be another's: only one file's own reasons are sure. */
-    for (guint i = 0; log->garbled && i < log->remarks->len; i++) {
-        Remark *remark = log->remarks->pdata[i];
-        if (remark->about.file != remark->place.file)
-            remark->about = remark->place;
-    }
+    if (reading.is_mixed)
+        keep_only(log, sure);
     return g_steal_pointer(&log);
 }
 

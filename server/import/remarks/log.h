@@ -27,8 +27,8 @@ typedef struct {
 } Remark;
 
 typedef struct {
-    GPtrArray *remarks; /* Remark: each once, in the log's order; never empty */
-    guint garbled;      /* lines that compilers wrote at the same time, which were left out */
+    GPtrArray *remarks; /* Remark: each once, in the log's order */
+    gboolean is_mixed; /* compilers wrote to it at the same time, and only the sure lines were kept */
     GStringChunk *texts;
 } RemarkLog;
 

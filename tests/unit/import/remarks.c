@@ -128,10 +128,11 @@ UNIT_TEST(a_verdict_before_the_body_needs_a_full_log) {
 UNIT_TEST(lines_that_two_compilers_mixed_are_left_out) {
     expect(ONE_LOOP,
            "b.c:5:1: missed: a.c:10:3: optimized: loop vectorized\n"
+           "a.c:10:1: missed: after a mixed line\n"
+           "a.c:12:1: missed: sure\n"
            "a.c:11:3: optimized: the text of b.c\n"
-           "the text of a.c\n"
-           "a.c:12:1: missed: sure\n",
-           "1: 12 missed sure\nCompilers wrote to the log at the same time, so 2 of *");
+           "the text of a.c\n",
+           "1: 12 missed sure\nCompilers wrote to the log at the same time*");
 }
 
 UNIT_TEST(files_of_one_name_are_told_apart_or_left_out) {
