@@ -55,7 +55,7 @@ static void say(const Printing *printing, const char *prefix, const char *format
     glong column = indent;
     (void)fputs(prefix, printing->file);
     for (char **word = words; *word; word++) {
-        glong length = g_utf8_strlen(*word, -1);
+        glong length = text_width(*word);
         gboolean wraps = !printing->as_markdown && word > words && column + 1 + length > LINE_WIDTH;
         int gap = wraps ? (int)indent : word > words;
         (void)fprintf(printing->file, "%s%*s%s", wraps ? "\n" : "", gap, "", *word);

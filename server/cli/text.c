@@ -17,6 +17,15 @@ char *escaped(const char *text, gboolean as_markdown) {
     return g_string_free(out, FALSE);
 }
 
+glong text_width(const char *text) {
+    glong width = 0;
+    for (; *text; text = g_utf8_next_char(text)) {
+        gunichar letter = g_utf8_get_char(text);
+        width += g_unichar_iszerowidth(letter) ? 0 : 1 + g_unichar_iswide(letter);
+    }
+    return width;
+}
+
 void add_cell(TextTable *table, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -41,7 +50,7 @@ static void print_row(const TextTable *table, guint start, const glong *widths) 
     g_autoptr(GString) line = g_string_new(table->as_markdown ? "| " : "");
     for (guint i = 0; i < table->width; i++) {
         const char *cell = table->cells->pdata[start + i];
-        int padding = (int)(widths[i] - g_utf8_strlen(cell, -1)),
+        int padding = (int)(widths[i] - text_width(cell)),
             left = i < table->text_columns ? 0 : padding;
         g_string_append_printf(line, "%*s%s%*s%s", left, "", cell, padding - left, "",
                                table->as_markdown ? " | " : "  ");
@@ -52,7 +61,7 @@ static void print_row(const TextTable *table, guint start, const glong *widths) 
 void text_table_print(TextTable *table) {
     g_autofree glong *widths = g_new0(glong, table->width);
     for (guint i = 0; i < table->cells->len; i++)
-        widths[i % table->width] = MAX(widths[i % table->width], g_utf8_strlen(table->cells->pdata[i], -1));
+        widths[i % table->width] = MAX(widths[i % table->width], text_width(table->cells->pdata[i]));
     putchar('\n');
     print_row(table, 0, widths);
     for (guint i = 0; table->as_markdown && i < table->width; i++)

@@ -10,6 +10,9 @@ char *escaped(const char *text, gboolean as_markdown);
 /* Prints `prefix` as it is, and `text` escaped. */
 void print_line(const char *prefix, const char *text, gboolean as_markdown);
 
+/* In a terminal's cells. */
+glong text_width(const char *text);
+
 typedef struct {
     gboolean as_markdown;
     guint width;        /* cells in a row: set it once the titles are added */
