@@ -50,8 +50,7 @@ static void print_row(const TextTable *table, guint start, const glong *widths) 
     g_autoptr(GString) line = g_string_new(table->as_markdown ? "| " : "");
     for (guint i = 0; i < table->width; i++) {
         const char *cell = table->cells->pdata[start + i];
-        int padding = (int)(widths[i] - text_width(cell)),
-            left = i < table->text_columns ? 0 : padding;
+        int padding = (int)(widths[i] - text_width(cell)), left = i < table->text_columns ? 0 : padding;
         g_string_append_printf(line, "%*s%s%*s%s", left, "", cell, padding - left, "",
                                table->as_markdown ? " | " : "  ");
     }

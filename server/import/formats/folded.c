@@ -131,7 +131,7 @@ static gboolean recognise_folded(Bundle *bundle, BundleFile *file) {
     g_autofree char *head = g_strdup(bundle_head(bundle, file));
     gboolean is_whole = strlen(head) + 3 >= file->size, has_callers = FALSE;
     char *rest = head, *line;
-    for (guint seen = 0; seen < LINES_LOOKED_AT && (line = strsep(&rest, "\n")) && (rest || is_whole);) {
+    for (guint seen = 0; seen < LINES_LOOKED_AT && (line = strsep(&rest, "\r\n")) && (rest || is_whole);) {
         if (is_remark(line))
             continue;
         /* A table's last cell is not followed by a count. */

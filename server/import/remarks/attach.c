@@ -291,8 +291,10 @@ LoopRemarks *remarks_for_loops(const RemarkLog *log, const Run *run, GError **er
                              g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) files = files_of_loops(run);
     if (log->is_mixed)
-        g_ptr_array_add(remarks->warnings, g_strdup("Compilers wrote to the log at the same time, so the remarks that may be mixed "
-                                                    "up were left out. `make -O` keeps their output apart."));
+        g_ptr_array_add(
+            remarks->warnings,
+            g_strdup("Compilers wrote to the log at the same time, so the remarks that may be mixed "
+                     "up were left out. `make -O` keeps their output apart."));
     deal_out(log, files, remarks->warnings);
     if (!give_to_loops(remarks, log, files, error))
         return NULL;

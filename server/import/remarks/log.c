@@ -115,8 +115,8 @@ static gboolean is_by_gcc(const char *line) {
     return strstr(line, "missed: ") || strstr(line, "optimized: ");
 }
 
-/* Returns the path of a line's only place; its length is 0 if there is none. GCC writes a remark in pieces, so
- * under make -j two places may share a line. */
+/* Returns the path of a line's only place; its length is 0 if there is none. GCC writes a remark in pieces,
+ * so under make -j two places may share a line. */
 static Capture only_path(LogReading *reading, char *line) {
     char *rest, *colon = find_place(line, &rest);
     if (!colon)

@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     GPtrArray *remarks; /* Remark: each once, in the log's order */
-    gboolean is_mixed; /* compilers wrote to it at the same time, and only the sure lines were kept */
+    gboolean is_mixed;  /* compilers wrote to it at the same time, and only the sure lines were kept */
     GStringChunk *texts;
 } RemarkLog;
 
