@@ -17,8 +17,8 @@ count=0
 # The debug data names the source by a relative path, so that the runs say nothing of this machine's folders.
 build() {
     case $1 in
-    GCC) gcc -O2 -march=x86-64-v3 -g -fopenmp -fdebug-prefix-map="$PWD"=. sensors.c -o sensors ;;
-    Clang) clang -O2 -march=x86-64-v3 -g -fopenmp -grecord-command-line -fdebug-compilation-dir=. sensors.c -o sensors ;;
+    GCC) gcc @"$here/cflags" -fdebug-prefix-map="$PWD"=. sensors.c -o sensors ;;
+    Clang) clang @"$here/cflags" -grecord-command-line -fdebug-compilation-dir=. sensors.c -o sensors ;;
     esac
 }
 

@@ -89,6 +89,13 @@ export function reportWithin(work, value, unit, other, otherValue, most) {
     `at most ${most}x`, verdict(value / otherValue <= most));
 }
 
+/** `least` and `most` are multiples of the other figure. */
+export function reportBetween(work, value, unit, other, otherValue, least, most) {
+  const ratio = value / otherValue;
+  printRow(work, `${figure(value)} ${unit}`, `${other} ${figure(otherValue)} ${unit}`, `${figure(ratio)}x`,
+    `${figure(least)} to ${most}x`, verdict(ratio >= least && ratio <= most));
+}
+
 export function reportUnder(work, value, unit, limit) {
   printRow(work, `${figure(value)} ${unit}`, '', '', limit ? `under ${limit} ${unit}` : '', limit ? verdict(value < limit) : '');
 }

@@ -41,7 +41,8 @@ static void say_of_whole(Sentence *sentence, const Run *run) {
 static gboolean is_unmentioned(const Row *function, gconstpointer data) {
     const Finding *lead = data;
     if (lead->subject)
-        return !lead->whole_time || row_may_be_own(function);
+        return lead->whole_time ? row_may_be_own(function)
+                                : function != lead->row || 3 * lead->saving_percent < row_coverage(function);
     return function != lead->row && function != lead->function;
 }
 
@@ -58,7 +59,7 @@ static void say_hotter(Sentence *sentence, const Costs *costs, const Finding *le
     const Row *loop = hottest_row(run->loops, is_loop_of, hottest);
     if (loop && loop->limit != LIMIT_UNKNOWN && row_coverage(loop) >= MOSTLY * row_coverage(hottest))
         hottest = loop;
-    sentence_say(sentence, " More time, {}, goes to ",
+    sentence_say(sentence, costs->run->profiled_s > 0 ? " More time, {}, goes to " : " More, {}, goes to ",
                  FIGURE_PART(share_phrase(run, row_coverage(hottest)).text));
     say_row(sentence, costs, hottest);
     if (hottest->limit != LIMIT_UNKNOWN)
@@ -69,10 +70,14 @@ static void say_hotter(Sentence *sentence, const Costs *costs, const Finding *le
 static void say_start(Sentence *sentence, const Costs *costs, const Finding *finding) {
     sentence_printf(sentence, "Start here: ");
     say_subject(sentence, costs, finding);
-    sentence_printf(sentence, " %s. ", finding->statement);
-    sentence_say(sentence, finding->whole_time ? "That is {}" : "Fixing that could save up to {}",
-                 FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
-    say_of_whole(sentence, costs->run);
+    sentence_printf(sentence, " %s.", finding->statement);
+    /* Without seconds, a statement of what the subject takes has said it all. */
+    if (costs->run->profiled_s > 0 || !finding->whole_time ||
+        !g_str_has_prefix(finding->statement, "takes ")) {
+        sentence_say(sentence, finding->whole_time ? " That is {}" : " Fixing that could save up to {}",
+                     FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
+        say_of_whole(sentence, costs->run);
+    }
     say_hotter(sentence, costs, finding);
 }
 
@@ -83,7 +88,7 @@ static void say_hottest(Sentence *sentence, const Costs *costs, const Finding *f
         return;
     }
     say_row(sentence, costs, hottest);
-    sentence_say(sentence, " takes the most time: {}",
+    sentence_say(sentence, " takes the most {}: {}", TEXT_PART(costs->run->unit ? costs->run->unit : "time"),
                  FIGURE_PART(percent_phrase(row_coverage(hottest)).text));
     say_of_whole(sentence, costs->run);
     if (first && is_known(first->saving_percent))

@@ -55,7 +55,22 @@ gboolean check_dependency(const RuleCase *at, Finding *finding) {
     return report_wait(at, finding, LIMIT_DEPENDENCY, FAULT_DEPENDENCY);
 }
 
+/* ONE View gives no figure for a loop without its divisions, and where vectors would help, their rules speak.
+ */
+static gboolean report_modelled_divider(const RuleCase *at, Finding *finding) {
+    if (at->row->limit != LIMIT_DIVIDER || vector_saving_share(at->row) >= LEAST_VECTOR_SAVING ||
+        !loop_saves(at, finding, 1))
+        return FALSE;
+    give_fix(at, finding, FAULT_DIVIDER, at->row);
+    finding->whole_time = TRUE;
+    finding->statement = g_strdup(limit_phrase(LIMIT_DIVIDER));
+    finding->evidence = cause_evidence(at, cost_on_mean_thread(at->costs, at->row));
+    return TRUE;
+}
+
 gboolean check_divider(const RuleCase *at, Finding *finding) {
+    if (!at->row->evidence)
+        return report_modelled_divider(at, finding);
     return report_wait(at, finding, LIMIT_DIVIDER, FAULT_DIVIDER);
 }
 

@@ -4,9 +4,6 @@
 #include "analysis/insight/wording.h"
 #include "analysis/limits/cause.h"
 
-/* Under this, the analyser sees nothing to gain from wider vectors, whatever the ratios say. */
-#define LEAST_VECTOR_SAVING 0.1
-
 static double share_saved_by(double speedup) {
     return speedup > 0 ? 1 - 1 / fmax(speedup, 1) : MISSING;
 }

@@ -12,6 +12,8 @@ typedef enum {
     OWNER_USER,
     OWNER_LIBRARY, /* one with source: the user's, unless a runtime called it */
     OWNER_MPI,
+    OWNER_OPENMP,
+    OWNER_MATH,
     OWNER_KERNEL,
     OWNER_FAULT, /* the kernel's handlers of page faults */
 } Owner;
@@ -48,6 +50,8 @@ static Owner owner_of(const Routine *routine) {
                    : OWNER_KERNEL;
     if (kind == CODE_MPI)
         return OWNER_MPI;
+    if (kind == CODE_OPENMP || kind == CODE_MATH)
+        return kind == CODE_MATH ? OWNER_MATH : OWNER_OPENMP;
     if (kind == CODE_LIBRARY && routine->file && !g_str_has_prefix(routine->file, "/usr/"))
         return OWNER_LIBRARY;
     return kind == CODE_PROGRAM ? OWNER_USER : OWNER_OTHER;
@@ -69,7 +73,10 @@ Origins *origins_new(const Run *source) {
         } else if (owner == OWNER_USER || (owner == OWNER_LIBRARY && !trail.in_mpi)) {
             trail = (Trail){.own = node};
         } else {
-            trail.call = trail.call ? trail.call : node;
+            /* ONE View's chains may lack the parallel region between the runtime and what that called. */
+            gboolean skips_region = owner == OWNER_MATH && trail.call &&
+                                    origins->owners[node_site(stacks, trail.call)->routine] == OWNER_OPENMP;
+            trail.call = trail.call && !skips_region ? trail.call : node;
             trail.in_mpi |= owner == OWNER_MPI;
             trail.in_fault |= owner == OWNER_FAULT;
         }

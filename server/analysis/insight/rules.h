@@ -6,6 +6,9 @@
 #include "analysis/limits/fixes.h"
 #include "analysis/limits/shares.h"
 
+/* Under this, the analyser sees nothing to gain from wider vectors, whatever the ratios say. */
+#define LEAST_VECTOR_SAVING 0.1
+
 typedef enum {
     EACH_LOOP,
     EACH_WORK_ROW, /* each function or, in a run that lists none, each loop */

@@ -13,7 +13,7 @@
 struct FixCase {
     const Run *run;
     const Row *loop;
-    const LoopEvidence *evidence; /* may be NULL for FAULT_SCALAR and FAULT_NARROW */
+    const LoopEvidence *evidence; /* may be NULL for FAULT_DIVIDER, FAULT_SCALAR and FAULT_NARROW */
     BuildFlags build;
     Language language;
 };
@@ -119,7 +119,7 @@ static const Fix DEPENDENCY_FIXES[] = {
 };
 
 static gboolean divides_integers(const FixCase *at) {
-    return at->evidence->divide_is_integer;
+    return at->evidence && at->evidence->divide_is_integer;
 }
 
 static gboolean divides_by_one_integer(const FixCase *at) {
@@ -127,7 +127,7 @@ static gboolean divides_by_one_integer(const FixCase *at) {
 }
 
 static gboolean divides_by_one_value(const FixCase *at) {
-    return at->evidence->divisor_is_invariant && !(at->evidence->roots > 0);
+    return at->evidence && at->evidence->divisor_is_invariant && !(at->evidence->roots > 0);
 }
 
 /* C's sqrt must set errno for a negative argument, and that test keeps a loop scalar. */
@@ -360,7 +360,7 @@ const Fix *fix_for(LoopFault fault, const Run *run, const Row *loop) {
     FixCase at = fix_case(run, loop);
     const Fix *fix = first_that_fits(TABLES[fault], &at);
     /* A vector's elements are divided in the time of one, so that comes before changing any formula. */
-    if (fault == FAULT_DIVIDER && !fix->fits && is_scalar(&at) && !loop_has_recurrence(loop) &&
+    if (fault == FAULT_DIVIDER && !fix->fits && at.evidence && is_scalar(&at) && !loop_has_recurrence(loop) &&
         first_that_fits(SCALAR_FIXES, &at)->opens_vectors)
         return first_that_fits(SCALAR_FIXES, &at);
     return fix;

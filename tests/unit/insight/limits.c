@@ -217,3 +217,12 @@ UNIT_TEST(a_change_is_explained_only_by_what_points_its_way) {
         g_assert_null(loop_change_reason(slow, fast, FALSE));
     }
 }
+
+UNIT_TEST(one_views_divider_is_reported_where_vectors_would_not_help) {
+    g_autoptr(Run) run = made_run(1);
+    Row *loop = made_loop(run, NULL, 90);
+    row_set_detail_text(loop, DETAIL_ADVICE, "[{\"text\":\"the divide/square root unit is a bottleneck\"}]");
+    row_set(loop, METRIC_VECTORIZATION_RATIO, 100);
+    row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 1);
+    assert_findings(run, "divider 90");
+}
