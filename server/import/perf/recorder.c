@@ -31,7 +31,7 @@ enum {
 
 /* What the perf of RHEL 8 may lack, by its minor release, or the kernel refuse. */
 typedef struct {
-    gboolean knows_bpf, compresses, takes_commands, has_large_buffers;
+    gboolean knows_bpf, compresses, takes_commands, has_large_buffers, has_user_frames_only;
 } PerfFeatures;
 
 typedef struct {
@@ -79,6 +79,8 @@ static GStrv record_arguments(const Recorder *recorder, const char *option, char
                                                          recorder->path, NULL};
          *word; word++)
         add_word(words, "%s", *word);
+    if (recorder->features.has_user_frames_only)
+        add_word(words, "--user-callchains");
     if (recorder->features.knows_bpf)
         add_word(words, "--no-bpf-event");
     for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++)
@@ -119,6 +121,19 @@ static gboolean try_recording(const Recorder *recorder, GError **error) {
     return output != NULL;
 }
 
+/* perf leaves out the kernel's samples by itself where it must, but not its frames, which newer kernels
+ * refuse too. */
+static gboolean ask_for_less(PerfFeatures *features, const char *refusal, const char *help) {
+    if (!features->has_user_frames_only && strstr(refusal, "perf_event_paranoid") &&
+        strstr(help, "--user-callchains"))
+        features->has_user_frames_only = TRUE;
+    else if (features->has_large_buffers)
+        features->has_large_buffers = FALSE;
+    else
+        return FALSE;
+    return TRUE;
+}
+
 /* perf ends with its command's status, so its own failures are found beforehand, on a command that cannot
  * fail. */
 static gboolean find_features(Recorder *recorder, GError **error) {
@@ -129,10 +144,9 @@ static gboolean find_features(Recorder *recorder, GError **error) {
                        recorder->control >= 0 && strstr(help, "--buildid-mmap"), TRUE};
     choose_rates(recorder);
     g_autoptr(GError) failure = NULL;
-    if (try_recording(recorder, NULL))
-        return TRUE;
-    recorder->features.has_large_buffers = FALSE;
-    if (try_recording(recorder, &failure))
+    while (!try_recording(recorder, &failure) && ask_for_less(&recorder->features, failure->message, help))
+        g_clear_error(&failure);
+    if (!failure)
         return TRUE;
     if (g_regex_match_simple("perf_event_paranoid|No permission|not permitted", failure->message, G_REGEX_RAW,
                              0))
