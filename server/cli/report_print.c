@@ -77,6 +77,10 @@ static void print_title(const Printing *printing) {
         g_strv_builder_add(builder, counted);
     if (is_known(run->wall_s))
         g_strv_builder_add(builder, wall);
+    g_autofree char *system = g_strdup_printf("%s unsampled in the kernel",
+                                              seconds_phrase(known_or(run->unsampled_system_s, 0)).text);
+    if (run->unsampled_system_s > 0)
+        g_strv_builder_add(builder, system);
     if (run->threads > 0)
         g_strv_builder_add(builder, count_phrase(run->threads, "thread").text);
     if (run->nodes > 1)

@@ -26,12 +26,13 @@ function recordAsUser(program) {
 }
 
 test('time in a kernel that may not be sampled is measured', { skip: paranoia !== 2 && 'needs kernel.perf_event_paranoid=2' }, async (t) => {
-  const { content } = recordAsUser(faults);
+  const { content, stderr } = recordAsUser(faults);
   const server = await startServer(t);
   const [id] = await server.add('run.json', content);
   const run = await server.get(`/runs/${id}`);
   assert.ok(run.page_faults > 100_000 && run.page_faults < 101_000, `${run.page_faults} page faults`);
   assert.ok(run.unsampled_system_s > 0 && run.unsampled_system_s < run.wall_s + 0.02, `${run.unsampled_system_s} s`);
+  assert.match(stderr, /The kernel adds .* to the run/);
 });
 
 test('a perf that lacks the newer options still records callers', needsPerf, async () => {

@@ -72,8 +72,12 @@ static void say_start(Sentence *sentence, const Costs *costs, const Finding *fin
     say_subject(sentence, costs, finding);
     sentence_printf(sentence, " %s.", finding->statement);
     /* Without seconds, a statement of what the subject takes has said it all. */
-    if (costs->run->profiled_s > 0 || !finding->whole_time ||
-        !g_str_has_prefix(finding->statement, "takes ")) {
+    if (finding->is_unprofiled) {
+        sentence_say(sentence, " That is {}",
+                     FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
+        sentence_printf(sentence, " on top of the %s profiled.", seconds_phrase(costs->run->profiled_s).text);
+    } else if (costs->run->profiled_s > 0 || !finding->whole_time ||
+               !g_str_has_prefix(finding->statement, "takes ")) {
         sentence_say(sentence, finding->whole_time ? " That is {}" : " Fixing that could save up to {}",
                      FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
         say_of_whole(sentence, costs->run);

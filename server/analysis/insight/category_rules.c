@@ -86,3 +86,29 @@ gboolean check_overhead(const RuleCase *at, Finding *finding) {
     trace_origins(at, finding, is_in_category, at->rule->category, (guint)longest);
     return TRUE;
 }
+
+gboolean check_unsampled_system(const RuleCase *at, Finding *finding) {
+    /* A fault takes a few microseconds, so at this rate faults are much of the kernel's time. */
+    const double many_faults_per_s = 100000, least_s = 0.05;
+    const Run *run = at->costs->run;
+    if (!(run->unsampled_system_s >= least_s && run->profiled_s > 0) ||
+        !worth_saving(at, finding, run->unsampled_system_s / at->costs->workers) ||
+        finding->saving_percent < at->rule->threshold)
+        return FALSE;
+    finding->subject = "The kernel";
+    finding->whole_time = finding->is_unprofiled = TRUE;
+    gboolean is_from_faults = run->page_faults >= many_faults_per_s * run->unsampled_system_s;
+    finding->statement =
+        g_strdup_printf("adds %s to the run%s%s", percent_phrase(finding->saving_percent).text,
+                        is_from_faults ? ", with " : "",
+                        is_from_faults ? count_phrase(run->page_faults, "page fault").text : "");
+    finding->evidence = g_strdup_printf("The program used %s of system time in all. perf was not allowed to "
+                                        "sample the kernel, so that is in no row.",
+                                        seconds_phrase(run->unsampled_system_s).text);
+    if (is_from_faults)
+        finding->advice =
+            "Keep large buffers and reuse them instead of allocating them again, or try huge pages. To see "
+            "the lines that fault, run "
+            "`perf record -e page-faults --call-graph dwarf --user-callchains` and import that.";
+    return TRUE;
+}

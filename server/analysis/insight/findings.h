@@ -27,6 +27,7 @@ typedef struct {
     const Row *function;     /* for a loop: the one that holds it, of the kind that the other findings name */
     double saving_percent;   /* an upper bound, as a share of the run; MISSING where none can be given */
     gboolean whole_time;     /* the bound is simply all the time that the subject takes */
+    gboolean is_unprofiled;  /* that time is not part of the profiled time */
     gboolean covers_loops;   /* it is about all the time of the row's loops too */
     gboolean is_alternative; /* another way to save the same seconds as the finding that it follows */
 } Finding;

@@ -37,12 +37,15 @@ static void check_length(const Run *run, GArray *cautions) {
                  "The profile has only %.0f samples, too few to trust. Profile a longer run, or sample "
                  "more often.",
                  run->samples);
-    if (run->profiled_s < run->wall_s * LEAST_PROFILED_SHARE &&
-        run->wall_s - run->profiled_s >= SHORTEST_TRUSTED_S)
+    /* How the threads share the kernel's time is not known. */
+    double system_s = known_or(run->unsampled_system_s, 0),
+           busy_s = run->profiled_s + system_s / fmax(run->threads, 1);
+    if (busy_s < run->wall_s * LEAST_PROFILED_SHARE && run->wall_s - busy_s >= SHORTEST_TRUSTED_S)
         add_note(cautions, "unprofiled_time",
-                 "Only %s of the %s of wall time was profiled. The rest went to sleeping, input and "
+                 "Only %s of the %s of wall time was profiled. The rest went to %ssleeping, input and "
                  "output, or waiting for a core, and is in no row.",
-                 seconds_phrase(run->profiled_s).text, seconds_phrase(run->wall_s).text);
+                 seconds_phrase(run->profiled_s).text, seconds_phrase(run->wall_s).text,
+                 system_s > 0 ? "the kernel, " : "");
 }
 
 static void check_rows(const Run *run, GArray *cautions) {

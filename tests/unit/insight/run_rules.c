@@ -219,3 +219,10 @@ UNIT_TEST(loops_that_name_no_module_could_be_anyones) {
     made_loop(run, NULL, 50)->module = "";
     assert_findings(run, "");
 }
+
+UNIT_TEST(system_time_that_was_not_sampled_is_shared_among_the_threads) {
+    g_autoptr(Run) run = made_run(4);
+    made_function(run, "solve", 100);
+    run->unsampled_system_s = 120;
+    assert_findings(run, "unsampled_system_time 30");
+}
