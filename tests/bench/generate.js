@@ -82,3 +82,16 @@ export function csv({ rows }, column = 'name') {
   const lines = rows.map((row) => `"${row[column]}",${row.module},${row.coverage.toPrecision(9)},${row.time_s},${row.max_time_s},52\n`);
   return `name,module,coverage,time_s,max_time_s,threads\n${lines.join('')}`;
 }
+
+/** Gives {names, nodes}. Each node has its `parent`, an earlier node or -1, a `name` unlike its siblings', and `micros`. */
+export function callTree(size) {
+  const random = seeded(3);
+  const names = program(10_000).map((row) => row.source);
+  const nodes = [{ parent: -1, name: 0, micros: 1, children: 0 }];
+  while (nodes.length < size) {
+    const parent = Math.floor(nodes.length * random() ** 0.8);
+    const name = (7 * parent + ++nodes[parent].children) % names.length;
+    nodes.push({ parent, name, micros: Math.ceil(1 / (random() + 1e-5)), children: 0 });
+  }
+  return { names, nodes };
+}

@@ -7,6 +7,7 @@ import { output, timeRequests } from '../measure.js';
 import { findProgram, withPeer } from './programs.js';
 
 export const go = findProgram('go');
+const SAMPLES_PER_WRITE = 5000;
 
 /** One sample, location and function per row. The field numbers are those of pprof's profile.proto. */
 function writeProfile({ rows }) {
@@ -32,4 +33,26 @@ export async function pprofTop(run, baseline, requests) {
     const entries = JSON.parse(/makeTopTable\(\s*-?\d+\s*,\s*(\[.*\])\s*\)/.exec(timing.replies[0].text)[1]);
     return { ...timing, answer: entries.slice(0, 200).map((entry) => Math.abs(entry.Flat) / 1e6) };
   });
+}
+
+/** Writes a sample for each node of generate.js's `callTree`, and gives the file. */
+export function writeCallTree({ names, nodes }) {
+  const strings = ['', 'cpu', 'microseconds'];
+  const file = path.join(temporaryFolder(), 'tree.pb');
+  const locations = (node) => (node ? [node.name + 1, ...locations(nodes[node.parent])] : []);
+  fs.writeFileSync(file, protobuf({
+    1: { 1: 1, 2: 2 },
+    4: names.map((_, i) => ({ 1: i + 1, 4: { 1: i + 1 } })),
+    5: names.map((_, i) => ({ 1: i + 1, 2: strings.length + i })),
+    6: [...strings, ...names],
+  }));
+  for (let first = 0; first < nodes.length; first += SAMPLES_PER_WRITE)
+    fs.appendFileSync(file, protobuf({ 2: nodes.slice(first, first + SAMPLES_PER_WRITE).map((node) => ({ 1: locations(node), 2: node.micros })) }));
+  return file;
+}
+
+export async function pprofFlameGraph(file) {
+  const binary = (await output([go, 'tool', '-n', 'pprof'])).trim();
+  const serve = (port) => [binary, `-http=127.0.0.1:${port}`, '-no_browser', '-symbolize=none', file];
+  return withPeer(serve, (url) => timeRequests(Array(3).fill(`${url}/ui/flamegraph`)));
 }

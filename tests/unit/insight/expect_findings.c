@@ -15,7 +15,7 @@ void check_findings(Run *run, const char *wanted, const char *where) {
             g_string_append_printf(got, "%.4g", finding->saving_percent);
         else
             g_string_append_c(got, '?');
-        g_assert_true(finding->row && finding->statement && finding->advice);
+        g_assert_true((finding->row || finding->is_unprofiled) && finding->statement && finding->advice);
         g_assert_false(g_regex_match_simple("\\b(nan|inf)\\b", finding->evidence, 0, 0));
     }
     if (g_strcmp0(got->str, wanted) != 0)

@@ -1,0 +1,44 @@
+// What recording costs a program, and what reading a recording costs beside perf's own tools.
+import path from 'node:path';
+import { BINARY, ROOT, temporaryFolder } from '../../http/harness.js';
+import { cpuTime, median, output, reportSkipped, reportWithin } from '../measure.js';
+import { findProgram } from '../peers/programs.js';
+
+const REPEATS = 7;
+const PYTHON_WORK = `
+import json, re, sys, time
+while time.process_time() < float(sys.argv[1]):
+    table = {str(i): [i * i, i / 3] for i in range(20000)}
+    re.findall(r"\\d+\\.\\d", json.dumps(table))
+    sorted(table, key=lambda key: key[::-1])`;
+
+/** The program is timed from inside the recording, so that the analysis afterwards does not count. */
+async function overhead() {
+  const program = path.join(temporaryFolder(), 'sensors');
+  await output(['gcc', '-O2', '-g', '-fopenmp-simd', path.join(ROOT, 'examples/sensors/sensors.c'), '-o', program]);
+  const timedProgram = ['bash', '-c', 'TIMEFORMAT="took %R"; { time "$0" 150; } 2>&1', program];
+  const elapsed = async (...before) => 1000 * Number(/took (\S+)/.exec(await output([...before, ...timedProgram]))[1]);
+  const [alone, recorded] = [[], []];
+  for (let repeat = 0; repeat < REPEATS; repeat++) {
+    alone.push(await elapsed());
+    recorded.push(await elapsed(BINARY, 'record', '-o', `${program}.json`, '--'));
+  }
+  reportWithin('a program under `record`: elapsed', median(recorded), 'ms', 'alone', median(alone), 1.05);
+}
+
+async function analysis(work, seconds, options, peer) {
+  const file = path.join(temporaryFolder(), 'perf.data');
+  const python = (await output(['python3', '-c', 'import sys; print(sys.executable)'])).trim();
+  await output(['perf', 'record', '--quiet', '--no-buildid-cache', '-e', 'cpu-clock', '-o', file, ...options, '--', python, '-c', PYTHON_WORK, seconds]);
+  const theirs = await cpuTime(['perf', ...peer, '-i', file]);
+  const ours = await cpuTime([BINARY, 'import', '--data', temporaryFolder(), file]);
+  reportWithin(`${work}: CPU`, ours, 'ms', `\`perf ${peer[0]}\``, theirs, 2);
+}
+
+export default async function recording() {
+  const missing = ['perf', 'gcc', 'python3'].find((name) => !findProgram(name));
+  if (missing) return reportSkipped('recordings', `${missing} is not installed`);
+  await overhead();
+  await analysis('import of 20,000 stacks of python3', '10', ['-F', '1999', '--call-graph', 'dwarf', '-z'], ['report', '--stdio', '--children', '--no-inline']);
+  return analysis('import of a million samples', '26', ['-F', '40000'], ['script']);
+}
