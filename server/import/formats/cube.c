@@ -253,7 +253,8 @@ static void own_values(const CubeReading *reading, const xmlNode *metric, const 
     }
     /* A little less, so that the rounding of the children's sum leaves nothing. */
     const CubeNode *node = cube_node(reading, index);
-    cube_add_row(values, node->inclusive_row, node->first_child == NO_INDEX ? 1 : 1 - 1e-13, own);
+    gboolean is_exact = node->first_child == NO_INDEX || strstr(child_text(metric, "dtype"), "INT");
+    cube_add_row(values, node->inclusive_row, is_exact ? 1 : 1 - 1e-13, own);
     for (guint child = node->first_child; child != NO_INDEX; child = cube_node(reading, child)->next_sibling)
         cube_add_row(values, cube_node(reading, child)->inclusive_row, -1, own);
 }

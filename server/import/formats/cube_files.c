@@ -179,6 +179,8 @@ void cube_add_row(const CubeValues *values, guint row, double factor, double *su
             memcpy(&value, &bits, sizeof value);
         else if (values->type->kind == CUBE_SIGNED && bits >> (8 * size - 1))
             value = -(double)(~bits << (64 - 8 * size) >> (64 - 8 * size)) - 1;
+        else if (bits >> 63) /* a hardware counter that ran backwards */
+            value = 0;
         sums[i] += isfinite(value) ? factor * value : 0;
     }
 }

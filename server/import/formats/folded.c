@@ -72,7 +72,7 @@ static guint node_of_stack(FoldedReading *reading, char *stack) {
 }
 
 static gboolean is_remark(const char *line) {
-    return line[strspn(line, " \t\r")] == '\0' || (line[0] == '#' && line[1] == ' ');
+    return line[strspn(line, " \t\r")] == '\0' || g_str_has_prefix(line, "# ") || g_str_has_prefix(line, "// ");
 }
 
 static gboolean read_lines(FoldedReading *reading, char *text, const char *path, Run *run, GError **error) {
@@ -131,16 +131,19 @@ static gboolean recognise_folded(Bundle *bundle, BundleFile *file) {
     g_autofree char *head = g_strdup(bundle_head(bundle, file));
     gboolean is_whole = strlen(head) + 3 >= file->size, has_callers = FALSE;
     char *rest = head, *line;
-    for (guint seen = 0; seen < LINES_LOOKED_AT && (line = strsep(&rest, "\r\n")) && (rest || is_whole);) {
+    guint seen = 0, misfits = 0;
+    while (seen < LINES_LOOKED_AT && (line = strsep(&rest, "\r\n")) && (rest || is_whole)) {
         if (is_remark(line))
             continue;
         /* A table's last cell is not followed by a count. */
-        if (!is_known(cut_value(line)) || g_str_has_suffix(line, ";") || strchr(line, '\t'))
+        gboolean fits = is_known(cut_value(line)) && !g_str_has_suffix(line, ";") && !strchr(line, '\t');
+        if (!fits && seen == 0)
             return FALSE;
-        has_callers |= strchr(line, ';') != NULL;
+        has_callers |= fits && strchr(line, ';');
+        misfits += !fits;
         seen++;
     }
-    return has_callers;
+    return has_callers && 3 * misfits < seen;
 }
 
 static const char *const WANTED[] = {"\\.(?:folded|collapsed)$", NULL};

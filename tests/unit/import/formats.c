@@ -49,6 +49,7 @@ UNIT_TEST(a_refusal_names_its_cause) {
     static const char *const CASES[][3] = {
         {"a.folded", "main;step 3\nmain;halo\n",
          "line 2: a folded stack must end with a space and its count"},
+        {"pasted", "// note\na;b 1\na;c 2\na;  3\na 4\na;d 1\na;e 1\nstray\n", "line 8: a folded stack must end"},
         {"a.folded", "main;step 0\n", "no stack has"},
         {"a.folded", "main;step 3 5\nmain 2 1\n", "two counts"},
         {"pasted", "events: Ir\nfn=(4)\n1 10\n", "line 2: the name (4) is used before it is defined"},
