@@ -1,7 +1,7 @@
 // Seeded profiles that look like a large C++ code's: long names, a few hot functions, compilers' suffixes.
 
 /** Numbers in [0, 1) from a linear congruential sequence. */
-function seeded(seed) {
+export function seeded(seed) {
   let state = Math.imul(seed + 1, 2654435761);
   return () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
 }

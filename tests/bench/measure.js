@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import http from 'node:http';
-import { exchange, launch } from '../http/harness.js';
+import path from 'node:path';
+import { exchange, launch, temporaryFolder } from '../http/harness.js';
 
 const agent = new http.Agent({ keepAlive: true });
 
@@ -54,6 +55,14 @@ export async function output(command, input = '') {
 export async function cpuTime(command) {
   const seconds = await output(['bash', '-c', 'TIMEFORMAT="%U %S"; { time "$@" >/dev/null 2>&3; } 3>&2 2>&1', '-', ...command]);
   return seconds.split(' ').reduce((sum, part) => sum + 1000 * Number(part), 0);
+}
+
+/** Gives {ms, megabytes}: user and system time, and peak resident memory. Needs GNU time. */
+export async function costOf(command) {
+  const figures = path.join(temporaryFolder(), 'figures');
+  await output(['time', '-o', figures, '-f', '%U %S %M', ...command]);
+  const [user, system, kilobytes] = fs.readFileSync(figures, 'utf8').split(' ').map(Number);
+  return { ms: 1000 * (user + system), megabytes: kilobytes / 1024 };
 }
 
 /** The most that a running process has had resident, in MB. */

@@ -1,20 +1,24 @@
 // Writers of other profilers' binary formats, for tests, fixtures and benchmarks.
 import zlib from 'node:zlib';
 
-function varint(number) {
+function varints(numbers) {
   const bytes = [];
-  for (let rest = BigInt.asUintN(64, BigInt(number)); ; rest >>= 7n) {
-    if (rest < 128n) return Buffer.from([...bytes, Number(rest)]);
-    bytes.push(128 + Number(rest & 127n));
+  for (let rest of numbers) {
+    for (; rest > 127; rest = Math.floor(rest / 128)) bytes.push(128 + (rest % 128));
+    bytes.push(...(rest === -1 ? [...Array(9).fill(255), 1] : [rest]));
   }
+  return Buffer.from(bytes);
 }
 
-/** A protocol buffer from fields by number. A value is a number, a text, a message, or a list of those. */
+/**
+ * A protocol buffer from fields by number. A value is a whole number from -1, a text, a message, a list of those, or
+ * a Uint32Array to pack.
+ */
 export function protobuf(fields) {
   return Buffer.concat(Object.entries(fields).flatMap(([field, values]) => [values].flat().flatMap((value) => {
-    if (typeof value === 'number') return [varint(field * 8), varint(value)];
-    const bytes = typeof value === 'string' ? Buffer.from(value) : protobuf(value);
-    return [varint(field * 8 + 2), varint(bytes.length), bytes];
+    if (typeof value === 'number') return varints([field * 8, value]);
+    const bytes = typeof value === 'string' ? Buffer.from(value) : (value instanceof Uint32Array ? varints : protobuf)(value);
+    return [varints([field * 8 + 2, bytes.length]), bytes];
   })));
 }
 

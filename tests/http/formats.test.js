@@ -60,7 +60,7 @@ test('a file gives its default measure, names the others, and keeps the chosen o
 
   assert.match(await refusal(server, 'a', heapProfile(), { measure: 'cpu' }), /no measure "cpu". It has: alloc_objects, alloc_space/);
   assert.match(await refusal(server, 'a', 'main;step 3\n', { measure: 'cpu' }), /no measures to choose from/);
-  assert.match(await refusal(server, 'a', heapProfile([[1, -5], [1, 5]])), /negative values/);
+  assert.match(await refusal(server, 'a', heapProfile([[1, -1], [1, 5]])), /negative values/);
 });
 
 test('an exported pprof profile reads back with its stacks, inlining and seconds', async (t) => {
