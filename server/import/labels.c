@@ -9,10 +9,10 @@
 
 char *label_from_path(const char *path) {
     g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(GRegex) extensions = g_regex_new(
-        "(?<=.)(\\.(csv|tsv|txt|md|html?|json|loopscope|perf|cubex|pprof|prof|pb|callgrind|cachegrind|speedscope|"
-        "folded|collapsed|tar|tgz|txz|tbz2|zip|gz|xz|zst|bz2))+$",
-        G_REGEX_CASELESS, 0, NULL);
+    g_autoptr(GRegex) extensions = g_regex_new("(?<=.)(\\.(csv|tsv|txt|md|html?|json|loopscope|perf|cubex|"
+                                               "pprof|prof|pb|callgrind|cachegrind|speedscope|"
+                                               "folded|collapsed|tar|tgz|txz|tbz2|zip|gz|xz|zst|bz2))+$",
+                                               G_REGEX_CASELESS, 0, NULL);
     return g_regex_replace_literal(extensions, name, -1, 0, "", 0, NULL);
 }
 

@@ -8,7 +8,8 @@
 
 /* The entries of each map are those of the array of its name. */
 struct StackIndex {
-    IdMap routines, sites, nodes, values;
+    IdMap routines, sites, nodes, values, calls;
+    gsize longest_text, text_bytes; /* of routines and sites, each of which is stored with its own */
 };
 
 static void index_free(struct StackIndex *index) {
@@ -16,6 +17,7 @@ static void index_free(struct StackIndex *index) {
     id_map_clear(&index->sites);
     id_map_clear(&index->nodes);
     id_map_clear(&index->values);
+    id_map_clear(&index->calls);
     g_free(index);
 }
 
@@ -33,11 +35,12 @@ Stacks *stacks_new(void) {
     stacks->whole = MISSING;
     stacks->value_s = 1;
     stacks->texts = g_string_chunk_new(4096);
-    stacks->index = g_new(struct StackIndex, 1);
+    stacks->index = g_new0(struct StackIndex, 1);
     id_map_init(&stacks->index->routines, 0);
     id_map_init(&stacks->index->sites, 0);
     id_map_init(&stacks->index->nodes, 0);
     id_map_init(&stacks->index->values, 0);
+    id_map_init(&stacks->index->calls, 0);
     stacks_node(stacks, NO_INDEX, NO_INDEX);
     return stacks;
 }
@@ -83,6 +86,13 @@ const char *stacks_text(Stacks *stacks, const char *text) {
     return g_string_chunk_insert_const(stacks->texts, valid);
 }
 
+static const char *counted_text(Stacks *stacks, const char *text) {
+    gsize length = text ? strlen(text) : 0;
+    stacks->index->longest_text = MAX(stacks->index->longest_text, length);
+    stacks->index->text_bytes += length;
+    return stacks_text(stacks, text);
+}
+
 static guint64 routine_id(const Routine *routine) {
     const char *slash = routine->file ? strrchr(routine->file, '/') : NULL;
     guint64 id = symbol_id(routine->module ? routine->module : "", routine->name);
@@ -96,10 +106,10 @@ void routine_assign_key(Routine *routine) {
 guint stacks_routine(Stacks *stacks, Routine routine) {
     guint index = id_map_add(&stacks->index->routines, routine_id(&routine));
     if (index == stacks->routines->len) {
-        const char *module = stacks_text(stacks, routine.module);
+        const char *module = counted_text(stacks, routine.module);
         routine.module = module ? module : "";
-        routine.name = stacks_text(stacks, routine.name);
-        routine.file = stacks_text(stacks, routine.file);
+        routine.name = counted_text(stacks, routine.name);
+        routine.file = counted_text(stacks, routine.file);
         routine.text = stacks_text(stacks, routine.text);
         routine_assign_key(&routine);
         g_array_append_val(stacks->routines, routine);
@@ -114,7 +124,7 @@ guint stacks_site(Stacks *stacks, CallSite site) {
     id = hash_mix(hash_mix(id, pair_id(site.function, site.loop)), (guint64)site.is_inlined);
     guint index = id_map_add(&stacks->index->sites, id);
     if (index == stacks->sites->len) {
-        site.file = stacks_text(stacks, site.file);
+        site.file = counted_text(stacks, site.file);
         g_array_append_val(stacks->sites, site);
     }
     return index;
@@ -152,7 +162,14 @@ void stacks_add(Stacks *stacks, const guint *sites, guint count, guint thread, d
 }
 
 void stacks_add_call(Stacks *stacks, CallEdge call) {
-    g_array_append_val(stacks->calls, call);
+    guint index = id_map_add(&stacks->index->calls,
+                             hash_mix(pair_id(call.site, call.callee), call.is_recursive != FALSE));
+    if (index == stacks->calls->len) {
+        g_array_append_val(stacks->calls, call);
+        return;
+    }
+    g_array_index(stacks->calls, CallEdge, index).count += call.count;
+    g_array_index(stacks->calls, CallEdge, index).value += call.value;
 }
 
 void stacks_set_text(Stacks *stacks, guint routine, int first_line, const char *text) {
@@ -172,6 +189,14 @@ gsize stacks_bytes(const Stacks *stacks) {
 }
 
 gboolean stacks_check_size(const Stacks *stacks, GError **error) {
+    if (stacks->index->longest_text > LIMIT_NAME_BYTES)
+        return fail(error, ERROR_LIMIT,
+                    "A name in a call stack is longer than the name length limit of %d bytes.",
+                    LIMIT_NAME_BYTES);
+    if (stacks->index->text_bytes > LIMIT_RUN_TEXT_BYTES)
+        return fail(error, ERROR_LIMIT,
+                    "The call stacks' names and paths are past the limit on text per run, %llu MiB.",
+                    LIMIT_RUN_TEXT_BYTES >> 20);
     if (stacks->routines->len > LIMIT_ROWS_PER_RUN)
         return fail(error, ERROR_LIMIT,
                     "The call stacks name more functions than the rows per run limit of %d.",
@@ -201,21 +226,6 @@ static gboolean refers_to_what_exists(const Stacks *stacks, const Run *run) {
     for (guint i = 0; i < stacks->calls->len; i++) {
         const CallEdge *call = &g_array_index(stacks->calls, CallEdge, i);
         holds &= call->site < stacks->sites->len && call->callee < stacks->routines->len && call->value >= 0;
-    }
-    return holds;
-}
-
-static gboolean has_short_texts(const Stacks *stacks) {
-    gboolean holds = TRUE;
-    for (guint i = 0; i < stacks->routines->len; i++) {
-        const Routine *routine = routine_at(stacks, i);
-        const char *texts[] = {routine->module, routine->name, routine->file};
-        for (guint j = 0; j < G_N_ELEMENTS(texts); j++)
-            holds &= !texts[j] || strnlen(texts[j], LIMIT_NAME_BYTES + 1) <= LIMIT_NAME_BYTES;
-    }
-    for (guint i = 0; holds && i < stacks->sites->len; i++) {
-        const char *file = site_at(stacks, i)->file;
-        holds = !file || strnlen(file, LIMIT_NAME_BYTES + 1) <= LIMIT_NAME_BYTES;
     }
     return holds;
 }
@@ -254,10 +264,6 @@ gboolean stacks_finish(Stacks *stacks, const Run *run, GError **error) {
     if (!refers_to_what_exists(stacks, run))
         return fail(error, ERROR_MALFORMED,
                     "A call stack is empty, or names a function, loop or thread that the run does not list.");
-    if (!has_short_texts(stacks))
-        return fail(error, ERROR_LIMIT,
-                    "A name in a call stack is longer than the name length limit of %d bytes.",
-                    LIMIT_NAME_BYTES);
     g_clear_pointer(&stacks->index, index_free);
     order_nodes(stacks);
     double sum = 0;

@@ -134,8 +134,10 @@ Stacks *load_stacks(Transaction *transaction, gint64 run_id) {
         db_query(transaction,
                  "SELECT site, callee, count, value, is_recursive FROM calls WHERE run_id = ? ORDER BY id",
                  "i", run_id);
-    while (db_next(transaction, select))
-        stacks_add_call(stacks, (CallEdge){index_in(select, 0), index_in(select, 1), db_number(select, 2),
-                                           db_number(select, 3), sqlite3_column_int(select, 4)});
+    while (db_next(transaction, select)) {
+        CallEdge call = {index_in(select, 0), index_in(select, 1), db_number(select, 2), db_number(select, 3),
+                         sqlite3_column_int(select, 4)};
+        g_array_append_val(stacks->calls, call);
+    }
     return stacks;
 }

@@ -1,11 +1,17 @@
 /* The callgrind format, of which cachegrind's is a part. It has each line's own cost and each call's total,
  * but no stacks, and none are made up. */
+#include <limits.h>
 #include <string.h>
 
 #include "base/error.h"
 #include "import/formats/measures.h"
 #include "import/importer.h"
 #include "model/stated_limits.h"
+
+/* Past so many lines, only those with this share of the cost so far are told from the rest of their function.
+ */
+#define MOST_LINES 300000
+#define LEAST_LINE_SHARE 1e-5
 
 typedef enum {
     NAMES_OF_OBJECTS,
@@ -22,8 +28,11 @@ typedef struct {
 typedef struct {
     Report *report;
     Run *run;
-    GHashTable *names[NAME_KINDS]; /* from "(12)" to what it stands for */
-    gboolean has_calls;
+    GHashTable
+        *names[NAME_KINDS]; /* from "(12)", and from each name, to the one copy of the name that is used */
+    IdMap positions;
+    GArray *routines; /* guint, by position */
+    gboolean has_calls, has_merged_lines;
     guint position_columns, line_column; /* the latter is NO_INDEX without lines */
     char *event;                         /* the chosen one; NULL before "events:" */
     guint event_column;
@@ -127,16 +136,24 @@ static gboolean read_header(CallgrindReading *reading, const char *key, char *va
 static gboolean read_name(CallgrindReading *reading, NameKind kind, char *text, const char **name,
                           GError **error) {
     char *close = text[0] == '(' ? text + 1 + strspn(text + 1, "0123456789") : text;
-    *name = text;
-    if (close <= text + 1 || *close != ')')
-        return TRUE;
-    *close = '\0';
-    *name = close + 1 + strspn(close + 1, " \t");
-    if (**name)
-        g_hash_table_insert(reading->names[kind], text, (gpointer)*name);
-    else
-        *name = g_hash_table_lookup(reading->names[kind], text);
-    return *name || fail(error, ERROR_MALFORMED, "the name %.20s) is used before it is defined.", text);
+    GHashTable *names = reading->names[kind];
+    gboolean is_numbered = close > text + 1 && *close == ')';
+    char *given = is_numbered ? close + 1 + strspn(close + 1, " \t") : text;
+    if (is_numbered)
+        *close = '\0';
+    if (is_numbered && !*given)
+        return (*name = g_hash_table_lookup(names, text)) ||
+               fail(error, ERROR_MALFORMED, "the name %.20s) is used before it is defined.", text);
+    if (kind == NAMES_OF_FILES && strlen(given) > PATH_MAX)
+        return fail(error, ERROR_LIMIT, "it is past the limit on the length of a path, %d bytes.", PATH_MAX);
+    if (g_hash_table_size(names) > 2 * LIMIT_ROWS_PER_RUN)
+        return fail(error, ERROR_LIMIT, "it has more names than the rows per run limit of %d.",
+                    LIMIT_ROWS_PER_RUN);
+    if (!(*name = g_hash_table_lookup(names, given)))
+        g_hash_table_add(names, (gpointer)(*name = given));
+    if (is_numbered)
+        g_hash_table_insert(names, text, (gpointer)*name);
+    return TRUE;
 }
 
 static gboolean read_position(CallgrindReading *reading, const char *key, char *value, GError **error) {
@@ -183,7 +200,7 @@ static const char *recursion_mark(const char *function) {
     return mark && mark > function && mark[1] && !mark[1 + strspn(mark + 1, "0123456789")] ? mark : NULL;
 }
 
-static guint routine_of(const CallgrindReading *reading, CodePosition position) {
+static guint add_routine(const CallgrindReading *reading, CodePosition position) {
     const char *function =
         known_name(position.function) && *position.function ? position.function : "[unknown]";
     const char *mark = recursion_mark(function), *object = known_name(position.object);
@@ -192,6 +209,16 @@ static guint routine_of(const CallgrindReading *reading, CodePosition position) 
     /* Cachegrind lists a function under each file that has lines in it. */
     const char *file = reading->has_calls ? known_name(position.file) : NULL;
     return stacks_routine(reading->run->call_stacks, (Routine){module, name, file});
+}
+
+static guint routine_of(CallgrindReading *reading, CodePosition position) {
+    guint64 id = hash_mix(hash_mix(0, (guintptr)position.object), (guintptr)position.file);
+    guint index = id_map_add(&reading->positions, hash_mix(id, (guintptr)position.function));
+    if (index == reading->routines->len) {
+        guint routine = add_routine(reading, position);
+        g_array_append_val(reading->routines, routine);
+    }
+    return g_array_index(reading->routines, guint, index);
 }
 
 /* "+3" and "-3" count from the line before, and "*" repeats it. */
@@ -217,7 +244,15 @@ static gboolean read_cost(CallgrindReading *reading, char *at, GError **error) {
     if (reading->routine == NO_INDEX)
         reading->routine = routine_of(reading, reading->current);
     int line = (int)CLAMP(reading->line, 0, G_MAXINT);
-    guint site = stacks_site(stacks, (CallSite){reading->routine, known_name(reading->line_file), line});
+    /* A function's costs begin at its entry. */
+    Routine *routine = &g_array_index(stacks->routines, Routine, reading->routine);
+    if (!routine->line && routine->file && reading->line_file == reading->current.file)
+        routine->line = line;
+    gboolean is_merged = stacks->sites->len >= MOST_LINES && cost < LEAST_LINE_SHARE * reading->own_sum;
+    reading->has_merged_lines |= is_merged;
+    guint site =
+        stacks_site(stacks, is_merged ? (CallSite){reading->routine}
+                                      : (CallSite){reading->routine, known_name(reading->line_file), line});
     guint node = stacks_node(stacks, ROOT_NODE, site);
     if (!is_known(reading->call_count)) {
         stacks_add_at(stacks, node, NO_THREAD, cost);
@@ -264,6 +299,10 @@ static gboolean read_lines(CallgrindReading *reading, char *text, const char *pa
         run_warn(reading->run,
                  "The file states a total of %.0f, but its lines add up to %.0f. Shares are of the latter.",
                  reading->stated_sum, reading->own_sum);
+    if (reading->has_merged_lines)
+        run_warn(reading->run,
+                 "The file has over %d source lines, so those under %g%% count only towards their function.",
+                 MOST_LINES, 100 * LEAST_LINE_SHARE);
     return reading->own_sum > 0 || fail(error, ERROR_MALFORMED, "the profile has no cost in %.60s.",
                                         reading->event ? reading->event : "any event");
 }
@@ -283,7 +322,10 @@ static gboolean read_callgrind(Bundle *bundle, BundleFile *file, Report *report,
     run_begin_stacks(reading.run, reading.has_calls ? STACKS_EDGES : STACKS_INLINING);
     for (NameKind kind = 0; kind < NAME_KINDS; kind++)
         reading.names[kind] = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) routines = reading.routines = g_array_new(FALSE, FALSE, sizeof(guint));
+    id_map_init(&reading.positions, 0);
     gboolean is_read = read_lines(&reading, text, file->path, error);
+    id_map_clear(&reading.positions);
     for (NameKind kind = 0; kind < NAME_KINDS; kind++)
         g_hash_table_unref(reading.names[kind]);
     return is_read;

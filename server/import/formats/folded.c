@@ -72,7 +72,8 @@ static guint node_of_stack(FoldedReading *reading, char *stack) {
 }
 
 static gboolean is_remark(const char *line) {
-    return line[strspn(line, " \t\r")] == '\0' || g_str_has_prefix(line, "# ") || g_str_has_prefix(line, "// ");
+    return line[strspn(line, " \t\r")] == '\0' || g_str_has_prefix(line, "# ") ||
+           g_str_has_prefix(line, "// ");
 }
 
 static gboolean read_lines(FoldedReading *reading, char *text, const char *path, Run *run, GError **error) {

@@ -102,6 +102,8 @@ typedef struct {
     MessageIndex mappings, locations, functions;
     LocationSites *resolved; /* by location; filled when a sample first needs it */
     GArray *sites;           /* guint, innermost first */
+    IdMap uses;              /* of a function in a module */
+    GArray *routines;        /* guint, by use */
     gboolean has_bare_addresses;
 } PprofReading;
 
@@ -135,6 +137,8 @@ static void reading_clear(PprofReading *reading) {
     index_clear(&reading->functions);
     g_free(reading->resolved);
     g_array_unref(reading->sites);
+    id_map_clear(&reading->uses);
+    g_array_unref(reading->routines);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PprofReading, reading_clear)
 
@@ -171,17 +175,26 @@ static int as_line(guint64 number) {
     return number <= G_MAXINT ? (int)number : 0;
 }
 
-static CallSite site_of_line(const PprofReading *reading, WireSpan message, const char *module) {
-    WireNumbers line = numbers_in(message),
-                function = numbers_of(&reading->functions, line.of[LINE_FUNCTION]);
+static guint add_routine(const PprofReading *reading, guint64 function_id, const char *module) {
+    WireNumbers function = numbers_of(&reading->functions, function_id);
     const char *given = string_at(reading, function.of[FUNCTION_NAME]);
-    const char *file = string_at(reading, function.of[FUNCTION_FILE]);
     g_autofree char *name =
         demangled_name(*given ? given : string_at(reading, function.of[FUNCTION_SYSTEM_NAME]));
-    Routine routine = {module, *name ? name : "[unknown]", file, as_line(function.of[FUNCTION_START_LINE])};
-    if (strcmp(name, UNKNOWN_CALLERS_LABEL) == 0)
-        routine = (Routine){0};
-    return (CallSite){stacks_routine(reading->run->call_stacks, routine), file,
+    Routine routine = {module, *name ? name : "[unknown]", string_at(reading, function.of[FUNCTION_FILE]),
+                       as_line(function.of[FUNCTION_START_LINE])};
+    return stacks_routine(reading->run->call_stacks,
+                          strcmp(name, UNKNOWN_CALLERS_LABEL) == 0 ? (Routine){0} : routine);
+}
+
+static CallSite site_of_line(PprofReading *reading, WireSpan message, const char *module) {
+    WireNumbers line = numbers_in(message);
+    guint index = id_map_add(&reading->uses, hash_mix(hash_mix(0, (guintptr)module), line.of[LINE_FUNCTION]));
+    if (index == reading->routines->len) {
+        guint added = add_routine(reading, line.of[LINE_FUNCTION], module);
+        g_array_append_val(reading->routines, added);
+    }
+    guint routine = g_array_index(reading->routines, guint, index);
+    return (CallSite){routine, routine_at(reading->run->call_stacks, routine)->file,
                       as_line(line.of[LINE_NUMBER])};
 }
 
@@ -320,6 +333,8 @@ static gboolean read_pprof(Bundle *bundle, BundleFile *file, Report *report, GEr
     g_auto(PprofReading) reading = {report_add_run(report, NULL), g_string_chunk_new(1 << 16),
                                     g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(WireSpan)),
                                     .sites = g_array_new(FALSE, FALSE, sizeof(guint))};
+    reading.routines = g_array_new(FALSE, FALSE, sizeof(guint));
+    id_map_init(&reading.uses, 0);
     index_init(&reading.mappings);
     index_init(&reading.locations);
     index_init(&reading.functions);

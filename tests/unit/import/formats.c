@@ -41,6 +41,31 @@ UNIT_TEST(folded_stacks_read_the_same_as_people_save_them) {
     }
 }
 
+UNIT_TEST(cold_lines_of_a_huge_file_count_towards_their_function) {
+    enum {
+        LINES = 310000
+    };
+    g_autoptr(GString) text = g_string_new("events: Ir\nfl=a.c\nfn=cold\n");
+    for (guint line = 1; line <= LINES; line++)
+        g_string_append_printf(text, "%u 1\n", line);
+    g_string_append_printf(text, "fn=hot\n7 %u\n", LINES);
+    g_autoptr(Report) report = import_text("pasted", text->str);
+    const Run *run = report_run(report, 0);
+    assert_near(row_get(function_named(run, "cold"), METRIC_AMOUNT), LINES);
+    g_assert_cmpuint(run->call_stacks->sites->len, <, LINES);
+    g_assert_cmpint(site_at(run->call_stacks, run->call_stacks->sites->len - 1)->line, ==, 7);
+    assert_warned(run, "count only towards their function");
+}
+
+UNIT_TEST(a_long_path_on_many_lines_is_past_the_limit_on_text) {
+    g_autofree char *path = g_strnfill(4000, 'x');
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "events: Ir\nfl=%s\nfn=f\n", path);
+    for (guint line = 1; line <= 200000; line++)
+        g_string_append(text, "+1 1\n");
+    assert_text_refused("pasted", text->str, ERROR_LIMIT, "text per run");
+}
+
 #define FRAMES                                                                                               \
     "{\"shared\": {\"frames\": [{\"name\": \"a\"}, {\"name\": \"b\"}]}, \"profiles\": [{\"unit\": "          \
     "\"seconds\", "
@@ -49,7 +74,8 @@ UNIT_TEST(a_refusal_names_its_cause) {
     static const char *const CASES[][3] = {
         {"a.folded", "main;step 3\nmain;halo\n",
          "line 2: a folded stack must end with a space and its count"},
-        {"pasted", "// note\na;b 1\na;c 2\na;  3\na 4\na;d 1\na;e 1\nstray\n", "line 8: a folded stack must end"},
+        {"pasted", "// note\na;b 1\na;c 2\na;  3\na 4\na;d 1\na;e 1\nstray\n",
+         "line 8: a folded stack must end"},
         {"a.folded", "main;step 0\n", "no stack has"},
         {"a.folded", "main;step 3 5\nmain 2 1\n", "two counts"},
         {"pasted", "events: Ir\nfn=(4)\n1 10\n", "line 2: the name (4) is used before it is defined"},
