@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { millRun } from '../http/causes-run.js';
 import { FUNCTIONS_ONLY, SOLVE, addWorkedExample } from '../http/insight-run.js';
-import { openPage, queryOf, screenshot, startServer } from './harness.js';
+import { gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
 
 const answerOf = async (page) => (await page.locator('.answer').textContent()).replaceAll('\u00a0', ' ');
 
@@ -88,4 +89,23 @@ test('the overview, what-if and row pages', async (t) => {
     await page.goto(`${server.url}?view=whatif&run=${plain}`);
     assert.match(await page.locator('.state', { hasText: 'Nothing to project' }).textContent(), /No loops\. Import/);
   });
+});
+
+test('the pages say why a loop is slow, and why it changed', async (t) => {
+  const server = await startServer(t);
+  const [[id], [mended]] = [await server.add('a.json', millRun(false)), await server.add('b.json', millRun(true))];
+  const page = await openPage(t, `${server.url}?view=overview&run=${id}`);
+  assert.equal(await page.locator('[data-rule="memory_wait"] tbody tr').count(), 2);
+  await clickLabel(page, 'Memory waits');
+  await page.getByRole('combobox', { name: 'Limit' }).waitFor();
+  await settled(page);
+  assert.deepEqual((await gridRows(page)).map((cells) => cells.includes('Memory waits')), [true, true]);
+
+  await page.goBack();
+  await page.locator('[data-rule="dependency"] h3 a').click();
+  assert.match(await page.locator('.cause').textContent(), /^Each iteration waits 4 cycles for <b>sum, line 19;/);
+  assert.deepEqual(await page.locator('.instruction.blamed .code-text').allTextContents(), ['vaddsd xmm0, xmm0, xmm1']);
+
+  await page.goto(`${server.url}?view=compare&runs=${id},${mended}&by=loop`);
+  await page.getByRole('gridcell', { name: 'no longer waits for memory' }).waitFor();
 });

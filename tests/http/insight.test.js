@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { runWithStacks, TIDE } from './stacks-run.js';
+import { millRun } from './causes-run.js';
 import { startServer } from './harness.js';
 import { FUNCTIONS_ONLY, SOLVE, addWorkedExample } from './insight-run.js';
 
@@ -122,4 +123,28 @@ test('the overview shows source functions where the stacks see through inlining'
   assert.deepEqual([overview.hottest_function.label, overview.hottest_loop.label], ['flux', 'step, tide.c:20-22']);
   const { root } = await server.get(`/runs/${id}/icicle`);
   assert.deepEqual(root.children[0].children.map((node) => [node.label, node.coverage]), [['flux', 55], ['step', 15], ['walk', 10]]);
+});
+
+test('a loop has a limit in lists, the overview, its page and comparisons', async (t) => {
+  const server = await startServer(t);
+  const [[id], [mended]] = [await server.add('a.json', millRun(false)), await server.add('b.json', millRun(true))];
+  const { rows } = await server.get(`/runs/${id}/loops?limited_by=memory`);
+  assert.deepEqual(rows.map((row) => [row.name, row.limit, row.limit_basis]), [['copy', 'memory', 'recording'], ['scale', 'memory', 'recording']]);
+  assert.equal((await server.request('GET', `/runs/${id}/loops?limited_by=luck`)).status, 400);
+
+  const { limits, findings } = await server.get(`/runs/${id}/overview`);
+  assert.deepEqual(limits.map((share) => [share.limit, share.time_s, share.loop_count]), [['memory', 5, 2], ['dependency', 5, 1]]);
+  assert.deepEqual(findings.map((each) => [each.rule, each.saving_s, each.loops.length]), [['dependency', 4.6875, 0], ['memory_wait', 4.5, 2]]);
+  assert.match(findings[0].risk, /rounding/);
+
+  const { cause } = await server.get(`/runs/${id}/rows/${findings[0].key}`);
+  assert.deepEqual([cause.blamed_role, cause.cycles], ['chain', { dependency: 4, load_store: 1 }]);
+
+  const compared = await server.get(`/compare?runs=${id},${mended}&by=loop`);
+  assert.deepEqual(compared.rows.map((row) => [row.name, ...row.limit, row.why[1]]), [
+    ['total', 'dependency', 'load_store', 'now vectorized, no longer waits for the iteration before'],
+    ['copy', 'memory', 'load_store', 'no longer waits for memory'],
+    ['scale', 'memory', 'memory', null],
+  ]);
+  assert.match(compared.sentence, /−4 s: now vectorized/);
 });

@@ -8,13 +8,13 @@ const busy = (/** @type {number} */ share) => `color-mix(in srgb, var(--series-b
 
 /** @type {Record<string, {label: string, help: string, color: string}>} */
 export const LIMITS = {
-  memory: { label: 'Memory', help: 'Waits for data from beyond the L2 cache.', color: waiting(100) },
+  memory: { label: 'Memory waits', help: 'Waits for data from beyond the L2 cache.', color: waiting(100) },
   dependency: { label: 'Dependency', help: 'Each iteration waits for a value from the one before.', color: waiting(76) },
   divider: { label: 'Divider', help: 'Waits for divisions or square roots.', color: waiting(56) },
   call: { label: 'Calls', help: 'Spends its time in what it calls.', color: waiting(38) },
   branch: { label: 'Branches', help: 'Loses time to branches that are hard to predict.', color: waiting(22) },
   arithmetic: { label: 'Arithmetic', help: 'Keeps the arithmetic units busy.', color: busy(100) },
-  load_store: { label: 'Loads and stores', help: 'Keeps the load and store units busy, with data in the cache.', color: busy(68) },
+  load_store: { label: 'Load/store', help: 'Keeps the load and store units busy, with data in the cache.', color: busy(68) },
   front_end: { label: 'Front end', help: 'Has more instructions than can be issued any faster.', color: busy(40) },
 };
 

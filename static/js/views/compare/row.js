@@ -38,9 +38,10 @@ function rowSentence(comparison, row) {
     { class: toneOf(comparison, row, focus) },
     signed(deltaOf(comparison, row, focus), formatDelta),
   );
+  const why = row.why?.[focus];
   const doubt = row.within_noise[focus] ? ', which is within noise or the margin.' : '.';
   const end = row.real_but_small[focus] ? ', which is real, but small.' : doubt;
-  return answer(`${start} `, inRun(baseline), ' and ', inRun(focus), ': ', change, end);
+  return answer(`${start} `, inRun(baseline), ' and ', inRun(focus), ': ', change, end, why && [' Why: ', strong(why), '.']);
 }
 
 /**
@@ -63,13 +64,14 @@ function loopsCard(page, comparison, { key, name, loops }) {
         labelOf('loop', loop.name === name ? { ...loop, name: '' } : loop),
       ),
       h('span', { class: 'muted' }, loop.reason),
+      loop.why?.[focus],
       format(loop[value][baseline]),
       format(loop[value][focus]),
       h('span', tone, signed(deltaOf(comparison, loop, focus), formatDelta)),
       statusBadge(loop.status[focus]) || h('span', tone, ratio(loop.ratio[focus])),
     ];
   };
-  const titles = ['Loop', 'Paired by', runs[baseline].name, runs[focus].name, 'Change', 'Ratio'];
+  const titles = ['Loop', 'Paired by', 'Why', runs[baseline].name, runs[focus].name, 'Change', 'Ratio'];
   const all = linkButton(
     'All its loops',
     page.href({ ...NO_ROWS, by: 'loop', function: key, q: '', only: '', columns: [], sort: '' }),
@@ -77,7 +79,7 @@ function loopsCard(page, comparison, { key, name, loops }) {
   );
   return card(
     { title: 'Its most changed loops, by own time', actions: !saved && all },
-    figureTable(titles, sampled.slice(0, LISTED_LOOPS).map(line), 2),
+    figureTable(titles, sampled.slice(0, LISTED_LOOPS).map(line), 3),
   );
 }
 

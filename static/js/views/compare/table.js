@@ -10,7 +10,7 @@ import { columnPicker, csvLink } from '../../grid/tools.js';
 import { toggleRow } from '../../grid/tree.js';
 import { loopName, moduleName } from '../../names.js';
 import { saved } from '../../url.js';
-import { figureColumns } from './columns.js';
+import { causeColumns, figureColumns } from './columns.js';
 import { basisBadge, labelOf, measureOf, otherStory, statusBadge } from './figures.js';
 import { canCorrect, correctionsMenu, joinControls } from './joins.js';
 import { focusSelect } from './settings.js';
@@ -180,7 +180,7 @@ export async function createTable(page, comparison, ends) {
     label: 'Compared rows',
     path: '/compare',
     query,
-    columns: [nameColumn(page, comparison), ...figureColumns(comparison, metrics), ...aboutColumns(comparison)],
+    columns: [nameColumn(page, comparison), ...figureColumns(comparison, metrics), ...causeColumns(comparison, by === 'loop' || isTree), ...aboutColumns(comparison)],
     defaultSort: '-change',
     pageRows: comparison.runs.length > MANY_RUNS ? SHORT_PAGE_ROWS : undefined,
     locates: true,
