@@ -208,7 +208,7 @@ static void print_findings(const Printing *printing, guint limit) {
                    printing->as_markdown ? "\n" : "");
         print_finding(printing, finding, count);
     }
-    if (!count)
+    if (!count && !printing->costs.run->unit)
         puts("\nNo check found anything worth 1% of the run.");
     if (count > limit)
         printf("\n%s: --limit 0 prints all.\n", count_phrase(count - limit, "smaller finding").text);

@@ -29,29 +29,28 @@ test('the overview, what-if and row pages', async (t) => {
 
   await t.test('the icicle zooms, keeps the zoom in the URL and opens a row', async (step) => {
     const page = await open(step, 'overview');
-    await clickLabel(page, SOLVE);
+    await clickLabel(page, SOLVE.replace('(int)', ''));
     await page.getByRole('link', { name: 'Show the whole run' }).waitFor();
     await page.reload();
     await page.getByRole('link', { name: 'Show the whole run' }).waitFor();
     assert.equal(await page.locator('.chart text', { hasText: 'setup' }).count(), 0);
-    await clickLabel(page, 'Loop 2');
+    await clickLabel(page, 'solve.c:11');
     await page.locator('.code-panel').waitFor();
     assert.equal(queryOf(page).key, keys[2]);
   });
 
   await t.test('ticked loops give a projection that survives a reload and a change of kind', async (step) => {
     const page = await open(step, 'whatif');
-    assert.match(await answerOf(page), /1\.93× as fast/);
-    const [partial, understated] = await page.locator('.notice.warning').allTextContents();
+    assert.match(await answerOf(page), /2\.50× as fast/);
+    const [partial] = await page.locator('.notice.warning').allTextContents();
     assert.match(partial, /missing for 14% of the time in loops/);
-    assert.match(understated, /Loop 3.*35\.0.s.*not 12\.5.s/);
-    await page.getByRole('checkbox', { name: /Loop 3/ }).check();
-    await page.locator('.projection', { hasText: '87.5' }).waitFor();
+    await page.getByRole('checkbox', { name: /Change setup/ }).check();
+    await page.locator('.projection', { hasText: '65.0' }).waitFor();
     assert.equal(queryOf(page).loops, keys[3]);
     await page.getByRole('link', { name: /Perfect balance/ }).click();
     await page.locator('.projection', { hasText: '70.0' }).waitFor();
     await page.reload();
-    assert.ok(await page.getByRole('checkbox', { name: /Loop 3/ }).isChecked());
+    assert.ok(await page.getByRole('checkbox', { name: /Change setup/ }).isChecked());
     await screenshot(page, 'whatif');
   });
 

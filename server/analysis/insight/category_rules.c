@@ -55,8 +55,8 @@ static gboolean report_category(const RuleCase *at, Finding *finding, double per
             "by value, and work in place instead.";
     finding->statement = g_strdup_printf("takes %s of the run", percent_phrase(percent).text);
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%s goes to %s, not to the program's own work.", cost_phrase(at->costs, cost).text,
-                    words_for(category));
+    g_string_printf(text, "%s goes to %s, not to the program's own work.",
+                    run->profiled_s > 0 ? seconds_phrase(cost).text : "That", words_for(category));
     append_spread(text, run, category);
     finding->evidence = g_string_free(text, FALSE);
     return TRUE;

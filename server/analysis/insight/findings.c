@@ -1,6 +1,7 @@
 #include "analysis/insight/ranking.h"
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
+#include "base/pattern.h"
 
 #define MOST_CASES_PER_RULE 100
 
@@ -147,7 +148,14 @@ static const Run *functions_beside(const Costs *costs, const Row *about) {
     return is_symbol ? costs->run : costs->source;
 }
 
+/* The rules are about time, and say nothing of bytes or cache misses. */
+static gboolean counts_like_time(const Run *run) {
+    return !run->unit || any_pattern_matches(PATTERNS("samples", "*instructions*", "*cycles*"), run->unit);
+}
+
 GArray *findings_of_run(const Costs *costs, const Row *about) {
+    if (!counts_like_time(costs->run))
+        return g_array_new(FALSE, FALSE, sizeof(Finding));
     g_autoptr(GArray) modules = sum_modules(costs->run);
     gboolean has_callers = costs->source && run_has_callers(costs->run);
     g_autoptr(Origins) origins = has_callers ? origins_new(costs->source) : NULL;

@@ -37,6 +37,7 @@ const FIRST_FINDINGS = 6;
  */
 function findingsCard(page, { findings, missing }) {
   const title = 'What to fix first';
+  if (!findings.length && page.run.unit) return null;
   if (!findings.length) {
     const limit = missing.length
       ? ' Some checks could not be made: see “Not in this run”.'

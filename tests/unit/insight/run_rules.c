@@ -226,3 +226,13 @@ UNIT_TEST(system_time_that_was_not_sampled_is_shared_among_the_threads) {
     run->unsampled_system_s = 120;
     assert_findings(run, "unsampled_system_time 30");
 }
+
+UNIT_TEST(counts_have_findings_only_if_they_follow_time) {
+    for (int is_bytes = 0; is_bytes <= 1; is_bytes++) {
+        g_autoptr(Run) run = made_run(1);
+        run->profiled_s = MISSING;
+        run->unit = is_bytes ? "bytes" : "instructions";
+        row_set(run_add_function(run, "libgomp.so.1", "gomp_barrier_wait"), METRIC_COVERAGE, 30);
+        assert_findings(run, is_bytes ? "" : "openmp_waiting 30");
+    }
+}
