@@ -5,18 +5,25 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "cli/record_output.h"
 #include "cli/remarks.h"
 #include "cli/repeats.h"
 #include "cli/report_print.h"
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/recorder.h"
-#include "import/run_file/write.h"
 
 enum {
     NO_FREQUENCY = G_MININT,
     FEWEST_SAMPLES = 10,
 };
+
+/* This process as one of a job's ranks. */
+typedef struct {
+    Launch launch;
+    double started_s;
+    int exit_status; /* of its program */
+} Rank;
 
 typedef struct {
     const char *output;
@@ -28,6 +35,7 @@ typedef struct {
     int frequency;
     int repeat;
     Repeats *repeats; /* NULL for a single recording */
+    Rank *rank;       /* or NULL */
     RecorderOptions recorder;
     ImportOptions labels;
     PerfOptions perf;
@@ -71,7 +79,7 @@ static gboolean read_choices(RecordSettings *settings, GError **error) {
 static gboolean parse(RecordSettings *settings, int argc, char **argv, GError **error) {
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &settings->output,
-         "Write a run file instead of storing the run", "FILE"},
+         "Write a run file instead of storing the run; into DIR/, a file for each rank", "FILE"},
         {"repeat", 0, 0, G_OPTION_ARG_INT, &settings->repeat,
          "Record the command this many times, so that comparisons know its noise", "N"},
         {"project", 0, 0, G_OPTION_ARG_STRING, &settings->labels.project, "The run's project", "P"},
@@ -114,29 +122,42 @@ static gboolean check_ready(const RecordSettings *settings, GError **error) {
             "\"%s\" is not a program that can be run. Give its path, as in ./solver, and each argument as a "
             "word of its own: no shell is involved.",
             settings->command[0]);
-    if (!settings->output)
-        return TRUE;
-    if (settings->repeat > 1)
-        return repeats_prepare_folder(settings->output, error);
-    g_autofree char *folder = g_path_get_dirname(settings->output);
-    if (g_file_test(settings->output, G_FILE_TEST_IS_DIR) || g_access(folder, W_OK) != 0)
+    if (settings->repeat > 1 && settings->rank)
         return fail(error, ERROR_INVALID,
-                    "%s cannot be written. Name a file in a folder that you may write to.", settings->output);
-    return TRUE;
+                    "A rank cannot repeat its job. Put the launcher after \"--\", or start the job several "
+                    "times with the same -o DIR/.");
+    if (settings->repeat > 1 && settings->output && !output_is_folder(settings->output))
+        return fail(error, ERROR_INVALID,
+                    "--repeat writes a file for each repeat. Name a folder, as in -o main/.");
+    return !settings->output || output_prepare(settings->output, error);
+}
+
+/* A job of one task is an ordinary command, unless it is given a folder as any job would be. */
+static gboolean is_rank(const RecordSettings *settings, Rank *rank) {
+    g_auto(GStrv) environment = g_get_environ();
+    *rank = (Rank){.started_s = (double)g_get_real_time() / G_USEC_PER_SEC, .exit_status = EXIT_FAILED};
+    return launch_read(environment, &rank->launch) && !is_launcher(settings->command[0]) &&
+           (rank->launch.size != 1 ||
+            (settings->output && output_is_folder(settings->output) && settings->repeat == 1));
 }
 
 static gboolean was_interrupted(int status) {
     return WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM);
 }
 
-static gboolean check_succeeded(const char *program, int status, GError **error) {
+/* Returns how the command failed, which the caller frees; NULL if it did not. */
+static char *failure_words(int status) {
     if (status == 0 || was_interrupted(status))
-        return TRUE;
-    g_autofree char *how = WIFEXITED(status) ? g_strdup_printf("exit status %d", WEXITSTATUS(status))
-                                             : g_strdup_printf("signal %d (%s)", WTERMSIG(status),
-                                                               g_strsignal(WTERMSIG(status)));
-    return fail(error, ERROR_INVALID, "%s failed with %s, so no run was made. Mend that and record again.",
-                program, how);
+        return NULL;
+    return WIFEXITED(status)
+               ? g_strdup_printf("exit status %d", WEXITSTATUS(status))
+               : g_strdup_printf("signal %d (%s)", WTERMSIG(status), g_strsignal(WTERMSIG(status)));
+}
+
+static gboolean check_succeeded(const char *program, int status, GError **error) {
+    g_autofree char *how = failure_words(status);
+    return !how || fail(error, ERROR_INVALID,
+                        "%s failed with %s, so no run was made. Mend that and record again.", program, how);
 }
 
 static char *quoted_command(char **words) {
@@ -172,28 +193,60 @@ static GPtrArray *import_recording(const RecordSettings *settings, const char *p
     options.command = command;
     options.date = date;
     options.warnings = warnings;
+    options.usage = &outcome->usage;
     return perf_data_import(path, &options, error);
 }
 
 static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray *reports, GError **error) {
     const Run *run = only_run(reports);
-    if (store) {
-        if (!store_save_reports(store, reports, error))
-            return FALSE;
-    } else {
-        g_autoptr(GBytes) content = run_file_write(run);
-        if (!g_file_set_contents(settings->output, g_bytes_get_data(content, NULL),
-                                 (gssize)g_bytes_get_size(content), error))
-            return FALSE;
-    }
+    if (store && !store_save_reports(store, reports, error))
+        return FALSE;
+    g_autofree char *place =
+        store ? command_run_url(store, run->id) : output_write_run(settings->output, run, error);
+    if (!place)
+        return FALSE;
     for (guint i = 0; i < run->warnings->len; i++)
         g_printerr("warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
     g_printerr("Recorded %s: %.2f s, %.0f samples, %u functions, %u loops.\n", run->name, run->profiled_s,
                run->samples, run->functions->len, run->loops->len);
     print_short_report(run);
-    g_autofree char *place = store ? command_run_url(store, run->id) : g_strdup(settings->output);
     g_print("%s\n", place);
     return TRUE;
+}
+
+static void label_run(const RecordSettings *settings, GPtrArray *reports) {
+    only_run(reports)->notes = run_text(only_run(reports), settings->notes);
+    labels_apply(&settings->labels, reports);
+    if (settings->remarks)
+        add_remarks(only_run(reports), settings->remarks);
+}
+
+static GPtrArray *reports_without_samples(const RecordSettings *settings) {
+    Report *report = report_new();
+    Run *run = report_add_run(report, settings->command[0]);
+    run->host = settings->perf.without_host ? NULL : run_text(run, g_get_host_name());
+    GPtrArray *reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    g_ptr_array_add(reports, report);
+    return reports;
+}
+
+/* A rank that failed or did next to nothing is still part of its job. The ranks share a terminal, so one
+ * speaks. */
+static gboolean deliver_rank(const RecordSettings *settings, GPtrArray *sampled, int status, GError **error) {
+    g_autoptr(GPtrArray) reports = sampled ? g_ptr_array_ref(sampled) : reports_without_samples(settings);
+    Run *run = only_run(reports);
+    label_run(settings, reports);
+    g_autofree char *failure = failure_words(status);
+    if (failure)
+        run_warn(run, "The program failed with %s.", failure);
+    const Rank *rank = settings->rank;
+    g_autofree char *path = output_write_rank(settings->output, run, &rank->launch, rank->started_s, error);
+    if (path && !output_is_folder(settings->output))
+        g_print("%s\n", path);
+    if (path && rank->launch.rank == 0)
+        g_printerr("Each rank writes a file. To make one run of them: loopscope import %s%s\n",
+                   settings->output, output_is_folder(settings->output) ? "" : "*");
+    return path != NULL;
 }
 
 /* Sets `worth_keeping` once the recording is known to hold a profile. */
@@ -203,12 +256,16 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
     if (!recorder_run(settings->command, &settings->recorder, path, &outcome, error))
         return FALSE;
     int status = outcome.wait_status;
+    if (settings->rank)
+        settings->rank->exit_status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
     /* Part of a run is no repeat of a whole one. */
     if (settings->repeats && (settings->repeats->was_interrupted = was_interrupted(status)))
         return TRUE;
     g_autoptr(GError) unread = NULL;
     g_autoptr(GPtrArray) reports = import_recording(settings, path, &outcome, &unread);
     *worth_keeping = reports && only_run(reports)->samples >= FEWEST_SAMPLES;
+    if (settings->rank && settings->output && (reports || unread->code == ERROR_INVALID))
+        return deliver_rank(settings, reports, status, error);
     if (!check_succeeded(settings->command[0], status, error))
         return FALSE;
     *worth_keeping |= !reports && unread->code != ERROR_INVALID;
@@ -221,10 +278,7 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
         g_propagate_error(error, g_steal_pointer(&unread));
         return FALSE;
     }
-    only_run(reports)->notes = run_text(only_run(reports), settings->notes);
-    labels_apply(&settings->labels, reports);
-    if (settings->remarks)
-        add_remarks(only_run(reports), settings->remarks);
+    label_run(settings, reports);
     return settings->repeats ? repeats_add(settings->repeats, g_ptr_array_steal_index(reports, 0), error)
                              : deliver(settings, store, reports, error);
 }
@@ -263,6 +317,11 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
         .frequency = NO_FREQUENCY, .repeat = 1, .recorder.stack_bytes = DEFAULT_STACK_BYTES};
     if (!parse(&settings, argc, argv, error))
         return EXIT_USAGE;
+    static Rank rank;
+    settings.rank = is_rank(&settings, &rank) ? &rank : NULL;
+    if (settings.rank && !settings.output && rank.launch.rank == 0)
+        g_printerr("warning: Each rank will be a run of its own. For one run of the job, give -o DIR/ and "
+                   "import that folder.\n");
     if (!check_ready(&settings, error) ||
         (settings.logs &&
          !(settings.remarks = remark_log_read_paths((const char *const *)settings.logs, error))))
@@ -272,6 +331,9 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
         return EXIT_FAILED;
     gboolean is_done = settings.repeat > 1 ? record_repeats(settings, store, error)
                                            : record_in_temporary_folder(&settings, store, error);
+    /* A launcher ends the whole job when a rank fails, so our own failure is not the program's. */
+    if (settings.rank)
+        return (ExitStatus)rank.exit_status;
     return is_done ? EXIT_DONE : EXIT_FAILED;
 }
 
@@ -282,6 +344,7 @@ const Command RECORD_COMMAND = {
     .examples = "  loopscope record -- ./solver input.dat\n"
                 "  loopscope record --project solver --name 'after the fix' -- ./solver input.dat\n"
                 "  loopscope record --repeat 5 -o main/ -- ./solver input.dat\n"
-                "  loopscope record -o solver.loopscope.json -- mpirun -n 4 ./solver\n",
+                "  loopscope record -o solver.loopscope.json -- mpirun -n 4 ./solver\n"
+                "  srun loopscope record -o job/ -- ./solver\n",
     .run = run_record,
 };

@@ -1,20 +1,8 @@
 #include "cli/repeats.h"
 
-#include <glib/gstdio.h>
-#include <unistd.h>
-
 #include "cli/command.h"
 #include "import/perf/perf_data.h"
 #include "import/run_file/write.h"
-
-gboolean repeats_prepare_folder(const char *folder, GError **error) {
-    gboolean is_named_as_folder = g_str_has_suffix(folder, "/") || g_file_test(folder, G_FILE_TEST_IS_DIR);
-    if (!is_named_as_folder)
-        return fail(error, ERROR_INVALID,
-                    "--repeat writes a file for each repeat. Name a folder, as in -o main/.");
-    return (g_mkdir_with_parents(folder, 0777) == 0 && g_access(folder, W_OK) == 0) ||
-           fail(error, ERROR_INVALID, "%s cannot be written. Name a folder that you may write to.", folder);
-}
 
 static char *repeat_path(const char *folder, guint number) {
     g_autofree char *name = g_strdup_printf("repeat-%u" RUN_FILE_SUFFIX, number);

@@ -13,9 +13,6 @@ typedef struct {
     gboolean was_interrupted;
 } Repeats;
 
-/* Makes the folder if need be, and finds out whether it can be written. */
-gboolean repeats_prepare_folder(const char *folder, GError **error);
-
 /* Takes the report. In a folder it gets the first free number at once, so that more can be added later. */
 gboolean repeats_add(Repeats *repeats, Report *report, GError **error);
 

@@ -19,6 +19,7 @@ typedef struct {
 } Importer;
 
 /* In the registry's order. */
+extern const Importer RANK_FILES_IMPORTER;
 extern const Importer RUN_FILE_IMPORTER;
 extern const Importer ONEVIEW_EXPERIMENT_IMPORTER;
 extern const Importer ONEVIEW_HTML_IMPORTER;

@@ -61,6 +61,15 @@ void categories_add(Categories **categories, const char *name, double percent) {
     g_array_sort(*categories, largest_first);
 }
 
+Categories *categories_copy(const Categories *categories) {
+    Categories *copy = NULL;
+    for (guint i = 0; categories && i < categories->len; i++) {
+        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
+        categories_add(&copy, share->name, share->percent);
+    }
+    return copy;
+}
+
 double categories_percent(const Categories *categories, const char *name) {
     if (!categories)
         return MISSING;

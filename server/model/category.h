@@ -27,6 +27,9 @@ typedef GArray Categories;
  * `*categories` on first use. Shares that are missing or not above zero are ignored. */
 void categories_add(Categories **categories, const char *name, double percent);
 
+/* NULL for NULL. Free with g_array_unref. */
+Categories *categories_copy(const Categories *categories);
+
 /* Returns the share of `name`: 0 if it has none, MISSING if `categories` is NULL. */
 double categories_percent(const Categories *categories, const char *name);
 

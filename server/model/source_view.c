@@ -99,15 +99,6 @@ static Totals totals_of(const Run *run, const Stacks *stacks, guint thread) {
     return (Totals){sums, sums + routines};
 }
 
-static Categories *copy_of(const Categories *categories) {
-    Categories *copy = NULL;
-    for (guint i = 0; categories && i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        categories_add(&copy, share->name, share->percent);
-    }
-    return copy;
-}
-
 static Run *view_without_rows(const Run *run, Stacks *stacks) {
     Run *view = run_new();
     view->id = run->id;
@@ -116,7 +107,7 @@ static Run *view_without_rows(const Run *run, Stacks *stacks) {
     view->report_runs = run->report_runs;
     view->imported_at = run_text(view, run->imported_at);
     view->profiled_inferred = run->profiled_inferred;
-    view->categories = copy_of(run->categories);
+    view->categories = categories_copy(run->categories);
     view->call_stacks = stacks_ref(stacks);
     for (const RunField *field = RUN_FIELDS; field->key; field++) {
         if (field->is_text)
@@ -135,7 +126,7 @@ static Run *view_without_rows(const Run *run, Stacks *stacks) {
         copy->node = run_text(view, thread->node);
         copy->process = run_text(view, thread->process);
         copy->name = run_text(view, thread->name);
-        copy->categories = copy_of(thread->categories);
+        copy->categories = categories_copy(thread->categories);
     }
     return view;
 }
@@ -154,7 +145,7 @@ static Row **add_source_functions(Run *view, const Run *run, const guint32 *sour
             row->compile_options = run_text(view, symbol->compile_options);
         if (symbol && symbol->categories) {
             g_array_unref(row->categories);
-            row->categories = copy_of(symbol->categories);
+            row->categories = categories_copy(symbol->categories);
         }
     }
     return rows;

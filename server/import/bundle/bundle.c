@@ -91,6 +91,7 @@ void bundle_free(Bundle *bundle) {
     g_ptr_array_unref(bundle->yield.inputs);
     g_ptr_array_unref(bundle->yield.reports);
     g_ptr_array_unref(bundle->yield.failures);
+    g_datalist_clear(&bundle->yield.notes);
     g_hash_table_unref(bundle->names);
     spool_free(bundle->spool);
     g_clear_error(&bundle->refusal);

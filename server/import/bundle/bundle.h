@@ -97,6 +97,7 @@ typedef struct {
     GPtrArray *inputs;   /* the path of each folder and archive */
     GPtrArray *reports;  /* Report */
     GPtrArray *failures; /* Failure */
+    GData *notes;        /* what an importer found out about all the files at once */
 } BundleYield;
 
 BundleYield *bundle_yield(Bundle *bundle);

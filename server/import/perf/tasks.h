@@ -12,6 +12,16 @@ typedef struct Tasks Tasks;
 Tasks *tasks_new(void);
 void tasks_free(Tasks *tasks);
 
+/* `ranks` is from a process id to its MPI rank plus one, or NULL; it must outlive `tasks`. A rank's children
+ * have its rank, and it takes the seat of no other. */
+void tasks_set_ranks(Tasks *tasks, GHashTable *ranks);
+
+/* Whether a thread is part of what started those ranks, and so no part of the run. */
+gboolean tasks_is_launcher(const Tasks *tasks, int thread);
+
+/* Returns the rank of the seat with this process id, or -1. */
+int tasks_rank(const Tasks *tasks, int process);
+
 /* Takes any side event. */
 void tasks_update(Tasks *tasks, const ScriptLine *line);
 

@@ -172,7 +172,10 @@ static const MemberShape RUN_MEMBERS[] = {
     {"loops", &LONG_LIST},        {"call_stacks", &CALL_STACKS}, {NULL, NULL},
 };
 static const Shape RUN = {"an object", cJSON_IsObject, RUN_MEMBERS};
-static const Shape FILE_SHAPE = OBJECT({"format", &TEXT_SHAPE}, {"version", &COUNT}, {"runs", LIST_OF(RUN)});
+static const Shape RANK =
+    OBJECT({"number", &COUNT}, {"count", &COUNT}, {"job", &TEXT_SHAPE}, {"started_s", &NUMBER_SHAPE});
+static const Shape FILE_SHAPE =
+    OBJECT({"format", &TEXT_SHAPE}, {"version", &COUNT}, {"rank", &RANK}, {"runs", LIST_OF(RUN)});
 
 /* The way from the root to a value: a member's key, or else a position in a list. */
 typedef struct PathStep {

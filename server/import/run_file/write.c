@@ -163,16 +163,22 @@ struct RunFileWriter {
     guint item;
 };
 
-RunFileWriter *run_file_begin(const Run *run, GString *out) {
+static RunFileWriter *begin_file(const Run *run, const char *rank, GString *out) {
     Writer *writer = writer_new_json(out);
     write_object(writer, NULL);
     put_text(writer, "format", RUN_FILE_FORMAT);
     put_number(writer, "version", RUN_FILE_VERSION);
+    if (rank)
+        write_raw(writer, "rank", rank);
     write_array(writer, "runs");
     write_line_break(writer);
     write_object(writer, NULL);
     put_summary(writer, run);
     return g_memdup2(&(RunFileWriter){run, out, writer}, sizeof(RunFileWriter));
+}
+
+RunFileWriter *run_file_begin(const Run *run, GString *out) {
+    return begin_file(run, NULL, out);
 }
 
 static void end_list(Writer *writer) {
@@ -214,11 +220,15 @@ void run_file_writer_free(RunFileWriter *file) {
     g_free(file);
 }
 
-GBytes *run_file_write(const Run *run) {
+GBytes *run_file_write_rank(const Run *run, const char *rank) {
     GString *out = g_string_new(NULL);
-    RunFileWriter *file = run_file_begin(run, out);
+    RunFileWriter *file = begin_file(run, rank, out);
     while (run_file_write_more(file, NULL))
         continue;
     run_file_writer_free(file);
     return g_string_free_to_bytes(out);
+}
+
+GBytes *run_file_write(const Run *run) {
+    return run_file_write_rank(run, NULL);
 }

@@ -11,8 +11,11 @@
  * result gives the same run, keys included. The caller frees it. */
 GBytes *run_file_write(const Run *run);
 
-/* The same, appended to `out` a line at a time. run_file_write_more returns FALSE once it has written the
- * end. */
+/* The same with the member "rank", given as JSON: see import/ranks/rank_file.h. */
+GBytes *run_file_write_rank(const Run *run, const char *rank);
+
+/* The plain file, appended to `out` a line at a time. run_file_write_more returns FALSE once it has written
+ * the end. */
 typedef struct RunFileWriter RunFileWriter;
 RunFileWriter *run_file_begin(const Run *run, GString *out);
 gboolean run_file_write_more(gpointer file, GError **error);

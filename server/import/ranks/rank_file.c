@@ -1,0 +1,188 @@
+#include "import/ranks/rank_file.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/id_map.h"
+#include "import/importer.h"
+#include "import/ranks/merge.h"
+#include "import/run_file/write.h"
+#include "model/finish.h"
+
+#define JOBS_NOTE "jobs"
+
+GBytes *rank_file_write(const Run *run, const Launch *launch, double started_s) {
+    g_autoptr(cJSON) rank = cJSON_CreateObject();
+    json_add_number(rank, "number", launch->rank);
+    json_add_number(rank, "count", launch->size ? launch->size : MISSING);
+    json_add_text(rank, "job", *launch->job ? launch->job : NULL);
+    cJSON_AddNumberToObject(rank, "started_s", started_s);
+    g_autofree char *text = cJSON_PrintUnformatted(rank);
+    return run_file_write_rank(run, text);
+}
+
+typedef struct {
+    BundleFile *file;
+    Launch launch;
+    double started_s;
+    guint64 family; /* equal for the files that may be of one job */
+} RankFile;
+
+static gboolean is_count(double number) {
+    return number >= 0 && number < G_MAXINT && number == trunc(number);
+}
+
+static gboolean read_head(Bundle *bundle, BundleFile *file, RankFile *found) {
+    if (!RUN_FILE_IMPORTER.recognise(bundle, file))
+        return FALSE;
+    const char *head = bundle_head(bundle, file), *key = strstr(head, "\"rank\""),
+               *runs = strstr(head, "\"runs\"");
+    const char *colon = key && (!runs || key < runs) ? strchr(key, ':') : NULL;
+    g_autoptr(cJSON) rank = colon ? cJSON_Parse(colon + 1) : NULL;
+    double number = json_get_number(rank, "number"), count = known_or(json_get_number(rank, "count"), 0);
+    if (!is_count(number) || !is_count(count))
+        return FALSE;
+    const char *job = json_get_text(rank, "job");
+    *found = (RankFile){file,
+                        {(int)number, count > number ? (int)count : 0},
+                        known_or(json_get_number(rank, "started_s"), 0)};
+    g_strlcpy(found->launch.job, job ? job : "", JOB_ID_SIZE);
+    /* Without an id, the folder is all that tells jobs apart which ran at once. */
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    found->family = hash_mix(hash_text(job ? job : folder), (guint64)found->launch.size);
+    return TRUE;
+}
+
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+static int by_family_and_start(gconstpointer a, gconstpointer b) {
+    const RankFile *left = a, *right = b;
+    if (left->family != right->family)
+        return COMPARE(left->family, right->family);
+    return left->started_s != right->started_s ? COMPARE(left->started_s, right->started_s)
+                                               : COMPARE(left->launch.rank, right->launch.rank);
+}
+
+static int by_rank(gconstpointer a, gconstpointer b) {
+    return COMPARE(((const RankFile *)a)->launch.rank, ((const RankFile *)b)->launch.rank);
+}
+
+/* Returns how many of `files`, which are by family and start, are the first one's job. Jobs may share an id:
+ * one then ends before a rank comes again, at the longest pause between starts since that rank's first. */
+static guint job_length(const RankFile *files, guint count) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL); /* rank -> its position plus one */
+    guint end = 0, first = 0;
+    for (; end < count && files[end].family == files->family; end++) {
+        gpointer rank = GINT_TO_POINTER(files[end].launch.rank);
+        first = GPOINTER_TO_UINT(g_hash_table_lookup(seen, rank));
+        if (first && files[first - 1].started_s != files[end].started_s)
+            break;
+        g_hash_table_insert(seen, rank, GUINT_TO_POINTER(end + 1));
+        first = 0;
+    }
+    guint cut = end;
+    for (guint i = first; first && i < end; i++)
+        if (files[i].started_s - files[i - 1].started_s > files[cut].started_s - files[cut - 1].started_s)
+            cut = i;
+    return cut;
+}
+
+/* Returns a table from each rank's file (BundleFile) to its job: a GArray of RankFile, by rank. */
+static GHashTable *find_jobs(Bundle *bundle) {
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(RankFile));
+    for (guint i = 0; i < bundle_files(bundle)->len; i++) {
+        BundleFile *file = g_ptr_array_index(bundle_files(bundle), i);
+        RankFile found;
+        if (!file->is_claimed && read_head(bundle, file, &found))
+            g_array_append_val(all, found);
+    }
+    g_array_sort(all, by_family_and_start);
+    GHashTable *jobs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    for (guint start = 0; start < all->len;) {
+        const RankFile *files = &g_array_index(all, RankFile, start);
+        guint count = job_length(files, all->len - start);
+        g_autoptr(GArray) job =
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(RankFile)), files, count);
+        g_array_sort(job, by_rank);
+        for (guint i = 0; i < count; i++)
+            g_hash_table_insert(jobs, files[i].file, g_array_ref(job));
+        start += count;
+    }
+    return jobs;
+}
+
+static GHashTable *jobs_of(Bundle *bundle) {
+    GData **notes = &bundle_yield(bundle)->notes;
+    if (!g_datalist_get_data(notes, JOBS_NOTE))
+        g_datalist_set_data_full(notes, JOBS_NOTE, find_jobs(bundle), (GDestroyNotify)g_hash_table_unref);
+    return g_datalist_get_data(notes, JOBS_NOTE);
+}
+
+static gboolean recognise_rank_file(Bundle *bundle, BundleFile *file) {
+    return g_hash_table_contains(jobs_of(bundle), file);
+}
+
+/* Returns a report with the file's one run, which the caller frees. */
+static Report *read_rank(Bundle *bundle, BundleFile *file, GError **error) {
+    g_autoptr(Report) report = report_new();
+    if (!RUN_FILE_IMPORTER.read(bundle, file, report, error))
+        return NULL;
+    Run *run = g_ptr_array_index(report->runs, 0);
+    gboolean is_read = report->runs->len == 1 ? run_row_count(run) == 0 || run_finish(run, error)
+                                              : fail(error, ERROR_MALFORMED, "a rank's file holds one run.");
+    return is_read ? g_steal_pointer(&report) : NULL;
+}
+
+/* What grows with each rank: their rows and call trees are mostly the same. */
+static gsize thread_time_bytes(const Run *run) {
+    gsize bytes = run->thread_list->len * sizeof(Thread);
+    for (guint i = 0; i < run_row_count(run); i++)
+        bytes += run_row(run, i)->thread_times ? run_row(run, i)->thread_times->len * sizeof(ThreadTime) : 0;
+    return bytes;
+}
+
+/* A damaged file is a failure of its own, and its rank is missing. */
+static gboolean merge_ranks(Bundle *bundle, const GArray *job, Report *report, GArray *ranks,
+                            GError **error) {
+    g_autoptr(Merge) merge = merge_new(report_add_run(report, NULL));
+    gsize bytes = 0;
+    for (guint i = 0; i < job->len; i++) {
+        const RankFile *rank = &g_array_index(job, RankFile, i);
+        if (ranks->len && g_array_index(ranks, int, ranks->len - 1) == rank->launch.rank)
+            continue; /* a copy */
+        GError *damage = NULL;
+        g_autoptr(Report) part = read_rank(bundle, rank->file, job->len > 1 ? &damage : error);
+        if (damage)
+            bundle_add_failure(bundle, rank->file->path, damage);
+        if (!part && (job->len == 1 || !bundle_may_go_on(bundle, error)))
+            return FALSE;
+        if (!part)
+            continue;
+        const Run *run = g_ptr_array_index(part->runs, 0);
+        bytes += thread_time_bytes(run);
+        if (!merge_add(merge, run, rank->launch.rank, error) || !bundle_has_room(bundle, bytes, error))
+            return FALSE;
+        g_array_append_val(ranks, rank->launch.rank);
+        g_ptr_array_add(report->originals, original_ref(g_ptr_array_index(part->originals, 0)));
+    }
+    merge_finish(merge);
+    return TRUE;
+}
+
+static gboolean read_job(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
+    const GArray *job = g_hash_table_lookup(jobs_of(bundle), file);
+    for (guint i = 0; i < job->len; i++)
+        g_array_index(job, RankFile, i).file->is_claimed = TRUE;
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(int));
+    if (!merge_ranks(bundle, job, report, ranks, error))
+        return FALSE;
+    g_autofree char *absent = absent_ranks_phrase(ranks, g_array_index(job, RankFile, 0).launch.size);
+    if (absent)
+        report_warn(report, "This is only part of the job: %s missing. Import all of its files together.",
+                    absent);
+    return TRUE;
+}
+
+static const char *const WANTED[] = {"\\.loopscope\\.json$", "^([^/]+/){0,2}[^/]+\\.json$", NULL};
+
+const Importer RANK_FILES_IMPORTER = {"rank-files", WANTED, recognise_rank_file, read_job};
