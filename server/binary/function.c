@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "binary/evidence/study.h"
 #include "binary/listings.h"
 #include "binary/regions.h"
 #include "binary/sorted.h"
-#include "binary/x86/strides.h"
 #include "binary/x86/vector_use.h"
 
 typedef struct {
@@ -18,7 +18,6 @@ typedef struct {
     CompiledFunction *function;
     const Sampling *sampling;
     const GArray *hits;
-    SampledCode sampled;
     LoopTally *tallies;
 } FunctionWork;
 
@@ -33,10 +32,20 @@ CompiledFunction *function_new(Code *code, SourceMap *map, guint64 bias) {
     CompiledFunction *function = g_new(CompiledFunction, 1);
     *function = (CompiledFunction){code,  map,  bias,    NULL,
                                    graph, nest, loop_of, g_new0(LoopRow, nest->loops->len + 1)};
+    function->roles = g_new0(guint8, code->instructions->len);
+    function->blamed = g_new(guint, code->instructions->len);
+    for (guint i = 0; i < code->instructions->len; i++)
+        function->blamed[i] = i;
     return function;
 }
 
 void function_free(CompiledFunction *function) {
+    for (guint i = 0; i < function->nest->loops->len; i++) {
+        g_clear_pointer(&function->loops[i].measures, measures_free);
+        g_free(function->loops[i].modelled);
+    }
+    g_free(function->roles);
+    g_free(function->blamed);
     code_free(function->code);
     g_clear_pointer(&function->map, source_map_free);
     flow_graph_free(function->graph);
@@ -80,15 +89,11 @@ static void set_build(Run *run, Row *row, const char *producer) {
     }
 }
 
-/* Returns the samples of each instruction, which the caller frees. */
-static guint *tally_loops(const FunctionWork *work, const GArray *calls) {
+static void tally_loops(const FunctionWork *work, const GArray *calls) {
     const CompiledFunction *function = work->function;
-    guint *samples = g_new0(guint, function->code->instructions->len);
     for (guint i = 0; i < work->hits->len; i++) {
         const AddressTally *hit = &g_array_index(work->hits, AddressTally, i);
-        guint instruction = function_instruction(function, hit->offset), loop = loop_at(function, hit);
-        if (instruction != NONE)
-            samples[instruction] += hit->samples;
+        guint loop = loop_at(function, hit);
         if (loop != NONE)
             work->tallies[loop].own_weight += hit->weight;
         for (; loop != NONE; loop = loop_nest_loop(function->nest, loop)->parent)
@@ -98,7 +103,6 @@ static guint *tally_loops(const FunctionWork *work, const GArray *calls) {
         for (guint loop = notable_loop_at(function, work->sampling, &g_array_index(calls, AddressTally, i));
              loop != NONE; loop = loop_nest_loop(function->nest, loop)->parent)
             work->tallies[loop].has_notable_call = TRUE;
-    return samples;
 }
 
 /* In a long recording, the listings of rows that hardly ran would be most of the run's size. */
@@ -110,16 +114,10 @@ static gboolean is_listed(const FunctionWork *work, const Row *row) {
 static void describe_loop(const FunctionWork *work, Row *row, guint loop) {
     const CompiledFunction *function = work->function;
     LoopBody body = {function->code, function->graph, function->nest, loop};
-    g_autoptr(GArray) all = loop_body_instructions(&body, TRUE);
     g_autoptr(GArray) own = loop_body_instructions(&body, FALSE);
-    g_autoptr(GArray) path = loop_body_single_path(&body);
-    measure_vector_use(row, body.code, own, work->sampling->register_bits);
-    if (path)
-        measure_strides(row, body.code, path);
+    measure_vector_use(row, body.code, own, work->sampling->processor.register_bits);
     if (function->map)
         function->loops[loop].home = add_loop_regions(work->sampling->run, row, function->map, &body);
-    if (is_listed(work, row) || (function->sources && work->tallies[loop].has_notable_call))
-        add_listings(row, &work->sampled, all, function->sources);
 }
 
 /* Returns each loop's number, from 1 in the order of their headers. The caller frees them. */
@@ -158,27 +156,80 @@ static void add_loops(const FunctionWork *work, Row *function_row) {
     }
 }
 
-static void describe_function(const FunctionWork *work, Row *row) {
-    const Code *code = work->function->code;
-    const SourceMap *map = work->function->map;
-    g_autoptr(GArray) instructions = index_list_new();
+/* Returns the instructions (guint) of the function's symbol, without its cold part. */
+static GArray *main_instructions(const Code *code) {
+    GArray *instructions = index_list_new();
     guint end = count_below(code->instructions, code->address + code->size);
     for (guint i = code->entry; i < end; i++)
         g_array_append_val(instructions, i);
+    return instructions;
+}
+
+static void describe_function(const FunctionWork *work, Row *row) {
+    const SourceMap *map = work->function->map;
+    g_autoptr(GArray) instructions = main_instructions(work->function->code);
     if (map && map->producer)
         set_build(work->sampling->run, row, map->producer);
     if (map)
         add_function_regions(work->sampling->run, row, map, instructions);
-    if (is_listed(work, row))
-        add_listings(row, &work->sampled, instructions, work->function->sources);
+}
+
+/* Adds each tally's weight, in samples, to its instruction's entry of both arrays. A page fault also leaves an
+ * instruction on the stack, and is no call. */
+static void spread(const FunctionWork *work, const GArray *tallies, double *part, double *heat) {
+    for (guint i = 0; i < tallies->len; i++) {
+        const AddressTally *tally = &g_array_index(tallies, AddressTally, i);
+        guint instruction = function_instruction(work->function, tally->offset);
+        if (instruction == NONE ||
+            (tallies != work->hits && code_instruction(work->function->code, instruction)->flow != FLOW_CALL))
+            continue;
+        double samples = tally->weight / work->sampling->weight * work->sampling->samples;
+        part[instruction] += samples;
+        heat[instruction] += samples;
+    }
+}
+
+static void study_loops(const FunctionWork *work, const GArray *calls, const GArray *registers) {
+    CompiledFunction *function = work->function;
+    guint count = function->code->instructions->len;
+    g_autofree double *own = g_new0(double, count), *called = g_new0(double, count), *heat = g_new0(double, count);
+    spread(work, work->hits, own, heat);
+    spread(work, calls, called, heat);
+    for (guint i = 0; i < function->nest->loops->len; i++)
+        if (function->loops[i].row)
+            study_loop(function, i, work->sampling, &(FunctionSamples){own, called, heat, registers});
+}
+
+static void list_rows(const FunctionWork *work, Row *function_row) {
+    const CompiledFunction *function = work->function;
+    g_autofree guint *samples = g_new0(guint, function->code->instructions->len);
+    for (guint i = 0; i < work->hits->len; i++) {
+        const AddressTally *hit = &g_array_index(work->hits, AddressTally, i);
+        guint instruction = function_instruction(function, hit->offset);
+        if (instruction != NONE)
+            samples[function->blamed[instruction]] += hit->samples;
+    }
+    if (is_listed(work, function_row)) {
+        g_autoptr(GArray) instructions = main_instructions(function->code);
+        add_listings(function_row, function, samples, instructions);
+    }
+    for (guint i = 0; i < function->nest->loops->len; i++) {
+        Row *row = function->loops[i].row;
+        if (row && (is_listed(work, row) || (function->sources && work->tallies[i].has_notable_call))) {
+            g_autoptr(GArray) instructions =
+                loop_body_instructions(&(LoopBody){function->code, function->graph, function->nest, i}, TRUE);
+            add_listings(row, function, samples, instructions);
+        }
+    }
 }
 
 void function_add_rows(CompiledFunction *function, const Sampling *sampling, Row *row, const GArray *hits,
-                       const GArray *calls) {
+                       const GArray *calls, const GArray *registers) {
     g_autofree LoopTally *tallies = g_new0(LoopTally, function->nest->loops->len + 1);
-    FunctionWork work = {function, sampling, hits, {function->code, function->map}, tallies};
-    g_autofree guint *samples = tally_loops(&work, calls);
-    work.sampled.samples = samples;
+    FunctionWork work = {function, sampling, hits, tallies};
+    tally_loops(&work, calls);
     describe_function(&work, row);
     add_loops(&work, row);
+    study_loops(&work, calls, registers);
+    list_rows(&work, row);
 }

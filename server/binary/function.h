@@ -3,6 +3,7 @@
 #pragma once
 
 #include "binary/loop_nest.h"
+#include "binary/processor.h"
 #include "binary/source_files.h"
 #include "binary/source_map.h"
 #include "model/run.h"
@@ -18,7 +19,23 @@ typedef struct {
 typedef struct {
     Row *row;   /* NULL if neither it nor its callees were sampled */
     guint home; /* the scope that it is written in, once it has a row */
+    /* What cannot be worked out again from kept samples; each may be NULL. */
+    struct LoopMeasures *measures; /* from sampled registers */
+    struct Cycles *modelled;       /* from llvm-mca */
 } LoopRow;
+
+/* The parts that an instruction can play in its loop's evidence: see model/detail.h. */
+typedef enum {
+    ROLE_CHAIN,
+    ROLE_DIVIDE,
+    ROLE_STREAM,
+    ROLE_STRIDED,
+    ROLE_INDIRECT,
+    ROLE_SPILL,
+    ROLE_CALL,
+    ROLE_BRANCH,
+    ROLE_COUNT,
+} Role;
 
 typedef struct CompiledFunction {
     Code *code;
@@ -29,6 +46,8 @@ typedef struct CompiledFunction {
     LoopNest *nest;
     guint *loop_of; /* the innermost loop of each instruction, or NONE */
     LoopRow *loops; /* one for each of the nest's */
+    guint8 *roles;  /* for each instruction, a bit for each Role */
+    guint *blamed;  /* for each instruction, the one that its samples waited for: itself, or the one before */
 } CompiledFunction;
 
 /* Finds the loops. It takes over `code` and `map`. */
@@ -45,7 +64,10 @@ typedef struct {
     Run *run;
     double weight, samples;    /* of the whole run */
     double seconds_per_weight; /* or MISSING */
-    guint register_bits;       /* of the machine's widest vector, or 0 */
+    Processor processor;
+    gboolean has_callers;
+    gboolean skids;  /* a sample lands after the instruction that it waited for, as all but precise events' do */
+    struct Mca *mca; /* or NULL */
 } Sampling;
 
 /* `calls` (AddressTally) has the weight of the stacks that pass through each of the function's calls. */
@@ -54,6 +76,6 @@ gboolean function_calls_from_loop(const CompiledFunction *function, const Sampli
 
 /* Fills the function's `row`, and adds to the run its loops that have `hits` (AddressTally) or notable
  * `calls`. A loop's number is its place in the function, so that it is the same in each recording of a build.
- */
+ * `registers` (RegisterSample) may be NULL. */
 void function_add_rows(CompiledFunction *function, const Sampling *sampling, Row *row, const GArray *hits,
-                       const GArray *calls);
+                       const GArray *calls, const GArray *registers);

@@ -1,8 +1,15 @@
 #include "binary/kept_function.h"
 
+#include "binary/evidence/cycles.h"
+#include "binary/evidence/measures.h"
+
 /* Names and paths need not be UTF-8, so they are kept as bytes; an empty one stands for NULL. */
 #define SCOPE_FORMAT "(uuiui^ayb)"
 #define SCOPES_TYPE "a(uuiuiayb)"
+/* Each starts with the address of its loop's header. */
+#define MEASURES_FORMAT "(tddddd@a(ttxddduu))"
+#define MEASURES_TYPE "a(tddddda(ttxddduu))"
+#define MODEL_TYPE "(tddddddayay)"
 
 typedef struct {
     guint32 file; /* in "files", from 1; or 0 */
@@ -79,11 +86,37 @@ static void write_map(GVariantDict *kept, const SourceMap *map, guint count) {
         kept, "files", g_variant_new_bytestring_array((const char *const *)files->pdata, files->len));
 }
 
+static guint64 header_address(const CompiledFunction *function, guint loop) {
+    const Block *header = flow_graph_block(function->graph, loop_nest_loop(function->nest, loop)->header);
+    return header->first < header->end ? code_instruction(function->code, header->first)->address : 0;
+}
+
+static void write_findings(GVariantDict *kept, const CompiledFunction *function) {
+    GVariantBuilder measures, models;
+    g_variant_builder_init(&measures, G_VARIANT_TYPE(MEASURES_TYPE));
+    g_variant_builder_init(&models, G_VARIANT_TYPE("a" MODEL_TYPE));
+    for (guint i = 0; i < function->nest->loops->len; i++) {
+        const LoopMeasures *found = function->loops[i].measures;
+        const Cycles *cycles = function->loops[i].modelled;
+        if (found)
+            g_variant_builder_add(&measures, MEASURES_FORMAT, header_address(function, i), found->working_set_bytes,
+                                  found->trip_count, found->iteration_s, found->lap_s, found->forward,
+                                  fixed_array_variant("(ttxddduu)", found->streams));
+        if (cycles)
+            g_variant_builder_add(&models, "(tdddddd^ay^ay)", header_address(function, i), cycles->total,
+                                  cycles->dependency, cycles->divider, cycles->arithmetic, cycles->load_store,
+                                  cycles->front_end, cycles->model, cycles->busiest);
+    }
+    g_variant_dict_insert_value(kept, "measures", g_variant_builder_end(&measures));
+    g_variant_dict_insert_value(kept, "models", g_variant_builder_end(&models));
+}
+
 GVariant *function_to_variant(const CompiledFunction *function) {
     GVariantDict kept;
     g_variant_dict_init(&kept, NULL);
     g_variant_dict_insert(&kept, "bias", "t", function->bias);
     write_code(&kept, function->code);
+    write_findings(&kept, function);
     if (function->map)
         write_map(&kept, function->map, function->code->instructions->len);
     return g_variant_dict_end(&kept);
@@ -168,6 +201,50 @@ static SourceMap *read_map(GVariant *kept, const Code *code, GStringChunk *texts
     return g_steal_pointer(&map);
 }
 
+/* Returns NULL if a later analysis finds no loop there. */
+static LoopRow *loop_with_header(const CompiledFunction *function, guint64 address) {
+    guint instruction = code_index(function->code, address);
+    guint loop = instruction == NONE ? NONE : function->loop_of[instruction];
+    return loop != NONE && header_address(function, loop) == address ? &function->loops[loop] : NULL;
+}
+
+static void read_measures(const CompiledFunction *function, GVariant *kept) {
+    g_autoptr(GVariantIter) each = NULL;
+    LoopMeasures found;
+    guint64 address;
+    GVariant *streams;
+    if (!g_variant_lookup(kept, "measures", MEASURES_TYPE, &each))
+        return;
+    while (g_variant_iter_loop(each, MEASURES_FORMAT, &address, &found.working_set_bytes, &found.trip_count,
+                               &found.iteration_s, &found.lap_s, &found.forward, &streams)) {
+        LoopRow *loop = loop_with_header(function, address);
+        if (!loop || loop->measures)
+            continue;
+        gsize count;
+        gconstpointer items = g_variant_get_fixed_array(streams, &count, sizeof(StreamMeasure));
+        found.streams = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(StreamMeasure)), items, (guint)count);
+        loop->measures = g_memdup2(&found, sizeof found);
+    }
+}
+
+static void read_models(const CompiledFunction *function, GVariant *kept) {
+    g_autoptr(GVariantIter) each = NULL;
+    Cycles cycles;
+    guint64 address;
+    const char *model, *busiest;
+    if (!g_variant_lookup(kept, "models", "a" MODEL_TYPE, &each))
+        return;
+    while (g_variant_iter_next(each, "(tdddddd^&ay^&ay)", &address, &cycles.total, &cycles.dependency,
+                               &cycles.divider, &cycles.arithmetic, &cycles.load_store, &cycles.front_end, &model,
+                               &busiest)) {
+        LoopRow *loop = loop_with_header(function, address);
+        g_strlcpy(cycles.model, model, sizeof cycles.model);
+        g_strlcpy(cycles.busiest, busiest, sizeof cycles.busiest);
+        if (loop && !loop->modelled)
+            loop->modelled = g_memdup2(&cycles, sizeof cycles);
+    }
+}
+
 CompiledFunction *function_from_variant(GVariant *value, GStringChunk *texts) {
     g_autoptr(Code) code = read_code(value);
     guint64 bias;
@@ -175,5 +252,10 @@ CompiledFunction *function_from_variant(GVariant *value, GStringChunk *texts) {
         return NULL;
     gboolean has_map = g_variant_lookup(value, "producer", "^&ay", NULL);
     SourceMap *map = has_map ? read_map(value, code, texts) : NULL;
-    return map || !has_map ? function_new(g_steal_pointer(&code), map, bias) : NULL;
+    if (has_map && !map)
+        return NULL;
+    CompiledFunction *function = function_new(g_steal_pointer(&code), map, bias);
+    read_measures(function, value);
+    read_models(function, value);
+    return function;
 }

@@ -10,6 +10,15 @@ enum {
     INSTRUCTIONS_AROUND_SAMPLE = 3,
 };
 
+static const char *const ROLE_NAMES[ROLE_COUNT] = {"chain", "divide", "stream", "strided", "indirect", "spill", "call", "branch"};
+
+typedef struct {
+    const Code *code;
+    const SourceMap *map; /* or NULL */
+    const guint *samples;
+    const guint8 *roles;
+} SampledCode;
+
 typedef struct {
     Position position;
     gboolean is_elsewhere; /* than in the row's own region, which is listed first */
@@ -40,8 +49,11 @@ static void add_assembly(Row *row, const SampledCode *sampled, const GArray *ins
         g_autofree char *text = code_text(sampled->code, index);
         g_autofree char *address =
             g_strdup_printf("0x%" G_GINT64_MODIFIER "x", code_instruction(sampled->code, index)->address);
-        detail_add_instruction(assembly, address, position.file, position.line, text,
+        cJSON *item = detail_add_instruction(assembly, address, position.file, position.line, text,
                                sampled->samples[index]);
+        for (Role role = 0; row->kind == ROW_LOOP && role < ROLE_COUNT; role++)
+            if (sampled->roles[index] & 1U << role)
+                detail_add_role(item, ROLE_NAMES[role]);
     }
     row_set_detail(row, DETAIL_ASSEMBLY, assembly);
 }
@@ -95,8 +107,9 @@ static void add_source(Row *row, const SampledCode *sampled, const GArray *instr
     row_set_detail(row, DETAIL_SOURCE, source);
 }
 
-void add_listings(Row *row, const SampledCode *sampled, const GArray *instructions, SourceFiles *sources) {
-    g_autoptr(GArray) chosen = choose_instructions(sampled, instructions);
-    add_assembly(row, sampled, chosen);
-    add_source(row, sampled, chosen, sources);
+void add_listings(Row *row, const CompiledFunction *function, const guint *samples, const GArray *instructions) {
+    SampledCode sampled = {function->code, function->map, samples, function->roles};
+    g_autoptr(GArray) chosen = choose_instructions(&sampled, instructions);
+    add_assembly(row, &sampled, chosen);
+    add_source(row, &sampled, chosen, function->sources);
 }

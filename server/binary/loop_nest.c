@@ -222,31 +222,3 @@ GArray *loop_body_controls(const LoopBody *body) {
     }
     return list;
 }
-
-/* Returns the block's one successor in the loop, or NONE if it has several. */
-static guint only_successor(const LoopBody *body, const Block *block) {
-    guint only = NONE;
-    for (guint i = 0; i < block->successors->len; i++) {
-        guint next = index_at(block->successors, i);
-        if (!loop_contains(body->nest, body->loop, next))
-            continue;
-        if (only != NONE)
-            return NONE;
-        only = next;
-    }
-    return only;
-}
-
-GArray *loop_body_single_path(const LoopBody *body) {
-    const Loop *loop = loop_nest_loop(body->nest, body->loop);
-    g_autoptr(GArray) path = index_list_new();
-    guint at = loop->header;
-    for (guint i = 0; i < loop->blocks->len && at != NONE; i++) {
-        append_block(path, flow_graph_block(body->graph, at));
-        at = only_successor(body, flow_graph_block(body->graph, at));
-    }
-    for (guint i = 0; i < path->len; i++)
-        if (code_instruction(body->code, index_at(path, i))->flow == FLOW_CALL)
-            return NULL;
-    return at == loop->header && !loop->has_inner ? g_steal_pointer(&path) : NULL;
-}

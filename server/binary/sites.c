@@ -116,7 +116,7 @@ void site_finder_append(SiteFinder *finder, const CompiledFunction *function, gu
             append_loop(finder, function, loops, symbol, sites);
         return;
     }
-    g_autoptr(GArray) chain = scopes_around(function, instruction, loops);
+    g_autoptr(GArray) chain = scopes_around(function, function->blamed[instruction], loops);
     guint innermost = g_array_index(chain, Provenance, 0).scope;
     for (guint i = chain->len; i-- > 0;) {
         Provenance at = g_array_index(chain, Provenance, i);

@@ -6,9 +6,7 @@
 #include <unistd.h>
 
 #include "binary/elf_file.h"
-#include "binary/loop_nest.h"
-#include "binary/x86/strides.h"
-#include "binary/x86/vector_use.h"
+#include "binary/evidence/study.h"
 #include "model/run.h"
 
 #define LOAD_ADDRESS 0x400000
@@ -42,22 +40,31 @@ static int write_executable(const char *code, gsize size) {
     return descriptor;
 }
 
-static void measure_loops(const Code *code) {
-    g_autoptr(FlowGraph) graph = flow_graph_of_code(code);
-    g_autoptr(LoopNest) nest = loop_nest_find(graph);
+/* Every instruction is sampled, with registers that move as counters and pointers do. */
+static void measure_loops(Code *code) {
+    enum {
+        SAMPLES = 24,
+        MOST_SAMPLED_INSTRUCTIONS = 64
+    };
+    CompiledFunction *function = function_new(code, NULL, 0);
     g_autoptr(Run) run = run_new();
-    for (guint i = 0; i < nest->loops->len; i++) {
-        Row *row = run_add_loop(run, NULL, NULL, i);
-        const LoopBody body = {code, graph, nest, i};
-        g_autoptr(GArray) own = loop_body_instructions(&body, FALSE);
-        g_autoptr(GArray) path = loop_body_single_path(&body);
-        g_array_unref(loop_body_controls(&body));
-        measure_vector_use(row, code, own, VECTOR_BITS);
-        if (path)
-            measure_strides(row, code, path);
-        if (own->len)
-            g_free(code_text(code, index_at(own, 0)));
+    g_autoptr(GArray) hits = g_array_new(FALSE, FALSE, sizeof(AddressTally));
+    g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(AddressTally));
+    g_autoptr(GArray) registers = g_array_new(FALSE, FALSE, sizeof(RegisterSample));
+    guint count = MIN(code->instructions->len, MOST_SAMPLED_INSTRUCTIONS);
+    for (guint i = 0; i < code->instructions->len; i++)
+        g_array_append_vals(hits, &(AddressTally){code_instruction(code, i)->address, 0, SAMPLES, SAMPLES}, 1);
+    for (guint i = 0; i < SAMPLES * count; i++) {
+        RegisterSample sample = {code_instruction(code, i % count)->address, 0, i, 1e-3};
+        for (guint j = 0; j < GENERAL_REGISTERS; j++)
+            sample.registers[j] = ((guint64)i * (j % 3) + 1) << (4 * j);
+        g_array_append_val(registers, sample);
     }
+    double total = (double)SAMPLES * hits->len;
+    Sampling sampling = {run, total, total, 1e-3, {1 << 15, 1 << 20, 1 << 25, 3e9, VECTOR_BITS}, TRUE, TRUE};
+    function_add_rows(function, &sampling, run_add_function(run, "program", "function"), hits, calls, registers);
+    g_free(code_text(code, code->entry));
+    function_free(function);
 }
 
 void fuzz_machine_code(const char *data, gsize size) {
@@ -70,7 +77,7 @@ void fuzz_machine_code(const char *data, gsize size) {
     g_assert_nonnull(file);
     const ElfSymbol symbol = {LOAD_ADDRESS + sizeof(Headers), size, "function"};
     g_autoptr(GHashTable) returning = g_hash_table_new(NULL, NULL);
-    g_autoptr(Code) code = code_read(file, &symbol, returning);
+    Code *code = code_read(file, &symbol, returning);
     if (code)
         measure_loops(code);
 }

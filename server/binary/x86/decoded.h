@@ -3,7 +3,7 @@
 
 #include <Zydis/Zydis.h>
 
-#include "binary/code.h"
+#include "binary/operation.h"
 
 typedef struct {
     ZydisDecodedInstruction info;
@@ -11,10 +11,6 @@ typedef struct {
 } Decoded;
 
 void code_decode(const Code *code, guint index, Decoded *decoded);
-
-enum {
-    GENERAL_REGISTERS = 16
-};
 
 /* Returns the number of the 64-bit general register that `reg` is part of, or NONE. */
 guint general_register(ZydisRegister reg);

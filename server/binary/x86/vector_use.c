@@ -17,13 +17,20 @@ typedef struct {
     gboolean uses_data;   /* memory other than the stack and constants */
 } Operands;
 
-static void note_register(Operands *found, const ZydisDecodedOperand *operand) {
+/* Zydis gives the registers of such an instruction their whole width. */
+static gboolean is_scalar_of_avx512(const Decoded *decoded) {
+    return g_str_has_suffix(ZydisISASetGetString(decoded->info.meta.isa_set), "_SCALAR");
+}
+
+static void note_register(Operands *found, const Decoded *decoded, const ZydisDecodedOperand *operand) {
     ZydisRegisterClass class = ZydisRegisterGetClass(operand->reg.value);
     if (class == ZYDIS_REGCLASS_XMM || class == ZYDIS_REGCLASS_YMM || class == ZYDIS_REGCLASS_ZMM) {
         found->uses_vector = TRUE;
         found->widest = MAX(found->widest, operand->size);
         if (operand->size <= SCALAR_BITS && operand->element_count == 1)
             found->scalar_bits = operand->size;
+        else if (is_scalar_of_avx512(decoded) && !found->scalar_bits)
+            found->scalar_bits = MIN(operand->element_size, SCALAR_BITS);
     } else if (general_register(operand->reg.value) != NONE) {
         found->general_bits = operand->size;
     }
@@ -47,7 +54,7 @@ static Operands read_operands(const Decoded *decoded) {
     for (guint i = 0; i < decoded->info.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &decoded->operands[i];
         if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
-            note_register(&found, operand);
+            note_register(&found, decoded, operand);
         else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
             note_memory(&found, decoded, operand);
     }

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "binary/debug_info.h"
+#include "binary/evidence/mca.h"
+#include "import/perf/frame_tree.h"
 #include "import/perf/script_runs.h"
 #include "import/perf/statements.h"
 
@@ -28,7 +30,7 @@ Binaries *binaries_new(void) {
     Binaries *binaries = g_new(Binaries, 1);
     *binaries = (Binaries){g_ptr_array_new_with_free_func((GDestroyNotify)function_free),
                            g_ptr_array_new_with_free_func((GDestroyNotify)source_files_free),
-                           g_string_chunk_new(4096)};
+                           g_string_chunk_new(4096), processor_unknown()};
     return binaries;
 }
 
@@ -81,21 +83,6 @@ static const char *obstacle(const ElfFile *file, const SampledModule *module, co
     if (!recorded && file_is_newer(module->path, recording->path))
         return "it has changed since the recording. Restore that build, or record again";
     return elf_file_is_x86_64(file) ? NULL : "loops are found in x86-64 code alone";
-}
-
-/* Returns the widest vector register of the run's processor in bits, or 0 if this machine has another. */
-static guint vector_register_bits(const Run *run) {
-    g_autofree char *processors = NULL;
-    if (!run->cpu || !g_file_get_contents("/proc/cpuinfo", &processors, NULL, NULL))
-        return 0;
-    g_autofree char *description = g_regex_escape_string(run->cpu, -1);
-    g_auto(GStrv) words = g_strsplit(description, " ", -1);
-    g_autofree char *loosely_spaced = g_strjoinv(" +", words);
-    if (!g_regex_match_simple(loosely_spaced, processors, 0, 0))
-        return 0;
-    if (strstr(processors, " avx512f "))
-        return 512;
-    return strstr(processors, " avx ") ? 256 : 128;
 }
 
 static void warn_of_gaps(Run *run, const SampledModule *module,
@@ -169,7 +156,8 @@ static void read_module(Binaries *binaries, Run *run, const Profile *profile, co
 
 Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recording) {
     Binaries *binaries = binaries_new();
-    binaries->register_bits = vector_register_bits(run);
+    if (processor_is_here(run->cpu))
+        binaries->processor = processor_here();
     g_autoptr(GPtrArray) modules = group_by_module(profile);
     for (guint i = 0; i < modules->len; i++)
         read_module(binaries, run, profile, g_ptr_array_index(modules, i), recording);
@@ -177,8 +165,10 @@ Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recor
 }
 
 void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *run) {
+    g_autoptr(Mca) mca = processor_is_here(run->cpu) ? mca_find() : NULL;
+    gboolean is_precise = g_regex_match_simple("[:/][a-zA-Z]*[pP][a-zA-Z]*$", profile->event, G_REGEX_RAW, 0);
     Sampling sampling = {run, profile->weight, (double)profile->samples, profile->seconds_per_weight,
-                         binaries->register_bits};
+                         binaries->processor, profile->tree->has_callers, !is_precise, mca};
     profile_find_statements(profile);
     for (guint i = 0; i < profile->functions->len; i++) {
         ProfileFunction *function = g_ptr_array_index(profile->functions, i);
@@ -189,7 +179,7 @@ void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *ru
         if (!function->row && function_calls_from_loop(function->code, &sampling, calls))
             profile_add_row(profile, function, run);
         if (function->row)
-            function_add_rows(function->code, &sampling, function->row, function->hits, calls);
+            function_add_rows(function->code, &sampling, function->row, function->hits, calls, function->registers.samples);
     }
 }
 

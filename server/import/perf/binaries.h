@@ -9,7 +9,7 @@ typedef struct {
     GPtrArray *functions; /* CompiledFunction */
     GPtrArray *sources;   /* SourceFiles */
     GStringChunk *texts;
-    guint register_bits; /* of the machine's widest vector, or 0 */
+    Processor processor;
 } Binaries;
 
 Binaries *binaries_new(void);
@@ -28,7 +28,7 @@ typedef struct {
 Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recording);
 
 /* Adds loops, source ranges, compile flags and listings to `run`, which has the profile's functions and is
- * not finished. It opens no binary. */
+ * not finished. It opens no binary, but runs llvm-mca if the run was made on this model of processor. */
 void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *run);
 
 /* Warns of source files that were left out of the listings so far. */

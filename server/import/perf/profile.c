@@ -68,6 +68,7 @@ static void free_function(gpointer data) {
     g_clear_pointer(&function->pending, g_hash_table_unref);
     g_clear_pointer(&function->hits, g_array_unref);
     g_array_unref(function->calls);
+    g_clear_pointer(&function->registers.samples, g_array_unref);
     g_free(function);
 }
 
@@ -195,6 +196,18 @@ void counter_add(const Counter *counter, const ScriptLine *line) {
         g_array_append_val(profile->rates, rate);
     counter->thread->last_time_s = line->time_s;
     counter->thread->last_period = line->period;
+    counter->thread->samples++;
+}
+
+static gboolean counts_nanoseconds(const Profile *profile) {
+    return g_str_has_prefix(profile->event, "cpu-clock") || g_str_has_prefix(profile->event, "task-clock");
+}
+
+void counter_add_registers(const Counter *counter, const ScriptLine *line, const char *text) {
+    double period_s = line->period && counts_nanoseconds(counter->profile) ? (double)line->period / 1e9 : MISSING;
+    if (counter->hit->offset != NO_OFFSET)
+        register_log_add(&counter->function->registers,
+                         (RegisterSample){counter->hit->offset, counter->thread->index, counter->thread->samples, period_s}, text);
 }
 
 static int compare_rates(gconstpointer a, gconstpointer b) {
@@ -221,11 +234,11 @@ static void close_function(ProfileFunction *function) {
         g_array_append_vals(function->hits, hit, 1);
     g_clear_pointer(&function->pending, g_hash_table_unref);
     g_array_sort(function->hits, compare_hits);
+    register_log_close(&function->registers);
 }
 
 void profile_close(Profile *profile) {
-    gboolean is_clock =
-        g_str_has_prefix(profile->event, "cpu-clock") || g_str_has_prefix(profile->event, "task-clock");
+    gboolean is_clock = counts_nanoseconds(profile);
     gboolean is_cycles =
         g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/,])", profile->event, G_REGEX_RAW, 0);
     add_held(profile, is_clock || is_cycles);

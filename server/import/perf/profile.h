@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binary/function.h"
+#include "import/perf/register_log.h"
 #include "import/perf/script_line.h"
 #include "model/code_kind.h"
 
@@ -16,6 +17,7 @@ typedef struct {
     GHashTable *pending;    /* AddressTally, until the profile is closed */
     GArray *hits;           /* then AddressTally, by thread and offset */
     GArray *calls;          /* and the weight of the stacks through each of its calls */
+    RegisterLog registers;
     CompiledFunction *code; /* or NULL; not owned */
     Row *row;               /* once the run has one */
 } ProfileFunction;
@@ -27,6 +29,7 @@ typedef struct {
     double last_time_s;
     guint64 last_period;
     double weight;
+    guint samples; /* so far, while they are read */
 } ProfileThread;
 
 typedef struct FrameTree FrameTree;
@@ -79,6 +82,9 @@ Counter profile_counter(Profile *profile, ProfileThread *thread, ProfileFunction
 /* Adds one sample; or several at once, which were counted before. */
 void counter_add(const Counter *counter, const ScriptLine *line);
 void counter_add_many(const Counter *counter, guint samples, double weight);
+
+/* Adds the registers of the sample that was just added, as `perf script` prints them. */
+void counter_add_registers(const Counter *counter, const ScriptLine *line, const char *text);
 
 /* Orders what was added. Nothing may be added afterwards. */
 void profile_close(Profile *profile);

@@ -1,0 +1,18 @@
+/* The slowest chain of operations that carries a value from one iteration to the next. */
+#pragma once
+
+#include "binary/evidence/streams.h"
+
+typedef struct {
+    GArray *positions;    /* guint: in the path, rising. Empty if there is no chain */
+    double cycles;        /* per iteration, by typical latencies */
+    guint iterations;     /* that one round of it takes */
+    const char *kind;     /* one of the CHAIN_ words of model/evidence.h */
+    const char *combines; /* a reduction's "+", "*", "min" or "max"; or NULL */
+    gboolean is_float, is_vector;
+    gboolean through_memory; /* a load reads what a store wrote */
+    guint slowest;           /* the position of its operation with the longest latency */
+} Chain;
+
+/* Counters are no chain. The caller frees `positions`. */
+Chain chain_find(const Trace *trace, const GArray *walks);

@@ -1,0 +1,210 @@
+/* What an iteration costs: in the core by the model, on the clock where it can be timed, and in waits for memory
+ * and wrong guesses where the samples bear those out. docs/evidence.md gives the reasons. */
+#include "binary/evidence/study.h"
+
+static const double LEAST_MODELLED_SHARE = 0.005; /* of the run */
+static const double USUAL_L2_BYTES = 2 << 20, USUAL_L3_BYTES = 32 << 20;
+
+/* Cycles for each cache line, from L3 and from memory. */
+static const double STREAMED[] = {4, 12}, SCATTERED[] = {8, 24}, CHASED[] = {45, 250};
+static const double WRONG_GUESS_CYCLES = 18;
+
+static gboolean is_plain(const Study *study) {
+    return !path_has(study->path, WORK_CALL) && !path_has(study->path, WORK_INNER_LOOP);
+}
+
+static double l2_bytes(const Study *study) {
+    return known_or(study->sampling->processor.l2_bytes, USUAL_L2_BYTES);
+}
+
+static double working_set(const Study *study) {
+    return row_get(study->row, METRIC_WORKING_SET);
+}
+
+/* Samples see a loop as a stroboscope does: a counter that seems to creep may have gone round. That is ruled
+ * out if no processor is fast enough. Else it takes passes that are as regular as a clock, and those of a
+ * loop that waits for memory are not. */
+static double seconds_per_iteration(const Study *study, const Cycles *typical) {
+    const double fastest_hertz = 5e9, least_forward = 0.75, steadily_forward = 0.9, creeping = 20;
+    const LoopMeasures *measures = study->measures;
+    if (!measures || !is_plain(study) || !(measures->forward >= least_forward))
+        return MISSING;
+    gboolean cannot_lap = measures->lap_s < typical->total / 2 / fastest_hertz;
+    gboolean creeps = measures->forward >= steadily_forward && measures->iteration_s >= creeping * measures->lap_s &&
+                      working_set(study) > l2_bytes(study);
+    return cannot_lap || creeps ? measures->iteration_s : MISSING;
+}
+
+/* Returns how many threads' worth of the loop run at once. */
+static double threads_at_once(const Row *loop) {
+    g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    double all = 0, most = 0;
+    for (guint i = 0; loop->thread_times && i < loop->thread_times->len; i++) {
+        const ThreadTime *part = &g_array_index(loop->thread_times, ThreadTime, i);
+        double *sum = g_hash_table_lookup(sums, GUINT_TO_POINTER(part->thread));
+        if (!sum)
+            g_hash_table_insert(sums, GUINT_TO_POINTER(part->thread), sum = g_new0(double, 1));
+        all += part->time_s;
+        most = fmax(most, *sum += part->time_s);
+    }
+    return most > 0 ? all / most : 1;
+}
+
+static void add_rates(const Study *study, double iteration_s) {
+    const double least_path_percent = 90;
+    row_set(study->row, METRIC_ITERATION_RATE, 1 / iteration_s);
+    study->evidence->measured_cycles = iteration_s * study->sampling->processor.hertz;
+    if (study->evidence->path_percent < least_path_percent)
+        return;
+    double bytes = 0, billions = threads_at_once(study->row) / iteration_s / 1e9;
+    for (guint i = 0; i < study->walks->len; i++) {
+        const Walk *walk = walk_at(study->walks, i);
+        if (walk_kind(walk, study->path) != METRIC_STRIDE_0)
+            bytes += walk_bytes(walk, study->path, 1) *
+                     (walk_is_read(walk, study->path) + walk_is_written(walk, study->path));
+    }
+    row_set(study->row, METRIC_GFLOPS, study->evidence->flops * billions);
+    row_set(study->row, METRIC_BANDWIDTH, bytes * billions);
+}
+
+/* What holds for all of a loop's streams together. */
+typedef struct {
+    double widest_range;
+    gboolean sweeps_count; /* those that creep forward bring new data fast enough to matter */
+} Traffic;
+
+static Traffic traffic_of(const Study *study, gboolean is_timed) {
+    const double least_drift = 1e9;
+    double widest = 0, drift = 0;
+    for (guint i = 0; i < study->walks->len; i++) {
+        widest = fmax(widest, walk_at(study->walks, i)->measure.range_bytes);
+        drift += known_or(walk_at(study->walks, i)->measure.drift, 0);
+    }
+    return (Traffic){widest, is_timed || drift >= least_drift};
+}
+
+/* A stream stays in the cache if it reuses a small part of its range, or is small beside the others. */
+static gboolean is_far(const Study *study, const Walk *walk, const Traffic *traffic) {
+    const double small_share = 1.0 / 16;
+    const StreamMeasure *measure = &walk->measure;
+    if (measure->stride_bytes == 0 || measure->reach == REACH_DWELLS ||
+        (measure->reach == REACH_SWEEPS && !traffic->sweeps_count))
+        return FALSE;
+    return !(measure->range_bytes < fmin(l2_bytes(study) / 2, small_share * traffic->widest_range));
+}
+
+static gboolean is_in_chain(const Study *study, const Walk *walk) {
+    for (guint i = 0; g_strcmp0(study->chain.kind, CHAIN_POINTER) == 0 && i < walk->accesses->len; i++)
+        if (walk_access(walk, i)->position == study->chain.slowest)
+            return TRUE;
+    return FALSE;
+}
+
+static double typical_wait(const Study *study, const Walk *walk) {
+    const StreamMeasure *measure = &walk->measure;
+    int level = working_set(study) > known_or(study->sampling->processor.l3_bytes, USUAL_L3_BYTES);
+    double lines = walk_bytes(walk, study->path, CACHE_LINE_BYTES) / CACHE_LINE_BYTES;
+    if (walk->movement.motion == MOTION_STEADY)
+        return lines * (fabs(measure->stride_bytes) > 2 * lines * CACHE_LINE_BYTES ? SCATTERED : STREAMED)[level];
+    /* Indices mostly lead to neighbours, and a small array's lines serve many of them. */
+    if (measure->reach == REACH_SWEEPS || measure->range_bytes < l2_bytes(study))
+        return walk_bytes(walk, study->path, 1) / CACHE_LINE_BYTES * STREAMED[level];
+    return lines * (is_in_chain(study, walk) ? CHASED : SCATTERED)[level];
+}
+
+/* A store that waits for room in the store buffer is not in flight yet, so its samples do not skid. */
+static double percent_at_stores(const Study *study, const Walk *walk) {
+    double percent = 0;
+    for (guint i = 0; study->sampling->skids && i < walk->accesses->len; i++) {
+        guint position = walk_access(walk, i)->position;
+        if (position > 0 && path_operation(study->path, position)->stores &&
+            !accesses_memory(path_operation(study->path, position - 1)))
+            percent += study->waited[position - 1];
+    }
+    return percent;
+}
+
+static double memory_cycles(const Study *study, double core) {
+    const double least_share = 0.2, clear_excess = 1.4;
+    double measured = study->evidence->measured_cycles, typical = 0, share = 0, range = 0;
+    Traffic traffic = traffic_of(study, is_known(measured));
+    gboolean hides_range = FALSE;
+    for (guint i = 0; i < study->walks->len; i++) {
+        const Walk *walk = walk_at(study->walks, i);
+        if (!is_far(study, walk, &traffic))
+            continue;
+        typical += typical_wait(study, walk);
+        share += (study_walk_percent(study, walk) + percent_at_stores(study, walk)) / 100;
+        range += known_or(walk->measure.range_bytes, 0);
+        hides_range |= !is_known(walk->measure.range_bytes) && walk->movement.motion == MOTION_LOADED;
+    }
+    gboolean is_large = working_set(study) > l2_bytes(study) && range > l2_bytes(study);
+    if (share < least_share || !(is_large || (hides_range && is_known(measured))))
+        return MISSING;
+    if (is_known(measured) && measured < clear_excess * core)
+        return MISSING;
+    if (is_known(measured))
+        return share >= 0.5 ? measured : share * measured;
+    return share < 1 ? fmin(typical, core * share / (1 - share)) : typical;
+}
+
+static double branch_cycles(const Study *study, double core) {
+    const double least_percent = 30;
+    const LoopEvidence *evidence = study->evidence;
+    /* Some samples would land there anyway. */
+    double share = evidence->branch_percent / 100 - evidence->branches / evidence->instructions;
+    if (!(100 * share >= least_percent))
+        return MISSING;
+    double most = WRONG_GUESS_CYCLES / 2 * fmax(evidence->branches, 1);
+    return fmin(most, known_or(evidence->measured_cycles - core, core * share / (1 - share)));
+}
+
+/* Wider vectors shorten all but a recurrence, the waits for memory, and accesses to scattered elements. */
+static double speedup_of_full_vectors(const Study *study, const Cycles *cycles) {
+    const LoopEvidence *evidence = study->evidence;
+    double use = row_get(study->row, METRIC_VECTOR_LENGTH_USE) / 100, scattered = 0;
+    if (!(use > 0) || !is_plain(study))
+        return MISSING;
+    if (evidence->chain_kind && !g_str_equal(evidence->chain_kind, CHAIN_REDUCTION))
+        return 1;
+    for (guint i = 0; i < study->walks->len; i++) {
+        const Walk *walk = walk_at(study->walks, i);
+        if (walk_kind(walk, study->path) > METRIC_STRIDE_1)
+            scattered += walk_bytes(walk, study->path, 1) / sizeof(double);
+    }
+    double now = fmax(cycles->total, fmax(evidence->memory_cycles, evidence->branch_cycles));
+    double then = fmax(fmax(cycles->total * use, scattered / 2), evidence->memory_cycles);
+    return fmax(now / then, 1);
+}
+
+void study_add_costs(const Study *study) {
+    const Sampling *sampling = study->sampling;
+    LoopEvidence *evidence = study->evidence;
+    LoopRow *loop = &study->function->loops[study->body.loop];
+    Cycles typical = typical_cycles(study->path, study->chain.positions->len ? study->chain.cycles : MISSING);
+    Cycles *fresh = sampling->mca && study->total >= LEAST_MODELLED_SHARE * sampling->samples
+                        ? mca_model(sampling->mca, study->body.code, study->path, &study->chain)
+                        : NULL;
+    if (fresh) {
+        g_free(loop->modelled);
+        loop->modelled = fresh;
+    }
+    const Cycles *cycles = loop->modelled ? loop->modelled : &typical;
+    evidence->model = *cycles->model ? evidence_text(evidence, cycles->model) : NULL;
+    evidence->busiest_resource = *cycles->busiest ? evidence_text(evidence, cycles->busiest) : NULL;
+    evidence->dependency_cycles = cycles->dependency;
+    evidence->divider_cycles = cycles->divider;
+    evidence->arithmetic_cycles = cycles->arithmetic;
+    evidence->load_store_cycles = cycles->load_store;
+    evidence->front_end_cycles = cycles->front_end;
+    evidence->l1_bytes = sampling->processor.l1_bytes;
+    evidence->l2_bytes = sampling->processor.l2_bytes;
+    evidence->l3_bytes = sampling->processor.l3_bytes;
+    evidence->trip_count = study->measures ? study->measures->trip_count : MISSING;
+    add_rates(study, seconds_per_iteration(study, &typical));
+    evidence->memory_cycles = memory_cycles(study, cycles->total);
+    evidence->branch_cycles = branch_cycles(study, cycles->total);
+    if (loop->modelled && is_plain(study))
+        row_set(study->row, METRIC_CYCLES, cycles->total);
+    row_set(study->row, METRIC_SPEEDUP_FULLY_VECTORIZED, speedup_of_full_vectors(study, cycles));
+}

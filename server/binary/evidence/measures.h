@@ -1,0 +1,33 @@
+/* What sampled registers say of a loop: strides, ranges and its pace. No address is left in the result. */
+#pragma once
+
+#include "binary/evidence/streams.h"
+
+typedef struct {
+    guint64 offset; /* of the instruction, in the function's file */
+    guint thread;
+    guint number;    /* among all of the thread's samples */
+    double period_s; /* the CPU time since the one before; MISSING if the event is no clock */
+    guint64 registers[GENERAL_REGISTERS];
+} RegisterSample;
+
+/* A sample on a loop's path. */
+typedef struct {
+    const RegisterSample *sample;
+    guint position;
+} PlacedSample;
+
+/* Figures are MISSING where the samples do not tell. */
+typedef struct LoopMeasures {
+    double working_set_bytes;
+    double trip_count;
+    double iteration_s; /* how far the counter moves between samples, if it mostly moves forward */
+    double lap_s;       /* the least that an iteration would take if a whole pass had slipped between samples */
+    double forward;     /* the share of such steps that went forward */
+    GArray *streams;    /* StreamMeasure */
+} LoopMeasures;
+
+/* `samples` (PlacedSample) are one thread's, in order. `exit_test` is the position of the operation whose
+ * result ends the loop as it reaches zero, or NONE. */
+LoopMeasures *measures_take(const Trace *trace, const GArray *walks, guint exit_test, const GArray *samples);
+void measures_free(LoopMeasures *measures);

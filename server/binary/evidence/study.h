@@ -1,0 +1,43 @@
+/* Gathers what a loop's code, samples and registers say, and gives its row the result. */
+#pragma once
+
+#include "binary/evidence/mca.h"
+#include "binary/evidence/measures.h"
+#include "binary/function.h"
+#include "model/evidence.h"
+
+/* What fell on one function. Each array has an entry for each instruction, in samples of mean weight. */
+typedef struct {
+    const double *own;       /* those that landed on it */
+    const double *called;    /* those in what it calls */
+    const double *heat;      /* both */
+    const GArray *registers; /* RegisterSample, by thread and number; or NULL */
+} FunctionSamples;
+
+/* Sets the strides and the working set of a loop that has a row. A hot one also gets its evidence, and the
+ * function the parts that its instructions play. */
+void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling, const FunctionSamples *samples);
+
+/* The rest is for this folder. */
+typedef struct {
+    CompiledFunction *function;
+    const Sampling *sampling;
+    const FunctionSamples *samples;
+    LoopBody body;
+    Row *row;
+    GArray *own;  /* guint: the loop's own instructions */
+    double total; /* their samples */
+    GArray *path;
+    Trace *trace;
+    GArray *walks;
+    const LoopMeasures *measures; /* or NULL */
+    Chain chain;
+    double *waited; /* for each operation of the path, the percentage of `total` that waited for it */
+    LoopEvidence *evidence;
+} Study;
+
+/* Returns the percentage of the loop's own samples that waited for the walk's accesses. */
+double study_walk_percent(const Study *study, const Walk *walk);
+
+/* Sets the evidence's cycles of each kind, and the metrics that follow from them. */
+void study_add_costs(const Study *study);
