@@ -174,8 +174,8 @@ static void describe_function(const FunctionWork *work, Row *row) {
         add_function_regions(work->sampling->run, row, map, instructions);
 }
 
-/* Adds each tally's weight, in samples, to its instruction's entry of both arrays. A page fault also leaves an
- * instruction on the stack, and is no call. */
+/* Adds each tally's weight, in samples, to its instruction's entry of both arrays. A page fault also leaves
+ * an instruction on the stack, and is no call. */
 static void spread(const FunctionWork *work, const GArray *tallies, double *part, double *heat) {
     for (guint i = 0; i < tallies->len; i++) {
         const AddressTally *tally = &g_array_index(tallies, AddressTally, i);
@@ -192,7 +192,8 @@ static void spread(const FunctionWork *work, const GArray *tallies, double *part
 static void study_loops(const FunctionWork *work, const GArray *calls, const GArray *registers) {
     CompiledFunction *function = work->function;
     guint count = function->code->instructions->len;
-    g_autofree double *own = g_new0(double, count), *called = g_new0(double, count), *heat = g_new0(double, count);
+    g_autofree double *own = g_new0(double, count), *called = g_new0(double, count),
+                      *heat = g_new0(double, count);
     spread(work, work->hits, own, heat);
     spread(work, calls, called, heat);
     for (guint i = 0; i < function->nest->loops->len; i++)

@@ -66,7 +66,8 @@ typedef struct {
     double seconds_per_weight; /* or MISSING */
     Processor processor;
     gboolean has_callers;
-    gboolean skids;  /* a sample lands after the instruction that it waited for, as all but precise events' do */
+    gboolean
+        skids; /* a sample lands after the instruction that it waited for, as all but precise events' do */
     struct Mca *mca; /* or NULL */
 } Sampling;
 

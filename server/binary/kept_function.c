@@ -99,8 +99,9 @@ static void write_findings(GVariantDict *kept, const CompiledFunction *function)
         const LoopMeasures *found = function->loops[i].measures;
         const Cycles *cycles = function->loops[i].modelled;
         if (found)
-            g_variant_builder_add(&measures, MEASURES_FORMAT, header_address(function, i), found->working_set_bytes,
-                                  found->trip_count, found->iteration_s, found->lap_s, found->forward,
+            g_variant_builder_add(&measures, MEASURES_FORMAT, header_address(function, i),
+                                  found->working_set_bytes, found->trip_count, found->iteration_s,
+                                  found->lap_s, found->forward,
                                   fixed_array_variant("(ttxddduu)", found->streams));
         if (cycles)
             g_variant_builder_add(&models, "(tdddddd^ay^ay)", header_address(function, i), cycles->total,
@@ -222,7 +223,8 @@ static void read_measures(const CompiledFunction *function, GVariant *kept) {
             continue;
         gsize count;
         gconstpointer items = g_variant_get_fixed_array(streams, &count, sizeof(StreamMeasure));
-        found.streams = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(StreamMeasure)), items, (guint)count);
+        found.streams =
+            g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(StreamMeasure)), items, (guint)count);
         loop->measures = g_memdup2(&found, sizeof found);
     }
 }
@@ -235,8 +237,8 @@ static void read_models(const CompiledFunction *function, GVariant *kept) {
     if (!g_variant_lookup(kept, "models", "a" MODEL_TYPE, &each))
         return;
     while (g_variant_iter_next(each, "(tdddddd^&ay^&ay)", &address, &cycles.total, &cycles.dependency,
-                               &cycles.divider, &cycles.arithmetic, &cycles.load_store, &cycles.front_end, &model,
-                               &busiest)) {
+                               &cycles.divider, &cycles.arithmetic, &cycles.load_store, &cycles.front_end,
+                               &model, &busiest)) {
         LoopRow *loop = loop_with_header(function, address);
         g_strlcpy(cycles.model, model, sizeof cycles.model);
         g_strlcpy(cycles.busiest, busiest, sizeof cycles.busiest);

@@ -10,7 +10,8 @@ enum {
     INSTRUCTIONS_AROUND_SAMPLE = 3,
 };
 
-static const char *const ROLE_NAMES[ROLE_COUNT] = {"chain", "divide", "stream", "strided", "indirect", "spill", "call", "branch"};
+static const char *const ROLE_NAMES[ROLE_COUNT] = {"chain",    "divide", "stream", "strided",
+                                                   "indirect", "spill",  "call",   "branch"};
 
 typedef struct {
     const Code *code;
@@ -50,7 +51,7 @@ static void add_assembly(Row *row, const SampledCode *sampled, const GArray *ins
         g_autofree char *address =
             g_strdup_printf("0x%" G_GINT64_MODIFIER "x", code_instruction(sampled->code, index)->address);
         cJSON *item = detail_add_instruction(assembly, address, position.file, position.line, text,
-                               sampled->samples[index]);
+                                             sampled->samples[index]);
         for (Role role = 0; row->kind == ROW_LOOP && role < ROLE_COUNT; role++)
             if (sampled->roles[index] & 1U << role)
                 detail_add_role(item, ROLE_NAMES[role]);
@@ -107,7 +108,8 @@ static void add_source(Row *row, const SampledCode *sampled, const GArray *instr
     row_set_detail(row, DETAIL_SOURCE, source);
 }
 
-void add_listings(Row *row, const CompiledFunction *function, const guint *samples, const GArray *instructions) {
+void add_listings(Row *row, const CompiledFunction *function, const guint *samples,
+                  const GArray *instructions) {
     SampledCode sampled = {function->code, function->map, samples, function->roles};
     g_autoptr(GArray) chosen = choose_instructions(&sampled, instructions);
     add_assembly(row, &sampled, chosen);

@@ -53,7 +53,8 @@ static void measure_loops(Code *code) {
     g_autoptr(GArray) registers = g_array_new(FALSE, FALSE, sizeof(RegisterSample));
     guint count = MIN(code->instructions->len, MOST_SAMPLED_INSTRUCTIONS);
     for (guint i = 0; i < code->instructions->len; i++)
-        g_array_append_vals(hits, &(AddressTally){code_instruction(code, i)->address, 0, SAMPLES, SAMPLES}, 1);
+        g_array_append_vals(hits, &(AddressTally){code_instruction(code, i)->address, 0, SAMPLES, SAMPLES},
+                            1);
     for (guint i = 0; i < SAMPLES * count; i++) {
         RegisterSample sample = {code_instruction(code, i % count)->address, 0, i, 1e-3};
         for (guint j = 0; j < GENERAL_REGISTERS; j++)
@@ -62,7 +63,8 @@ static void measure_loops(Code *code) {
     }
     double total = (double)SAMPLES * hits->len;
     Sampling sampling = {run, total, total, 1e-3, {1 << 15, 1 << 20, 1 << 25, 3e9, VECTOR_BITS}, TRUE, TRUE};
-    function_add_rows(function, &sampling, run_add_function(run, "program", "function"), hits, calls, registers);
+    function_add_rows(function, &sampling, run_add_function(run, "program", "function"), hits, calls,
+                      registers);
     g_free(code_text(code, code->entry));
     function_free(function);
 }

@@ -22,7 +22,8 @@ static const Need *need_at(const GArray *needs, guint index) {
     return &g_array_index(needs, Need, index);
 }
 
-static void add_register_needs(GArray *needs, const guint *writers, guint to, Registers set, gboolean is_address) {
+static void add_register_needs(GArray *needs, const guint *writers, guint to, Registers set,
+                               gboolean is_address) {
     while (set) {
         guint number = take_register(&set), from = writers[number];
         if (from != NONE)
@@ -133,8 +134,10 @@ static guint find_round(const GArray *needs, const guint *latest, guint start, g
     return start;
 }
 
-static const char *const COMBINES[WORK_COUNT] = {[WORK_ADD] = "+",       [WORK_MULTIPLY_ADD] = "+",
-                                                 [WORK_MULTIPLY] = "*",  [WORK_MINIMUM] = "min",
+static const char *const COMBINES[WORK_COUNT] = {[WORK_ADD] = "+",
+                                                 [WORK_MULTIPLY_ADD] = "+",
+                                                 [WORK_MULTIPLY] = "*",
+                                                 [WORK_MINIMUM] = "min",
                                                  [WORK_MAXIMUM] = "max"};
 
 static gboolean only_passes_on(const Operation *operation) {

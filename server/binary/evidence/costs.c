@@ -1,5 +1,5 @@
-/* What an iteration costs: in the core by the model, on the clock where it can be timed, and in waits for memory
- * and wrong guesses where the samples bear those out. docs/evidence.md gives the reasons. */
+/* What an iteration costs: in the core by the model, on the clock where it can be timed, and in waits for
+ * memory and wrong guesses where the samples bear those out. docs/evidence.md gives the reasons. */
 #include "binary/evidence/study.h"
 
 static const double LEAST_MODELLED_SHARE = 0.005; /* of the run */
@@ -30,7 +30,8 @@ static double seconds_per_iteration(const Study *study, const Cycles *typical) {
     if (!measures || !is_plain(study) || !(measures->forward >= least_forward))
         return MISSING;
     gboolean cannot_lap = measures->lap_s < typical->total / 2 / fastest_hertz;
-    gboolean creeps = measures->forward >= steadily_forward && measures->iteration_s >= creeping * measures->lap_s &&
+    gboolean creeps = measures->forward >= steadily_forward &&
+                      measures->iteration_s >= creeping * measures->lap_s &&
                       working_set(study) > l2_bytes(study);
     return cannot_lap || creeps ? measures->iteration_s : MISSING;
 }
@@ -105,7 +106,8 @@ static double typical_wait(const Study *study, const Walk *walk) {
     int level = working_set(study) > known_or(study->sampling->processor.l3_bytes, USUAL_L3_BYTES);
     double lines = walk_bytes(walk, study->path, CACHE_LINE_BYTES) / CACHE_LINE_BYTES;
     if (walk->movement.motion == MOTION_STEADY)
-        return lines * (fabs(measure->stride_bytes) > 2 * lines * CACHE_LINE_BYTES ? SCATTERED : STREAMED)[level];
+        return lines *
+               (fabs(measure->stride_bytes) > 2 * lines * CACHE_LINE_BYTES ? SCATTERED : STREAMED)[level];
     /* Indices mostly lead to neighbours, and a small array's lines serve many of them. */
     if (measure->reach == REACH_SWEEPS || measure->range_bytes < l2_bytes(study))
         return walk_bytes(walk, study->path, 1) / CACHE_LINE_BYTES * STREAMED[level];

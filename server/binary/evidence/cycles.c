@@ -45,13 +45,13 @@ Cycles typical_cycles(const GArray *path, double dependency) {
         else if (computes)
             integer++;
     }
-    Cycles cycles = {
-        .dependency = dependency,
-        .divider = divider,
-        .arithmetic =
-            fmax(arithmetic / ARITHMETIC_PER_CYCLE, fmax(vector / VECTOR_PER_CYCLE, integer / INTEGER_PER_CYCLE)),
-        .load_store = fmax(loads / LOADS_PER_CYCLE, stores),
-        .front_end = fmax(decoded / DECODED_PER_CYCLE, 1)};
-    cycles.total = fmax(fmax(fmax(dependency, divider), cycles.arithmetic), fmax(cycles.load_store, cycles.front_end));
+    Cycles cycles = {.dependency = dependency,
+                     .divider = divider,
+                     .arithmetic = fmax(arithmetic / ARITHMETIC_PER_CYCLE,
+                                        fmax(vector / VECTOR_PER_CYCLE, integer / INTEGER_PER_CYCLE)),
+                     .load_store = fmax(loads / LOADS_PER_CYCLE, stores),
+                     .front_end = fmax(decoded / DECODED_PER_CYCLE, 1)};
+    cycles.total =
+        fmax(fmax(fmax(dependency, divider), cycles.arithmetic), fmax(cycles.load_store, cycles.front_end));
     return cycles;
 }

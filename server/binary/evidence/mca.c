@@ -100,7 +100,8 @@ static Pressure read_pressure(const cJSON *region, const GArray *path, const GAr
     const cJSON *item;
     cJSON_ArrayForEach(item, member(member(region, "ResourcePressureView"), "ResourcePressureInfo")) {
         double instruction = json_get_number(item, "InstructionIndex"),
-               resource = json_get_number(item, "ResourceIndex"), usage = json_get_number(item, "ResourceUsage");
+               resource = json_get_number(item, "ResourceIndex"),
+               usage = json_get_number(item, "ResourceUsage");
         if (!(instruction >= 0 && instruction < count && resource >= 0 && resource < MOST_RESOURCES))
             continue;
         pressure.all[(int)resource] += usage;

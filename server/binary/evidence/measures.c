@@ -68,7 +68,8 @@ static double value_of(const Valuation *valuation, const Form *form) {
     return valuation_get(valuation, form, &value) ? (double)(gint64)value : MISSING;
 }
 
-static void observe_walk(const Trace *trace, const Valuation *valuation, const Walk *walk, WalkSeries *series) {
+static void observe_walk(const Trace *trace, const Valuation *valuation, const Walk *walk,
+                         WalkSeries *series) {
     double address = MISSING, moving = MISSING;
     guint tries = walk->movement.motion == MOTION_STEADY ? 1 : walk->accesses->len;
     for (guint i = 0; i < tries && !is_known(address); i++) {
@@ -79,8 +80,8 @@ static void observe_walk(const Trace *trace, const Valuation *valuation, const W
     }
     series_add(series->address, address);
     series_add(series->moving, moving);
-    series_add(series->step, walk->movement.motion == MOTION_STEADY ? value_of(valuation, &walk->movement.step)
-                                                                     : MISSING);
+    series_add(series->step,
+               walk->movement.motion == MOTION_STEADY ? value_of(valuation, &walk->movement.step) : MISSING);
 }
 
 /* Samples fall evenly over an array, so a gap far wider than the others lies between two arrays. Appends each
@@ -268,7 +269,8 @@ static void measure_pace(LoopMeasures *measures, const Count *count, const GArra
         return;
     /* A few long passes among short ones do not make the typical pass long. */
     double end = has_end ? 0 : quantile(series, 1);
-    double trips = fmin(end - quantile(series, 0) + 1, (end - quantile(series, 1 - most) + 1) / most);
+    double longest = end - quantile(series, 0) + 1, typical = (end - quantile(series, 1 - most) + 1) / most;
+    double trips = longest * most * most <= typical ? longest : typical;
     if (!(trips >= 1))
         return;
     measures->trip_count = round(trips);

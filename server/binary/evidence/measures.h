@@ -22,9 +22,9 @@ typedef struct LoopMeasures {
     double working_set_bytes;
     double trip_count;
     double iteration_s; /* how far the counter moves between samples, if it mostly moves forward */
-    double lap_s;       /* the least that an iteration would take if a whole pass had slipped between samples */
-    double forward;     /* the share of such steps that went forward */
-    GArray *streams;    /* StreamMeasure */
+    double lap_s;    /* the least that an iteration would take if a whole pass had slipped between samples */
+    double forward;  /* the share of such steps that went forward */
+    GArray *streams; /* StreamMeasure */
 } LoopMeasures;
 
 /* `samples` (PlacedSample) are one thread's, in order. `exit_test` is the position of the operation whose

@@ -46,10 +46,10 @@ static Walk *add_walk(GArray *walks, const Trace *trace, const Code *code, guint
     Movement movement = trace_movement(trace, &trace->operations[position].address);
     gboolean has_stride = movement.motion <= MOTION_STEADY && form_is_constant(&movement.step);
     guint64 instruction = code_instruction(code, path_operation(trace->path, position)->instruction)->address;
-    Walk walk = {g_array_new(FALSE, FALSE, sizeof(Access)),
-                 movement,
-                 {instruction, 0, 0, has_stride ? (double)(gint64)movement.step.constant : MISSING, MISSING,
-                  MISSING}};
+    Walk walk = {
+        g_array_new(FALSE, FALSE, sizeof(Access)),
+        movement,
+        {instruction, 0, 0, has_stride ? (double)(gint64)movement.step.constant : MISSING, MISSING, MISSING}};
     g_array_append_val(walks, walk);
     return walk_at(walks, walks->len - 1);
 }
@@ -79,7 +79,8 @@ GArray *streams_find(const Trace *trace, const Code *code) {
             walk = add_walk(walks, trace, code, next->position);
             origin = next->key.constant;
         }
-        Access access = {next->position, next->motion <= MOTION_STEADY ? (gint64)(next->key.constant - origin) : 0};
+        Access access = {next->position,
+                         next->motion <= MOTION_STEADY ? (gint64)(next->key.constant - origin) : 0};
         g_array_append_val(walk->accesses, access);
     }
     return walks;
@@ -132,7 +133,8 @@ double walk_bytes(const Walk *walk, const GArray *path, guint grain) {
                 bytes += MAX(operation->bytes, grain * (operation->is_gather ? operation->lanes : 1));
         } else if (start + operation->bytes > end) {
             start = fmax(start, end);
-            end = start + ceil(((double)walk_access(walk, i)->offset + operation->bytes - start) / grain) * grain;
+            end = start +
+                  ceil(((double)walk_access(walk, i)->offset + operation->bytes - start) / grain) * grain;
             bytes += end - start;
         }
     }

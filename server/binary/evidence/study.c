@@ -31,7 +31,8 @@ static guint find_exit_test(const Study *study) {
     return found;
 }
 
-/* Returns the samples (PlacedSample) on the path of the thread that has most: threads differ in their data. */
+/* Returns the samples (PlacedSample) on the path of the thread that has most: threads differ in their data.
+ */
 static GArray *place_samples(const Study *study) {
     g_autoptr(GHashTable) positions = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < study->path->len; i++)
@@ -112,8 +113,8 @@ static void count_operation(LoopEvidence *evidence, const Operation *operation) 
     Work work = operation->work;
     evidence->instructions += work != WORK_NONE && work != WORK_INNER_LOOP;
     evidence->arithmetic += is_float_arithmetic(operation);
-    evidence->integer += !operation->is_float && work > WORK_MOVE && work < WORK_JUMP && work != WORK_DIVIDE &&
-                         work != WORK_SHUFFLE && work != WORK_CONVERT;
+    evidence->integer += !operation->is_float && work > WORK_MOVE && work < WORK_JUMP &&
+                         work != WORK_DIVIDE && work != WORK_SHUFFLE && work != WORK_CONVERT;
     evidence->divides += work == WORK_DIVIDE;
     evidence->roots += work == WORK_ROOT;
     evidence->loads += operation->loads;
@@ -149,7 +150,8 @@ static void add_mix(const Study *study) {
     const Operation *slowest = path_operation(study->path, divide);
     evidence->divide = place_of(study, slowest->instruction);
     evidence->divide_is_integer = !slowest->is_float;
-    evidence->divisor_is_invariant = slowest->divisor && study->trace->operations[divide].divisor == MOTION_NONE;
+    evidence->divisor_is_invariant =
+        slowest->divisor && study->trace->operations[divide].divisor == MOTION_NONE;
 }
 
 /* Returns what a line assigns to if it reads that too, as `sum += x` and `a(i) = a(i-1)` do; else NULL. */
@@ -179,9 +181,10 @@ static void add_chain(const Study *study) {
         evidence->chain_percent += study->waited[index_at(chain->positions, i)];
     }
     SourceFiles *sources = study->function->sources;
-    g_autofree char *name = sources && evidence->chain.file
-                                ? updated_name(source_files_line(sources, evidence->chain.file, evidence->chain.line))
-                                : NULL;
+    g_autofree char *name =
+        sources && evidence->chain.file
+            ? updated_name(source_files_line(sources, evidence->chain.file, evidence->chain.line))
+            : NULL;
     evidence->chain_variable = evidence_text(evidence, name);
 }
 
@@ -210,7 +213,8 @@ static void add_stream(const Study *study, const Walk *walk, MetricId kind) {
         slowest = slower(study, slowest, position);
         /* The fields of one structure look like several elements, so the fewest count. */
         if (element_bytes && kind <= METRIC_STRIDE_N)
-            evidence->elements = fmin(evidence->elements, ceil(walk_bytes(walk, study->path, 1) / element_bytes));
+            evidence->elements =
+                fmin(evidence->elements, ceil(walk_bytes(walk, study->path, 1) / element_bytes));
     }
     EvidencePlace place = place_of(study, instruction_at(study, slowest));
     Stream stream = {WORDS[kind - METRIC_STRIDE_0],
@@ -272,7 +276,8 @@ static double samples_after_choice(const Study *study, const Block *block) {
         guint index = index_at(block->successors, i);
         const Block *next = flow_graph_block(study->body.graph, index);
         double heat = 0;
-        for (guint j = next->first; j < next->end && study->body.nest->loop_of[index] == study->body.loop; j++)
+        for (guint j = next->first; j < next->end && study->body.nest->loop_of[index] == study->body.loop;
+             j++)
             heat += study->samples->heat[j];
         ways += heat > 0;
         samples += heat > 0 ? study->samples->own[next->first] : 0;
@@ -288,7 +293,8 @@ static void add_branches(const Study *study) {
         const Block *block = flow_graph_block(study->body.graph, index_at(blocks, i));
         guint inside = 0;
         for (guint j = 0; j < block->successors->len; j++)
-            inside += loop_contains(study->body.nest, study->body.loop, index_at(block->successors, j)) ? 1 : 0;
+            inside +=
+                loop_contains(study->body.nest, study->body.loop, index_at(block->successors, j)) ? 1 : 0;
         if (inside < 2 || block->first == block->end ||
             study->body.nest->loop_of[index_at(blocks, i)] != study->body.loop)
             continue;
@@ -318,7 +324,8 @@ static void find_waits(Study *study) {
     study->evidence->path_percent = 0;
     for (guint i = 0; i < study->path->len; i++) {
         guint instruction = instruction_at(study, i);
-        double percent = instruction == NONE || !study->total ? 0 : 100 * study->samples->own[instruction] / study->total;
+        double percent =
+            instruction == NONE || !study->total ? 0 : 100 * study->samples->own[instruction] / study->total;
         study->waited[position_waited_for(study, i)] += percent;
         study->evidence->path_percent += percent;
     }
@@ -326,10 +333,11 @@ static void find_waits(Study *study) {
 
 /* Listings count a sample for the instruction before it only where that is known to be slow. */
 static void move_skidded_samples(const Study *study) {
-    const guint slow = 1U << ROLE_CHAIN | 1U << ROLE_DIVIDE | 1U << ROLE_STREAM | 1U << ROLE_STRIDED |
-                       1U << ROLE_INDIRECT;
+    const guint slow =
+        1U << ROLE_CHAIN | 1U << ROLE_DIVIDE | 1U << ROLE_STREAM | 1U << ROLE_STRIDED | 1U << ROLE_INDIRECT;
     for (guint i = 0; i < study->path->len; i++) {
-        guint landed = instruction_at(study, i), before = instruction_at(study, position_waited_for(study, i));
+        guint landed = instruction_at(study, i),
+              before = instruction_at(study, position_waited_for(study, i));
         if (landed != NONE && study->function->roles[before] & slow &&
             path_operation(study->path, i)->work != WORK_CALL)
             study->function->blamed[landed] = before;
@@ -351,7 +359,8 @@ static void add_evidence(Study *study) {
     g_free(study->waited);
 }
 
-void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling, const FunctionSamples *samples) {
+void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling,
+                const FunctionSamples *samples) {
     LoopBody body = {function->code, function->graph, function->nest, loop};
     g_autoptr(GArray) own = loop_body_instructions(&body, FALSE);
     g_autoptr(GArray) path = own->len <= MOST_OPERATIONS ? path_find(&body, samples->heat) : NULL;

@@ -16,7 +16,8 @@ typedef struct {
 
 /* Sets the strides and the working set of a loop that has a row. A hot one also gets its evidence, and the
  * function the parts that its instructions play. */
-void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling, const FunctionSamples *samples);
+void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling,
+                const FunctionSamples *samples);
 
 /* The rest is for this folder. */
 typedef struct {

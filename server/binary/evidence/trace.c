@@ -249,7 +249,8 @@ static Trace *trace_begin(const GArray *path, Form start[REGISTER_COUNT]) {
     return trace;
 }
 
-/* A register that was set a constant away from another, and that the loop leaves alone, is written as that. */
+/* A register that was set a constant away from another, and that the loop leaves alone, is written as that.
+ */
 static void relate_registers(const Trace *trace, const GArray *before, Form start[REGISTER_COUNT]) {
     g_autoptr(Trace) setup = trace_begin(before, start);
     run_iteration(setup, start);

@@ -112,8 +112,9 @@ static void note_access(Operation *operation, const Code *code, const ZydisDecod
     operation->address = address_of(code_instruction(code, operation->instruction), operand);
     operation->bytes = operand->size / 8U;
     operation->is_gather = operand->mem.type == ZYDIS_MEMOP_TYPE_VSIB;
-    operation->is_spill = operand->mem.index == ZYDIS_REGISTER_NONE &&
-                          (base == ZYDIS_REGISTER_RSP || (base == ZYDIS_REGISTER_RBP && has_frame_pointer(code)));
+    operation->is_spill =
+        operand->mem.index == ZYDIS_REGISTER_NONE &&
+        (base == ZYDIS_REGISTER_RSP || (base == ZYDIS_REGISTER_RBP && has_frame_pointer(code)));
     if (operation->bytes <= sizeof(guint64))
         operation->element_bytes = operation->bytes;
     else if (operation->work != WORK_MOVE && operation->work != WORK_SHUFFLE)
@@ -148,7 +149,8 @@ static void note_operands(Operation *operation, const Code *code, const Decoded 
             const ZydisAccessedFlags *flags = decoded->info.cpu_flags;
             operation->reads |= flags && flags->tested ? register_bit(FLAGS) : 0;
             operation->writes |= operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? register_bit(FLAGS) : 0;
-        } else if (operand->encoding != ZYDIS_OPERAND_ENCODING_MASK || operand->reg.value != ZYDIS_REGISTER_K0) {
+        } else if (operand->encoding != ZYDIS_OPERAND_ENCODING_MASK ||
+                   operand->reg.value != ZYDIS_REGISTER_K0) {
             if (operand->actions & (ZYDIS_OPERAND_ACTION_MASK_READ | ZYDIS_OPERAND_ACTION_CONDWRITE))
                 operation->reads |= register_bit(source);
             if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
@@ -174,8 +176,9 @@ static void note_elements(Operation *operation, const Decoded *decoded, const Na
     }
     /* A scalar's registers count all their elements, since it keeps the others. */
     const char *name = plain_name(decoded);
-    gboolean is_scalar = operation->is_float && (g_str_has_suffix(name, "sd") || g_str_has_suffix(name, "ss") ||
-                                                 g_str_has_suffix(name, "sh"));
+    gboolean is_scalar =
+        operation->is_float &&
+        (g_str_has_suffix(name, "sd") || g_str_has_suffix(name, "ss") || g_str_has_suffix(name, "sh"));
     if (fewest != G_MAXUINT && !is_scalar)
         operation->lanes = fewest;
     if (operation->is_gather)
@@ -234,7 +237,8 @@ static Sum plus(const ZydisDecodedOperand *first, Sum second) {
 }
 
 /* Counters and addresses are taken not to overflow 32 bits, so widening changes nothing. */
-static gboolean find_sum(const Instruction *instruction, const Decoded *decoded, const Named *named, Sum *sum) {
+static gboolean find_sum(const Instruction *instruction, const Decoded *decoded, const Named *named,
+                         Sum *sum) {
     if (decoded->info.mnemonic == ZYDIS_MNEMONIC_CDQE) {
         *sum = (Sum){{{0, 1}, {NO_REGISTER}}};
         return TRUE;

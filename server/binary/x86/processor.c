@@ -13,7 +13,8 @@ static char *read_text(const char *path) {
 gboolean processor_is_here(const char *description) {
     if (!description)
         return FALSE;
-    g_autofree char *processors = read_text("/proc/cpuinfo"), *escaped = g_regex_escape_string(description, -1);
+    g_autofree char *processors = read_text("/proc/cpuinfo"),
+                    *escaped = g_regex_escape_string(description, -1);
     g_auto(GStrv) words = g_strsplit(escaped, " ", -1);
     g_autofree char *loosely_spaced = g_strjoinv(" +", words);
     return g_regex_match_simple(loosely_spaced, processors, 0, 0);

@@ -167,8 +167,14 @@ Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recor
 void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *run) {
     g_autoptr(Mca) mca = processor_is_here(run->cpu) ? mca_find() : NULL;
     gboolean is_precise = g_regex_match_simple("[:/][a-zA-Z]*[pP][a-zA-Z]*$", profile->event, G_REGEX_RAW, 0);
-    Sampling sampling = {run, profile->weight, (double)profile->samples, profile->seconds_per_weight,
-                         binaries->processor, profile->tree->has_callers, !is_precise, mca};
+    Sampling sampling = {run,
+                         profile->weight,
+                         (double)profile->samples,
+                         profile->seconds_per_weight,
+                         binaries->processor,
+                         profile->tree->has_callers,
+                         !is_precise,
+                         mca};
     profile_find_statements(profile);
     for (guint i = 0; i < profile->functions->len; i++) {
         ProfileFunction *function = g_ptr_array_index(profile->functions, i);
@@ -179,7 +185,8 @@ void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *ru
         if (!function->row && function_calls_from_loop(function->code, &sampling, calls))
             profile_add_row(profile, function, run);
         if (function->row)
-            function_add_rows(function->code, &sampling, function->row, function->hits, calls, function->registers.samples);
+            function_add_rows(function->code, &sampling, function->row, function->hits, calls,
+                              function->registers.samples);
     }
 }
 

@@ -59,7 +59,9 @@ GBytes *kept_samples_write(const Profile *profile, const Binaries *binaries) {
     g_variant_dict_insert(&kept, "event", "(^aydb)", profile->event, profile->seconds_per_weight,
                           profile->is_time_estimated);
     g_variant_dict_insert(&kept, "register_bits", "u", binaries->processor.register_bits);
-    g_variant_dict_insert(&kept, "processor", "(dddd)", binaries->processor.l1_bytes, binaries->processor.l2_bytes, binaries->processor.l3_bytes, binaries->processor.hertz);
+    g_variant_dict_insert(&kept, "processor", "(dddd)", binaries->processor.l1_bytes,
+                          binaries->processor.l2_bytes, binaries->processor.l3_bytes,
+                          binaries->processor.hertz);
     g_autoptr(GArray) threads = g_array_new(FALSE, FALSE, sizeof(KeptThread));
     for (guint i = 0; i < profile->threads->len; i++) {
         const ProfileThread *thread = g_ptr_array_index(profile->threads, i);
@@ -160,7 +162,9 @@ Profile *kept_samples_read(GBytes *content, Binaries *binaries) {
         !g_variant_lookup(kept, "event", "(^&aydb)", &event, &seconds_per_weight, &is_time_estimated) ||
         !g_variant_lookup(kept, "register_bits", "u", &binaries->processor.register_bits))
         return NULL;
-    g_variant_lookup(kept, "processor", "(dddd)", &binaries->processor.l1_bytes, &binaries->processor.l2_bytes, &binaries->processor.l3_bytes, &binaries->processor.hertz);
+    g_variant_lookup(kept, "processor", "(dddd)", &binaries->processor.l1_bytes,
+                     &binaries->processor.l2_bytes, &binaries->processor.l3_bytes,
+                     &binaries->processor.hertz);
     g_autoptr(Profile) profile = profile_new(event);
     g_ptr_array_add(binaries->sources, read_source(kept));
     for (guint i = 0; i < threads->len; i++)

@@ -172,11 +172,19 @@ static Script *run_script(const char *path, const char *fields, char **complaint
 
 Script *perf_tool_script(const char *path, const char *shown_path, GError **error) {
     g_autofree char *complaint = NULL;
-    Script *script = run_script(path, "pid,tid,time,period,event,ip,sym,symoff,dso", &complaint, error);
-    /* `perf record --per-thread` takes no times. */
-    if (complaint && strstr(complaint, "TIME attribute")) {
+    Script *script = NULL;
+    /* `perf record --per-thread` takes no times, and registers come only if asked for. */
+    for (gboolean has_times = TRUE, has_registers = TRUE;;) {
+        g_autofree char *fields = g_strconcat("pid,tid,period,event,ip,sym,symoff,dso",
+                                              has_times ? ",time" : "", has_registers ? ",uregs" : "", NULL);
+        script = run_script(path, fields, &complaint, error);
+        if (complaint && has_times && strstr(complaint, "TIME attribute"))
+            has_times = FALSE;
+        else if (complaint && has_registers && strstr(complaint, "UREGS attribute"))
+            has_registers = FALSE;
+        else
+            break;
         g_clear_pointer(&complaint, g_free);
-        script = run_script(path, "pid,tid,period,event,ip,sym,symoff,dso", &complaint, error);
     }
     if (complaint)
         fail(error, ERROR_MALFORMED,

@@ -204,10 +204,13 @@ static gboolean counts_nanoseconds(const Profile *profile) {
 }
 
 void counter_add_registers(const Counter *counter, const ScriptLine *line, const char *text) {
-    double period_s = line->period && counts_nanoseconds(counter->profile) ? (double)line->period / 1e9 : MISSING;
+    double period_s =
+        line->period && counts_nanoseconds(counter->profile) ? (double)line->period / 1e9 : MISSING;
     if (counter->hit->offset != NO_OFFSET)
         register_log_add(&counter->function->registers,
-                         (RegisterSample){counter->hit->offset, counter->thread->index, counter->thread->samples, period_s}, text);
+                         (RegisterSample){counter->hit->offset, counter->thread->index,
+                                          counter->thread->samples, period_s},
+                         text);
 }
 
 static int compare_rates(gconstpointer a, gconstpointer b) {

@@ -13,10 +13,10 @@ typedef struct {
     const char *symbol;
     guint64 start; /* its offset in the file, which tells namesakes apart; or NO_OFFSET */
     CodeKind kind;
-    double weight;          /* 0 for a mere caller */
-    GHashTable *pending;    /* AddressTally, until the profile is closed */
-    GArray *hits;           /* then AddressTally, by thread and offset */
-    GArray *calls;          /* and the weight of the stacks through each of its calls */
+    double weight;       /* 0 for a mere caller */
+    GHashTable *pending; /* AddressTally, until the profile is closed */
+    GArray *hits;        /* then AddressTally, by thread and offset */
+    GArray *calls;       /* and the weight of the stacks through each of its calls */
     RegisterLog registers;
     CompiledFunction *code; /* or NULL; not owned */
     Row *row;               /* once the run has one */

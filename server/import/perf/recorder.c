@@ -90,6 +90,9 @@ static GStrv record_arguments(const Recorder *recorder, const char *option, char
         add_word(words, "--call-graph=fp");
     if (options->unwinding == UNWIND_DWARF)
         add_word(words, "--call-graph=dwarf,%d", options->stack_bytes);
+    /* DWARF's stacks come with the registers. Any perf that compresses can sample them. */
+    if (options->unwinding != UNWIND_DWARF && recorder->features.compresses)
+        add_word(words, "--user-regs");
     if (options->unwinding == UNWIND_DWARF && recorder->features.has_large_buffers)
         add_word(words, "--mmap-pages=4M");
     if (recorder->features.takes_commands)

@@ -147,7 +147,7 @@ static guint read_chain(Script *script) {
     return holder;
 }
 
-static void place_without_chain(Script *script) {
+static Counter place_without_chain(Script *script) {
     const OpenSample *open = &script->open;
     char *text = script->find_place && is_known(open->line.time_s)
                      ? script->find_place(script->finder, open->process, open->line.time_s)
@@ -155,25 +155,34 @@ static void place_without_chain(Script *script) {
     PrintedPlace place;
     if (!text || !script_place_parse(text, &place))
         place = (PrintedPlace){.symbol = UNKNOWN_SYMBOL, .module = ""};
-    place_sample(script, &place);
+    return place_sample(script, &place);
 }
 
-static void close_sample(Script *script) {
+/* Registers are of use only with the binaries, and so only where offsets are. `text` may be NULL. */
+static void add_registers(const Script *script, const Counter *counter, const char *text) {
+    if (text && counter->profile && script->mappings)
+        counter_add_registers(counter, &script->open.line, text);
+}
+
+/* Returns where the open sample was counted: nowhere if there is none. */
+static Counter close_sample(Script *script) {
     Profile *profile = script->open.profile;
+    Counter counter = {0};
     if (profile && !script->chain->len) {
-        place_without_chain(script);
+        counter = place_without_chain(script);
     } else if (profile) {
         learn_addressing(script);
         guint sampled = read_chain(script);
         TreeFrame leaf = *tree_frame(profile->tree, sampled);
         script->moduleless_samples += !*leaf.function->module && chain_frame(script, 0)->place.is_inlined;
-        Counter counter = profile_counter(profile, open_thread(script), leaf.function, leaf.offset);
+        counter = profile_counter(profile, open_thread(script), leaf.function, leaf.offset);
         counter.stack = frame_tree_place(profile->tree, &g_array_index(script->stack, guint, 0),
                                          script->stack->len, counter.thread);
         counter_add(&counter, &script->open.line);
     }
     script->open.profile = NULL;
     g_ptr_array_set_size(script->chain, 0);
+    return counter;
 }
 
 static void add_frame(Script *script, PrintedFrame *printed) {
@@ -203,6 +212,10 @@ static void read_place(Script *script, ScriptLine line) {
     enum {
         ADDRESS_DIGITS = 16
     };
+    char *registers = strstr(line.rest, REGISTERS_MARK);
+    if (registers)
+        *registers++ = '\0';
+    g_strchomp(line.rest);
     guint64 slot = XXH3_64bits_withSeed(line.rest, strnlen(line.rest, ADDRESS_DIGITS), (guint)line.thread);
     RecentPlace *recent = &script->recent[slot % RECENT_PLACES];
     const Counter *counter = &recent->counter;
@@ -210,6 +223,7 @@ static void read_place(Script *script, ScriptLine line) {
         counter->thread->id == line.thread && counter->thread->process == line.process &&
         strcmp(recent->text, line.rest) == 0) {
         counter_add(counter, &line);
+        add_registers(script, counter, registers);
         script->open.profile = NULL;
         return;
     }
@@ -223,6 +237,7 @@ static void read_place(Script *script, ScriptLine line) {
     script->has_addresses = TRUE;
     g_free(recent->text);
     *recent = (RecentPlace){g_steal_pointer(&text), script->side_events, place_sample(script, &place)};
+    add_registers(script, counter, registers);
 }
 
 static void read_side_event(Script *script, const ScriptLine *line) {
@@ -394,6 +409,9 @@ gboolean script_read_line(Script *script, char *text, GError **error) {
     }
     if (*text == '\t' && script->open.profile && is_part_of_sample(text)) {
         read_frame(script, text);
+    } else if (g_str_has_prefix(text, REGISTERS_MARK)) {
+        Counter counter = close_sample(script);
+        add_registers(script, &counter, text);
     } else if (text[0] == '#' && (text[1] == ' ' || !text[1])) {
         read_header(script, text + 1);
     } else if (script_line_parse(text, &line)) {
