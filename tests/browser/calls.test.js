@@ -61,7 +61,7 @@ test('a run with call stacks', async (t) => {
 
   await t.test('a loop is named by the function that it was written in, and found by it', async (step) => {
     const page = await open(step, 'view=loops&q=step');
-    assert.match(await answerOf(page), /in step takes 45\.0%/);
+    assert.match(await answerOf(page), /^step, tide\.c:20-22 takes 45\.0%/);
     assert.equal((await gridRows(page))[0][1], 'step');
     await page.getByRole('link', { name: /^Loop 1/ }).click();
     await settled(page);

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import puppeteer from 'puppeteer-core';
 import { TIDE } from '../http/stacks-run.js';
 import { PATIENCE_MS, findBrowser, queryOf, settled, startServer, temporaryFolder, typeSlowly } from './harness.js';
@@ -113,6 +114,17 @@ test('Firefox', async (t) => {
     const saved = () => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
     for (const end = Date.now() + PATIENCE_MS; !saved() && Date.now() < end; ) await settled(page);
     assert.match(saved(), /^<svg .*>libm\.so</s);
+  });
+
+  await t.test('a saved HTML file opens from disk, and its links and address work', async () => {
+    const file = path.join(folder, 'sent.html');
+    await server.command('report', '--format=html', '-o', file, '1');
+    await page.goto(pathToFileURL(file).href);
+    await page.locator('.tabs ::-p-text(Functions)').click();
+    await page.waitForSelector('.grid-window .pinned');
+    await page.reload();
+    await settled(page);
+    assert.ok((await names()).includes('flux'));
   });
 
   assert.deepEqual(errors, []);

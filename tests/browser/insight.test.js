@@ -52,6 +52,8 @@ test('the overview, what-if and row pages', async (t) => {
     await page.reload();
     assert.ok(await page.getByRole('checkbox', { name: /Change setup/ }).isChecked());
     await screenshot(page, 'whatif');
+    const unlisted = await open(step, 'whatif', `&loops=${keys[3]},l000000000000`);
+    assert.match(await unlisted.textContent('.projection'), /^With 1 loop changed/);
   });
 
   await t.test('a loop shows its analysis, and links source lines to instructions', async (step) => {

@@ -48,7 +48,7 @@ test('the headlines of Functions and Loops follow the module filter', async (t) 
   await page.getByLabel('Module', { exact: true }).selectOption('libm.so');
   await page.getByText('In libm.so, exp takes 19.5% of the run').waitFor();
   await page.goto(`${server.url}?view=loops&run=${run}&module=libm.so`);
-  await page.getByText('In libm.so, Loop 30 in exp takes 9.0% of the run').waitFor();
+  await page.getByText('In libm.so, exp, loop 30 takes 9.0% of the run').waitFor();
 });
 
 test('a serial run has no columns or tabs about threads', async (t) => {

@@ -70,6 +70,9 @@ test('a link becomes a cookie and loses its token', async (t) => {
 
   const wrong = await exchange(`${server.url}?token=${server.tokens.view.slice(0, -1)}`);
   assert.deepEqual([wrong.status, wrong.headers['set-cookie']], [401, undefined]);
+  assert.match(wrong.headers['content-type'], /^text\/html/);
+  assert.match(wrong.text, /<h1>This link is incomplete or no longer valid<\/h1>.*Copy link/);
+  assert.match((await exchange(server.url)).text, /<h1>You need a link/);
 });
 
 test('an editor who follows a view link stays an editor', async (t) => {

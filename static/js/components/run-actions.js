@@ -6,6 +6,7 @@ import { reload } from '../url.js';
 import { askForBuildLog } from './build-log.js';
 import { button, field, linkButton } from './controls.js';
 import { formDialog } from './dialog.js';
+import { downloadHtmlButton } from './download-html.js';
 import { popover } from './popover.js';
 import { toast } from './toast.js';
 
@@ -84,6 +85,7 @@ export function runMenu(run, session, { onChange, onDelete }) {
     session.can_edit &&
       button('Rename, notes and tags…', () => editRun(run, onChange), { kind: 'quiet', icon: 'edit' }),
     session.can_edit && run.loop_count > 0 && button('Add the compiler’s remarks…', () => askForBuildLog(run.id), { kind: 'quiet', icon: 'upload' }),
+    downloadHtmlButton(`/runs/${run.id}/html`),
     linkButton('Export run file', apiUrl(`/runs/${run.id}/export`), file),
     ...(run.stacks && run.stacks !== 'edges' ? STACK_FORMATS : []).map(([format, label]) =>
       linkButton(`Export ${label}`, apiUrl(`/runs/${run.id}/export`, { format }), file),

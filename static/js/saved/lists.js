@@ -104,7 +104,8 @@ function orderOf(list, sort) {
   };
   return (a, b) => {
     const [left, right] = [valuesOf(a.row), valuesOf(b.row)];
-    return compare(left[0], right[0]) || compare(left[1], right[1]);
+    const tie = list.runs ? compare(a.row.key, b.row.key) * sign : a.row.id - b.row.id;
+    return compare(left[0], right[0]) || compare(left[1], right[1]) || tie || 0;
   };
 }
 

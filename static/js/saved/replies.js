@@ -9,7 +9,7 @@ import { listPage } from './lists.js';
 const EXTENT = ['limit', 'min_coverage', 'min_percent', 'metrics'];
 
 /** What the routes of one run assume, or the pages always send. */
-const USUAL = ['by=symbol', 'by=thread', 'basis=auto', 'level=all'];
+const USUAL = ['by=symbol', 'by=thread', 'basis=auto', 'level=all', 'limited_by=all'];
 
 /** What `listPage` and `zoomCalls` can do to a saved reply. */
 const OF_LISTS = ['offset', 'sort', 'q', 'module', 'level', 'limited_by', 'only', 'locate'];
@@ -61,7 +61,7 @@ export function savedReply(saved, address) {
   if (!found?.body) return found ? null : undefined;
   const { body, left } = found;
   const canDo = (/** @type {string[]} */ names) => left.every((name) => names.includes(name));
-  if (body.nodes && canDo(OF_CALLS)) {
+  if (path.endsWith('/calls') && canDo(OF_CALLS)) {
     // Matches are summed top-down, whichever way the tree is shown.
     const topDown = nearest(saved, path, { ...asked, direction: 'down' })?.body;
     return zoomCalls(body, topDown, asked);

@@ -1,7 +1,7 @@
 /* The function and loop tree. */
 import { get } from '../api.js';
 import { button, linkButton, segmented } from '../components/controls.js';
-import { answer, badge, functionName, spacer, strong, toolbar } from '../components/layout.js';
+import { answer, badge, spacer, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { known, percent, seconds } from '../format.js';
@@ -56,7 +56,7 @@ function summary(page, { rows, total, labels = [] }, module) {
   }));
   const sentence = answer(
     module && `In ${module}, `,
-    strong(functionName(first.name, { room: 60 })),
+    h('strong', { title: first.name }, labels[0]),
     known(first.coverage) ? [' takes ', strong(percent(first.coverage)), ' of the run'] : ' comes first',
     known(first.time_s) && ` (${seconds(first.time_s)})`,
     '.',

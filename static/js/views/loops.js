@@ -1,7 +1,7 @@
 /* The flat index of a run's loops. */
 import { get } from '../api.js';
 import { linkButton, select } from '../components/controls.js';
-import { answer, functionName, spacer, strong, toolbar } from '../components/layout.js';
+import { answer, spacer, strong, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
 import { known, percent, plural } from '../format.js';
@@ -76,8 +76,7 @@ function summary(page, { rows, total, labels = [] }, module) {
   }));
   const sentence = answer(
     module && `In ${module}, `,
-    strong(rowLabel(first)),
-    first.name && [' in ', functionName(ownerOf(first), { room: 40 })],
+    h('strong', { title: parts[0].title }, labels[0]),
     [' takes ', strong(percent(first.self_coverage)), ' of the run'],
     known(first.vectorization_ratio) && ` and is ${percent(first.vectorization_ratio, 0)} vectorized`,
     '.',
