@@ -9,13 +9,15 @@
 #include "analysis/insight/wording.h"
 #include "analysis/names/label.h"
 #include "cli/text.h"
+#include "model/limit.h"
 #include "model/source_view.h"
 
 enum {
     SCREEN_ROWS = 5,
     SCREEN_FINDINGS = 3,
+    NAMED_PLACES = 4,
     LINE_WIDTH = 100,
-    NAME_WIDTH = 56,
+    NAME_WIDTH = 44,
     MODULE_WIDTH = 20,
 };
 
@@ -42,6 +44,18 @@ static void printing_clear(Printing *printing) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Printing, printing_clear)
 
+/* What stands between backticks is code, in which Markdown reads no marks. The caller frees the result. */
+static char *escaped_around_code(const char *raw, gboolean as_markdown) {
+    g_auto(GStrv) parts = g_strsplit(raw, "`", -1);
+    if (g_strv_length(parts) % 2 == 0 || strstr(raw, "``"))
+        return escaped(raw, as_markdown);
+    for (guint i = 0; parts[i]; i++) {
+        g_autofree char *part = parts[i];
+        parts[i] = escaped(part, as_markdown && i % 2 == 0);
+    }
+    return g_strjoinv("`", parts);
+}
+
 /* Prints a paragraph after `prefix`. In a terminal it is wrapped, and hangs from the prefix. */
 G_GNUC_PRINTF(3, 4)
 static void say(const Printing *printing, const char *prefix, const char *format, ...) {
@@ -49,7 +63,7 @@ static void say(const Printing *printing, const char *prefix, const char *format
     va_start(arguments, format);
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text = escaped(raw, printing->as_markdown);
+    g_autofree char *text = escaped_around_code(raw, printing->as_markdown);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     const glong indent = (glong)strlen(prefix);
     glong column = indent;
@@ -130,6 +144,18 @@ static GPtrArray *hottest_rows(const GPtrArray *rows, RowKind kind, guint limit)
     return hot;
 }
 
+static gboolean any_has_limit(const GPtrArray *rows) {
+    for (guint i = 0; i < rows->len; i++)
+        if (((const Row *)rows->pdata[i])->limit != LIMIT_UNKNOWN)
+            return TRUE;
+    return FALSE;
+}
+
+static void add_limit(TextTable *table, const Row *loop) {
+    g_autofree char *name = g_strdup(loop->limit == LIMIT_UNKNOWN ? "-" : LIMIT_NAMES[loop->limit]);
+    add_cell(table, limit_is_modelled(loop) ? "%s (if in L1)" : "%s", g_strdelimit(name, "_", ' '));
+}
+
 static void print_rows(const Printing *printing, RowKind kind, guint limit) {
     const Costs *costs = &printing->costs;
     const Run *run = costs->run;
@@ -147,12 +173,13 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
                    has_total = !are_loops && run_has_callers(run) &&
                                is_known(((Row *)rows->pdata[0])->total_coverage);
     const gboolean has_amount = run->unit && is_known(run->amount);
+    const gboolean has_limits = any_has_limit(rows);
     const gboolean has_vectors = rows_have(rows, METRIC_VECTORIZATION_RATIO);
 
-    TextTable table = text_table_new(printing->as_markdown, are_loops ? 1 : 2);
+    TextTable table = text_table_new(printing->as_markdown, are_loops && !has_limits ? 1 : 2);
     add_cell(&table, are_loops ? "Loop" : "Function");
-    if (!are_loops)
-        add_cell(&table, "Module");
+    if (table.text_columns > 1)
+        add_cell(&table, are_loops ? "Limit" : "Module");
     add_cell(&table, are_own ? "Own coverage" : "Coverage");
     if (has_time)
         add_cell(&table, "Time (s)");
@@ -167,6 +194,8 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
         add_name(&table, g_hash_table_lookup(labels, written->pdata[i]), NAME_WIDTH);
         if (!are_loops)
             add_name(&table, row->module, MODULE_WIDTH);
+        if (has_limits)
+            add_limit(&table, row);
         add_figure(&table, row_coverage(row), FALSE, "%");
         if (has_time)
             add_figure(&table, row_coverage(row) / 100 * run->profiled_s, FALSE, "");
@@ -178,6 +207,17 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
             add_cell(&table, is_known(vectorized) ? "%.0f%%" : "-", vectorized);
     }
     text_table_print(&table);
+}
+
+static void print_other_places(const Printing *printing, const GArray *places, const char *indent) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 1; i < MIN(places->len, NAMED_PLACES); i++) {
+        g_autofree char *label = row_label(row_in_source(&printing->costs, g_array_index(places, FindingPlace, i).row));
+        g_string_append_printf(list, "%s%s", i > 1 ? "; " : "", label);
+    }
+    if (places->len > NAMED_PLACES)
+        g_string_append_printf(list, "; and %u more", places->len - NAMED_PLACES);
+    say(printing, indent, "Also: %s.", list->str);
 }
 
 static void print_finding(const Printing *printing, const Finding *finding, guint number) {
@@ -192,6 +232,8 @@ static void print_finding(const Printing *printing, const Finding *finding, guin
         g_strdup_printf("%*s%s", (int)strlen(bullet), "", printing->as_markdown ? "- " : "");
     say(printing, bullet, "%s %s%s.", label ? label : finding->subject, finding->statement, saving);
     say(printing, indent, "%s", finding->evidence);
+    if (finding->places)
+        print_other_places(printing, finding->places, indent);
     say(printing, indent, "Try: %s", finding->advice);
     if (finding->risk)
         say(printing, indent, "Risk: %s", finding->risk);
@@ -229,6 +271,10 @@ void print_report(const Run *run, int limit, gboolean as_markdown) {
 void print_short_report(const Run *run) {
     g_auto(Printing) printing = printing_new(run, FALSE, stderr);
     print_answer(&printing);
-    if (findings_have_lead(printing.findings))
-        say(&printing, "Try: ", "%s", g_array_index(printing.findings, Finding, 0).advice);
+    if (!findings_have_lead(printing.findings))
+        return;
+    const Finding *first = &g_array_index(printing.findings, Finding, 0);
+    say(&printing, "Try: ", "%s", first->advice);
+    if (first->risk)
+        say(&printing, "Risk: ", "%s", first->risk);
 }

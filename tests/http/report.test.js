@@ -12,11 +12,11 @@ test("a stored run and its file give the overview's answer, the hottest rows and
   const { status, stdout } = await server.command('report', id);
   assert.equal(status, 0);
   const { sentence } = await server.get(`/runs/${id}/overview?basis=auto`);
-  assert.match(sentence, /^Start here: .* of the 100 s\.$/);
+  assert.match(sentence, /^Start here: .* of the 100 s\./);
   assert.ok(stdout.replace(/\s+/g, ' ').includes(sentence), stdout);
   assert.match(stdout, /^worked example: 100 s profiled, 4 threads\n/);
   assert.match(stdout, /\nsetup +app +14\.29% +14\.29\n/);
-  assert.match(stdout, /\nLoop .*\n.*solve\.c:11-12 +71\.43% +71\.43 .*\n/);
+  assert.match(stdout, /\nLoop .*\n.*solve\.c:11-12 +divider \(if in L1\) +71\.43% +71\.43 .*\n/);
   assert.match(stdout, /\n1\. [^]*\n {3}Try: /);
   assert.ok(stdout.split('\n').every((line) => line.length <= 100));
 

@@ -11,6 +11,7 @@ enum {
     MOST_PER_LOOP = 100,
     MOST_READ_PER_SPAN = 2000,
     MOST_LINES_TO_STATEMENT = 25,
+    MOST_OUTER_LINES = 300,
     MOST_NAMED_FILES = 5,
 };
 
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     const Remark *remark;
     int nearest_start; /* the last first line of the spans that hold it, or 0 */
+    gboolean is_in_innermost; /* one of those that start there is an innermost loop's */
     gboolean is_taken;
 } Placed;
 
@@ -135,7 +137,8 @@ static int by_line(gconstpointer a, gconstpointer b) {
 }
 
 static int by_first_line(gconstpointer a, gconstpointer b) {
-    return ((const LoopLines *)a)->first - ((const LoopLines *)b)->first;
+    const LoopLines *left = a, *right = b;
+    return left->first != right->first ? left->first - right->first : is_innermost(left->loop) - is_innermost(right->loop);
 }
 
 static void find_nearest_starts(RemarkedFile *file) {
@@ -148,6 +151,7 @@ static void find_nearest_starts(RemarkedFile *file) {
         while (open->len && span_at(open, open->len - 1)->last < line_at(file, i))
             g_array_set_size(open, open->len - 1);
         placed_at(file, i)->nearest_start = open->len ? span_at(open, open->len - 1)->first : 0;
+        placed_at(file, i)->is_in_innermost = open->len && is_innermost(span_at(open, open->len - 1)->loop);
     }
 }
 
@@ -203,11 +207,20 @@ static void arrange(RemarkedFile *file, gboolean is_whole) {
     find_nearest_starts(file);
 }
 
-/* An outer loop leaves the lines of its inner loops to them. */
+/* An outer loop leaves the lines of its inner loops to them, unless they begin on one line. One that is known
+ * only by a wide range may be stretched over other code, and is sure of its first line alone. */
+static gboolean is_own(const LoopLines *span, const Placed *placed) {
+    if (is_innermost(span->loop))
+        return TRUE;
+    if (span->last - span->first > MOST_OUTER_LINES && placed->remark->about.line != span->first)
+        return FALSE;
+    return placed->nearest_start == span->first && (!placed->is_in_innermost || span->first == span->loop->place.first_line);
+}
+
 static void gather(const RemarkedFile *file, const LoopLines *span, GPtrArray *found) {
     guint from = first_from(file, span->first), end = MIN(file->placed->len, from + MOST_READ_PER_SPAN);
     for (guint i = from; i < end && line_at(file, i) <= span->last; i++)
-        if (is_innermost(span->loop) || placed_at(file, i)->nearest_start == span->first)
+        if (is_own(span, placed_at(file, i)))
             g_ptr_array_add(found, placed_at(file, i));
 }
 
