@@ -70,7 +70,9 @@ static void say(const Printing *printing, const char *prefix, const char *format
     (void)fputs(prefix, printing->file);
     for (char **word = words; *word; word++) {
         glong length = text_width(*word);
-        gboolean wraps = !printing->as_markdown && word > words && column + 1 + length > LINE_WIDTH;
+        gboolean has_unit = word[1] && word[1][0] == 's' && !g_ascii_isalpha(word[1][1]);
+        glong needed = length + (has_unit ? 1 + text_width(word[1]) : 0);
+        gboolean wraps = !printing->as_markdown && word > words && column + 1 + needed > LINE_WIDTH;
         int gap = wraps ? (int)indent : word > words;
         (void)fprintf(printing->file, "%s%*s%s", wraps ? "\n" : "", gap, "", *word);
         column = (wraps ? 0 : column) + gap + length;
@@ -212,7 +214,8 @@ static void print_rows(const Printing *printing, RowKind kind, guint limit) {
 static void print_other_places(const Printing *printing, const GArray *places, const char *indent) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 1; i < MIN(places->len, NAMED_PLACES); i++) {
-        g_autofree char *label = row_label(row_in_source(&printing->costs, g_array_index(places, FindingPlace, i).row));
+        g_autofree char *label =
+            row_label(row_in_source(&printing->costs, g_array_index(places, FindingPlace, i).row));
         g_string_append_printf(list, "%s%s", i > 1 ? "; " : "", label);
     }
     if (places->len > NAMED_PLACES)

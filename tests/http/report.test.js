@@ -16,8 +16,9 @@ test("a stored run and its file give the overview's answer, the hottest rows and
   assert.ok(stdout.replace(/\s+/g, ' ').includes(sentence), stdout);
   assert.match(stdout, /^worked example: 100 s profiled, 4 threads\n/);
   assert.match(stdout, /\nsetup +app +14\.29% +14\.29\n/);
-  assert.match(stdout, /\nLoop .*\n.*solve\.c:11-12 +divider \(if in L1\) +71\.43% +71\.43 .*\n/);
+  assert.match(stdout, /\nLoop .*\n.*solve\.c:11-12 +71\.43% +71\.43 .*\n/);
   assert.match(stdout, /\n1\. [^]*\n {3}Try: /);
+  assert.doesNotMatch(stdout, /\d\n *s\b/);
   assert.ok(stdout.split('\n').every((line) => line.length <= 100));
 
   const file = path.join(temporaryFolder(), 'run.json');
@@ -36,6 +37,13 @@ test('names stay text, in a terminal and in Markdown', async () => {
   const { stdout } = await loopscope(['report', '--format', 'markdown', file]);
   assert.ok(stdout.startsWith('### \\<b\\>x\\</b\\>\n'), stdout);
   assert.match(stdout, /\n\| a\\\|b.* \| app +\| +100\.00% \|\n/);
+});
+
+test("a loop's modelled limit is marked so", async () => {
+  const loops = [{ name: 'f', file: 'f.c', first_line: 3, self_coverage: 100, bottlenecks: 'micro-operation queue' }];
+  const file = path.join(temporaryFolder(), 'run.json');
+  fs.writeFileSync(file, JSON.stringify({ format: 'loopscope-run', version: 1, runs: [{ loops }] }));
+  assert.match((await loopscope(['report', file])).stdout, /\nf, f\.c:3 +front end \(if in L1\) +100\.00%\n/);
 });
 
 test('of several runs, the first is reported unless another is picked', async () => {

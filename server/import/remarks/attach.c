@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const Remark *remark;
-    int nearest_start; /* the last first line of the spans that hold it, or 0 */
+    int nearest_start;        /* the last first line of the spans that hold it, or 0 */
     gboolean is_in_innermost; /* one of those that start there is an innermost loop's */
     gboolean is_taken;
 } Placed;
@@ -138,7 +138,8 @@ static int by_line(gconstpointer a, gconstpointer b) {
 
 static int by_first_line(gconstpointer a, gconstpointer b) {
     const LoopLines *left = a, *right = b;
-    return left->first != right->first ? left->first - right->first : is_innermost(left->loop) - is_innermost(right->loop);
+    return left->first != right->first ? left->first - right->first
+                                       : is_innermost(left->loop) - is_innermost(right->loop);
 }
 
 static void find_nearest_starts(RemarkedFile *file) {
@@ -214,7 +215,8 @@ static gboolean is_own(const LoopLines *span, const Placed *placed) {
         return TRUE;
     if (span->last - span->first > MOST_OUTER_LINES && placed->remark->about.line != span->first)
         return FALSE;
-    return placed->nearest_start == span->first && (!placed->is_in_innermost || span->first == span->loop->place.first_line);
+    return placed->nearest_start == span->first &&
+           (!placed->is_in_innermost || span->first == span->loop->place.first_line);
 }
 
 static void gather(const RemarkedFile *file, const LoopLines *span, GPtrArray *found) {

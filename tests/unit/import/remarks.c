@@ -117,11 +117,13 @@ UNIT_TEST(a_stretched_place_takes_only_its_regions) {
 }
 
 UNIT_TEST(an_outer_loop_takes_no_line_that_may_be_anothers) {
-    g_autoptr(Run) run = run_with(LOOPS({"a.c", 10, 10, LEVEL_OUTERMOST}, {"a.c", 20, 21, LEVEL_INNERMOST}, {"a.c", 100, 900, LEVEL_OUTERMOST}));
+    g_autoptr(Run) run = run_with(LOOPS({"a.c", 10, 10, LEVEL_OUTERMOST}, {"a.c", 20, 21, LEVEL_INNERMOST},
+                                        {"a.c", 100, 900, LEVEL_OUTERMOST}));
     Row *outer = run_loop(run, 0);
     row_add_region(outer, (Region){outer->place.file, 20, 25});
     outer->place.last_line = 25;
-    g_autofree char *got = outcome_for(run, "a.c:20:1: missed: A\na.c:24:1: missed: B\na.c:100:1: missed: C\na.c:500:1: missed: D\n");
+    g_autofree char *got = outcome_for(
+        run, "a.c:20:1: missed: A\na.c:24:1: missed: B\na.c:100:1: missed: C\na.c:500:1: missed: D\n");
     g_assert_cmpstr(got, ==, "1: 24 missed B\n2: 20 missed A\n3: 100 missed C\n");
 }
 
