@@ -400,6 +400,8 @@ static gboolean read_other_line(Script *script, char *text, GError **error) {
 gboolean script_read_line(Script *script, char *text, GError **error) {
     ScriptLine line;
     script->lines++;
+    if (!check_limit(script->chain->len, LIMIT_CHAIN_FRAMES, "frames of a call chain", error))
+        return FALSE;
     if (!*g_strchomp(text)) {
         if (!script->has_times) {
             close_sample(script);

@@ -72,6 +72,11 @@ UNIT_TEST(a_text_counts_for_each_row_that_takes_it_over) {
     assert_text_refused("a", g_string_append(text, "]}]}")->str, ERROR_LIMIT, "text per run");
 }
 
+UNIT_TEST(one_endless_stack_is_refused_while_it_is_read) {
+    assert_past_limit("sim 100 10.0: 1000 cpu-clock: \n", "\t4a0 f (/a)\n", LIMIT_CHAIN_FRAMES + 2,
+                      "frames of a call chain");
+}
+
 UNIT_TEST(trees_are_counted_before_they_are_parsed) {
     assert_past_limit("{\"format\":\"loopscope-run\",\"runs\":[", "0,0,0,0,", LIMIT_FILE_ITEMS / 4,
                       "items in one file");
