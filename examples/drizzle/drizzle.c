@@ -70,7 +70,7 @@ static int next_random(void) {
 }
 
 int main(int argc, char **argv) {
-    long steps = argc > 1 ? strtol(argv[1], NULL, 10) : 100, floods = 0;
+    long steps = argc > 1 ? strtol(argv[1], NULL, 10) : 60, floods = 0;
     for (int cell = 0; cell < CELLS; cell++) {
         water[cell] = next_random(), radius[cell] = 1 + next_random();
         east[cell] = next_random(), north[cell] = next_random();
@@ -88,10 +88,10 @@ int main(int argc, char **argv) {
             measure_wind();
         for (int part = 0; part < 2000; part++)
             smooth_gauges();
-        for (int level = 400; level < 600; level += 8)
+        for (int level = 400; level < 600; level += 10)
             floods += list_flooded(level);
     }
-    printf("height %.0f, density %.3f, mass %.0f, wind %.0f, rain %.0f, floods %ld\n", height[0], density[0],
-           mass[0], wind[0], mean_rain[0][9], floods);
+    printf("height %.0f, density %.3f, mass %.0f, wind %.0f, rain %.0f, floods %ld from %d\n", height[0],
+           density[0], mass[0], wind[0], mean_rain[0][9], floods, flooded[0]);
     return 0;
 }

@@ -62,8 +62,8 @@ double cycles_without(const LoopEvidence *evidence, LoopLimit limit) {
 static LoopLimit slowest_cause(const LoopEvidence *evidence) {
     /* A near tie goes to the cause that says more: every loop has a counter, and instructions to decode. */
     static const double WEIGHTS[LOOP_LIMIT_COUNT] = {
-        [LIMIT_MEMORY] = 1,     [LIMIT_DEPENDENCY] = 0.9, [LIMIT_DIVIDER] = 1.1,    [LIMIT_BRANCH] = 1,
-        [LIMIT_ARITHMETIC] = 1, [LIMIT_LOAD_STORE] = 1,   [LIMIT_FRONT_END] = 0.89,
+        [LIMIT_MEMORY] = 1,     [LIMIT_DEPENDENCY] = 0.85, [LIMIT_DIVIDER] = 1.1,   [LIMIT_BRANCH] = 1,
+        [LIMIT_ARITHMETIC] = 1, [LIMIT_LOAD_STORE] = 1,    [LIMIT_FRONT_END] = 0.9,
     };
     LoopLimit slowest = LIMIT_UNKNOWN;
     double most = 0;

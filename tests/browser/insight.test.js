@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { millRun } from '../http/causes-run.js';
-import { FUNCTIONS_ONLY, SOLVE, addWorkedExample } from '../http/insight-run.js';
+import { FUNCTIONS_ONLY, addWorkedExample } from '../http/insight-run.js';
 import { gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
 
 const answerOf = async (page) => (await page.locator('.answer').textContent()).replaceAll('\u00a0', ' ');
@@ -29,7 +29,7 @@ test('the overview, what-if and row pages', async (t) => {
 
   await t.test('the icicle zooms, keeps the zoom in the URL and opens a row', async (step) => {
     const page = await open(step, 'overview');
-    await clickLabel(page, SOLVE.replace('(int)', ''));
+    await clickLabel(page, /^solve[^,.]*$/);
     await page.getByRole('link', { name: 'Show the whole run' }).waitFor();
     await page.reload();
     await page.getByRole('link', { name: 'Show the whole run' }).waitFor();

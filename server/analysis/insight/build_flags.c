@@ -179,7 +179,7 @@ BuildFlags build_flags_read(const char *options) {
     build.ignores_errno = is_fast || has_flag(flags, PATTERNS("-fno-math-errno"));
     build.names_vector_library = has_flag(flags, PATTERNS("-fveclib*"));
     build.reads_simd =
-        is_intel || has_flag(flags, PATTERNS("-*openmp", "-*openmp=*", "-*openmp-simd", "-mp", "-mp=*"));
+        is_intel || has_flag(flags, PATTERNS("-*openmp", "-*openmp=*", "-*openmp-simd", "-mp"));
     build.debug = has_flag(flags, PATTERNS("-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*"));
     return build;
 }

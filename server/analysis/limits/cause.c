@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/insight/wording.h"
+#include "analysis/names/label.h"
 
 #define LEAST_LEADING_SHARE 0.25
 
@@ -45,6 +46,12 @@ gboolean loop_has_recurrence(const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
     return evidence && evidence->chain_kind && !chain_is(evidence, CHAIN_REDUCTION) &&
            !evidence->chain_is_vector;
+}
+
+char *callee_name(const LoopEvidence *evidence) {
+    LabelSubject subject = {evidence->callee, "", .number = NO_NUMBER};
+    g_autoptr(GPtrArray) labels = evidence->callee ? labels_of(&subject, 1) : NULL;
+    return labels ? g_ptr_array_steal_index(labels, 0) : NULL;
 }
 
 gboolean loop_spills(const LoopEvidence *evidence) {
@@ -156,8 +163,9 @@ static void say_call(GString *text, const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
     g_string_append_printf(text, "%s of its time goes to what it calls",
                            percent_phrase(evidence->call_percent).text);
-    if (evidence->callee)
-        g_string_append_printf(text, ", above all `%s`", evidence->callee);
+    g_autofree char *callee = callee_name(evidence);
+    if (callee)
+        g_string_append_printf(text, ", above all `%s`", callee);
     append_place(text, loop, ", at ", evidence->call);
     g_string_append_c(text, '.');
 }

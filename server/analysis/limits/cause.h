@@ -33,5 +33,8 @@ static inline gboolean loop_holds_loops(const Row *loop) {
     return loop->level == LEVEL_OUTERMOST || loop->level == LEVEL_IN_BETWEEN;
 }
 
+/* Returns the label of its costliest callee, or NULL. The caller frees it. */
+char *callee_name(const LoopEvidence *evidence);
+
 /* Whether a third of the loop's loads and stores are spills. */
 gboolean loop_spills(const LoopEvidence *evidence);

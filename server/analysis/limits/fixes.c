@@ -64,8 +64,8 @@ static const Fix MEMORY_FIXES[] = {
      .risk = "Loops may be merged or blocked only if none needs results that the other has yet to make."},
 };
 
-static const char *chain_operator(G_GNUC_UNUSED const LoopEvidence *evidence) {
-    return "+";
+static const char *chain_operator(const LoopEvidence *evidence) {
+    return evidence->chain_operator ? evidence->chain_operator : "+";
 }
 
 static gboolean reduces(const FixCase *at) {
@@ -366,6 +366,11 @@ const Fix *fix_for(LoopFault fault, const Run *run, const Row *loop) {
     return fix;
 }
 
+/* A clause takes no element of an array or structure. */
+static gboolean is_plain_name(const char *name) {
+    return name && g_regex_match_simple("^\\w+$", name, G_REGEX_RAW, 0);
+}
+
 char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
     static const char *const REPORT_FLAGS[] = {
         [COMPILER_UNKNOWN] = "-fopt-info-vec-missed with GCC, -Rpass-analysis=loop-vectorize with Clang",
@@ -382,9 +387,10 @@ char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
     g_string_replace(text, "{report}", REPORT_FLAGS[at.build.compiler], 0);
     g_string_replace(text, "{simd}", at.build.reads_simd ? "" : ", and build with -fopenmp-simd", 0);
     if (at.evidence) {
-        const char *variable = at.evidence->chain_variable, *callee = at.evidence->callee;
+        const char *variable = at.evidence->chain_variable;
+        g_autofree char *callee = callee_name(at.evidence);
         g_string_replace(text, "{operator}", chain_operator(at.evidence), 0);
-        g_string_replace(text, "{variable}", variable ? variable : "…", 1);
+        g_string_replace(text, "{variable}", is_plain_name(variable) ? variable : "…", 1);
         g_string_replace(text, "{callee}", callee ? callee : "…", 1);
     }
     return g_string_free(text, FALSE);

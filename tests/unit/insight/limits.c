@@ -108,6 +108,7 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         const char *fields, *options, *file, *rule, *says, *never;
     } CASES[] = {
         {ORDERED_SUM, GCC, "a.c", "dependency", "`#pragma omp simd reduction(+:sum)`", "-march"},
+        {ORDERED_SUM, GCC " -mpopcnt", "a.c", "dependency", "and build with -fopenmp-simd", "-march"},
         {ORDERED_SUM, GCC " -fopenmp", "a.f90", "dependency", "`!$omp simd reduction(+:sum)`", "-fopenmp"},
         {ORDERED_SUM, GCC " -ffast-math", "a.c", "dependency", "partial results", "simd"},
         {ORDERED_SUM, NULL, "a.rs", "dependency", "reorder", "simd"},
