@@ -111,7 +111,7 @@ gboolean query_import_wanted(Request *request, G_GNUC_UNUSED GError **error) {
 gboolean query_originals(Request *request, GError **error) {
     g_autoptr(Run) run = load_path_run(request, LOAD_SUMMARY, error);
     Report *kept = run ? store_load_originals(request->store, run->report_id, error) : NULL;
-    if (!request_keep(request, kept, report_free))
+    if (!run || !request_keep(request, kept, report_free))
         return FALSE;
     g_autofree char *name = g_strdup_printf("run-%" G_GINT64_FORMAT "-originals.tar.gz", run->id);
     return reply_stream(

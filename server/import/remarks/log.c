@@ -280,7 +280,7 @@ static char *end_of_message(char *line) {
 static gboolean read_text(LogReading *reading, Bundle *bundle, char *text, GError **error) {
     g_ptr_array_set_size(reading->folders, 0);
     reading->folder = NULL;
-    reading->path.length = 0;
+    reading->path = (Capture){text, 0};
     for (char *line = text, *next; *line; line = next) {
         char *end = end_of_message(line);
         next = end + (*end != '\0');
