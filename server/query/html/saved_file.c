@@ -88,10 +88,10 @@ void saved_file_free(SavedFile *file) {
     g_free(file);
 }
 
-/* Listings go whole. A line of a function keeps its figures and loses its text. Returns whether there was
- * any. NOLINTNEXTLINE(misc-no-recursion) */
+/* Listings go whole, as do remarks, which quote statements. A line of a function keeps its figures and loses
+ * its text. Returns whether there was any. NOLINTNEXTLINE(misc-no-recursion) */
 static gboolean remove_code(cJSON *value) {
-    static const char *const LISTINGS[] = {"source", "assembly", NULL};
+    static const char *const LISTINGS[] = {"source", "assembly", "remarks", NULL};
     gboolean has_removed = FALSE;
     for (cJSON *member = value->child; member; member = member->next) {
         gboolean is_list = member->string && cJSON_IsArray(member) && member->child;
