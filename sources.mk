@@ -537,6 +537,8 @@ libloopscope_a_SOURCES += server/binary/listings.c
 libloopscope_a_SOURCES += server/binary/listings.h
 libloopscope_a_SOURCES += server/binary/loop_nest.c
 libloopscope_a_SOURCES += server/binary/loop_nest.h
+libloopscope_a_SOURCES += server/binary/loop_text.c
+libloopscope_a_SOURCES += server/binary/loop_text.h
 libloopscope_a_SOURCES += server/binary/operation.h
 libloopscope_a_SOURCES += server/binary/processor.h
 libloopscope_a_SOURCES += server/binary/regions.c
@@ -562,5 +564,6 @@ unit_tests_SOURCES += tests/unit/binary/compiled.c
 unit_tests_SOURCES += tests/unit/binary/compiled.h
 unit_tests_SOURCES += tests/unit/binary/kernels.c
 unit_tests_SOURCES += tests/unit/binary/loop_nest.c
+unit_tests_SOURCES += tests/unit/binary/loop_text.c
 unit_tests_SOURCES += tests/unit/binary/vector_use.c
 endif

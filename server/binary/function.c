@@ -117,7 +117,8 @@ static void describe_loop(const FunctionWork *work, Row *row, guint loop) {
     g_autoptr(GArray) own = loop_body_instructions(&body, FALSE);
     measure_vector_use(row, body.code, own, work->sampling->processor.register_bits);
     if (function->map)
-        function->loops[loop].home = add_loop_regions(work->sampling->run, row, function->map, &body);
+        function->loops[loop].home =
+            add_loop_regions(work->sampling->run, row, function->map, &body, function->sources);
 }
 
 /* Returns each loop's number, from 1 in the order of their headers. The caller frees them. */

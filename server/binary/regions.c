@@ -1,5 +1,7 @@
 #include "binary/regions.h"
 
+#include "binary/loop_text.h"
+
 enum {
     MOST_INLINED_REGIONS = 16
 };
@@ -49,7 +51,9 @@ static void add_inlined_regions(Run *run, Row *row, const SourceMap *map, const 
     for (guint i = 0; i < instructions->len; i++) {
         Provenance at = map->instructions[index_at(instructions, i)];
         Position declared = source_map_scope(map, at.scope)->declared;
-        if (at.scope == home || at.position.file != declared.file || !is_within(at.position, declared) ||
+        if (at.scope == home ||
+            source_map_scope(map, at.scope)->is_borrowed > source_map_scope(map, home)->is_borrowed ||
+            at.position.file != declared.file || !is_within(at.position, declared) ||
             !position_in(map, index_at(instructions, i), home).file)
             continue;
         guint found = 0;
@@ -160,7 +164,25 @@ static Region without_strays(const SourceMap *map, const LoopBody *body, const G
     return found;
 }
 
-guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody *body) {
+/* GCC gives the branch of a loop that OpenMP shares out no line of its own, and code from after a loop may be
+ * moved into it. */
+static Region as_in_text(const SourceMap *map, const GArray *instructions, guint scope, Region place,
+                         const Row *outer, SourceFiles *sources) {
+    Position start =
+        scope == 0 && map->outlined_from.file ? map->outlined_from : source_map_scope(map, scope)->declared;
+    int top = start.file == place.file ? start.line : place.first_line;
+    if (outer && g_strcmp0(outer->place.file, place.file) == 0)
+        top = MAX(top, outer->place.first_line + 1);
+    place.first_line = loop_text_shared_statement(sources, place, top);
+    int end = loop_text_last_line(sources, place);
+    if (count_in(map, instructions, scope, (Region){place.file, end + 1, place.last_line}) <=
+        count_in(map, instructions, scope, place) / 4)
+        place.last_line = end;
+    return place;
+}
+
+guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody *body,
+                       SourceFiles *sources) {
     g_autoptr(GArray) instructions = loop_body_instructions(body, TRUE);
     g_autoptr(GArray) controls = loop_body_controls(body);
     guint home = scope_of_loop(map, instructions, controls);
@@ -182,7 +204,9 @@ guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody
     /* Compilers put instructions that have no line of their own on the function's heading. */
     start.line += start.line < G_MAXINT;
     Region all = extent_in(map, instructions, home, start, tests);
-    add_regions(run, loop, map, instructions, home,
-                tests.file ? without_strays(map, body, instructions, home, tests, all) : all);
+    Region place = tests.file ? without_strays(map, body, instructions, home, tests, all) : all;
+    if (sources && place.file)
+        place = as_in_text(map, instructions, home, place, loop->parent, sources);
+    add_regions(run, loop, map, instructions, home, place);
     return home;
 }

@@ -193,6 +193,7 @@ static void write_symbols(Writer *writer, const Run *run, const GArray *symbols,
         write_object(writer, NULL);
         write_text(writer, "key", run_function(run, symbol->function - 1)->key);
         write_text(writer, "name", run_function(run, symbol->function - 1)->name);
+        write_own(writer, scale, symbol->own);
         write_total(writer, scale, symbol->total);
         write_object_end(writer);
     }

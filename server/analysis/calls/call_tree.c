@@ -26,16 +26,20 @@ typedef struct {
     GArray *children; /* ChildCursor: scratch */
 } CallWalk;
 
-/* Top-down, a call into a header shows as the one function that the program called. */
+/* Top-down, a call into a header shows as the one function that the program called. Its loops show as their
+ * outermost. */
 static guint32 *shown_nodes(const Stacks *stacks, const CallQuery *query) {
     g_autofree guint32 *sources = stacks_source_nodes(stacks);
     g_autofree guint8 *is_in_header = g_new0(guint8, stacks->nodes->len);
+    g_autofree guint8 *is_in_header_loop = g_new0(guint8, stacks->nodes->len);
     guint32 *shown = g_new0(guint32, stacks->nodes->len);
     for (guint node = 1; node < stacks->nodes->len; node++) {
         guint parent = node_parent(stacks, node);
         gboolean is_loop = node_site(stacks, node)->loop != 0;
         is_in_header[node] = is_loop ? is_in_header[parent] : sources[node] != node;
-        gboolean is_shown = is_loop ? query->with_loops
+        is_in_header_loop[node] =
+            sources[node] != node && (is_in_header_loop[parent] || (is_loop && is_in_header[node]));
+        gboolean is_shown = is_loop ? query->with_loops && !is_in_header_loop[parent]
                                     : sources[node] == node || (!query->bottom_up && !is_in_header[parent]);
         shown[node] = is_shown ? node : shown[parent];
     }

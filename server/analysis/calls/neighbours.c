@@ -55,15 +55,19 @@ static LineCost *line_at(Tallies *tallies, const char *file, int line) {
     return cost;
 }
 
-static void add_to_line(Tallies *tallies, const CallSite *site, double own, double total) {
+/* `sampled` is where the stack ends, if that is in the function itself. */
+static void add_to_line(Tallies *tallies, const CallSite *site, const CallSite *sampled, double total) {
+    double own = sampled ? total : 0;
     if (site->line) {
         LineCost *cost = line_at(tallies, site->file, site->line);
         cost->own += own;
         cost->total += total;
     }
-    if (site->function) {
-        HostSymbol *symbol = tally_entry(&tallies->symbols, hash_mix(0, site->function));
-        *symbol = (HostSymbol){site->function, symbol->total + total};
+    /* Its own time may lie in the symbol of a header's function. */
+    guint function = sampled && sampled->function ? sampled->function : site->function;
+    if (function) {
+        HostSymbol *symbol = tally_entry(&tallies->symbols, hash_mix(0, function));
+        *symbol = (HostSymbol){function, symbol->total + total, symbol->own + own};
     }
 }
 
@@ -91,7 +95,7 @@ static void tally_stacks(Tallies *tallies, guint thread) {
             continue;
         const CallSite *reached = node_site(stacks, innermost[node]);
         const CallSite *callee = next[node] ? node_site(stacks, next[node]) : NULL;
-        add_to_line(tallies, reached, callee ? 0 : own[node], own[node]);
+        add_to_line(tallies, reached, callee ? NULL : node_site(stacks, node), own[node]);
         if (callee)
             add_neighbour(&tallies->callees,
                           (Neighbour){callee->routine, reached, own[node], MISSING, callee->is_inlined});
@@ -110,7 +114,7 @@ static void tally_edges(Tallies *tallies) {
             add_neighbour(&tallies->callers, (Neighbour){site->routine, site, call->value, call->count});
         } else if (site->routine == tallies->routine) {
             add_neighbour(&tallies->callees, (Neighbour){call->callee, site, call->value, call->count});
-            add_to_line(tallies, site, 0, call->value);
+            add_to_line(tallies, site, NULL, call->value);
         }
     }
 }
@@ -129,8 +133,9 @@ static int by_falling_value(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpoi
     return falling(((const Neighbour *)a)->value, ((const Neighbour *)b)->value);
 }
 
-static int by_falling_total(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data) {
-    return falling(((const HostSymbol *)a)->total, ((const HostSymbol *)b)->total);
+static int by_falling_own(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data) {
+    const HostSymbol *left = a, *right = b;
+    return left->own != right->own ? falling(left->own, right->own) : falling(left->total, right->total);
 }
 
 static int by_file_and_line(gconstpointer a, gconstpointer b, gpointer own_file) {
@@ -155,7 +160,7 @@ Neighbours *neighbours_of(const Stacks *stacks, guint routine, guint thread) {
         (Neighbours){tally_finish(&tallies.callers, by_falling_value, NULL),
                      tally_finish(&tallies.callees, by_falling_value, NULL),
                      tally_finish(&tallies.lines, by_file_and_line, routine_at(stacks, routine)->file),
-                     tally_finish(&tallies.symbols, by_falling_total, NULL), tallies.is_recursive};
+                     tally_finish(&tallies.symbols, by_falling_own, NULL), tallies.is_recursive};
     return neighbours;
 }
 

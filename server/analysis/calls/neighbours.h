@@ -22,13 +22,13 @@ typedef struct {
 
 typedef struct {
     guint function; /* Row.id */
-    double total;
+    double total, own;
 } HostSymbol;
 
 typedef struct {
     GArray *callers, *callees; /* Neighbour, the largest first */
     GArray *lines;             /* LineCost, in order, those of the function's own file first */
-    GArray *symbols;           /* HostSymbol: the symbols that hold its code, the largest first */
+    GArray *symbols;           /* HostSymbol: the symbols that hold its code, by falling own value */
     gboolean is_recursive;
 } Neighbours;
 

@@ -20,7 +20,12 @@ static const char *skip_operator(const char *text, const char *at) {
         return end + 2;
     if (*end == ' ') /* "operator new[]", "operator unsigned long" */
         return end + strcspn(end, "(<");
-    end += strspn(end, "<>=!+-*/%^&|~,");
+    /* Template arguments follow without a space, unless the operator ends in "<". */
+    const char *symbol = end;
+    end += strspn(end, "<");
+    end += strspn(end, ">=!+-*/%^&|~,");
+    if (end - symbol > 2 && symbol[2] == '<')
+        end = symbol + 2;
     return g_str_has_prefix(end, " <") ? end + 1 : end;
 }
 

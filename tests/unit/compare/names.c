@@ -154,6 +154,8 @@ UNIT_TEST(brackets_give_the_parts_of_a_name) {
         {"std::enable_if<((4)>(5)), v<float> >::type s::operator()<4>(c<int, 4>) const", "s::operator()"},
         {"bool operator< <t>(t const&, t const&)", "operator< "},
         {"a::operator<<(int)", "a::operator<<"},
+        {"m<int>& m<int>::operator=<p<m<int>, 0> >(p<m<int>, 0> const&)", "m::operator="},
+        {"bool operator<=<t>(t const&, t const&)", "operator<="},
         {"a::operator->() const", "a::operator->"},
         {"a::operator unsigned long() const", "a::operator unsigned long"},
         {"operator new[](unsigned long)", "operator new[]"},
