@@ -9,6 +9,7 @@ typedef enum {
     EXIT_FAILED = 1,
     EXIT_USAGE = 2,
     EXIT_SLOWER = 3, /* compare --fail-if-slower */
+    EXIT_UNSURE = 4, /* compare --fail-if-unsure */
 } ExitStatus;
 
 typedef struct {

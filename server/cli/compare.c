@@ -1,6 +1,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/compare/gate.h"
+#include "analysis/compare/setup.h"
 #include "base/terminal.h"
 #include "cli/compare_print.h"
 #include "cli/html_file.h"
@@ -27,6 +29,7 @@ typedef struct {
     char *by, *functions, *time, *pairing, *basis, *margin, *only, *metrics, *format, *fail_if_slower;
     int baseline, limit;
     HtmlOptions html;
+    gboolean fail_if_unsure;
 } Arguments;
 
 static void arguments_clear(Arguments *arguments) {
@@ -84,6 +87,8 @@ static gboolean read_settings(const Arguments *arguments, Settings *settings, GE
     if (format == FORMAT_HTML && (arguments->only || arguments->limit >= 0))
         return fail(error, ERROR_INVALID,
                     "--only and --limit do not apply to HTML, whose page has its own filters.");
+    if (arguments->fail_if_unsure && !arguments->fail_if_slower)
+        return fail(error, ERROR_INVALID, "--fail-if-unsure needs a limit, as in --fail-if-slower 5%%.");
     if (arguments->metrics && format < FORMAT_CSV)
         return fail(error, ERROR_INVALID, "--metrics needs --format csv or --format json.");
     return arguments->limit >= -1 ||
@@ -94,41 +99,80 @@ static gboolean is_id_list(const char *argument) {
     return *argument && !argument[strspn(argument, "0123456789:,")];
 }
 
-/* Each run of a file is a column, but for those that repeat one another. With `one_column` they all are
- * repeats. */
-static gboolean add_file(Comparison *comparison, char *path, gboolean one_column, gboolean continues,
-                         GError **error) {
+static Import *read_whole(char *path, GError **error) {
     g_autoptr(Import) import = read_paths((char *[]){path, NULL}, NULL, error);
-    if (!import)
-        return FALSE;
-    if (import->failures->len)
-        return fail(error, ERROR_MALFORMED, "%s", ((Failure *)import->failures->pdata[0])->error->message);
-    for (guint i = 0; i < import->reports->len; i++) {
-        const GPtrArray *runs = ((const Report *)import->reports->pdata[i])->runs;
-        for (guint position = 0; position < runs->len; position++) {
-            Run *run = runs->pdata[position];
-            if (!comparison_has_room(comparison, error))
-                return FALSE;
-            comparison_add_run(comparison, run, NULL,
-                               continues ||
-                                   (position > 0 && runs_are_repeats(runs->pdata[position - 1], run)));
-            continues = one_column;
-        }
+    if (import && import->failures->len) {
+        fail(error, ERROR_MALFORMED, "%s", ((Failure *)import->failures->pdata[0])->error->message);
+        return NULL;
+    }
+    return g_steal_pointer(&import);
+}
+
+static gboolean add_runs(Comparison *comparison, const GPtrArray *runs, gboolean continues, GError **error) {
+    for (guint i = 0; i < runs->len; i++) {
+        if (!comparison_has_room(comparison, error))
+            return FALSE;
+        comparison_add_run(comparison, runs->pdata[i], NULL, continues || i > 0);
     }
     return TRUE;
 }
 
-static gboolean add_argument(Comparison *comparison, char *argument, Store **store, GError **error) {
+static gboolean add_as_repeats(Comparison *comparison, char *path, gboolean continues, GError **error) {
+    g_autoptr(Import) import = read_whole(path, error);
+    for (guint i = 0; import && i < import->reports->len; i++)
+        if (!add_runs(comparison, ((const Report *)import->reports->pdata[i])->runs, continues || i > 0,
+                      error))
+            return FALSE;
+    return import != NULL;
+}
+
+/* Returns the runs (GPtrArray of Run) of each column. A report says which of its runs are repeats. With
+ * `joins_reports`, those of one run each are repeats if they look it. */
+static GPtrArray *columns_of(const Import *import, gboolean joins_reports) {
+    GPtrArray *columns = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) open = g_ptr_array_new();
+    for (guint i = 0; i < import->reports->len; i++) {
+        const GPtrArray *runs = ((const Report *)import->reports->pdata[i])->runs;
+        gboolean may_join = joins_reports && runs->len == 1 && open->len <= LIMIT_RUNS_PER_COMPARISON;
+        GPtrArray *column = NULL;
+        for (guint at = 0; may_join && !column && at < open->len; at++)
+            if (runs_look_like_repeats(((GPtrArray *)open->pdata[at])->pdata[0], runs->pdata[0]))
+                column = open->pdata[at];
+        for (guint at = 0; at < runs->len; at++) {
+            if (!column || (at > 0 && !runs_are_repeats(runs->pdata[at - 1], runs->pdata[at])))
+                g_ptr_array_add(columns, column = g_ptr_array_new());
+            g_ptr_array_add(column, runs->pdata[at]);
+        }
+        if (may_join && column->len == 1)
+            g_ptr_array_add(open, column);
+    }
+    return columns;
+}
+
+/* A folder of repeats gives its name to their column. */
+static gboolean add_file(Comparison *comparison, char *path, gboolean joins_reports, GError **error) {
+    g_autoptr(Import) import = read_whole(path, error);
+    g_autoptr(GPtrArray) columns = import ? columns_of(import, joins_reports) : NULL;
+    for (guint i = 0; columns && i < columns->len; i++)
+        if (!add_runs(comparison, columns->pdata[i], FALSE, error))
+            return FALSE;
+    if (columns && columns->len == 1 && import->reports->len > 1)
+        comparison_column(comparison, comparison->columns->len - 1)->name = g_filename_display_basename(path);
+    return columns != NULL;
+}
+
+static gboolean add_argument(Comparison *comparison, char *argument, gboolean is_alone, Store **store,
+                             GError **error) {
     if (is_id_list(argument))
         return (*store || (*store = command_open_store(error))) &&
                comparison_add_list(comparison, *store, argument, error);
     if (!strchr(argument, ':') || g_file_test(argument, G_FILE_TEST_EXISTS))
-        return add_file(comparison, argument, FALSE, FALSE, error);
+        return add_file(comparison, argument, !is_alone, error);
     g_auto(GStrv) paths = g_strsplit(argument, ":", -1);
     for (char **path = paths; *path; path++) {
         if (g_strv_contains((const char *const *)path + 1, *path))
             return fail(error, ERROR_INVALID, "%s cannot be a repeat of itself.", *path);
-        if (!add_file(comparison, *path, TRUE, path > paths, error))
+        if (!add_as_repeats(comparison, *path, path > paths, error))
             return FALSE;
     }
     return TRUE;
@@ -146,25 +190,42 @@ static gboolean print_result(const PageQuery *query, Format format, GError **err
     return rows != NULL;
 }
 
-/* Repeats can show that a slowdown is noise. Single runs cannot, so they are taken at their word. */
-static ExitStatus check_slowdown(const Comparison *comparison, double most_percent, GError **error) {
-    if (!comparison->in_seconds) {
-        fail(error, ERROR_INVALID, "--fail-if-slower needs times, and a run has only shares.");
+static void print_gate(const Comparison *comparison, guint column, GateResult result, double most_percent) {
+    g_autofree char *name = printable(comparison_column(comparison, column)->name),
+                    *unit = printable(comparison->unit);
+    g_autofree char *how = comparison->in_counts
+                               ? g_strdup_printf("takes %.1f%% more %s than", result.percent, unit)
+                               : g_strdup_printf("is %.1f%% slower%s than", result.percent,
+                                                 result.by_wall ? " by wall time" : "");
+    g_printerr("%s%s %s the baseline; %g%% is allowed.",
+               result.outcome == GATE_INCONCLUSIVE ? "Inconclusive: " : "", name, how, most_percent);
+    if (result.outcome == GATE_FAILED)
+        g_printerr("\n");
+    else if (result.repeats)
+        g_printerr(" Noise could explain that: %u repeats of each would settle it.\n", result.repeats);
+    else
+        g_printerr(" Noise could explain that, even with %d repeats of each. Measure on a quieter machine.\n",
+                   MOST_REPEATS);
+}
+
+static ExitStatus check_slowdown(const Comparison *comparison, double most_percent, gboolean fails_if_unsure,
+                                 GError **error) {
+    if (!comparison_has_totals(comparison)) {
+        fail(error, ERROR_INVALID,
+             "--fail-if-slower needs times, or counts of one unit, and these runs compare only as shares.");
         return EXIT_FAILED;
     }
-    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
-    ExitStatus status = EXIT_DONE;
+    GateOutcome worst = GATE_PASSED;
     (void)fflush(stdout);
     for (guint i = 0; i < comparison->columns->len; i++) {
-        const Column *column = comparison_column(comparison, i);
-        double percent = 100 * column->change.delta / baseline->total.mean;
-        if (!(percent > most_percent + 1e-9) || (column->noise == NOISE_REPEATS && column->change.low <= 0))
-            continue;
-        g_autofree char *name = printable(column->name);
-        g_printerr("%s is %.1f%% slower than the baseline; %g%% is allowed.\n", name, percent, most_percent);
-        status = EXIT_SLOWER;
+        GateResult result = comparison_gate(comparison, i, most_percent);
+        if (result.outcome != GATE_PASSED)
+            print_gate(comparison, i, result, most_percent);
+        worst = MAX(worst, result.outcome);
     }
-    return status;
+    return worst == GATE_FAILED                            ? EXIT_SLOWER
+           : worst == GATE_INCONCLUSIVE && fails_if_unsure ? EXIT_UNSURE
+                                                           : EXIT_DONE;
 }
 
 static gboolean check_columns(const Comparison *comparison, GError **error) {
@@ -179,8 +240,8 @@ static ExitStatus compare(char **inputs, const Arguments *arguments, const Setti
                           GError **error) {
     g_autoptr(Store) store = NULL;
     g_autoptr(Comparison) comparison = comparison_new(&settings->options);
-    for (; *inputs; inputs++)
-        if (!add_argument(comparison, *inputs, &store, error))
+    for (char **input = inputs; *input; input++)
+        if (!add_argument(comparison, *input, !inputs[1], &store, error))
             return EXIT_FAILED;
     if (!check_columns(comparison, error))
         return EXIT_USAGE;
@@ -196,7 +257,7 @@ static ExitStatus compare(char **inputs, const Arguments *arguments, const Setti
               : print_result(&query, settings->format, error)))
         return EXIT_FAILED;
     return is_known(settings->most_slower_percent)
-               ? check_slowdown(comparison, settings->most_slower_percent, error)
+               ? check_slowdown(comparison, settings->most_slower_percent, arguments->fail_if_unsure, error)
                : EXIT_DONE;
 }
 
@@ -227,7 +288,10 @@ static ExitStatus run_compare(int argc, char **argv, GError **error) {
         {"metrics", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.metrics,
          "More figures for CSV and JSON, such as gflops,threads", "KEYS"},
         {"fail-if-slower", 0, 0, G_OPTION_ARG_STRING, (void *)&arguments.fail_if_slower,
-         "Exit with status 3 if a run is slower than the baseline by more than this", "PERCENT"},
+         "Exit with status 3 if a run's total or wall time exceeds the baseline's by more than this",
+         "PERCENT"},
+        {"fail-if-unsure", 0, 0, G_OPTION_ARG_NONE, &arguments.fail_if_unsure,
+         "Exit with status 4 if it seems to, but the repeats' noise could explain it", NULL},
         {NULL},
     };
     Settings settings;

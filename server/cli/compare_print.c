@@ -12,29 +12,66 @@ static const char *column_verdict(const Column *column) {
     if (column->noise == NOISE_SAMPLING && verdict >= VERDICT_FASTER)
         return verdict == VERDICT_FASTER ? "faster, by sampling error alone"
                                          : "slower, by sampling error alone";
+    if (column->wall_change.verdict == VERDICT_SLOWER && verdict != VERDICT_SLOWER)
+        return "slower by wall time";
     return column->change.real_but_small ? "real, but small" : VERDICT_NAMES[verdict];
 }
 
-static void print_totals(const Comparison *comparison, gboolean as_markdown) {
-    static const char *const TITLES[] = {"Run",   "Verdict", "Time (s)", "Change (s)",
-                                         "95% ±", "Speedup", "Paired",   "In no row"};
-    TextTable table = text_table_new(as_markdown, 2);
-    for (; table.width < G_N_ELEMENTS(TITLES); table.width++)
-        add_cell(&table, "%s", TITLES[table.width]);
+/* Counts are whole, and are printed in full: a change of one in a million can be real. */
+static void add_size(TextTable *table, const Comparison *comparison, double size, gboolean is_signed,
+                     const char *suffix) {
+    if (comparison->in_counts && is_known(size))
+        add_cell(table, "%s%.0f%s", is_signed && size >= 0.5 ? "+" : "", round(size) + 0.0, suffix);
+    else
+        add_figure(table, size, is_signed, suffix);
+}
+
+static gboolean has_wall_times(const Comparison *comparison) {
+    for (guint i = 0; i < comparison->columns->len; i++)
+        if (is_known(comparison_column(comparison, i)->wall.mean))
+            return TRUE;
+    return FALSE;
+}
+
+static void add_total(TextTable *table, const Comparison *comparison, const Column *column,
+                      gboolean with_wall) {
     const Column *baseline = comparison_column(comparison, comparison->options.baseline);
-    double seconds = comparison->in_seconds ? 1 : MISSING;
-    for (guint i = 0; i < comparison->columns->len; i++) {
-        const Column *column = comparison_column(comparison, i);
-        add_cell(&table, "%s", column->name);
-        add_cell(&table, "%s", column == baseline ? "baseline" : column_verdict(column));
-        add_figure(&table, column->total.mean * seconds, FALSE, "");
-        add_figure(&table, column == baseline ? MISSING : column->change.delta * seconds, TRUE, "");
-        add_figure(&table, column->change.high - column->change.delta, FALSE, "");
-        add_figure(&table, ratio_of(baseline->total.mean, column->total.mean) * seconds, FALSE, "x");
-        add_cell(&table, is_known(column->paired_percent) ? "%.1f%%" : "-", column->paired_percent);
-        add_figure(&table, comparison_adds_up(comparison) ? column->remainder : MISSING, FALSE,
-                   comparison->in_seconds ? " s" : "%");
-    }
+    double known = comparison_has_totals(comparison) ? 1 : MISSING;
+    add_cell(table, "%s", column->name);
+    add_cell(table, "%s", column == baseline ? "baseline" : column_verdict(column));
+    add_size(table, comparison, column->total.mean * known, FALSE, "");
+    add_size(table, comparison, column == baseline ? MISSING : column->change.delta * known, TRUE, "");
+    add_size(table, comparison, column->change.high - column->change.delta, FALSE, "");
+    add_figure(table, ratio_of(baseline->total.mean, column->total.mean) * known, FALSE, "x");
+    add_cell(table, is_known(column->paired_percent) ? "%.1f%%" : "-", column->paired_percent);
+    add_size(table, comparison, comparison_adds_up(comparison) ? column->remainder : MISSING, FALSE,
+             comparison->in_seconds  ? " s"
+             : comparison->in_counts ? ""
+                                     : "%");
+    if (!with_wall)
+        return;
+    add_figure(table, column->wall.mean, FALSE, "");
+    add_figure(table, column == baseline ? MISSING : column->wall_change.delta, TRUE,
+               column->wall_change.within_noise ? " ?" : "");
+}
+
+static void print_totals(const Comparison *comparison, gboolean as_markdown) {
+    const char *const titles[] = {"Run",
+                                  "Verdict",
+                                  comparison->in_counts ? comparison->unit : "Time (s)",
+                                  comparison->in_counts ? "Change" : "Change (s)",
+                                  "95% ±",
+                                  "Speedup",
+                                  "Paired",
+                                  "In no row",
+                                  "Wall (s)",
+                                  "Wall change"};
+    gboolean with_wall = has_wall_times(comparison);
+    TextTable table = text_table_new(as_markdown, 2);
+    for (; table.width < G_N_ELEMENTS(titles) - (with_wall ? 0 : 2); table.width++)
+        add_cell(&table, "%s", titles[table.width]);
+    for (guint i = 0; i < comparison->columns->len; i++)
+        add_total(&table, comparison, comparison_column(comparison, i), with_wall);
     text_table_print(&table);
 }
 
@@ -43,10 +80,10 @@ static void add_row(TextTable *table, const Comparison *comparison, guint row, c
     if (table->text_columns > 1)
         add_cell(table, "%s", comparison->pairing->rows[row].module);
     for (guint i = 0; i < comparison->columns->len; i++) {
-        add_figure(table, comparison_value(comparison, row, i), FALSE, "");
+        add_size(table, comparison, comparison_value(comparison, row, i), FALSE, "");
         Change change = comparison_change(comparison, row, i);
         if (i != comparison->options.baseline)
-            add_figure(table, change.delta, TRUE, change.within_noise ? " ?" : "  ");
+            add_size(table, comparison, change.delta, TRUE, change.within_noise ? " ?" : "  ");
     }
 }
 
@@ -89,7 +126,7 @@ static void print_difference(const SetupDifference *difference, guint focus, gbo
 
 static const char *basis_words(const Comparison *comparison) {
     if (!comparison->in_seconds)
-        return "percent of the run";
+        return comparison->in_counts ? comparison->unit : "percent of the run";
     if (comparison_shows_maxima(comparison))
         return "seconds at the maximum over threads";
     return comparison->options.basis == BASIS_LONGEST ? "seconds on the longest thread"
@@ -101,8 +138,9 @@ void print_comparison(const Comparison *comparison, const GArray *rows, guint to
     print_line("", sentence->text->str, as_markdown);
     print_totals(comparison, as_markdown);
     print_rows(comparison, rows, as_markdown);
+    g_autofree char *basis = escaped(basis_words(comparison), as_markdown);
     printf("\n%u of %u rows, %sin %s. A \"?\" marks a change that is within noise or too small to matter.\n",
-           rows->len, total, comparison->options.total ? "with callees, " : "", basis_words(comparison));
+           rows->len, total, comparison->options.total ? "with callees, " : "", basis);
     g_autoptr(GPtrArray) notes = comparison_notes(comparison);
     for (guint i = 0; i < notes->len; i++)
         print_line("", notes->pdata[i], as_markdown);

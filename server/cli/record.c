@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "analysis/compare/noise.h"
 #include "cli/command.h"
 #include "cli/record_output.h"
 #include "cli/remarks.h"

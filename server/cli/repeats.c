@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "import/perf/perf_data.h"
 #include "import/run_file/write.h"
+#include "model/stated_limits.h"
 
 static char *repeat_path(const char *folder, guint number) {
     g_autofree char *name = g_strdup_printf("repeat-%u" RUN_FILE_SUFFIX, number);

@@ -1,10 +1,7 @@
 /* `record --repeat`: the recordings of one command, on their way into the store or a folder. */
 #pragma once
 
-#include "model/stated_limits.h"
 #include "store/store.h"
-
-#define MOST_REPEATS (LIMIT_RUNS_PER_COMPARISON / 2)
 
 typedef struct {
     guint wanted;

@@ -51,6 +51,7 @@ static const Route ROUTES[] = {
     {"GET", "/compare", ACCESS_VIEW, query_compare, .is_costly = TRUE},
     {"GET", "/compare/rows/{key}", ACCESS_VIEW, query_compared_row, .is_costly = TRUE},
     {"GET", "/compare/html", ACCESS_VIEW, query_comparison_html, .is_costly = TRUE},
+    {"GET", "/compare/calls", ACCESS_VIEW, query_compared_calls, .is_costly = TRUE},
     {"GET", "/compare/joins", ACCESS_VIEW, query_list_joins},
     {"POST", "/compare/joins", ACCESS_EDIT, query_add_join, BODY_JSON},
     {"DELETE", "/compare/joins/{id}", ACCESS_EDIT, query_delete_join},

@@ -139,16 +139,18 @@ static void write_nodes(Writer *writer, const char *key, const CallQuery *query,
 
 gboolean query_calls(Request *request, GError **error) {
     CallQuery query;
-    CallSide *side = &query.sides[0];
-    if (!call_query_parse(request, &query, error) || !(side->view = load_view(request, &side->thread, error)))
+    CallSide side = {.weight = 1};
+    if (!call_query_parse(request, &query, error) || !(side.view = load_view(request, &side.thread, error)))
         return FALSE;
+    query.sides = &side;
+    query.side_count = 1;
     g_autoptr(CallTree) tree = call_tree_new(&query);
     if (!tree)
         return fail(error, ERROR_NOT_FOUND, "This call tree has no node \"%s\".", query.root);
-    ValueScale scale = scale_of(side->view, side->thread);
+    ValueScale scale = scale_of(side.view, side.thread);
     Writer *writer = reply_writer(request);
     write_object(writer, NULL);
-    write_flag(writer, "has_threads", has_threads(side->view));
+    write_flag(writer, "has_threads", has_threads(side.view));
     write_number(writer, "matched_coverage", tree->matched[0] * scale.percent);
     write_nodes(writer, "path", &query, tree->path, scale);
     write_nodes(writer, "nodes", &query, tree->nodes, scale);

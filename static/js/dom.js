@@ -88,3 +88,17 @@ export function loadStylesheet(path) {
   stylesheets.set(path, loaded);
   return loaded;
 }
+
+/**
+ * Acts once, when the element is in the document and has its size.
+ * @param {Element} element
+ * @param {() => void} act
+ */
+export function whenShown(element, act) {
+  const observer = new ResizeObserver(() => {
+    if (!element.isConnected) return;
+    observer.disconnect();
+    act();
+  });
+  observer.observe(element);
+}

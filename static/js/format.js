@@ -47,6 +47,26 @@ export const count = (value) => fixed(value, 0);
 /** @param {Figure} value */
 export const seconds = (value) => (known(value) ? `${figure(value)}\u00a0s` : MISSING);
 
+const PREFIXES = ['', 'k', 'M', 'G', 'T', 'P'];
+
+/**
+ * What a run counted: "48.2 M", "930"; with its unit, "48.2 M instructions" or "48.2 MB".
+ * @param {Figure} value
+ */
+export function amount(value, unit = '') {
+  if (!known(value)) return MISSING;
+  const power = Math.max(0, Math.min(PREFIXES.length - 1, Math.floor(Math.log10(Math.abs(value) / 0.9995) / 3)));
+  const digits = power || !Number.isInteger(value) ? figure(value / 1000 ** power) : count(value);
+  const words = power && unit === 'bytes' ? [`${PREFIXES[power]}B`] : [PREFIXES[power], unit];
+  return [digits, ...words].filter(Boolean).join('\u00a0');
+}
+
+/**
+ * A run's whole, in seconds or in what it counted.
+ * @param {{profiled_s: Figure, amount?: Figure, unit?: string | null}} run
+ */
+export const runTotal = (run) => (run.unit ? amount(run.amount, run.unit) : seconds(run.profiled_s));
+
 /** @param {Figure} value a percentage, from 0 to 100 */
 export const percent = (value, digits = 1) => (known(value) ? `${fixed(value, digits)}%` : MISSING);
 

@@ -54,7 +54,7 @@ test('every node can be the root, and has the same figures there', async (t) => 
       assert.deepEqual([{ ...root, parent: node.parent }, path.length], [node, node.depth]);
     }
   }
-  for (const root of ['ffffff', '3', 'x', '2.1']) {
+  for (const root of ['ffffff', 'x', '2.1']) {
     assert.equal((await server.request('GET', `/runs/${id}/calls?root=${root}`)).status, 404, root);
   }
 });

@@ -65,13 +65,17 @@ async function addressesOf(server, description) {
 
   const [withStacks] = await server.add('tide.loopscope.json', TIDE);
   const sourceRow = (await server.get(`/runs/${withStacks}/functions?by=source&q=step`)).rows[0].key;
-  const onStacks = (address) => (/^\/runs.*(\/calls|by=source|format=(folded|pprof))/.test(address)
+  const [edited] = await server.add('edited.loopscope.json', TIDE.replace('flux(i)', 'flux(i + 1)'));
+  const stackRuns = `runs=${withStacks},${edited}`;
+  const stackRow = await firstKey(`/compare?${stackRuns}&q=step`);
+  const onStacks = (address) => (address.startsWith('/compare/calls') ? address.replace(/runs=[^&]*/, stackRuns) : /^\/runs.*(\/calls|by=source|format=(folded|pprof))/.test(address)
     ? address.replace(`/${id}/`, `/${withStacks}/`).replace(/\/[fl][\da-f]{12}\?/, `/${sourceRow}?`) : address);
 
   return operationsOf(description).filter(({ method }) => method === 'GET').map(({ path, parameters = [], responses }) => {
     const query = new URLSearchParams({ runs: ids, project, locate: row, ...(path === '/search' && { q: 'e' }) });
     const keys = path.startsWith('/compare') ? [compared] : [row, loop];
     const plain = [...new Set(keys.map((key) => `${path.replace('{key}', key).replace(/\{\w+\}/, id)}?${query}`))];
+    if (path === '/compare/rows/{key}') plain.push(`/compare/rows/${stackRow}?${stackRuns}`);
     const choices = parameters.map((each) => resolve(description, each))
       .flatMap(({ name, schema }) => (schema.enum ?? []).map((choice) => `${plain[0]}&${name}=${choice}`));
     return { path, plain: plain.map(onStacks), choices: choices.map(onStacks), content: responses[200].content };

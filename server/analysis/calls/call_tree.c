@@ -5,6 +5,7 @@
 /* What one side's stacks give, by node unless said otherwise. */
 typedef struct {
     const Stacks *stacks;
+    guint slot;
     guint32 *shown;      /* the nearest node, itself or above, that is not hidden */
     guint32 *ends;       /* top-down */
     double *own, *total; /* of the nodes that are shown */
@@ -21,8 +22,7 @@ typedef struct {
 
 typedef struct {
     const CallQuery *query;
-    SideIndex sides[CALL_SIDES];
-    guint side_count;
+    SideIndex *sides;
     GArray *children; /* ChildCursor: scratch */
 } CallWalk;
 
@@ -80,23 +80,25 @@ static double mark_matches(SideIndex *index, const Search *search) {
 
 static SideIndex index_side(const CallSide *side, const CallQuery *query) {
     const Stacks *stacks = side->view->call_stacks;
-    SideIndex index = {stacks, shown_nodes(stacks, query)};
+    SideIndex index = {stacks, side->slot, shown_nodes(stacks, query)};
     index.ends = query->bottom_up ? NULL : stacks_subtree_ends(stacks);
     index.total = stacks_total_values(stacks, side->thread);
+    for (guint node = 0; node < stacks->nodes->len; node++)
+        index.total[node] *= side->weight;
     index.own = g_new0(double, stacks->nodes->len);
     index.is_origin = g_new0(guint8, stacks->nodes->len);
     for (guint i = 0; i < stacks->values->len; i++) {
         const StackValue *value = value_at(stacks, i);
         index.is_origin[index.shown[value->node]] = TRUE;
         if (side->thread == NO_THREAD || side->thread == value->thread)
-            index.own[index.shown[value->node]] += value->value;
+            index.own[index.shown[value->node]] += value->value * side->weight;
     }
     index.identities = site_identities(stacks, side->identities);
     return index;
 }
 
 static void walk_clear(CallWalk *walk) {
-    for (SideIndex *index = walk->sides; index < walk->sides + walk->side_count; index++) {
+    for (SideIndex *index = walk->sides; index < walk->sides + walk->query->side_count; index++) {
         g_free(index->shown);
         g_free(index->ends);
         g_free(index->own);
@@ -105,6 +107,7 @@ static void walk_clear(CallWalk *walk) {
         g_free(index->identities);
         g_free(index->matches);
     }
+    g_free(walk->sides);
     g_array_unref(walk->children);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CallWalk, walk_clear)
@@ -157,13 +160,13 @@ static CallNode node_of(const CallWalk *walk, const GArray *members, guint paren
     CallNode node = {parent, depth, first->side, first->node, first->origin, .is_inlined = depth > 0};
     for (const ChildCursor *member = first; member < first + members->len; member++) {
         const SideIndex *index = &walk->sides[member->side];
-        node.total[member->side] += member->value;
+        node.total[index->slot] += member->value;
         if (depth == 0)
             continue;
         const CallSite *site = node_site(index->stacks, member->node);
-        node.own[member->side] += !walk->query->bottom_up ? index->own[member->node]
-                                  : depth == 1            ? member->value
-                                                          : 0;
+        node.own[index->slot] += !walk->query->bottom_up ? index->own[member->node]
+                                 : depth == 1            ? member->value
+                                                         : 0;
         node.is_inlined &= site->is_inlined && !site->loop;
         node.is_match |= index->matches[site->routine] && !site->loop;
     }
@@ -176,10 +179,11 @@ static GArray *path_to(const CallWalk *walk, const char *id) {
     if (!id || strcmp(id, "0") == 0)
         return g_steal_pointer(&path);
     char *rest;
-    guint64 number = g_ascii_strtoull(id, &rest, 16), side = number % CALL_SIDES, start = number / CALL_SIDES;
+    guint64 number = g_ascii_strtoull(id, &rest, 16), side = number % walk->query->side_count,
+            start = number / walk->query->side_count;
     guint64 depth = walk->query->bottom_up && *rest == '.' ? g_ascii_strtoull(rest + 1, &rest, 10) : 0;
     const SideIndex *index = &walk->sides[side];
-    if (*rest || side >= walk->side_count || start == ROOT_NODE || start >= index->stacks->nodes->len ||
+    if (*rest || start == ROOT_NODE || start >= index->stacks->nodes->len ||
         (walk->query->bottom_up && depth == 0))
         return NULL;
     for (guint node = index->shown[start]; node != ROOT_NODE && (!depth || path->len < depth);
@@ -200,7 +204,7 @@ static GArray *path_to(const CallWalk *walk, const char *id) {
 static GArray *descend_to_root(CallWalk *walk, GArray *ancestors) {
     g_autoptr(GArray) path = path_to(walk, walk->query->root);
     g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(ChildCursor));
-    for (guint side = 0; path && side < walk->side_count; side++) {
+    for (guint side = 0; path && side < walk->query->side_count; side++) {
         ChildCursor whole = {side, ROOT_NODE, ROOT_NODE, walk->sides[side].total[ROOT_NODE]};
         g_array_append_val(members, whole);
     }
@@ -221,8 +225,8 @@ static GArray *descend_to_root(CallWalk *walk, GArray *ancestors) {
 
 typedef struct {
     guint index;
-    double values[CALL_SIDES];
-    double share; /* of the root, on the side where that is larger */
+    double values[CALL_SLOTS];
+    double share; /* of the root, in the slot where that is larger */
 } ChildGroup;
 
 static int by_falling_share(gconstpointer a, gconstpointer b) {
@@ -244,8 +248,9 @@ static void expand(CallWalk *walk, GArray *nodes, guint parent, GPtrArray *pendi
         g_array_set_size(groups, numbers.count);
         ChildGroup *group = &g_array_index(groups, ChildGroup, group_of[i]);
         group->index = group_of[i];
-        group->values[child->side] += child->value;
-        group->share = fmax(group->share, group->values[child->side] / root->total[child->side]);
+        guint slot = walk->sides[child->side].slot;
+        group->values[slot] += child->value;
+        group->share = fmax(group->share, group->values[slot] / root->total[slot]);
     }
     g_array_sort(groups, by_falling_share);
 
@@ -271,13 +276,14 @@ static void expand(CallWalk *walk, GArray *nodes, guint parent, GPtrArray *pendi
 }
 
 CallTree *call_tree_new(const CallQuery *query) {
-    g_auto(CallWalk) walk = {query, .children = g_array_new(FALSE, FALSE, sizeof(ChildCursor))};
+    g_auto(CallWalk) walk = {query, g_new0(SideIndex, query->side_count),
+                             g_array_new(FALSE, FALSE, sizeof(ChildCursor))};
     g_autoptr(CallTree) tree = g_new0(CallTree, 1);
     tree->path = g_array_new(FALSE, FALSE, sizeof(CallNode));
     tree->nodes = g_array_new(FALSE, FALSE, sizeof(CallNode));
-    for (guint side = 0; side < CALL_SIDES && query->sides[side].view; side++) {
-        walk.sides[walk.side_count++] = index_side(&query->sides[side], query);
-        tree->matched[side] = mark_matches(&walk.sides[side], query->search);
+    for (guint side = 0; side < query->side_count; side++) {
+        walk.sides[side] = index_side(&query->sides[side], query);
+        tree->matched[query->sides[side].slot] += mark_matches(&walk.sides[side], query->search);
     }
     GArray *members = descend_to_root(&walk, tree->path);
     if (!members)
@@ -300,7 +306,7 @@ void call_tree_free(CallTree *tree) {
 }
 
 char *call_node_id(const CallQuery *query, const CallNode *node) {
-    guint number = node->origin * CALL_SIDES + node->side;
+    guint number = node->origin * query->side_count + node->side;
     return query->bottom_up && node->depth ? g_strdup_printf("%x.%u", number, node->depth)
                                            : g_strdup_printf("%x", number);
 }

@@ -6,21 +6,25 @@
 #include "base/search.h"
 #include "model/stacks.h"
 
-#define CALL_SIDES 2
+#define CALL_SLOTS 2 /* a node's figures: one run's, or a baseline's and another's */
 
 typedef struct {
     const Run *view; /* a source view */
     guint thread;    /* or NO_THREAD for all */
-    /* By routine: those with equal hashes are one function, in either run. NULL keeps routines apart. */
-    const guint64 *identities;
+    guint slot;      /* which figures it adds to */
+    double weight;   /* what one of its stacks' values adds to them */
+    guint position;  /* the run's, in a comparison */
+    /* By routine: those with equal hashes are one function, in any run. NULL keeps routines apart. */
+    guint64 *identities;
 } CallSide;
 
 typedef struct {
-    CallSide sides[CALL_SIDES]; /* the second may be empty */
+    const CallSide *sides;
+    guint side_count;
     gboolean bottom_up;
     gboolean with_loops;
     const char *root;   /* a node's id, or NULL for the whole run */
-    double least_share; /* of the root's total, on either side, from 0 to 1 */
+    double least_share; /* of the root's total, in either slot, from 0 to 1 */
     guint depth;        /* levels below the root */
     guint limit;        /* nodes; higher levels and larger nodes come first */
     const Search *search;
@@ -32,9 +36,9 @@ typedef struct {
     /* One of the stacks' nodes that this stands for; ROOT_NODE for the whole run. */
     guint side, stack_node;
     guint origin; /* bottom-up: the node where that stack ends */
-    /* In the stacks' values. Bottom-up, `total` is the own value of the top-level function under these
+    /* Bottom-up, `total` is the own value of the top-level function under these
      * callers. */
-    double own[CALL_SIDES], total[CALL_SIDES];
+    double own[CALL_SLOTS], total[CALL_SLOTS];
     gboolean is_inlined; /* wherever it was sampled on this path */
     gboolean has_children;
     gboolean has_more; /* some of its children are left out */
@@ -44,7 +48,7 @@ typedef struct {
 typedef struct {
     GArray *path;               /* CallNode: the root's ancestors, from the whole run down */
     GArray *nodes;              /* CallNode: the root, then level by level, the largest child first */
-    double matched[CALL_SIDES]; /* the value of the stacks that hold a function that the search finds */
+    double matched[CALL_SLOTS]; /* the value of the stacks that hold a function that the search finds */
 } CallTree;
 
 /* Returns NULL if `query->root` is no node. */

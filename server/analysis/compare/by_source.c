@@ -22,6 +22,14 @@ gboolean comparison_has_callers(const Comparison *comparison) {
     return !first_without(comparison, run_has_callers);
 }
 
+static gboolean has_call_paths(const Run *run) {
+    return run_has_callers(run) && !g_str_equal(run->stacks, STACKS_EDGES);
+}
+
+gboolean comparison_has_call_paths(const Comparison *comparison) {
+    return comparison->columns->len > 1 && !first_without(comparison, has_call_paths);
+}
+
 static gboolean check_options(const Comparison *comparison, GError **error) {
     const CompareOptions *options = &comparison->options;
     if (options->total && (options->by != COMPARE_FUNCTIONS || options->functions == FUNCTIONS_SYMBOLS))
@@ -89,6 +97,12 @@ static Side side_of(const Comparison *comparison, guint position) {
         side.rows[i] = function ? comparison->pairing->row_of[position][function->id - 1] : NO_INDEX;
     }
     return side;
+}
+
+guint *comparison_routine_rows(const Comparison *comparison, guint position) {
+    Side side = side_of(comparison, position);
+    g_free(side.entries);
+    return side.rows;
 }
 
 /* Takes from `figures` (by entry) what a member spends under another member of its row. A stack's value of 1

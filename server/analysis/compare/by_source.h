@@ -11,6 +11,9 @@ typedef Run *(*ViewSource)(const Run *run, SourceFigures figures, gpointer data,
 gboolean comparison_has_inlining(const Comparison *comparison);
 gboolean comparison_has_callers(const Comparison *comparison);
 
+/* Whether there are two columns, and every run has whole call paths. */
+gboolean comparison_has_call_paths(const Comparison *comparison);
+
 /* Decides `options.functions`. If that is FUNCTIONS_SOURCE, puts each run's source view in its place. Call it
  * before comparison_compute. `source` may be NULL if no run is stored. Fails with ERROR_INVALID if a run
  * lacks what the options ask for. */
@@ -20,3 +23,7 @@ gboolean comparison_choose_functions(Comparison *comparison, ViewSource source, 
 /* For comparison_compute, once source functions are paired. It fills `unsampled`, and counts the total time
  * of a row's members once where they call one another. */
 void comparison_settle_source_rows(Comparison *comparison);
+
+/* Returns the row of each routine of a run that is compared by source, or NO_INDEX. The caller frees the
+ * array. */
+guint *comparison_routine_rows(const Comparison *comparison, guint position);

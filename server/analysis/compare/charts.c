@@ -1,5 +1,6 @@
 #include "analysis/compare/charts.h"
 
+#include "analysis/compare/crowd.h"
 #include "analysis/compare/labels.h"
 
 enum {
@@ -43,7 +44,9 @@ static void append_other_steps(GArray *steps, const Comparison *comparison, cons
     const Column *focus = comparison_column(comparison, comparison->options.focus);
     double slower = 0, faster = 0;
     for (guint row = 0; row < comparison->pairing->row_count; row++) {
-        double delta = has_step[row] ? 0 : comparison_delta(comparison, row, comparison->options.focus);
+        double delta = has_step[row] || row_is_in_crowd(comparison, row)
+                           ? 0
+                           : comparison_delta(comparison, row, comparison->options.focus);
         slower += (delta + fabs(delta)) / 2;
         faster += (delta - fabs(delta)) / 2;
     }
@@ -65,9 +68,17 @@ GArray *comparison_waterfall(const Comparison *comparison) {
     GArray *steps = bars_new(sizeof(WaterfallStep));
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
     g_autofree guint8 *has_step = g_new0(guint8, comparison->pairing->row_count);
-    double least = 0;
-    for (guint i = 0; i < MIN(comparison->movers->len, WATERFALL_ROWS); i++) {
+    const Crowd *crowd = &comparison->crowd;
+    if (crowd->has_row) {
+        WaterfallStep step = {rest_bar(crowd->delta > 0 ? "other_slower" : "other_faster", crowd->label),
+                              crowd->delta};
+        g_array_append_val(steps, step);
+    }
+    double least = LEAST_SHARE_OF_LARGEST_STEP * fabs(crowd->delta);
+    for (guint i = 0; i < comparison->movers->len && steps->len < WATERFALL_ROWS; i++) {
         guint row = g_array_index(comparison->movers, guint, i);
+        if (row_is_in_crowd(comparison, row))
+            continue;
         Change change = comparison_change(comparison, row, focus);
         least = MAX(least, LEAST_SHARE_OF_LARGEST_STEP * fabs(change.delta));
         if (fabs(change.delta) < least)

@@ -42,6 +42,8 @@ void comparison_free(Comparison *comparison) {
     g_ptr_array_unref(comparison->digests);
     g_array_unref(comparison->columns);
     g_clear_pointer(&comparison->symbols, symbol_table_unref);
+    g_free(comparison->crowd.label);
+    g_free(comparison->crowd.has_row);
     g_free(comparison->paired);
     g_free(comparison->unsampled);
     g_free(comparison->lacks_maximum);
@@ -102,6 +104,22 @@ static gboolean all_state_categories(const Comparison *comparison) {
             return FALSE;
     }
     return comparison->options.by == COMPARE_CATEGORIES;
+}
+
+gboolean run_counts_exactly(const Run *run) {
+    return run->unit && run->tool &&
+           g_strv_contains((const char *const[]){"callgrind", "cachegrind", NULL}, run->tool);
+}
+
+static void decide_unit(Comparison *comparison) {
+    const char *unit = comparison_run(comparison, 0)->unit;
+    comparison->in_counts = comparison->is_exact = !comparison->in_seconds && unit;
+    for (guint position = 0; position < comparison->runs->len; position++) {
+        const Run *run = comparison_run(comparison, position);
+        comparison->in_counts &= g_strcmp0(run->unit, unit) == 0 && is_known(run->amount);
+        comparison->is_exact &= comparison->in_counts && run_counts_exactly(run);
+    }
+    comparison->unit = comparison->in_seconds ? "s" : comparison->in_counts ? unit : "%";
 }
 
 static Basis decide_basis(Comparison *comparison) {
@@ -208,6 +226,9 @@ static gboolean pair_rows(Comparison *comparison, SymbolSource source, gpointer 
 
 /* Repeats are named by what their names have in common. */
 static char *column_name(const Comparison *comparison, const Column *column) {
+    if (column->name)
+        return column->count == 1 ? g_strdup(column->name)
+                                  : g_strdup_printf("%s (%u runs)", column->name, column->count);
     const char *first = comparison_run(comparison, column->first)->name;
     first = first ? first : "run";
     if (column->count == 1)
@@ -231,7 +252,9 @@ static void name_columns(Comparison *comparison) {
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < comparison->columns->len; i++) {
         Column *column = comparison_column(comparison, i);
-        column->name = column_name(comparison, column);
+        char *name = column_name(comparison, column);
+        g_free(column->name);
+        column->name = name;
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, column->name));
         g_hash_table_insert(uses, g_strdup(column->name), GUINT_TO_POINTER(count + 1));
     }
@@ -244,15 +267,15 @@ static void name_columns(Comparison *comparison) {
     }
 }
 
-static double run_total(const Comparison *comparison, guint position) {
-    return comparison->in_seconds ? comparison_run(comparison, position)->profiled_s : 100;
+double comparison_run_total(const Comparison *comparison, guint position) {
+    const Run *run = comparison_run(comparison, position);
+    return comparison->in_seconds ? run->profiled_s : comparison->in_counts ? run->amount : 100;
 }
 
 /* From the unit of a run's digest to the comparison's. */
 static double run_scale(const Comparison *comparison, guint position) {
-    return comparison->in_seconds
-               ? 1
-               : known_or(ratio_of(100, comparison_run(comparison, position)->profiled_s), 1);
+    double whole = known_or(comparison_run(comparison, position)->profiled_s, 100);
+    return known_or(ratio_of(comparison_run_total(comparison, position), whole), 1);
 }
 
 double comparison_entry_value(const Comparison *comparison, guint position, guint entry) {
@@ -355,24 +378,31 @@ static void measure_rows(const Comparison *comparison, Column *column) {
 }
 
 static void measure_total(const Comparison *comparison, Column *column) {
-    Measure *total = &column->total;
-    *total = (Measure){.count = column->count};
+    Measure *total = &column->total, *wall = &column->wall;
+    *total = *wall = (Measure){.count = column->count, .sampling_variance = MISSING};
     double samples = 0;
     for (guint seen = 0; seen < column->count; seen++) {
         guint position = column->first + seen;
         const DigestHeader *header = comparison_digest(comparison, position)->header;
-        add_repeat(&total->mean, &total->variance, seen, run_total(comparison, position));
+        double wall_s = comparison_run(comparison, position)->wall_s;
+        add_repeat(&total->mean, &total->variance, seen, comparison_run_total(comparison, position));
+        add_repeat(&wall->mean, &wall->variance, seen,
+                   comparison->in_seconds && wall_s > 0 ? wall_s : MISSING);
         samples += header->samples / column->count;
         column->sample += header->thread_sample_s / column->count;
     }
     total->variance /= MAX(column->count - 1, 1);
-    /* The total is one thread's time, which the samples of the others do not make any surer. */
-    column->thread_samples =
-        comparison->in_seconds ? MIN(ratio_of(total->mean, column->sample), samples) : MISSING;
-    total->sampling_variance =
-        column->count > 1 ? MISSING : total->mean * total->mean / column->thread_samples;
+    wall->variance /= MAX(column->count - 1, 1);
+    /* A total time is one thread's, which the samples of the others do not make any surer. */
+    column->thread_samples = comparison->in_seconds ? MIN(ratio_of(total->mean, column->sample), samples)
+                             : comparison->in_counts && !comparison->is_exact ? samples
+                                                                              : MISSING;
+    if (column->count == 1)
+        total->sampling_variance = total->mean * total->mean / column->thread_samples;
     if (comparison->options.basis == BASIS_SHARE)
         column->sample = total->mean / samples;
+    if (comparison->is_exact)
+        column->sample = total->sampling_variance = 0;
 }
 
 /* Takes all that is needed of a column's values while the processor's cache still holds them. The baseline
@@ -442,20 +472,26 @@ static Change no_change(void) {
     return (Change){0, MISSING, MISSING, MISSING, VERDICT_SAME, TRUE};
 }
 
+static Change judge_measures(const Comparison *comparison, const Measure *baseline, const Measure *other) {
+    Difference difference = measure_difference(baseline, other);
+    return judge_difference(&difference, comparison->options.margin_percent / 100 * baseline->mean,
+                            FALSE_ALARM_RATE);
+}
+
 static void judge_column(const Comparison *comparison, Column *column) {
     const Column *baseline = comparison_column(comparison, comparison->options.baseline);
     column->noise = baseline->count > 1 || column->count > 1      ? NOISE_REPEATS
+                    : comparison->is_exact                        ? NOISE_NONE
                     : is_known(baseline->sample + column->sample) ? NOISE_SAMPLING
                                                                   : NOISE_UNKNOWN;
-    column->change = no_change();
+    column->change = column->wall_change = no_change();
     if (column == baseline)
         return;
-    Difference difference = measure_difference(&baseline->total, &column->total);
-    double margin = comparison->options.margin_percent / 100 * baseline->total.mean;
-    if (comparison->in_seconds)
-        column->change = judge_difference(&difference, margin, FALSE_ALARM_RATE);
+    if (comparison_has_totals(comparison))
+        column->change = judge_measures(comparison, &baseline->total, &column->total);
     else
         column->change.verdict = VERDICT_UNSURE;
+    column->wall_change = judge_measures(comparison, &baseline->wall, &column->wall);
     if (column->noise != NOISE_UNKNOWN)
         column->highest_p = highest_real_p(comparison, baseline, column);
 }
@@ -470,6 +506,26 @@ Change comparison_change(const Comparison *comparison, guint row, guint column) 
         return (Change){difference.delta, MISSING, MISSING, MISSING, VERDICT_UNSURE, .within_noise = TRUE};
     double margin = comparison->options.margin_percent / 100 * known_or(baseline->values[row], 0);
     return judge_difference(&difference, margin, other->highest_p);
+}
+
+Change comparison_sum_change(const Comparison *comparison, const guint8 *has_row) {
+    const guint columns[] = {comparison->options.baseline, comparison->options.focus};
+    Measure measures[G_N_ELEMENTS(columns)];
+    for (size_t side = 0; side < G_N_ELEMENTS(columns); side++) {
+        const Column *column = comparison_column(comparison, columns[side]);
+        Measure *sum = &measures[side];
+        *sum = (Measure){.count = column->count};
+        for (guint seen = 0; seen < column->count; seen++) {
+            g_autofree double *values = run_values(comparison, column->first + seen);
+            double value = 0;
+            for (guint row = 0; row < comparison->pairing->row_count; row++)
+                value += has_row[row] ? known_or(values[row], 0) : 0;
+            add_repeat(&sum->mean, &sum->variance, seen, value);
+        }
+        sum->variance /= MAX(column->count - 1, 1);
+        sum->sampling_variance = sum->mean * column->sample;
+    }
+    return judge_measures(comparison, &measures[0], &measures[1]);
 }
 
 static guint decide_focus(const Comparison *comparison) {
@@ -535,6 +591,7 @@ GArray *comparison_top(const Comparison *comparison, const double *figures, guin
 }
 
 gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointer data, GError **error) {
+    decide_unit(comparison);
     comparison->options.basis = decide_basis(comparison);
     take_symbol_table(comparison);
     if (!pair_rows(comparison, source, data, error))

@@ -49,18 +49,26 @@ typedef struct {
 
 typedef struct {
     guint first, count; /* its runs, in Comparison.runs */
-    char *name;
-    double *values;    /* by row: the mean over the runs; MISSING where none of them has the row */
-    double *variances; /* by row; NULL without repeats */
-    double sample;     /* what one sample adds to a value, or MISSING */
+    char *name;         /* may be set before comparison_compute, which adds the count of repeats */
+    double *values;     /* by row: the mean over the runs; MISSING where none of them has the row */
+    double *variances;  /* by row; NULL without repeats */
+    double sample;      /* what one sample adds to a value, or MISSING */
     Measure total;
+    Measure wall; /* its mean is MISSING unless each of its runs has a wall time, and the unit is seconds */
     double thread_samples; /* what a run's total rests on: those of its longest thread; or MISSING */
     double in_rows, remainder;
     double paired_percent;
-    NoiseSource noise; /* these three are against the baseline */
-    Change change;
+    NoiseSource noise; /* these four are against the baseline */
+    Change change, wall_change;
     double highest_p;
 } Column;
+
+/* See crowd.h. */
+typedef struct {
+    char *label;     /* "143 kernel functions" */
+    double delta;    /* in the focus column */
+    guint8 *has_row; /* by row; NULL without a crowd */
+} Crowd;
 
 typedef struct {
     CompareOptions options; /* once computed, with the basis and the focus decided */
@@ -78,7 +86,11 @@ typedef struct {
     double *largest_changes; /* by row: the size of the largest change in any column */
     GArray *movers;          /* guint: the MOVERS rows that changed most in the focus, the largest first */
     guint inlined, inliner;  /* rows, or NO_INDEX: see inlining.h */
-    gboolean in_seconds;     /* FALSE if a run has no times: figures are then points of coverage */
+    Crowd crowd;
+    const char *unit; /* of all figures: "s"; what every run counted; or else "%", for points of coverage */
+    gboolean in_seconds;         /* whether it is the first, */
+    gboolean in_counts;          /* or the second */
+    gboolean is_exact;           /* the counts have no noise */
     gboolean has_thread_times;   /* every run has */
     gboolean refused_maxima;     /* BASIS_LONGEST was asked for, but would have added maxima */
     gboolean guessed_categories; /* they were told from modules */
@@ -107,6 +119,16 @@ typedef gboolean (*SymbolSource)(const GArray *ids, SymbolTable *table, gpointer
 
 /* Pairs and measures. `source` supplies the names behind digests, and may be NULL if no run came with one. */
 gboolean comparison_compute(Comparison *comparison, SymbolSource source, gpointer data, GError **error);
+
+static inline gboolean comparison_has_totals(const Comparison *comparison) {
+    return comparison->in_seconds || comparison->in_counts;
+}
+
+/* Valgrind counts every instruction, and simulates the rest. */
+gboolean run_counts_exactly(const Run *run);
+
+/* The whole of a run, in the comparison's unit. */
+double comparison_run_total(const Comparison *comparison, guint position);
 
 static inline Column *comparison_column(const Comparison *comparison, guint column) {
     return &g_array_index(comparison->columns, Column, column);
@@ -151,6 +173,9 @@ static inline double ratio_of(double value, double reference) {
 
 /* A row's change against the baseline, judged with regard to how many rows there are. */
 Change comparison_change(const Comparison *comparison, guint row, guint column);
+
+/* The same for the sum of some rows in the focus column. `has_row` is by row. */
+Change comparison_sum_change(const Comparison *comparison, const guint8 *has_row);
 
 /* Whether a loop is inside another of its own row, which then holds its figures in a nested comparison. */
 gboolean comparison_holds_twice(const Comparison *comparison, guint position, guint entry);

@@ -3,8 +3,9 @@
 #include "model/metric.h"
 
 #define NORMAL_QUANTILE 1.959963984540054 /* of a two-sided 95% interval */
+#define POWER_QUANTILE 0.8416212335729143 /* of four in five */
 
-const char *const NOISE_NAMES[] = {"unknown", "sampling", "repeats"};
+const char *const NOISE_NAMES[] = {"unknown", "sampling", "repeats", "none"};
 const char *const VERDICT_NAMES[] = {"unsure", "same", "faster", "slower"};
 
 /* Repeats can agree by chance, or by rounding, more closely than sampling allows. */
@@ -91,6 +92,24 @@ Change judge_difference(const Difference *difference, double margin, double high
     change.real_but_small = change.verdict == VERDICT_UNSURE && is_real && difference->from_repeats;
     change.within_noise = !matters || (is_known(change.p_value) && !is_real);
     return change;
+}
+
+guint repeats_to_settle(const Measure *baseline, const Measure *other) {
+    Difference now = measure_difference(baseline, other);
+    if (!now.from_repeats || !(difference_p_value(&now) > FALSE_ALARM_RATE))
+        return 0;
+    Measure before = *baseline, after = *other;
+    before.variance = run_variance(baseline->count > 1 ? baseline : other);
+    after.variance = run_variance(other->count > 1 ? other : baseline);
+    for (guint count = MIN(baseline->count, other->count) + 1; count <= MOST_REPEATS; count++) {
+        before.count = MAX(baseline->count, count);
+        after.count = MAX(other->count, count);
+        Difference difference = measure_difference(&before, &after);
+        if (fabs(difference.delta) >=
+            (t_quantile(difference.freedom) + POWER_QUANTILE) * sqrt(difference.variance))
+            return count;
+    }
+    return 0;
 }
 
 Discoveries discoveries_begin(guint tests) {

@@ -7,6 +7,7 @@ typedef enum {
     NOISE_UNKNOWN,
     NOISE_SAMPLING, /* single runs whose sample counts are known */
     NOISE_REPEATS,
+    NOISE_NONE, /* single runs whose counts are exact */
 } NoiseSource;
 
 typedef enum {
@@ -16,7 +17,7 @@ typedef enum {
     VERDICT_SLOWER,
 } Verdict;
 
-extern const char *const NOISE_NAMES[NOISE_REPEATS + 1];
+extern const char *const NOISE_NAMES[NOISE_NONE + 1];
 extern const char *const VERDICT_NAMES[VERDICT_SLOWER + 1];
 
 #define FALSE_ALARM_RATE 0.05
@@ -56,6 +57,12 @@ typedef struct {
 
 /* `margin` is the smallest change that matters, and `highest_p` the highest p-value that counts as real. */
 Change judge_difference(const Difference *difference, double margin, double highest_p);
+
+#define MOST_REPEATS 100 /* in each of two columns */
+
+/* How many runs on each side would, four times in five, tell a difference of this size from noise like this;
+ * 0 if MOST_REPEATS would not, if it is told already, or if there are no repeats to show the noise. */
+guint repeats_to_settle(const Measure *baseline, const Measure *other);
 
 /* The Benjamini-Hochberg procedure, without a sort. */
 typedef struct {

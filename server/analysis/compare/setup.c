@@ -23,6 +23,7 @@ static const struct {
     {"command", "Command", SETUP_LAUNCH, "command"},
     {"commit_id", "Commit", SETUP_COMMIT, "commit"},
     {"branch", "Branch"},
+    {"measure", "Measure"},
     {"tool", "Profiler"},
     {"tool_version", "Profiler version"},
 };
@@ -55,6 +56,23 @@ gboolean runs_are_alike(const Run *a, const Run *b) {
     g_autofree char *differences =
         setup_differences(a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_COMMIT);
     return a->executable && b->executable && !differences;
+}
+
+/* "app" for "main/app (2)", "app repeat 3" or "app-04". The caller frees it. */
+static char *name_stem(const Run *run) {
+    const char *name = run->name ?: "", *slash = strrchr(name, '/');
+    char *stem = g_strdup(slash ? slash + 1 : name), *end = stem + strlen(stem);
+    while (end > stem && strchr("0123456789 ()#._-", end[-1]))
+        *--end = '\0';
+    return stem;
+}
+
+gboolean runs_look_like_repeats(const Run *a, const Run *b) {
+    g_autofree char *differences =
+        setup_differences(a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_THREADS | SETUP_COMMIT);
+    g_autofree char *one = name_stem(a), *other = name_stem(b);
+    return ((a->executable && b->executable) || (a->command && b->command)) && !differences &&
+           g_strcmp0(a->unit, b->unit) == 0 && g_str_equal(one, other);
 }
 
 /* Repeats ought to agree. Where they do not, the column shows each value that they have. */

@@ -19,6 +19,10 @@ char *setup_differences(const Run *a, const Run *b, guint parts);
  * meant to hold one build may ask. */
 gboolean runs_are_alike(const Run *a, const Run *b);
 
+/* Whether two runs that were filed together are repeats: they name one program, nothing in their setup
+ * differs, and their names differ by a number at most. */
+gboolean runs_look_like_repeats(const Run *a, const Run *b);
+
 typedef struct {
     const char *key, *label;
     GPtrArray *values; /* by column: a text, or NULL */

@@ -1,9 +1,12 @@
 #include "analysis/compare/story.h"
 
+#include "analysis/calls/compared.h"
+#include "analysis/compare/crowd.h"
 #include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
 #include "analysis/insight/wording.h"
 #include "analysis/limits/change.h"
+#include "model/code_kind.h"
 
 enum {
     NAMED_EACH_WAY = 3,
@@ -17,6 +20,20 @@ enum {
 #define PLAIN_RATIO 1.5
 #define MOST_OF_A_CHANGE 0.8
 #define POORLY_PAIRED_PERCENT 80
+/* The wall time is told where its change is this far from the profiled time's: of the baseline, and of that
+ * change. */
+#define WALL_GAP_OF_RUN 0.05
+#define WALL_GAP_OF_CHANGE 0.5
+/* A caller is named if it has this much of a change; with more than the second, no "mostly" is needed. */
+#define MOSTLY 0.6
+#define NEARLY_ALL 0.9
+
+/* The caller that the change of the crowd, or of a library's function, came from. */
+typedef struct {
+    guint callee; /* a row; NO_INDEX for the crowd */
+    guint row;    /* NO_INDEX if there is none */
+    double share;
+} Culprit;
 
 typedef struct {
     const Comparison *comparison;
@@ -24,6 +41,7 @@ typedef struct {
     GPtrArray *labels; /* of the movers, like every `slot` below */
     guint other_story; /* the slot of the row whose longest thread tells another story, or NO_INDEX */
     double other_delta;
+    Culprit culprit;
     Sentence *sentence;
 } Telling;
 
@@ -42,24 +60,37 @@ static SentencePart column_part(const Telling *telling, const Column *column) {
     return RUN_PART(column->name, comparison_run(telling->comparison, column->first)->id);
 }
 
-static void say_row(const Telling *telling, const char *pattern, guint slot) {
-    const PairedRow *paired = &telling->comparison->pairing->rows[mover(telling, slot)];
+static void say_named_row(const Telling *telling, const char *pattern, guint row, const char *label) {
+    const PairedRow *paired = &telling->comparison->pairing->rows[row];
     char key[PAIRED_KEY_SIZE];
     paired_key_write(paired->key, key);
-    sentence_say(telling->sentence, pattern,
-                 {PART_ROW, telling->labels->pdata[slot], .key = key, .title = paired->name});
+    sentence_say(telling->sentence, pattern, {PART_ROW, label, .key = key, .title = paired->name});
+}
+
+static void say_row(const Telling *telling, const char *pattern, guint slot) {
+    say_named_row(telling, pattern, mover(telling, slot), telling->labels->pdata[slot]);
+}
+
+/* Only bytes are short enough to follow every figure. */
+static Phrase size_phrase(const Comparison *comparison, double size, gboolean with_unit) {
+    return comparison->in_seconds
+               ? seconds_phrase(size)
+               : amount_phrase(size,
+                               with_unit || g_str_equal(comparison->unit, "bytes") ? comparison->unit : NULL);
 }
 
 static void say_delta(const Telling *telling, const char *pattern, double delta) {
     const char *sign = delta < 0 ? "−" : "+";
-    g_autofree char *figure = telling->comparison->in_seconds
-                                  ? g_strconcat(sign, seconds_phrase(fabs(delta)).text, NULL)
-                                  : g_strdup_printf("%s%.3g points", sign, fabs(delta));
+    g_autofree char *figure =
+        comparison_has_totals(telling->comparison)
+            ? g_strconcat(sign, size_phrase(telling->comparison, fabs(delta), FALSE).text, NULL)
+            : g_strdup_printf("%s%.3g points", sign, fabs(delta));
     sentence_say(telling->sentence, pattern, CHANGE_PART(figure, delta));
 }
 
-static void say_total(const Telling *telling, const char *pattern, const Column *column) {
-    sentence_say(telling->sentence, pattern, FIGURE_PART(seconds_phrase(column->total.mean).text));
+static void say_total(const Telling *telling, const char *pattern, const Measure *total, gboolean with_unit) {
+    sentence_say(telling->sentence, pattern,
+                 FIGURE_PART(size_phrase(telling->comparison, total->mean, with_unit).text));
 }
 
 /* Names the fastest and the slowest of many, and opens the sentence about the focus, which may be one of
@@ -77,57 +108,87 @@ static void say_opening(const Telling *telling) {
         if (extremes[i] != focus) {
             sentence_say(telling->sentence, "{} is {}", column_part(telling, extremes[i]),
                          TEXT_PART(WORDS[i]));
-            say_total(telling, ", at {}. ", extremes[i]);
+            say_total(telling, ", at {}. ", &extremes[i]->total, FALSE);
         }
     sentence_say(telling->sentence, "{}", column_part(telling, focus));
     if ((extremes[0] == focus) != (extremes[1] == focus))
         sentence_printf(telling->sentence, " is %s: it", WORDS[extremes[1] == focus]);
 }
 
-static void say_ratio(Sentence *sentence, double ratio) {
+static void say_ratio(const Telling *telling, double ratio) {
+    const char *much = telling->comparison->in_seconds ? "long" : "many",
+               *more = telling->comparison->in_seconds ? "longer" : "more";
     if (!is_known(ratio))
-        sentence_printf(sentence, "longer than");
+        sentence_printf(telling->sentence, "%s than", more);
+    else if (ratio == 1)
+        sentence_printf(telling->sentence, "as %s as", much);
     else if (ratio >= 2)
-        sentence_printf(sentence, "%.*f times as long as", ratio < 10 ? 2 : 0, ratio);
+        sentence_printf(telling->sentence, "%.*f times as %s as", ratio < 10 ? 2 : 0, ratio, much);
     else
-        sentence_printf(sentence, "%s %s than", percent_phrase(100 * fabs(ratio - 1)).text,
-                        ratio > 1 ? "longer" : "less");
+        sentence_printf(telling->sentence, "%s %s than", percent_phrase(100 * fabs(ratio - 1)).text,
+                        ratio > 1                         ? more
+                        : telling->comparison->in_seconds ? "less"
+                                                          : "fewer");
+}
+
+static void say_confidence(const Telling *telling, const Measure *before, const Measure *after,
+                           const Change *change) {
+    Sentence *sentence = telling->sentence;
+    double ratio = ratio_of(after->mean, before->mean), margin = telling->comparison->options.margin_percent;
+    guint repeats = 100 * fabs(ratio - 1) > margin ? repeats_to_settle(before, after) : 0;
+    if (change->delta != 0 && change->verdict == VERDICT_SAME)
+        sentence_printf(sentence, ": the same, within the %g%% that matters", margin);
+    else if (change->real_but_small)
+        sentence_printf(sentence, ": real, but small");
+    else if (repeats)
+        sentence_printf(sentence, ", which is inconclusive: %u repeats of each would settle it", repeats);
+    else if (change->p_value > FALSE_ALARM_RATE)
+        sentence_printf(sentence, ", which may be noise");
+    else if (is_known(change->p_value) && telling->focus->noise == NOISE_SAMPLING &&
+             MAX(ratio, 1 / ratio) < PLAIN_RATIO)
+        sentence_printf(sentence, ": more than sampling error, but these are single runs");
+}
+
+/* Time in which a program waits is not sampled, and so is in no row. */
+static gboolean wall_tells_more(const Telling *telling) {
+    const Change *wall = &telling->focus->wall_change;
+    double delta = telling->focus->change.delta, gap = fabs(wall->delta - delta);
+    return gap > WALL_GAP_OF_RUN * telling->baseline->wall.mean && gap > WALL_GAP_OF_CHANGE * fabs(delta) &&
+           gap > known_or(wall->high - wall->delta, 0);
 }
 
 static void say_totals(const Telling *telling) {
-    const Change *change = &telling->focus->change;
-    Sentence *sentence = telling->sentence;
-    double ratio = ratio_of(telling->focus->total.mean, telling->baseline->total.mean);
+    const Column *baseline = telling->baseline, *focus = telling->focus;
+    gboolean by_wall = telling->comparison->columns->len == 2 && wall_tells_more(telling) &&
+                       fabs(focus->wall_change.delta) > fabs(focus->change.delta);
+    const Measure *before = by_wall ? &baseline->wall : &baseline->total,
+                  *after = by_wall ? &focus->wall : &focus->total;
     say_opening(telling);
-    say_total(telling, " takes {}, ", telling->focus);
-    if (change->delta == 0)
-        sentence_printf(sentence, "as long as");
-    else
-        say_ratio(sentence, ratio);
-    sentence_say(sentence, " {}", column_part(telling, telling->baseline));
-    say_total(telling, " ({})", telling->baseline);
-    if (change->delta != 0 && change->verdict == VERDICT_SAME)
-        sentence_printf(sentence, ": the same, within the %g%% that matters",
-                        telling->comparison->options.margin_percent);
-    else if (change->real_but_small)
-        sentence_printf(sentence, ": real, but small");
-    else if (change->p_value > FALSE_ALARM_RATE)
-        sentence_printf(sentence, ", which may be noise");
-    else if (telling->focus->noise == NOISE_SAMPLING && MAX(ratio, 1 / ratio) < PLAIN_RATIO)
-        sentence_printf(sentence, ": more than sampling error, but these are single runs");
-    sentence_printf(sentence, ".");
+    say_total(telling, by_wall ? " takes {} of wall time, " : " takes {}, ", after, TRUE);
+    say_ratio(telling, after->mean == before->mean ? 1 : ratio_of(after->mean, before->mean));
+    sentence_say(telling->sentence, " {}", column_part(telling, baseline));
+    say_total(telling, " ({})", before, FALSE);
+    say_confidence(telling, before, after, by_wall ? &focus->wall_change : &focus->change);
+    sentence_printf(telling->sentence, ".");
+    if (by_wall)
+        say_delta(telling, " Waiting, and other time that is not sampled, changes by {}.",
+                  focus->wall_change.delta - focus->change.delta);
+    else if (wall_tells_more(telling))
+        say_delta(telling, " Its wall time changes by {}.", focus->wall_change.delta);
 }
 
 /* Fills `slots` with up to `most` of the movers that changed in the direction of `sign`. Returns their count.
  */
 static guint pick_movers(const Telling *telling, int sign, guint most, guint *slots) {
     const Comparison *comparison = telling->comparison;
-    double least = LEAST_SHARE_OF_RUN * telling->baseline->total.mean;
+    double least = MAX(LEAST_SHARE_OF_RUN * telling->baseline->total.mean,
+                       LEAST_SHARE_OF_LARGEST * fabs(comparison->crowd.delta));
     guint count = 0;
     for (guint slot = 0; slot < comparison->movers->len && count < most; slot++) {
         guint row = mover(telling, slot);
         Change change = comparison_change(comparison, row, comparison->options.focus);
-        if (change.within_noise || row == comparison->inlined || row == comparison->inliner)
+        if (change.within_noise || row == comparison->inlined || row == comparison->inliner ||
+            row_is_in_crowd(comparison, row))
             continue;
         least = MAX(least, LEAST_SHARE_OF_LARGEST * fabs(change.delta));
         if (change.delta * sign >= least)
@@ -160,28 +221,48 @@ static char *why_loop_changed(const Comparison *comparison, guint row) {
     return loops ? compared_loop_reason(comparison, row, comparison->options.focus, loops) : NULL;
 }
 
+/* Closes the bracket after a row, or with NO_INDEX after the crowd. */
+static void close_cause(const Telling *telling, guint row) {
+    const Culprit *culprit = &telling->culprit;
+    if (culprit->row != NO_INDEX && culprit->callee == row) {
+        g_autoptr(GArray) rows = g_array_append_val(g_array_new(FALSE, FALSE, sizeof row), culprit->row);
+        g_autoptr(GPtrArray) labels = comparison_labels(telling->comparison, rows);
+        say_named_row(telling, culprit->share < NEARLY_ALL ? ", mostly from {}" : ", from {}", culprit->row,
+                      labels->pdata[0]);
+    }
+    sentence_printf(telling->sentence, ")");
+}
+
 /* Says " It loses time in a (+1 s), b (+0.5 s) and c (+0.2 s)", and returns whether there were any to name.
  */
 static gboolean say_movers(const Telling *telling, const char *opening, int sign, guint most) {
     const Comparison *comparison = telling->comparison;
-    guint slots[NAMED_EACH_WAY], count = comparison->options.total ? pick_narrowest(telling, sign, slots)
-                                                                   : pick_movers(telling, sign, most, slots);
+    guint crowds = comparison->crowd.delta * sign > 0, slots[NAMED_EACH_WAY];
+    guint count = comparison->options.total ? pick_narrowest(telling, sign, slots)
+                                            : pick_movers(telling, sign, most - crowds, slots);
     const char *more = comparison->in_seconds ? "loses time" : "spends more";
     const char *less = comparison->in_seconds ? "saves time" : "spends less";
-    if (count)
+    if (crowds + count)
         sentence_printf(telling->sentence, "%s %s in ", opening, sign > 0 ? more : less);
+    if (crowds) {
+        sentence_printf(telling->sentence, "%s", comparison->crowd.label);
+        say_delta(telling, " ({}", comparison->crowd.delta);
+        close_cause(telling, NO_INDEX);
+    }
     for (guint i = 0; i < count; i++) {
         guint row = mover(telling, slots[i]);
-        say_row(telling, i == 0 ? "{}" : i + 1 < count ? ", {}" : " and {}", slots[i]);
+        say_row(telling, crowds + i == 0 ? "{}" : i + 1 < count ? ", {}" : " and {}", slots[i]);
         say_delta(telling,
                   !is_known(telling->baseline->values[row]) ? " (new, {}"
                   : !is_known(telling->focus->values[row])  ? " (gone, {}"
                                                             : " ({}",
                   comparison_delta(comparison, row, comparison->options.focus));
         g_autofree char *why = i == 0 ? why_loop_changed(comparison, row) : NULL;
-        sentence_printf(telling->sentence, "%s%s)", why ? ": " : "", why ? why : "");
+        if (why)
+            sentence_printf(telling->sentence, ": %s", why);
+        close_cause(telling, row);
     }
-    return count > 0;
+    return crowds + count > 0;
 }
 
 /* Names at most `named` rows, half of them each way. */
@@ -226,6 +307,38 @@ static void find_other_story(Telling *telling) {
         telling->other_story = largest;
 }
 
+static Culprit find_culprit(const Telling *telling) {
+    const Comparison *comparison = telling->comparison;
+    Culprit culprit = {NO_INDEX, NO_INDEX};
+    if (!comparison_knows_callers(comparison) || comparison->options.total)
+        return culprit;
+    g_autofree guint8 *is_wanted = g_new0(guint8, comparison->pairing->row_count);
+    double delta = comparison->crowd.delta;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        guint slots[NAMED_EACH_WAY], count = pick_movers(telling, sign, NAMED_EACH_WAY, slots);
+        for (guint i = 0; i < count; i++) {
+            guint row = mover(telling, slots[i]);
+            const PairedRow *paired = &comparison->pairing->rows[row];
+            double own = comparison_delta(comparison, row, comparison->options.focus);
+            if (fabs(own) > fabs(delta) && (paired->reasons & REASON_RUNTIME ||
+                                            code_kind(paired->module, paired->name) != CODE_PROGRAM)) {
+                culprit.callee = row;
+                delta = own;
+            }
+        }
+    }
+    if (delta == 0)
+        return culprit;
+    if (culprit.callee != NO_INDEX)
+        is_wanted[culprit.callee] = TRUE;
+    g_autoptr(GArray) callers =
+        compared_callers(comparison, culprit.callee == NO_INDEX ? comparison->crowd.has_row : is_wanted);
+    const ComparedCaller *first = callers->len ? &g_array_index(callers, ComparedCaller, 0) : NULL;
+    culprit.share = first ? (first->values[1] - first->values[0]) / delta : 0;
+    culprit.row = first && culprit.share >= MOSTLY ? first->row : NO_INDEX;
+    return culprit;
+}
+
 static void tell(const Telling *telling, guint named) {
     const Comparison *comparison = telling->comparison;
     SentencePart baseline = column_part(telling, telling->baseline),
@@ -234,7 +347,7 @@ static void tell(const Telling *telling, guint named) {
         sentence_say(telling->sentence, "{} has nothing to be compared with yet.", baseline);
         return;
     }
-    if (comparison->in_seconds)
+    if (comparison_has_totals(comparison))
         say_totals(telling);
     else
         sentence_say(telling->sentence, "{} is compared with {} by shares alone.", focus, baseline);
@@ -261,6 +374,7 @@ Sentence *comparison_sentence(const Comparison *comparison) {
     Telling telling = {comparison, comparison_column(comparison, comparison->options.baseline),
                        comparison_column(comparison, comparison->options.focus), labels, NO_INDEX};
     find_other_story(&telling);
+    telling.culprit = find_culprit(&telling);
     for (guint named = 2 * NAMED_EACH_WAY;; named--) {
         telling.sentence = sentence_new();
         tell(&telling, named);
@@ -274,6 +388,8 @@ static const char *noise_note(const Column *baseline, const Column *focus) {
     if (focus->noise == NOISE_UNKNOWN)
         return "These are single runs, so run-to-run noise is unknown. Compare repeats to learn whether a "
                "change is real.";
+    if (focus->noise == NOISE_NONE)
+        return "Valgrind's counts have no sampling noise, but they are not times.";
     if (focus->noise == NOISE_SAMPLING)
         return "These are single runs: verdicts and intervals rest on sampling error alone, and run-to-run "
                "noise is "
@@ -286,7 +402,15 @@ static const char *noise_note(const Column *baseline, const Column *focus) {
 }
 
 static const char *basis_note(const Comparison *comparison) {
-    if (!comparison->in_seconds)
+    for (guint run = 0; run < comparison->runs->len; run++) {
+        const Run *one = comparison_run(comparison, run);
+        if (one->unit && !comparison->in_counts)
+            return "The runs count different things, so shares are compared: a share can grow while its cost "
+                   "shrinks.";
+        if (one->unit && g_strcmp0(one->measure, comparison_run(comparison, 0)->measure) != 0)
+            return "The runs have one unit, but show different measures.";
+    }
+    if (!comparison_has_totals(comparison))
         return "A run has no times, so shares are compared: a share can grow while its time shrinks.";
     if (comparison->refused_maxima)
         return "A run has no per-thread data, and maxima cannot be added, so these rows show their share of "

@@ -91,6 +91,10 @@ void origins_free(Origins *origins) {
     g_free(origins);
 }
 
+gboolean origins_is_user_code(const Origins *origins, guint node) {
+    return origins->trails[node].own == node;
+}
+
 /* Returns MPI_Allreduce for any of its bindings' symbols, or NULL. */
 static char *mpi_call(const char *name) {
     static const char *const FORMS[] = {"PMPI_=",     "ompi_=_f", "pmpi_=_f08_",

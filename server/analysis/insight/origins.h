@@ -23,6 +23,9 @@ Origins *origins_new(const Run *source);
 void origins_free(Origins *origins);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Origins, origins_free)
 
+/* Whether a node of the stacks is a function of the user's own code. */
+gboolean origins_is_user_code(const Origins *origins, guint node);
+
 /* Splits the time sampled in the source functions that `wanted` accepts, on one thread or on NO_THREAD for
  * all. Returns the Origins, largest first; time with no known caller is in none. The caller frees the array.
  */

@@ -16,6 +16,21 @@ Phrase seconds_phrase(double seconds) {
     return figure_phrase(seconds, 3, " s");
 }
 
+Phrase amount_phrase(double amount, const char *unit) {
+    static const char *const PREFIXES[] = {"", " k", " M", " G", " T", " P"};
+    size_t power = 0;
+    for (; amount >= 999.5 && power + 1 < G_N_ELEMENTS(PREFIXES); power++)
+        amount /= 1000;
+    g_autofree char *ending = power && g_strcmp0(unit, "bytes") == 0 ? g_strconcat(PREFIXES[power], "B", NULL)
+                              : unit ? g_strconcat(PREFIXES[power], " ", unit, NULL)
+                                     : g_strdup(PREFIXES[power]);
+    Phrase phrase = figure_phrase(amount, 3, ending);
+    const char *end;
+    g_utf8_validate(phrase.text, -1, &end);
+    phrase.text[end - phrase.text] = '\0';
+    return phrase;
+}
+
 Phrase percent_phrase(double percent) {
     return figure_phrase(percent, 2, "%");
 }

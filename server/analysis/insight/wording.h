@@ -10,6 +10,9 @@ typedef struct {
 /* "5.14 s", "36.2 s", "1840 s" */
 Phrase seconds_phrase(double seconds);
 
+/* "48.2 M", "930"; with `unit`, which may be NULL, "48.2 M instructions" or "48.2 MB" */
+Phrase amount_phrase(double amount, const char *unit);
+
 /* "41%", "6.2%" */
 Phrase percent_phrase(double percent);
 

@@ -1,6 +1,7 @@
 #include "analysis/series/history.h"
 
 #define LEAST_RELATIVE_STEP 0.05
+#define LEAST_EXACT_STEP 0.01
 #define LEAST_RELATIVE_DRIFT 0.2
 #define NOISE_FACTOR 4
 #define SAMPLING_DEVIATIONS 3
@@ -58,9 +59,11 @@ static double noise_around(const History *history, guint index) {
 
 /* The largest change between two times that the luck of sampling could explain. */
 static double sampling_error(const HistoryPoint *point, double from_s, double to_s) {
+    if (run_counts_exactly(point->run))
+        return 0;
     if (is_known(point->sample_s))
         return SAMPLING_DEVIATIONS * sqrt(point->sample_s * (from_s + to_s));
-    double whole = known_or(point->run->profiled_s, 0), smaller = fmin(from_s, to_s);
+    double whole = known_or(total_of(point->run), 0), smaller = fmin(from_s, to_s);
     return smaller > 0 ? CLAMP(smaller / 2, LEAST_SHARE_IF_LARGE_CHANGE * whole, LEAST_SHARE_OF_RUN * whole)
                        : LEAST_SHARE_OF_RUN * whole;
 }
@@ -77,8 +80,8 @@ Step step_at(const History *history, guint index) {
     Step step = {previous, previous ? point->time_s - previous->time_s : MISSING};
     if (!previous || !is_known(step.delta_s))
         return step;
-    double threshold =
-        fmax(LEAST_RELATIVE_STEP * previous->time_s, sampling_error(point, previous->time_s, point->time_s));
+    double least = run_counts_exactly(point->run) ? LEAST_EXACT_STEP : LEAST_RELATIVE_STEP;
+    double threshold = fmax(least * previous->time_s, sampling_error(point, previous->time_s, point->time_s));
     if (fabs(step.delta_s) > threshold)
         threshold = fmax(threshold, NOISE_FACTOR * noise_around(history, index));
     if (fabs(step.delta_s) <= threshold)
@@ -145,7 +148,7 @@ static double value_alone(const Comparison *comparison, const Followed *followed
 void measure_followed(const Comparison *comparison, const Followed *followed, guint column,
                       HistoryPoint *point) {
     const Column *figures = comparison_column(comparison, column);
-    double seconds = comparison->in_seconds ? 1 : point->run->profiled_s / 100;
+    double seconds = comparison_has_totals(comparison) ? 1 : total_of(point->run) / 100;
     point->sample_s = seconds * figures->sample;
     point->time_s = seconds * (followed->alone ? value_alone(comparison, followed, figures->first)
                                                : known_or(figures->values[followed->row], 0));

@@ -7,6 +7,16 @@
 
 #define STEP_REACH 15 /* runs on each side that can bear on a step */
 
+/* What a run's total is in: "s", or what it counted. NULL if it has only shares. */
+static inline const char *unit_of_total(const Run *run) {
+    return run->unit ? run->unit : is_known(run->profiled_s) ? "s" : NULL;
+}
+
+static inline double total_of(const Run *run) {
+    return run->unit ? run->amount : run->profiled_s;
+}
+
+/* In a history of counts, here and below, a time is a count. */
 typedef struct {
     const Run *run;
     double time_s;   /* the run's, or one function's; may be MISSING */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/compare/by_source.h"
+#include "analysis/compare/crowd.h"
 #include "analysis/compare/inlining.h"
 #include "store/digests.h"
 #include "store/joins.h"
@@ -83,9 +84,11 @@ static Run *load_view(const Run *run, SourceFigures figures, gpointer store, GEr
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
     if (store && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
-    return comparison_choose_functions(comparison, load_view, store, error) &&
-           comparison_compute(comparison, store ? load_symbols : NULL, store, error) &&
-           comparison_find_inlining(comparison, load_members, store, error);
+    if (!comparison_choose_functions(comparison, load_view, store, error) ||
+        !comparison_compute(comparison, store ? load_symbols : NULL, store, error))
+        return FALSE;
+    comparison_find_crowd(comparison);
+    return comparison_find_inlining(comparison, load_members, store, error);
 }
 
 /* Looking rows up one by one pays while they are few. */

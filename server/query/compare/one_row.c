@@ -58,6 +58,8 @@ static void write_member(Writer *writer, const Comparison *comparison, const Run
     write_number(writer, "run", (double)run->id);
     write_text(writer, "member", key);
     write_number(writer, "compared_s", comparison->in_seconds ? part->value : MISSING);
+    if (comparison->in_counts)
+        write_number(writer, "compared_amount", part->value);
 }
 
 static char *member_text(const Comparison *comparison, const Run *run, const Part *part) {
@@ -188,7 +190,8 @@ gboolean query_compared_row(Request *request, GError **error) {
     write_compared_row(writer, compared, 0);
     write_reasons(writer, comparison->pairing->rows[row].reasons);
     if (!write_row_members(writer, &query, row, error) ||
-        (options.by == COMPARE_FUNCTIONS && !write_loops(writer, request, comparison, row, error)))
+        (options.by == COMPARE_FUNCTIONS && (!write_loops(writer, request, comparison, row, error) ||
+                                             !write_compared_calls(writer, request, comparison, row, error))))
         return FALSE;
     write_object_end(writer);
     return TRUE;

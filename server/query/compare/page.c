@@ -37,7 +37,11 @@ static double row_ratio(const Comparison *comparison, guint row, guint column) {
 static const struct {
     const char *key;
     double (*figure)(const Comparison *, guint row, guint column);
-} PLAIN_FIGURES[] = {{"time_s", comparison_value}, {"delta_s", comparison_delta}, {"ratio", row_ratio}};
+} PLAIN_FIGURES[] = {{"time_s", comparison_value},
+                     {"delta_s", comparison_delta},
+                     {"amount", comparison_value},
+                     {"delta_amount", comparison_delta},
+                     {"ratio", row_ratio}};
 
 /* Sets `figures` to what the rows are sorted by, by row. */
 static gboolean sort_figures(const PageQuery *query, const GArray *rows, double **figures, GError **error) {
@@ -49,7 +53,7 @@ static gboolean sort_figures(const PageQuery *query, const GArray *rows, double 
                                             &column, error))
         return FALSE;
     /* The baseline's changes are all alike, and would order nothing. */
-    static const char *const CHANGES[] = {"change", "delta_s", "ratio", NULL};
+    static const char *const CHANGES[] = {"change", "delta_s", "delta_amount", "ratio", NULL};
     if (column == comparison->options.baseline && g_strv_contains(CHANGES, parts[0]))
         column = comparison->options.focus;
     if (g_str_equal(parts[0], "change")) {

@@ -27,8 +27,10 @@ static void add_numbers(const Output *output, const char *key, const double *num
     write_numbers(output->writer, key, numbers, output->labels, output->count);
 }
 
-/* Figures in points of coverage must not pass for seconds. */
-static void add_seconds(const Output *output, const char *key, double *numbers) {
+/* Counts and points of coverage must not pass for seconds. */
+static void add_seconds(const Output *output, const char *key, const char *counted_key, double *numbers) {
+    if (output->comparison->in_counts)
+        add_numbers(output, counted_key, numbers);
     for (guint i = 0; !output->comparison->in_seconds && i < output->count; i++)
         numbers[i] = MISSING;
     add_numbers(output, key, numbers);
@@ -67,11 +69,11 @@ static void add_times(const Output *output, guint row) {
             statuses[i] = is_known(before) ? "gone" : "new";
         greys[i] = change.within_noise;
     }
-    add_seconds(output, "time_s", times);
-    add_seconds(output, "delta_s", deltas);
+    add_seconds(output, "time_s", "amount", times);
+    add_seconds(output, "delta_s", "delta_amount", deltas);
     add_numbers(output, "ratio", ratios);
-    add_seconds(output, "low_s", lows);
-    add_seconds(output, "high_s", highs);
+    add_seconds(output, "low_s", "low_amount", lows);
+    add_seconds(output, "high_s", "high_amount", highs);
     write_texts(output->writer, "verdict", verdicts, output->labels, output->count);
     write_texts(output->writer, "status", statuses, output->labels, output->count);
     write_flags(output->writer, "within_noise", greys, output->labels, output->count);
@@ -93,7 +95,8 @@ static void add_metric(const Output *output, MetricId metric, const double *valu
     }
     g_autofree char *delta_key = g_strconcat(METRICS[metric].key, "_delta", NULL);
     g_autofree char *ratio_key = g_strconcat(METRICS[metric].key, "_ratio", NULL);
-    add_numbers(output, METRICS[metric].key, values);
+    if (metric != METRIC_AMOUNT || !output->comparison->in_counts)
+        add_numbers(output, METRICS[metric].key, values);
     add_numbers(output, delta_key, deltas);
     add_numbers(output, ratio_key, ratios);
 }

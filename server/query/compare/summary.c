@@ -13,33 +13,64 @@ static double run_id(const Run *run) {
     return run->id ? (double)run->id : MISSING;
 }
 
+/* Counts must not pass for seconds. */
+static void add_figure(cJSON *object, const Comparison *comparison, const char *key, const char *counted_key,
+                       double figure) {
+    json_add_number(object, key, comparison->in_seconds ? figure : MISSING);
+    if (comparison->in_counts)
+        json_add_number(object, counted_key, figure);
+}
+
+static void add_judgement(cJSON *object, const Measure *before, const Measure *after, const Change *change) {
+    guint repeats = change->verdict == VERDICT_UNSURE ? repeats_to_settle(before, after) : 0;
+    json_add_number(object, "p_value", change->p_value);
+    json_add_text(object, "verdict", VERDICT_NAMES[change->verdict]);
+    cJSON_AddBoolToObject(object, "real_but_small", change->real_but_small);
+    cJSON_AddBoolToObject(object, "within_noise", change->within_noise);
+    json_add_number(object, "repeats_to_settle", repeats ? repeats : MISSING);
+}
+
+static cJSON *wall_to_json(const Column *baseline, const Column *column) {
+    if (!is_known(column->wall.mean))
+        return cJSON_CreateNull();
+    cJSON *object = cJSON_CreateObject();
+    json_add_number(object, "time_s", column->wall.mean);
+    json_add_number(object, "delta_s", column->wall_change.delta);
+    json_add_number(object, "change_percent", ratio_of(100 * column->wall_change.delta, baseline->wall.mean));
+    json_add_number(object, "low_s", column->wall_change.low);
+    json_add_number(object, "high_s", column->wall_change.high);
+    add_judgement(object, &baseline->wall, &column->wall, &column->wall_change);
+    return object;
+}
+
 static void add_column(cJSON *object, const Comparison *comparison, const Column *column) {
     const Run *first = comparison_run(comparison, column->first);
     json_add_number(object, "id", run_id(first));
     json_add_text(object, "name", column->name);
     json_add_text(object, "project", first->project);
     cJSON *ids = cJSON_AddArrayToObject(object, "ids"),
-          *repeats = cJSON_AddArrayToObject(object, "repeats_s");
+          *repeats = cJSON_AddArrayToObject(object, "repeats_s"),
+          *amounts = comparison->in_counts ? cJSON_AddArrayToObject(object, "repeats_amount") : NULL;
     for (guint run = column->first; run < column->first + column->count; run++) {
         cJSON_AddItemToArray(ids, json_number(run_id(comparison_run(comparison, run))));
         cJSON_AddItemToArray(repeats, json_number(comparison_run(comparison, run)->profiled_s));
+        if (amounts)
+            cJSON_AddItemToArray(amounts, json_number(comparison_run(comparison, run)->amount));
     }
-    double seconds = comparison->in_seconds ? 1 : MISSING;
-    double baseline = comparison_column(comparison, comparison->options.baseline)->total.mean;
-    json_add_number(object, "profiled_s", column->total.mean * seconds);
-    json_add_number(object, "remainder_s", column->remainder * seconds);
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    double whole = comparison_has_totals(comparison) ? baseline->total.mean : MISSING;
+    add_figure(object, comparison, "profiled_s", "amount", column->total.mean);
+    add_figure(object, comparison, "remainder_s", "remainder_amount", column->remainder);
     json_add_number(object, "paired_percent", column->paired_percent);
-    json_add_number(object, "speedup", ratio_of(baseline, column->total.mean) * seconds);
-    json_add_number(object, "delta_s", column->change.delta * seconds);
-    json_add_number(object, "change_percent", ratio_of(100 * column->change.delta, baseline) * seconds);
-    json_add_number(object, "low_s", column->change.low);
-    json_add_number(object, "high_s", column->change.high);
-    json_add_number(object, "p_value", column->change.p_value);
-    json_add_text(object, "verdict", VERDICT_NAMES[column->change.verdict]);
-    cJSON_AddBoolToObject(object, "real_but_small", column->change.real_but_small);
-    cJSON_AddBoolToObject(object, "within_noise", column->change.within_noise);
+    json_add_number(object, "speedup", ratio_of(whole, column->total.mean));
+    add_figure(object, comparison, "delta_s", "delta_amount", column->change.delta);
+    json_add_number(object, "change_percent", ratio_of(100 * column->change.delta, whole));
+    add_figure(object, comparison, "low_s", "low_amount", column->change.low);
+    add_figure(object, comparison, "high_s", "high_amount", column->change.high);
+    add_judgement(object, &baseline->total, &column->total, &column->change);
     json_add_text(object, "noise", NOISE_NAMES[column->noise]);
     json_add_number(object, "thread_samples", round(column->thread_samples));
+    cJSON_AddItemToObject(object, "wall", wall_to_json(baseline, column));
 }
 
 static cJSON *texts_to_json(const GPtrArray *texts) {
@@ -139,12 +170,13 @@ static void add_settings(cJSON *summary, const Comparison *comparison) {
     json_add_text(summary, "functions", FUNCTIONS_NAMES[options->functions]);
     json_add_text(summary, "time", TIME_NAMES[options->total]);
     cJSON_AddBoolToObject(summary, "has_inlining", comparison_has_inlining(comparison));
+    cJSON_AddBoolToObject(summary, "has_call_paths", comparison_has_call_paths(comparison));
     cJSON_AddBoolToObject(summary, "has_callers", comparison_has_callers(comparison));
     json_add_text(summary, "basis", BASIS_NAMES[options->basis]);
     json_add_number(summary, "margin", options->margin_percent);
     json_add_number(summary, "baseline", options->baseline);
     json_add_number(summary, "focus", options->focus);
-    json_add_text(summary, "unit", comparison->in_seconds ? "s" : "%");
+    json_add_text(summary, "unit", comparison->unit);
     cJSON_AddBoolToObject(summary, "adds_up", comparison_adds_up(comparison));
     cJSON_AddBoolToObject(summary, "has_thread_times", comparison->has_thread_times);
     json_add_text(summary, "noise", NOISE_NAMES[comparison_column(comparison, options->focus)->noise]);

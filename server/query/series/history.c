@@ -12,6 +12,7 @@ typedef struct {
     guint older; /* runs of the whole history before the first of these */
     guint total;
     gboolean from_oldest; /* the order of the list */
+    const char *unit;
 } HistoryStretch;
 
 /* One function on its way through the points, a comparison's worth at a time. */
@@ -41,9 +42,10 @@ static gboolean trace_batch(Trace *trace, GError **error) {
         return FALSE;
     for (; trace->next < trace->end && comparison->runs->len < LIMIT_RUNS_PER_COMPARISON; trace->next++) {
         const Run *run = trace->next->run;
+        gboolean has_total = is_known(trace->next->time_s);
         trace->next->time_s = MISSING;
         point_of[comparison->runs->len] = trace->next;
-        if (run->function_count && is_known(run->profiled_s) &&
+        if (run->function_count && has_total &&
             !comparison_add_stored(comparison, trace->store, run->id, FALSE, error))
             return FALSE;
     }
@@ -93,7 +95,17 @@ static cJSON *trace_function(const Request *request, const char *reference, Hist
     return trace.identity;
 }
 
-static void add_change(Writer *writer, const History *history, guint index) {
+/* Counts must not pass for seconds. */
+static void add_figure(Writer *writer, const HistoryStretch *stretch, const char *key,
+                       const char *counted_key, double figure) {
+    gboolean in_seconds = g_str_equal(stretch->unit, "s");
+    write_number(writer, key, in_seconds ? figure : MISSING);
+    if (!in_seconds)
+        write_number(writer, counted_key, figure);
+}
+
+static void add_change(Writer *writer, const HistoryStretch *stretch, guint index) {
+    const History *history = &stretch->history;
     Step step = step_at(history, index);
     const HistoryPoint *previous = step.previous;
     g_autofree char *differences =
@@ -101,7 +113,7 @@ static void add_change(Writer *writer, const History *history, guint index) {
                                      SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_THREADS)
                  : NULL;
     write_number(writer, "previous", previous ? (double)previous->run->id : MISSING);
-    write_number(writer, "delta_s", step.delta_s);
+    add_figure(writer, stretch, "delta_s", "delta_amount", step.delta_s);
     write_number(writer, "change_percent",
                  previous ? ratio_of(100 * step.delta_s, previous->time_s) : MISSING);
     write_text(writer, "step", !step.found ? NULL : step.delta_s > 0 ? "slower" : "faster");
@@ -127,9 +139,9 @@ static void add_row(Writer *writer, gconstpointer state, guint listed) {
     write_number(writer, "threads", run->threads);
     write_number(writer, "profiled_s", run->profiled_s);
     write_number(writer, "wall_s", run->wall_s);
-    write_number(writer, "time_s", stretch->history.points[index].time_s);
-    write_number(writer, "level_s", level_at(&stretch->history, index));
-    add_change(writer, &stretch->history, index);
+    add_figure(writer, stretch, "time_s", "amount", stretch->history.points[index].time_s);
+    add_figure(writer, stretch, "level_s", "level_amount", level_at(&stretch->history, index));
+    add_change(writer, stretch, index);
 }
 
 static cJSON *drift_to_json(const HistoryStretch *stretch, const ListQuery *query) {
@@ -141,9 +153,26 @@ static cJSON *drift_to_json(const HistoryStretch *stretch, const ListQuery *quer
     if (!is_known(drift.from_s))
         return cJSON_CreateNull();
     cJSON *object = cJSON_CreateObject();
-    json_add_number(object, "from_s", drift.from_s);
-    json_add_number(object, "to_s", drift.to_s);
+    gboolean in_seconds = g_str_equal(stretch->unit, "s");
+    json_add_number(object, in_seconds ? "from_s" : "from_amount", drift.from_s);
+    json_add_number(object, in_seconds ? "to_s" : "to_amount", drift.to_s);
     return object;
+}
+
+/* Returns the units (texts of the runs) that the page's runs have: seconds first, then the latest first. */
+static GPtrArray *units_of(const HistoryPage *page) {
+    enum {
+        MOST_UNITS = 20
+    };
+    GPtrArray *units = g_ptr_array_new();
+    for (guint i = 0; i < page->runs->len; i++) {
+        const char *unit = unit_of_total(page->runs->pdata[i]);
+        gboolean is_time = g_strcmp0(unit, "s") == 0;
+        if (unit && (is_time || units->len < MOST_UNITS) &&
+            !g_ptr_array_find_with_equal_func(units, unit, g_str_equal, NULL))
+            g_ptr_array_insert(units, is_time ? 0 : -1, (gpointer)unit);
+    }
+    return units;
 }
 
 /* Takes `function`, which may be NULL. */
@@ -152,6 +181,11 @@ static cJSON *page_to_json(const HistoryPage *page, const HistoryStretch *stretc
     cJSON *object = cJSON_CreateObject(), *branches = cJSON_AddArrayToObject(object, "branches");
     for (guint i = 0; i < page->branches->len; i++)
         cJSON_AddItemToArray(branches, cJSON_CreateString(g_ptr_array_index(page->branches, i)));
+    g_autoptr(GPtrArray) units = units_of(page);
+    cJSON *list = cJSON_AddArrayToObject(object, "units");
+    for (guint i = 0; i < units->len; i++)
+        cJSON_AddItemToArray(list, cJSON_CreateString(units->pdata[i]));
+    json_add_text(object, "unit", stretch->unit);
     json_add_number(object, "offset", query->offset);
     json_add_number(object, "limit", query->limit);
     cJSON_AddItemToObject(object, "function", function ? function : cJSON_CreateNull());
@@ -162,16 +196,20 @@ static cJSON *page_to_json(const HistoryPage *page, const HistoryStretch *stretc
 static gboolean reply_history(Request *request, const HistoryPage *page, const ListQuery *query,
                               gboolean from_oldest, GError **error) {
     guint count = page->runs->len;
+    g_autoptr(GPtrArray) units = units_of(page);
+    const char *unit = request_param(request, "unit") ?: units->len ? units->pdata[0] : "s";
     HistoryPoint *points = request_keep(request, g_new(HistoryPoint, count), g_free);
     for (guint i = 0; i < count; i++) {
         const Run *run = g_ptr_array_index(page->runs, count - 1 - i);
-        points[i] = (HistoryPoint){run, run->profiled_s, MISSING};
+        points[i] =
+            (HistoryPoint){run, g_strcmp0(unit_of_total(run), unit) == 0 ? total_of(run) : MISSING, MISSING};
     }
     const char *reference = request_param(request, "function");
     cJSON *function = reference ? trace_function(request, reference, points, count, error) : NULL;
     if (reference && !function)
         return FALSE;
-    HistoryStretch stretch = {{points, count}, page->total - page->skipped - count, page->total, from_oldest};
+    HistoryStretch stretch = {
+        {points, count}, page->total - page->skipped - count, page->total, from_oldest, unit};
     ListRows rows = {"history",
                      page->total,
                      add_row,

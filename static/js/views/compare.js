@@ -2,12 +2,13 @@
 import { get } from '../api.js';
 import { linkButton } from '../components/controls.js';
 import { emptyState } from '../components/states.js';
-import { h } from '../dom.js';
+import { fill, h } from '../dom.js';
 import { addRunsButton } from './compare/add-runs.js';
 import { sentence } from './compare/answer.js';
+import { callsPicture, loadCalls } from './compare/calls.js';
 import { HEAT_ROWS } from './compare/heat.js';
 import { renderRow } from './compare/row.js';
-import { settingsBar } from './compare/settings.js';
+import { pictureOf, settingsBar } from './compare/settings.js';
 import { PARAMS, columnsOf, comparisonQuery } from './compare/state.js';
 import { summaryCards } from './compare/summary.js';
 import { createTable } from './compare/table.js';
@@ -37,15 +38,26 @@ export async function render(page) {
   const { runs, baseline, focus } = comparison;
   /** @type {Run[]} */
   const ends = await Promise.all([baseline, focus].map((at) => get(`/runs/${runs[at].id}`, {}, page.signal)));
-  const table = await createTable(page, comparison, ends);
+  const picture = pictureOf(page, comparison);
+  const flame = h('div');
+  const showCalls = async () => {
+    const { zoom } = page.state;
+    const calls = await loadCalls(page);
+    if (zoom === page.state.zoom) fill(flame, callsPicture(page, comparison, calls));
+  };
+  const [table] = await Promise.all([createTable(page, comparison, ends), picture === 'calls' && showCalls()]);
   const element = h(
     'div',
     { class: 'page fill compare' },
     settingsBar(page, comparison, ends),
     sentence(page, comparison),
-    page.state.picture !== 'none' && summaryCards(page, comparison, ends),
+    picture === 'calls' ? flame : picture !== 'none' && summaryCards(page, comparison, ends),
     table.elements,
   );
   const title = runs.length === 2 ? `${runs[focus].name} against ${runs[baseline].name}` : undefined;
-  return { element, title, update: table.update };
+  /** @param {Set<string>} changed */
+  const update = async (changed) => {
+    await Promise.all([table.update(changed), picture === 'calls' && changed.has('zoom') && showCalls()]);
+  };
+  return { element, title, update };
 }

@@ -4,9 +4,10 @@ import { linkButton } from '../components/controls.js';
 import { answer, badge, functionName, strong } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { h } from '../dom.js';
-import { count, dateTime, known, percent, plural, seconds } from '../format.js';
+import { amount, count, dateTime, known, percent, plural, seconds } from '../format.js';
 import { figureColumn, textCell } from '../grid/cells.js';
 import { GRID_PARAMS, createGrid } from '../grid/grid.js';
+import { measureOf } from '../measures.js';
 import { choice, href, number, text } from '../url.js';
 import { WINDOWS, controls } from './history/controls.js';
 import { changeText, entryHref, shortCommit, timeline } from './history/timeline.js';
@@ -16,10 +17,11 @@ import { changeText, entryHref, shortCommit, timeline } from './history/timeline
 /**
  * @typedef {{id: number, number: number, name: string, date: string, dated: boolean, confirmed: boolean}
  *   & Record<'commit_id' | 'branch' | 'differs_in', string | null> & {step: 'faster' | 'slower' | null}
- *   & Record<'threads' | 'time_s' | 'level_s' | 'previous' | 'delta_s' | 'change_percent', number | null>} Entry
+ *   & Record<'threads' | 'time_s' | 'level_s' | 'previous' | 'delta_s' | 'change_percent', number | null>
+ *   & {level_amount?: number | null}} Entry
  * @typedef {{
  *   rows: Entry[], total: number, branches: string[], function: {name: string, basis: string} | null,
- *   drift: {from_s: number, to_s: number} | null,
+ *   drift: Record<string, number> | null, unit: string, units: string[],
  * }} History
  * @typedef {import('../view.js').Page<typeof params>} HistoryPage
  */
@@ -31,6 +33,7 @@ export const params = {
   branch: text(),
   q: text(),
   function: text(),
+  unit: text(),
   basis: choice(['auto', 'share', 'longest']),
   show: choice(WINDOWS),
   back: number(),
@@ -41,8 +44,10 @@ export const params = {
  * @param {Entry} entry
  */
 function stepSentence(history, entry) {
-  const size = known(entry.change_percent) ? percent(Math.abs(entry.change_percent), 0) : seconds(entry.delta_s);
-  const change = entry.step === 'slower' ? `${size} more time` : `${size} less time`;
+  const { delta, format } = measureOf(history);
+  const size = known(entry.change_percent) ? percent(Math.abs(entry.change_percent), 0) : format(Math.abs(entry[delta] ?? 0));
+  const [less, noun] = history.unit === 's' ? ['less', 'time'] : ['fewer', history.unit];
+  const change = `${size} ${entry.step === 'slower' ? 'more' : less} ${noun}`;
   return [
     ' The last step is ',
     h('a', { href: entryHref(history, entry) }, entry.name),
@@ -56,18 +61,21 @@ function stepSentence(history, entry) {
 }
 
 /** @param {History} history */
-function steadySentence({ rows, drift }) {
+function steadySentence({ rows, drift, unit }) {
   const runs = plural(rows.length, 'run');
   if (!drift) return [' There is ', strong('no step'), ` in these ${runs}.`];
-  const [verb, tone] = drift.to_s > drift.from_s ? ['risen', 'slower'] : ['fallen', 'faster'];
-  const change = `from ${seconds(drift.from_s)} to ${seconds(drift.to_s)}`;
+  const { format } = measureOf({ unit });
+  const [from, to] = unit === 's' ? [drift.from_s, drift.to_s] : [drift.from_amount, drift.to_amount];
+  const [verb, tone] = to > from ? ['risen', 'slower'] : ['fallen', 'faster'];
+  const change = `from ${format(from)} to ${format(to)}`;
   return [` Over these ${runs} it has ${verb} by degrees, `, h('strong', { class: tone }, change), '.'];
 }
 
 /** @param {History} history */
 function headline(history) {
   const { rows, function: followed } = history;
-  const timed = rows.filter((entry) => known(entry.time_s));
+  const { value } = measureOf(history);
+  const timed = rows.filter((entry) => known(entry[value]));
   const [latest] = timed;
   if (!latest)
     return answer(
@@ -76,9 +84,10 @@ function headline(history) {
       '. A table needs a Time column, beside Coverage, to give one.',
     );
   const step = rows.find((entry) => entry.step);
+  const size = strong(history.unit === 's' ? seconds(latest[value]) : amount(latest[value], history.unit));
   const opening = followed
-    ? [strong(functionName(followed.name)), ' takes ', strong(seconds(latest.time_s)), ` in ${latest.name}.`]
-    : [`The latest run shown, ${latest.name}, takes `, strong(seconds(latest.time_s)), '.'];
+    ? [strong(functionName(followed.name)), ' takes ', size, ` in ${latest.name}.`]
+    : [`The latest run shown, ${latest.name}, takes `, size, '.'];
   if (timed.length === 1) return answer(opening, ' Import more runs into this project to see a line.');
   return answer(
     opening,
@@ -92,12 +101,13 @@ function headline(history) {
  */
 function columns(history) {
   const { function: followed, branches, rows } = history;
+  const { value, label: measure, unit, tick } = measureOf(history);
   /** @type {(key: 'branch' | 'differs_in', label: string, width: number) => Column<Entry>} */
   const words = (key, label, width) => ({ key, label, width, sort: false, cell: (entry) => textCell(entry[key]) });
   /** @param {Entry} entry */
   const change = (entry) =>
     entry.previous &&
-    h('a', { class: 'onward', href: entryHref(history, entry), title: 'Compare with the run before' }, changeText(entry));
+    h('a', { class: 'onward', href: entryHref(history, entry), title: 'Compare with the run before' }, changeText(history, entry));
   return [
     {
       key: 'name',
@@ -123,8 +133,8 @@ function columns(history) {
     },
     { ...words('branch', 'Branch', 90), hidden: !branches.length },
     figureColumn('threads', 'Threads', { sort: false, format: count, width: 70, hidden: !rows.some(({ threads }) => (threads ?? 1) > 1) }),
-    figureColumn('profiled_s', 'Whole run', { sort: false, unit: 's', hidden: !followed }),
-    figureColumn('time_s', followed ? 'Function' : 'Time', { sort: false, unit: 's' }),
+    figureColumn('profiled_s', 'Whole run', { sort: false, unit: 's', hidden: !followed || !unit }),
+    figureColumn(value, followed ? 'Function' : measure, { sort: false, unit, format: tick, width: unit ? 90 : 120 }),
     figureColumn('change_percent', 'Change', { sort: false, cell: change, help: 'Against the run before.' }),
     {
       key: 'step',
@@ -156,9 +166,9 @@ async function chooseProject({ signal }) {
 
 /** @param {HistoryPage} page */
 export async function render(page) {
-  const { project, branch, q, function: followed, basis, show, back } = page.state;
+  const { project, branch, q, function: followed, basis, unit, show, back } = page.state;
   if (!project) return { element: h('div', { class: 'page' }, await chooseProject(page)) };
-  const query = { project, branch, q, function: followed, basis: followed && basis };
+  const query = { project, branch, q, function: followed, basis: followed && basis, unit };
   /** @type {History} */
   const history = await get('/history', { ...query, limit: show, offset: back }, page.signal);
   const title = `History of ${project}`;
@@ -176,7 +186,7 @@ export async function render(page) {
     label: title,
     noun: 'run',
     path: '/history',
-    query: () => query,
+    query: () => ({ ...query, unit: history.unit }),
     columns: columns(history),
     defaultSort: '-date',
     rowKey: (entry) => String(entry.id),

@@ -5,7 +5,7 @@ import { button, searchBox } from '../../components/controls.js';
 import { formDialog } from '../../components/dialog.js';
 import { badge } from '../../components/layout.js';
 import { fill, h } from '../../dom.js';
-import { count, seconds } from '../../format.js';
+import { count, runTotal } from '../../format.js';
 import { repeatsOf, withAllRepeats } from './repeats.js';
 import { columnsOf, setColumns } from './state.js';
 
@@ -29,7 +29,7 @@ function choiceLine(run, ticked) {
     Boolean(run.repeat_group) && badge(`${count(run.report_runs)} repeats`),
     h('span', { class: 'spacer' }),
     h('span', { class: 'clip faint' }, run.project),
-    h('span', { class: 'number muted' }, !run.repeat_group && seconds(run.profiled_s)),
+    h('span', { class: 'number muted' }, !run.repeat_group && runTotal(run)),
   );
 }
 

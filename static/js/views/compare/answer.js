@@ -2,7 +2,7 @@
 import { waterfallChart } from '../../charts/bars.js';
 import { answer } from '../../components/layout.js';
 import { sentenceParts } from '../../components/sentence.js';
-import { measureOf } from './figures.js';
+import { measureOf } from '../../measures.js';
 import { openHref } from './state.js';
 
 /** @import { Comparison, Page } from './types.js' */
@@ -18,11 +18,12 @@ export const sentence = (page, comparison) =>
  */
 export function waterfallPicture(page, comparison, { from, to, steps }) {
   const [before, after] = [comparison.baseline, comparison.focus].map((at) => comparison.runs[at].name);
-  const { label, unit } = measureOf(comparison);
+  const { label, unit, tick } = measureOf(comparison);
   const shown = steps.filter((step) => !step.negligible);
   return waterfallChart({
     label: `From ${before} to ${after}`,
-    axis: { label, unit },
+    axis: { label, unit, tick },
+    format: tick,
     start: { label: before, value: from },
     end: { label: after, value: to },
     steps: shown.map((step) => ({

@@ -5,17 +5,8 @@ import { h } from '../../dom.js';
 import { MISSING, fixed, known, ratio, signed } from '../../format.js';
 import { barCell, metricFormat, numberCell, textCell } from '../../grid/cells.js';
 import { LIMIT_HELP, limitCell } from '../../insight/limits.js';
-import {
-  basisWords,
-  changeTitle,
-  deltaOf,
-  heatProps,
-  interval,
-  measureOf,
-  otherStory,
-  statusBadge,
-  toneOf,
-} from './figures.js';
+import { measureOf } from '../../measures.js';
+import { basisWords, changeTitle, deltaOf, hasInterval, heatProps, interval, otherStory, statusBadge, toneOf } from './figures.js';
 
 /** @import { Child } from '../../dom.js' */
 /** @import { Column } from '../../grid/columns.js' */
@@ -33,6 +24,16 @@ const WIDEST_HEADING = 250;
 const WIDEST_RUN_LABEL = 160; // a label may wrap, and a heading over several columns may not
 const HEADING_PADDING = 26;
 
+const SHORT_RUN_S = 3;
+
+/**
+ * Writes a figure without its unit. Two decimals would leave little of a short run's rows.
+ * @param {Comparison} comparison
+ * @returns {(value: number | null) => string}
+ */
+const bareFormat = (comparison) =>
+  comparison.runs.every((run) => (run.profiled_s ?? Infinity) < SHORT_RUN_S) ? (value) => fixed(value, 3) : measureOf(comparison).bare;
+
 const absent = () => h('span', { class: 'missing', title: 'Not in this run' }, MISSING);
 
 /**
@@ -41,6 +42,7 @@ const absent = () => h('span', { class: 'missing', title: 'Not in this run' }, M
  */
 function changeCell(comparison) {
   const { value } = measureOf(comparison);
+  const bare = bareFormat(comparison);
   const largest = Math.max(...comparison.rows.map((row) => Math.abs(deltaOf(comparison, row, comparison.focus) ?? 0)));
   return (row, at) => {
     if (!known(row[value][at]) && !row.status[at]) return absent();
@@ -48,7 +50,7 @@ function changeCell(comparison) {
     const story = otherStory(comparison, row, at);
     const flag =
       story && h('span', { class: 'other-story', role: 'img', 'aria-label': story, title: story }, icon('warning'));
-    const text = signed(delta, fixed);
+    const text = signed(delta, bare);
     if (comparison.runs.length > 2) return h('span', heatProps(comparison, row, at), flag, text);
     const props = {
       class: `change ${toneOf(comparison, row, at)}`,
@@ -65,15 +67,16 @@ function changeCell(comparison) {
  * @returns {Figure[]}
  */
 function mainFigures(comparison) {
-  const { value, delta, label, unit } = measureOf(comparison);
+  const { value, delta, low, high, label, unit } = measureOf(comparison);
+  const bare = bareFormat(comparison);
   const { runs, rows } = comparison;
   const few = runs.length <= 2;
 
-  const shared = { metric: [label, basisWords(comparison), `(${unit})`].filter(Boolean).join(' '), width: 70 };
+  const shared = { metric: [label, basisWords(comparison), unit && `(${unit})`].filter(Boolean).join(' '), width: 70 };
   const change = { ...shared, isChange: true };
   /** @type {Figure['cell']} */
   const valueCell = (row, at) =>
-    known(row[value][at]) ? fixed(row[value][at]) : (!few && statusBadge(row.status[at])) || absent();
+    known(row[value][at]) ? bare(row[value][at]) : (!few && statusBadge(row.status[at])) || absent();
   /** @type {Figure['cell']} */
   const ratioCell = (row, at) =>
     statusBadge(row.status[at]) || h('span', { class: toneOf(comparison, row, at) }, ratio(row.ratio[at]));
@@ -101,13 +104,13 @@ function mainFigures(comparison) {
     },
     {
       ...change,
-      key: 'low_s',
+      key: low,
       label: '95% interval',
-      width: 124,
+      width: 136,
       help: 'Of the change: from the repeats if there are any, or else from sampling error alone.',
-      csv: ['low_s', 'high_s'],
-      hidden: !few || !rows.some((row) => row.low_s.some(known)),
-      cell: (row, at) => h('span', { class: 'faint' }, interval(row.low_s[at], row.high_s[at], fixed)),
+      csv: [low, high],
+      hidden: !few || !rows.some((row) => hasInterval(comparison, row, comparison.focus)),
+      cell: (row, at) => h('span', { class: 'faint' }, interval(row[low][at], row[high][at], bare)),
     },
   ];
   return figures.map((figure) => ({ ...figure, pickerLabel: figure.label }));

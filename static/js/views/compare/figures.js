@@ -1,29 +1,14 @@
 /* How a change is written and coloured, the same all over the page. */
 import { badge } from '../../components/layout.js';
 import { classes, h } from '../../dom.js';
-import { MISSING, figure, known, percent, ratio, seconds, signed, sourcePlace } from '../../format.js';
+import { MISSING, figure, known, ratio, seconds, signed, sourcePlace } from '../../format.js';
+import { measureOf } from '../../measures.js';
 import { moduleName, shortName } from '../../names.js';
 
 /** @import { Figure } from '../../format.js' */
 /** @import { ComparedRow, Comparison } from './types.js' */
 
 const TELLING_CHANGE = 0.02; // of the baseline's total
-
-/** Runs without times are compared in points of coverage. */
-const MEASURES = {
-  time: { value: 'time_s', delta: 'delta_s', label: 'Time', unit: 's', format: seconds, formatDelta: seconds },
-  coverage: {
-    value: 'coverage',
-    delta: 'delta_coverage',
-    label: 'Coverage',
-    unit: '%',
-    format: (/** @type {Figure} */ value) => percent(value),
-    formatDelta: (/** @type {Figure} */ value) => `${figure(value)}\u00a0points`,
-  },
-};
-
-/** @param {Comparison} comparison */
-export const measureOf = ({ unit }) => (unit === 's' ? MEASURES.time : MEASURES.coverage);
 
 /** Where a row's times were taken, by its `basis`. @type {Record<string, string>} */
 export const BASIS_WORDS = { share: '', longest: 'on the longest thread', maximum: 'at the maximum over threads' };
@@ -67,19 +52,25 @@ export const interval = (low, high, format = figure) =>
   known(low) && known(high) ? `${signed(low, format)} to ${signed(high, format)}` : MISSING;
 
 /**
+ * Exact counts have none.
+ * @type {(comparison: Comparison, row: ComparedRow, at: number) => boolean}
+ */
+export const hasInterval = (comparison, row, at) => known(row[measureOf(comparison).low][at]) && comparison.runs[at].noise !== 'none';
+
+/**
  * A row's change in a column, in a few lines for a tooltip.
  * @param {Comparison} comparison
  * @param {ComparedRow} row
  * @param {number} at
  */
 export function changeTitle(comparison, row, at) {
-  const { value, format } = measureOf(comparison);
+  const { value, low, high, format } = measureOf(comparison);
   const [before, after] = [comparison.baseline, at].map((column) => row[value][column]);
   if (!known(before) && !known(after)) return 'In neither this run nor the baseline';
   return [
     `From ${known(before) ? format(before) : 'absent'} to ${known(after) ? format(after) : 'absent'}`,
     known(row.ratio[at]) && `${ratio(row.ratio[at])} the baseline`,
-    known(row.low_s[at]) && `95% interval: ${interval(row.low_s[at], row.high_s[at], seconds)}`,
+    hasInterval(comparison, row, at) && `95% interval: ${interval(row[low][at], row[high][at], format)}`,
     row.real_but_small[at] ? 'Real, but small' : row.within_noise[at] && 'Within noise or the margin',
   ]
     .filter(Boolean)
@@ -95,7 +86,7 @@ export function changeTitle(comparison, row, at) {
  */
 export function heatProps(comparison, row, at) {
   const factor = row.ratio[at];
-  const total = comparison.unit === 's' ? comparison.runs[comparison.baseline].profiled_s : 100;
+  const total = comparison.runs[comparison.baseline][measureOf(comparison).total] ?? 100;
   const weight = total ? Math.abs(deltaOf(comparison, row, at) ?? 0) / (total * TELLING_CHANGE) : 1;
   return {
     class: classes('heat', toneOf(comparison, row, at)),
@@ -125,6 +116,7 @@ const restsOnSampling = (verdict, noise) => noise === 'sampling' && verdict !== 
 export function verdictBadge(verdict, isSmall, { noise }) {
   if (isSmall) return badge('real, but small', '', 'The repeats show a change, which may not reach the margin.');
   const kind = verdict === 'faster' || verdict === 'slower' ? verdict : '';
+  if (noise === 'none') return badge(verdict, kind, 'The counts are exact, so only the margin decides.');
   return restsOnSampling(verdict, noise)
     ? badge(`${verdict}*`, kind, `${SAMPLING_CAVEAT} Runs also vary from one to the next: compare repeats to be sure.`)
     : badge(verdict, kind, VERDICT_HELP[verdict]);

@@ -2,8 +2,9 @@
 import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { h } from '../../dom.js';
 import { MISSING, known, signed } from '../../format.js';
+import { measureOf } from '../../measures.js';
 import { distinct } from '../../names.js';
-import { deltaOf, heatProps, labelOf, measureOf } from './figures.js';
+import { deltaOf, heatProps, labelOf } from './figures.js';
 import { openHref } from './state.js';
 
 /** @import { RunColumn } from './runs.js' */
@@ -71,7 +72,7 @@ export function stackLegend(page, comparison) {
  * @returns {RunColumn[]}
  */
 export function heatColumns(page, comparison) {
-  const { value, format } = measureOf(comparison);
+  const { value, format, tick } = measureOf(comparison);
   const { rows, by } = comparison;
   const labels = distinct(
     rows.map((row) => labelOf(by, row, 24)),
@@ -94,7 +95,7 @@ export function heatColumns(page, comparison) {
           : h(
               'span',
               heatProps(comparison, row, at),
-              known(before ?? row[value][at]) ? signed(deltaOf(comparison, row, at)) : MISSING,
+              known(row[value][at]) || row.status[at] ? signed(deltaOf(comparison, row, at), tick) : MISSING,
             ),
     };
   });

@@ -2,10 +2,11 @@
 import { button } from '../../components/controls.js';
 import { card } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { count, known, ratio, seconds, signed, sourcePlace } from '../../format.js';
+import { count, known, ratio, signed, sourcePlace } from '../../format.js';
 import { rowHref } from '../../insight/rows.js';
+import { measureOf } from '../../measures.js';
 import { loopName, shortName } from '../../names.js';
-import { baselineBadge, deltaOf, interval, measureOf, statusBadge, toneOf, verdictBadge, verdictFootnote } from './figures.js';
+import { baselineBadge, deltaOf, hasInterval, interval, statusBadge, toneOf, verdictBadge, verdictFootnote } from './figures.js';
 import { canCorrect, correct } from './joins.js';
 
 /** @import { Child } from '../../dom.js' */
@@ -17,16 +18,18 @@ const NAME_ROOM = 110;
 
 /**
  * A member that several repeats have is listed once, with its parts added.
+ * @param {Comparison} comparison
  * @param {Member[]} members
  */
-function distinct(members) {
+function distinct(comparison, members) {
+  const part = measureOf(comparison).member;
   /** @type {Map<string, Member>} */
   const byKey = new Map();
   for (const member of members) {
     const first = byKey.get(member.member);
     byKey.set(
       member.member,
-      first ? { ...first, compared_s: (first.compared_s ?? 0) + (member.compared_s ?? 0) } : member,
+      first ? { ...first, [part]: known(first[part]) ? first[part] + (member[part] ?? 0) : null } : member,
     );
   }
   return [...byKey.values()];
@@ -41,14 +44,14 @@ const figureCells = (cells) => cells.map((cell) => h('td', { class: 'number' }, 
  * @param {number} at
  */
 function runLine(comparison, row, at) {
-  const { value, format, formatDelta } = measureOf(comparison);
+  const { value, low, high, format, formatDelta, tick } = measureOf(comparison);
   const own = row[value][at];
   const tone = { class: toneOf(comparison, row, at) };
   const change = [
     h('span', tone, signed(deltaOf(comparison, row, at), formatDelta)),
     statusBadge(row.status[at]) || h('span', tone, ratio(row.ratio[at])),
-    h('span', { class: 'faint' }, interval(row.low_s[at], row.high_s[at])),
-    known(row.low_s[at]) ? verdictBadge(row.verdict[at], row.real_but_small[at], comparison.runs[at]) : h('span', { class: 'faint' }, 'noise unknown'),
+    h('span', { class: 'faint' }, hasInterval(comparison, row, at) && interval(row[low][at], row[high][at], tick)),
+    known(row[low][at]) ? verdictBadge(row.verdict[at], row.real_but_small[at], comparison.runs[at]) : h('span', { class: 'faint' }, 'noise unknown'),
   ];
   return h(
     'tr',
@@ -62,11 +65,13 @@ function runLine(comparison, row, at) {
 }
 
 /**
+ * @param {Comparison} comparison
  * @param {Member} member
  * @param {number | null} repeats null if some of their members are not listed, so that no mean is known
  * @param {Child} action
  */
-function memberLine(member, repeats, action) {
+function memberLine(comparison, member, repeats, action) {
+  const { member: part, format } = measureOf(comparison);
   const name = shortName(member.name, NAME_ROOM);
   const text = member.kind === 'loop' ? [loopName(member), member.name && ` in ${name}`] : name;
   const where = [sourcePlace(member), member.module].filter(Boolean).join(' · ');
@@ -78,7 +83,7 @@ function memberLine(member, repeats, action) {
     h(
       'td',
       { class: 'number muted' },
-      known(repeats) && known(member.compared_s) && seconds(member.compared_s / repeats),
+      known(repeats) && known(member[part]) && format(member[part] / repeats),
     ),
     h('td', { class: 'number', colspan: 4 }, action),
   );
@@ -91,7 +96,7 @@ function memberLine(member, repeats, action) {
  */
 export function membersCard(page, comparison, row) {
   const { runs, baseline, focus } = comparison;
-  const splits = canCorrect(page, comparison) && distinct(row.members.flat()).length > 1;
+  const splits = canCorrect(page, comparison) && distinct(comparison, row.members.flat()).length > 1;
   /** @param {string[]} [members] */
   const split = (members) => correct(page, { action: 'split', rows: [row.key], members });
   /** @param {Member} member */
@@ -106,7 +111,7 @@ export function membersCard(page, comparison, row) {
       null,
       runLine(comparison, row, at),
       listed &&
-        distinct(row.members[at]).map((member) => memberLine(member, isCut ? null : ids.length, splitOff(member))),
+        distinct(comparison, row.members[at]).map((member) => memberLine(comparison, member, isCut ? null : ids.length, splitOff(member))),
       more > 0 && h('tr', null, h('td', { class: 'faint', colspan: 6 }, `and ${count(more)} smaller`)),
     );
   });

@@ -3,7 +3,7 @@ import { get } from '../../api.js';
 import { button } from '../../components/controls.js';
 import { formDialog } from '../../components/dialog.js';
 import { h } from '../../dom.js';
-import { seconds } from '../../format.js';
+import { runTotal } from '../../format.js';
 import { columnsOf, setColumns } from './state.js';
 
 /** @import { Run, RunSummary } from '../../types.js' */
@@ -61,7 +61,7 @@ export function repeatsOffer(page, { runs, baseline, focus }, ends) {
 export async function groupDialog(page) {
   const columns = columnsOf(page);
   const runs = await loadRuns(columns.flat());
-  const lines = runs.map(({ id, name, profiled_s: total }) => {
+  const lines = runs.map(({ id, name, ...run }) => {
     const value = columns.findIndex((ids) => ids.includes(id)) + 1;
     return h(
       'label',
@@ -76,7 +76,7 @@ export async function groupDialog(page) {
         'aria-label': `Column of ${name}`,
       }),
       h('span', { class: 'clip' }, name),
-      h('span', { class: 'spacer number faint' }, seconds(total)),
+      h('span', { class: 'spacer number faint' }, runTotal(run)),
     );
   });
   /** @param {FormData} values */

@@ -7,11 +7,13 @@ import { emptyState } from '../../components/states.js';
 import { h } from '../../dom.js';
 import { known, ratio, signed } from '../../format.js';
 import { figureTable } from '../../insight/table.js';
+import { measureOf } from '../../measures.js';
 import { navigate, saved } from '../../url.js';
-import { BASIS_WORDS, changeTitle, deltaOf, labelOf, measureOf, otherStory, statusBadge, toneOf } from './figures.js';
+import { BASIS_WORDS, changeTitle, deltaOf, labelOf, otherStory, statusBadge, toneOf } from './figures.js';
 import { membersCard } from './members.js';
-import { basisChoice, focusSelect } from './settings.js';
+import { basisChoice, focusSelect, timeChoice } from './settings.js';
 import { sideBySide } from './sides.js';
+import { callersCard, sourceCard } from './source.js';
 import { NO_ROWS, TABLE, comparisonQuery } from './state.js';
 
 /** @import { ComparedRow, Comparison, Page, RowDetails } from './types.js' */
@@ -29,7 +31,7 @@ function rowSentence(comparison, row) {
   const start = where ? `${where[0].toUpperCase()}${where.slice(1)}, it` : 'It';
   /** @param {number} at */
   const inRun = (at) => [
-    known(row[value][at]) ? ['takes ', strong(format(row[value][at])), ' in '] : 'is absent from ',
+    known(row[value][at]) ? [(at === baseline || !known(row[value][baseline])) && 'takes ', strong(format(row[value][at])), ' in '] : 'is absent from ',
     runs[at].name,
   ];
   if (focus === baseline) return answer(`${start} `, inRun(focus), '.');
@@ -100,6 +102,9 @@ export async function renderRow(page) {
     get('/compare', { ...comparisonQuery(page), limit: 1 }, page.signal),
     loadRow(page),
   ]);
+  const { runs, baseline, focus } = comparison;
+  /** @type {import('../../types.js').Run[]} */
+  const ends = await Promise.all([baseline, focus].map((at) => get(`/runs/${runs[at].id}`, {}, page.signal)));
   const { within } = page.state;
   const owner = within === TABLE ? '' : within;
   const up = page.href({ key: owner, within: '' });
@@ -114,6 +119,8 @@ export async function renderRow(page) {
   const title = labelOf(comparison.by, row, 70);
   const against = focusSelect(page, comparison);
   const story = otherStory(comparison, row, comparison.focus);
+  const [members, loops, callers] = [membersCard, loopsCard, callersCard].map((make) => make(page, comparison, row));
+  const source = sourceCard(comparison, row);
   const element = h(
     'div',
     { class: 'page compare' },
@@ -124,16 +131,17 @@ export async function renderRow(page) {
         button('Copy name', () => copyText(row.name, 'Name copied.'), { kind: 'quiet', icon: 'copy', iconOnly: true }),
       spacer(),
       against && labelled('Baseline against', against),
+      timeChoice(page, comparison),
       basisChoice(
         page,
         comparison,
         row.members.flat().some((member) => known(member.max_time_s)),
+        ends.every((run) => run.threads === 1),
       ),
     ),
     rowSentence(comparison, row),
     story && notice(story, 'warning'),
-    membersCard(page, comparison, row),
-    loopsCard(page, comparison, row),
+    ...(row.lines?.length ? [source, loops, callers, members] : [callers, members, loops]),
     sideBySide(page, comparison, row),
   );
   return { element, title };

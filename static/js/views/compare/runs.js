@@ -2,18 +2,20 @@
 import { button, fixedIfSaved, linkButton } from '../../components/controls.js';
 import { badge } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
-import { classes, h } from '../../dom.js';
+import { classes, h, whenShown } from '../../dom.js';
 import { fixed, known, percent, plural, ratio, seconds, signed } from '../../format.js';
+import { measureOf } from '../../measures.js';
 import { href, saved } from '../../url.js';
-import { baselineBadge, interval, tone, verdictBadge, verdictFootnote } from './figures.js';
+import { baselineBadge, interval, tone, verdictBadge } from './figures.js';
 import { columnsOf, setColumns } from './state.js';
 
 /** @import { Child } from '../../dom.js' */
-/** @import { ComparedRun, Comparison, Page } from './types.js' */
+/** @import { ComparedRun, Comparison, Judged, Page } from './types.js' */
 
 /** @typedef {{heading: Child, help?: string, class?: string, cell: (run: ComparedRun, at: number) => Child}} RunColumn */
 
-const LEAST_REMAINDER = 0.0005; // of a total
+const LEAST_REMAINDER = 0.005; // of a total
+const WELL_PAIRED_PERCENT = 98;
 
 /**
  * @param {Page} page
@@ -36,7 +38,7 @@ function runMenu(page, { runs, baseline }, at) {
     at !== baseline && item('Make it the baseline', () => setColumns(page, columns, id)),
     at !== baseline &&
       runs.length > 2 &&
-      item('Explain its change', () => page.set({ focus: id, picture: 'waterfall' })),
+      item('Explain its change', () => page.set({ focus: id, picture: 'waterfall', zoom: '' })),
     at > 0 && item('Move up', () => move(at - 1)),
     at < runs.length - 1 && item('Move down', () => move(at + 1)),
     ids.length > 1 && item('Separate the repeats', () => setColumns(page, replaced(...ids.map((each) => [each])))),
@@ -51,14 +53,15 @@ function runMenu(page, { runs, baseline }, at) {
  * @param {Comparison} comparison
  * @returns {RunColumn}
  */
-function nameColumn(page, { runs, baseline }) {
-  const least = Math.min(...runs.map((run) => run.profiled_s ?? Infinity));
-  const differ = runs.length > 2 && runs.some((run) => (run.profiled_s ?? least) > least);
+function nameColumn(page, { runs, baseline, unit }) {
+  const { total } = measureOf({ unit });
+  const least = Math.min(...runs.map((run) => run[total] ?? Infinity));
+  const differ = runs.length > 2 && runs.some((run) => (run[total] ?? least) > least);
   return {
     heading: plural(runs.flatMap((run) => run.ids).length, 'run'),
     class: 'name-cell',
     cell: (run, at) => {
-      const fastest = differ && run.profiled_s === least;
+      const fastest = differ && run[total] === least;
       const radio = h('input', {
         type: 'radio',
         name: 'baseline',
@@ -77,7 +80,6 @@ function nameColumn(page, { runs, baseline }) {
           { class: 'clip', href: href('overview', { run: run.id }), title: `${run.project}: ${run.name}` },
           run.name,
         ),
-
         fastest && badge('fastest', 'faster'),
       );
     },
@@ -90,69 +92,101 @@ function nameColumn(page, { runs, baseline }) {
  */
 const pairedShare = ({ paired_percent: share }) => percent(known(share) && share < 100 ? Math.min(share, 99.9) : share);
 
-/** @param {ComparedRun} run */
-function total({ profiled_s: mean, repeats_s: repeats }) {
-  const title = repeats.length > 1 && `The mean of ${repeats.map(seconds).join(', ')}`;
-  return h('strong', { title }, seconds(mean));
-}
-
-/** @param {ComparedRun} run */
-function totalChange({ change_percent: change, delta_s: delta, low_s: low, high_s: high, p_value: p, ...run }) {
-  const lines = [
-    signed(delta, seconds),
-    known(low) && `95% interval: ${interval(low, high, seconds)}`,
-    known(p) && `p: ${fixed(p, 3)}`,
-    known(run.thread_samples) && `${plural(run.thread_samples, 'sample')} on its longest thread`,
-  ];
-  const text = signed(change, (size) => percent(size, size < 9.95 ? 1 : 0));
-  return h('span', { class: tone(change, run.within_noise), title: lines.filter(Boolean).join('\n') }, text);
+/**
+ * @param {Comparison} comparison
+ * @param {ComparedRun} run
+ */
+function totalFigure(comparison, run) {
+  const { total, repeats, format } = measureOf(comparison);
+  const title = run.ids.length > 1 && `The mean of ${run[repeats].map((value) => format(value)).join(', ')}`;
+  return h('strong', { title }, format(run[total]));
 }
 
 /**
+ * @param {{unit: string}} comparison
+ * @param {Judged & {noise?: string, thread_samples?: number | null}} figure a run's total, or its wall time
+ */
+function percentChange(comparison, figure) {
+  const { delta, low, high, format } = measureOf(comparison);
+  const { change_percent: change, p_value: p, repeats_to_settle: repeats, thread_samples: samples } = figure;
+  const isNoisy = known(figure[low]) && figure.noise !== 'none';
+  const lines = [
+    signed(figure[delta], format),
+    isNoisy && `95% interval: ${interval(figure[low], figure[high], format)}`,
+    isNoisy && `p: ${fixed(p, 3)}`,
+    known(repeats) && `${repeats} repeats of each would settle it`,
+    known(samples) && `${plural(samples, 'sample')}${comparison.unit === 's' ? ' on its longest thread' : ''}`,
+  ];
+  const text = signed(change, (size) => percent(size, size < 9.95 ? 1 : 0));
+  return h('span', { class: tone(change, figure.within_noise), title: lines.filter(Boolean).join('\n') }, text);
+}
+
+/**
+ * A column is there only where it has something to say.
  * @param {Comparison} comparison
  * @returns {RunColumn[]}
  */
-function figureColumns({ runs, baseline, by, adds_up: addsUp }) {
+function figureColumns(comparison) {
+  const { runs, baseline, by, unit, adds_up: addsUp } = comparison;
+  const { total, remainder, low, label, format } = measureOf(comparison);
+  const hasTotals = unit !== '%';
   /** @type {(cell: (run: ComparedRun) => Child) => RunColumn['cell']} */
   const unlessBaseline = (cell) => (run, at) => at !== baseline && cell(run);
-  const verdict = {
-    heading: 'Verdict',
-    class: 'verdict',
-    help: 'Whether the change in the total is real',
-    cell: unlessBaseline((run) => verdictBadge(run.verdict, run.real_but_small, run)),
-  };
-  /** @type {RunColumn} */
-  const remainder = {
-    heading: by === 'loop' ? 'Outside loops' : 'In no row',
-    class: 'minor',
-    help: 'The remainder: the rows and this add up to the total',
-    cell: (run) => h('span', { class: 'muted' }, seconds(run.remainder_s)),
-  };
-  /** @type {RunColumn[]} */
+  /** @type {(RunColumn & {shown: boolean})[]} */
   const columns = [
-    { heading: 'Total', help: 'Profiled time', cell: total },
     {
-      heading: 'Change',
+      heading: unit === 's' ? 'Total' : label,
+      help: unit === 's' ? 'Profiled time' : 'All that the run counted',
+      shown: hasTotals,
+      cell: (run) => totalFigure(comparison, run),
+    },
+    {
+      heading: hasTotals && 'Change',
       help: 'From the baseline’s total',
-      cell: (run, at) => (at === baseline ? baselineBadge() : totalChange(run)),
+      shown: true,
+      cell: (run, at) => (at === baseline ? baselineBadge() : hasTotals && percentChange(comparison, run)),
     },
     {
       heading: 'Speedup',
- class: 'minor',
+      class: 'minor',
       help: 'The baseline’s total over this one',
+      shown: unit === 's',
       cell: unlessBaseline((run) => ratio(run.speedup)),
     },
-    // Where no noise is known every verdict is "unsure", which the note under the table says better.
-    ...(runs.some((run) => known(run.low_s)) ? [verdict] : []),
+    {
+      heading: 'Verdict',
+      class: 'verdict',
+      help: 'Whether the change in the total is real',
+      // Where no noise is known every verdict is "unsure", which the note under the table says better.
+      shown: runs.some((run) => known(run[low])),
+      cell: unlessBaseline((run) => verdictBadge(run.verdict, run.real_but_small, run)),
+    },
+    {
+      heading: 'Wall time',
+      class: 'minor',
+      help: 'From start to end, with the waiting that is not sampled',
+      shown: runs.some((run) => run.wall),
+      cell: ({ wall }, at) => [
+        at !== baseline && wall && known(wall.delta_s) && [percentChange(comparison, wall), '\u2002'],
+        seconds(wall?.time_s),
+      ],
+    },
     {
       heading: 'Paired',
- class: 'minor',
-      help: 'The share of its rows’ time that is in rows which every run has',
+      class: 'minor',
+      help: 'The share of its rows that every run has',
+      shown: runs.some((run) => (run.paired_percent ?? 100) < WELL_PAIRED_PERCENT),
       cell: (run) => h('span', { class: 'muted' }, pairedShare(run)),
     },
-    ...(addsUp && runs.some((run) => Math.abs(run.remainder_s ?? 0) > LEAST_REMAINDER * (run.profiled_s ?? 0)) ? [remainder] : []),
+    {
+      heading: by === 'loop' ? 'Outside loops' : 'In no row',
+      class: 'minor',
+      help: 'The remainder: the rows and this add up to the total',
+      shown: addsUp && runs.some((run) => Math.abs(run[remainder] ?? 0) > LEAST_REMAINDER * (run[total] ?? 0)),
+      cell: (run) => h('span', { class: 'muted' }, format(run[remainder])),
+    },
   ];
-  return columns.map((column) => ({ ...column, class: classes('number', column.class) }));
+  return columns.filter(({ shown }) => shown).map((column) => ({ ...column, class: classes('number', column.class) }));
 }
 
 /**
@@ -182,11 +216,6 @@ export function runsTable(page, comparison, bars = [], heat = []) {
   const scroller = h('div', { class: 'compared-runs' }, table);
   // A long list stays where it was when one of its runs is moved or made the baseline.
   const scrolled = document.querySelector('.compared-runs')?.scrollTop ?? 0;
-  const shown = new ResizeObserver(() => {
-    if (!scroller.isConnected) return;
-    scroller.scrollTop = scrolled;
-    shown.disconnect();
-  });
-  shown.observe(scroller);
-  return [scroller, verdictFootnote(comparison, comparison.runs.map((run) => run.verdict))];
+  whenShown(scroller, () => (scroller.scrollTop = scrolled));
+  return scroller;
 }

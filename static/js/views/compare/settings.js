@@ -4,6 +4,7 @@ import { downloadHtmlButton } from '../../components/download-html.js';
 import { spacer, toolbar } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { h } from '../../dom.js';
+import { measureOf } from '../../measures.js';
 import { saved } from '../../url.js';
 import { addRunsButton } from './add-runs.js';
 import { groupDialog } from './repeats.js';
@@ -30,16 +31,27 @@ const TIMES = [
 const PICTURES = [
   { value: 'waterfall', label: 'Waterfall', title: 'From the baseline’s total to one other' },
   { value: 'bars', label: 'Bars', title: 'A stacked bar for each run, and a heat grid of the largest changes' },
+  { value: 'calls', label: 'Calls', title: 'A flame graph of both runs, coloured by what changed' },
   { value: 'none', label: 'Table', title: 'Give the whole page to the table' },
 ];
 const MARGINS = [0.5, 1, 2, 5, 10];
 
+/**
+ * Totals with callees do not add up, so they have neither a waterfall nor bars.
+ * @param {Comparison} comparison
+ */
+function usualPicture({ runs, waterfall, time, has_call_paths: hasPaths }) {
+  if (runs.length !== 2) return 'bars';
+  return waterfall ? 'waterfall' : time === 'total' && hasPaths ? 'calls' : 'bars';
+}
+
 /** @param {Comparison} comparison */
-const usualPicture = ({ runs, waterfall }) => (runs.length === 2 && waterfall ? 'waterfall' : 'bars');
+const picturesOf = ({ waterfall, has_call_paths: hasPaths }) =>
+  PICTURES.filter(({ value }) => (value === 'waterfall' ? waterfall : value !== 'calls' || hasPaths));
 
 /** @type {(page: Page, comparison: Comparison) => string} */
 export const pictureOf = ({ state }, comparison) =>
-  state.picture === 'auto' ? usualPicture(comparison) : state.picture;
+  picturesOf(comparison).some(({ value }) => value === state.picture) ? state.picture : usualPicture(comparison);
 
 /**
  * Chooses the run that is set against the baseline, where there is a choice.
@@ -49,16 +61,17 @@ export const pictureOf = ({ state }, comparison) =>
 export function focusSelect(page, { runs, baseline, focus }, label = 'Run to explain') {
   if (runs.length < 3) return undefined;
   const options = runs.filter((_, at) => at !== baseline).map(({ id, name }) => ({ value: String(id), label: name }));
-  return fixedIfSaved(select(label, options, String(runs[focus].id), (id) => page.set({ focus: Number(id) })));
+  return fixedIfSaved(select(label, options, String(runs[focus].id), (id) => page.set({ focus: Number(id), zoom: '' })));
 }
 
 /**
  * @param {Page} page
  * @param {Comparison} comparison
  * @param {boolean} hasMaxima
+ * @param {boolean} isSerial both bases are then the same
  */
-export function basisChoice(page, { basis, has_thread_times: perThread, unit }, hasMaxima) {
-  if (unit !== 's' || !(perThread || hasMaxima || basis === 'longest')) return null;
+export function basisChoice(page, { basis, has_thread_times: perThread, unit }, hasMaxima, isSerial) {
+  if (unit !== 's' || isSerial || !(perThread || hasMaxima || basis === 'longest')) return null;
   const longest = perThread
     ? { label: 'Longest thread', title: 'Each row’s time on the thread that the run waits for' }
     : { label: 'Maximum', title: 'Each row’s maximum over threads. These do not add up to the run.' };
@@ -70,10 +83,7 @@ export function basisChoice(page, { basis, has_thread_times: perThread, unit }, 
     },
     { value: 'longest', ...longest },
   ];
-  return labelled(
-    'Time',
-    fixedIfSaved(segmented('Basis', options, basis, (value) => page.set({ basis: value }))),
-  );
+  return fixedIfSaved(segmented('Basis', options, basis, (value) => page.set({ basis: value })));
 }
 
 /**
@@ -83,7 +93,8 @@ export function basisChoice(page, { basis, has_thread_times: perThread, unit }, 
 function moreMenu(page, comparison) {
   const { runs, margin } = comparison;
   const margins = [...new Set([...MARGINS, margin])].map((step) => ({ value: String(step), label: `${step}%` }));
-  const byTotal = [...runs].sort((a, b) => (a.profiled_s ?? 0) - (b.profiled_s ?? 0)).map((run) => run.ids);
+  const { total } = measureOf(comparison);
+  const byTotal = [...runs].sort((a, b) => (a[total] ?? 0) - (b[total] ?? 0)).map((run) => run.ids);
   const content = () => [
     button('Group repeats…', () => groupDialog(page), { kind: 'quiet' }),
     button('Order the runs, fastest first', () => setColumns(page, byTotal), { kind: 'quiet' }),
@@ -125,7 +136,7 @@ function pairingChoice(page, { by, pairing, functions, has_inlining: hasInlining
  * @param {Page} page
  * @param {Comparison} comparison
  */
-function timeChoice(page, { by, pairing, time, has_callers: hasCallers }) {
+export function timeChoice(page, { by, pairing, time, has_callers: hasCallers }) {
   if (!hasCallers || by !== 'function' || pairing === 'exact' || page.state.functions === 'symbol') return null;
   return segmented('Own or total time', TIMES, time, (value) => page.set({ time: value, open: 'none' }));
 }
@@ -149,10 +160,11 @@ export function settingsBar(page, comparison, ends) {
       page,
       comparison,
       ends.some((run) => run.metrics.functions.includes('max_time_s')),
+      runs.length <= 2 && ends.every((run) => run.threads === 1),
     ),
     spacer(),
     (runs.length > 1 || page.state.picture === 'none') &&
-      segmented('Picture', PICTURES.filter(({ value }) => comparison.waterfall || value !== 'waterfall'), pictureOf(page, comparison), setPicture),
+      segmented('Picture', picturesOf(comparison), pictureOf(page, comparison), setPicture),
     !saved && [addRunsButton(page, runs.length > 1 ? '' : 'primary'), moreMenu(page, comparison)],
   );
   bar.classList.add('compare-settings');

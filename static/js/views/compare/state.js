@@ -17,7 +17,9 @@ export const PARAMS = {
   time: choice(['own', 'total']),
   basis: choice(['auto', 'share', 'longest']),
   margin: number(2),
-  picture: choice(['auto', 'waterfall', 'bars', 'none']),
+  picture: choice(['auto', 'waterfall', 'bars', 'calls', 'none']),
+  /** The root of the flame graph. */
+  zoom: live(text()),
   /** The open row. */
   key: text(),
   /** The function's row from which the open loop was reached, or TABLE. */
@@ -81,6 +83,7 @@ export function setColumns(page, columns, baseline = page.state.baseline || colu
   page.set({
     ...NO_ROWS,
     open: page.state.open,
+    zoom: '',
     time: columns.flat().every((id) => columnsOf(page).flat().includes(id)) ? page.state.time : 'own',
     runs: columns.map((ids) => ids.join(':')),
     baseline: base ? baseline : 0,

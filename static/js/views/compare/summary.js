@@ -3,7 +3,7 @@ import { chartCard } from '../../charts/frame.js';
 import { h } from '../../dom.js';
 import { waterfallPicture } from './answer.js';
 import { briefDifferences, differencesButton } from './differences.js';
-import { basisWords } from './figures.js';
+import { basisWords, verdictFootnote } from './figures.js';
 import { heatColumns, stackColumn, stackLegend } from './heat.js';
 import { repeatsOffer } from './repeats.js';
 import { runsTable } from './runs.js';
@@ -18,8 +18,11 @@ import { focusSelect, pictureOf } from './settings.js';
  * @param {Run[]} ends
  */
 function notes(page, comparison, ends) {
-  const greys = comparison.runs.length > 1 ? ['Grey changes are within noise or the margin.'] : [];
-  const text = [...comparison.notes, ...greys].join(' ');
+  const { runs, notes: texts } = comparison;
+  // The first note is the one on noise, which is what a starred verdict points to.
+  const hasStars = verdictFootnote(comparison, runs.map((run) => run.verdict));
+  const star = hasStars && (runs[comparison.focus].noise === 'sampling' ? '*' : hasStars.textContent);
+  const text = [star, ...texts, runs.length > 1 && 'Grey changes are within noise or the margin.'].filter(Boolean).join(' ');
   return h('p', { class: 'compare-notes' }, text, ' ', repeatsOffer(page, comparison, ends));
 }
 

@@ -8,10 +8,11 @@ import { fittedWidth, marked, nameCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { columnPicker, csvLink } from '../../grid/tools.js';
 import { toggleRow } from '../../grid/tree.js';
+import { measureOf } from '../../measures.js';
 import { loopName, moduleName } from '../../names.js';
 import { saved } from '../../url.js';
 import { causeColumns, figureColumns } from './columns.js';
-import { basisBadge, labelOf, measureOf, otherStory, statusBadge } from './figures.js';
+import { basisBadge, labelOf, otherStory, statusBadge } from './figures.js';
 import { canCorrect, correctionsMenu, joinControls } from './joins.js';
 import { focusSelect } from './settings.js';
 import { comparisonQuery, lineHref } from './state.js';
@@ -112,6 +113,7 @@ function aboutColumns(comparison) {
     help: 'Why differently named code is one row. Open the row for its members.',
     width: widthOf('reason'),
     sort: false,
+    hidden: !comparison.rows.some((row) => row.reason),
     cell: (row) => textCell(row.reason),
   };
   const hasReasons = comparison.pairing === 'source' && comparison.by !== 'category';

@@ -6,11 +6,16 @@
 /** @typedef {(number | null)[]} Figures */
 
 /**
+ * A change from the baseline.
+ * @typedef {Record<'delta_s' | 'change_percent' | 'low_s' | 'high_s' | 'p_value' | 'repeats_to_settle', number | null>
+ *   & {verdict: string, real_but_small: boolean, within_noise: boolean}} Judged
+ */
+
+/**
  * A column: one run, or the repeats of one.
- * @typedef {Record<'profiled_s' | 'remainder_s' | 'paired_percent' | 'speedup' | 'delta_s' | 'change_percent'
- *   | 'low_s' | 'high_s' | 'p_value', number | null> & {
- *   id: number, ids: number[], name: string, project: string, repeats_s: Figures, verdict: string, noise: string,
- *   real_but_small: boolean, within_noise: boolean, thread_samples: number | null,
+ * @typedef {Judged & Record<'profiled_s' | 'remainder_s' | 'paired_percent' | 'speedup' | 'thread_samples', number | null> & {
+ *   id: number, ids: number[], name: string, project: string, repeats_s: Figures, noise: string,
+ *   wall: (Judged & {time_s: number}) | null,
  * }} ComparedRun
  */
 
@@ -40,6 +45,7 @@
  * @property {string} time
  * @property {boolean} has_inlining
  * @property {boolean} has_callers
+ * @property {boolean} has_call_paths
  * @property {string} basis
  * @property {number} margin
  * @property {string} unit
@@ -57,9 +63,13 @@
 /** @typedef {Row & {run: number, member: string, compared_s: number | null}} Member */
 /** @typedef {Member & Parameters<typeof import('../../components/code-panel.js').codePanel>[0]} Side */
 
+/** @typedef {{before: number | null, after: number | null, within_noise: boolean}} Pair the baseline's and the focus column's */
+/** @typedef {Pair & {line_before: number | null, line_after: number | null, text: string}} ComparedLine */
+
 /**
  * @typedef {ComparedRow & {
  *   reasons: string[], members: Member[][], member_counts: number[], loops?: ComparedRow[], sides?: (Side | null)[],
+ *   callers?: (Pair & {key: string | null, label: string, name: string | null})[], lines?: ComparedLine[],
  * }} RowDetails
  */
 

@@ -3,8 +3,9 @@ import { get } from '../../api.js';
 import { button, labelled, linkButton, searchBox, segmented, select } from '../../components/controls.js';
 import { spacer, toolbar } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { count } from '../../format.js';
+import { count, known } from '../../format.js';
 import { csvLink } from '../../grid/tools.js';
+import { measureOf } from '../../measures.js';
 import { shortName } from '../../names.js';
 import { href } from '../../url.js';
 
@@ -30,11 +31,12 @@ const BASES = [
  * @param {HistoryPage} page
  * @param {History} history
  */
-async function functionChoice(page, { rows: [latest], function: followed }) {
+async function functionChoice(page, { rows, function: followed, unit }) {
+  const latest = rows.find((entry) => known(entry[measureOf({ unit }).value])) ?? rows[0];
   const { project, function: chosen } = page.state;
   /** @type {List} */
-  const { rows } = await get(`/runs/${latest.id}/functions`, { limit: OFFERED_FUNCTIONS }, page.signal);
-  const hottest = rows.map((row) => ({ value: `${latest.id}:${row.key}`, label: shortName(row.name) }));
+  const { rows: functions } = await get(`/runs/${latest.id}/functions`, { limit: OFFERED_FUNCTIONS }, page.signal);
+  const hottest = functions.map((row) => ({ value: `${latest.id}:${row.key}`, label: shortName(row.name) }));
   const isOffered = !followed || hottest.some(({ value }) => value === chosen);
   const options = [
     { value: '', label: 'The whole run' },
@@ -48,7 +50,7 @@ async function functionChoice(page, { rows: [latest], function: followed }) {
       select('Function', options, chosen, (value) => page.set({ function: value })),
     ),
     linkButton('Other functions…', href('search', { project }), { kind: 'quiet' }),
-    followed && segmented('Basis', BASES, followed.basis, (value) => page.set({ basis: value })),
+    followed && unit === 's' && segmented('Basis', BASES, followed.basis, (value) => page.set({ basis: value })),
   ];
 }
 
@@ -63,10 +65,12 @@ export async function controls(page, history, grid) {
     { value: '', label: 'All branches' },
     ...history.branches.map((value) => ({ value, label: value })),
   ];
+  const units = [...new Set([...history.units, history.unit])].map((value) => ({ value, label: measureOf({ unit: value }).label }));
   return toolbar(
     h('h1', null, h('a', { href: href('runs', { project }) }, project), ' / History'),
     spacer(),
     grid && (await functionChoice(page, history)),
+    units.length > 1 && select('Unit', units, history.unit, (value) => page.set({ unit: value, function: '' })),
     branches.length > 1 && select('Branch', branches, branch, (value) => page.set({ branch: value, back: 0 })),
     searchBox('Filter runs', q, (value) => page.set({ q: value, back: 0 }, { replace: true })),
     grid && csvLink(grid),

@@ -3,7 +3,8 @@ import { chartCard } from '../../charts/frame.js';
 import { lineChart } from '../../charts/lines.js';
 import { seriesColor } from '../../colors.js';
 import { h } from '../../dom.js';
-import { count, dateTime, known, percent, seconds, signed } from '../../format.js';
+import { count, dateTime, known, percent, signed } from '../../format.js';
+import { measureOf } from '../../measures.js';
 import { shortName } from '../../names.js';
 import { href } from '../../url.js';
 import { windowControls } from './controls.js';
@@ -27,21 +28,28 @@ export const entryHref = ({ function: followed }, { id, previous }) =>
 /** @param {Entry} entry */
 export const shortCommit = ({ commit_id: commit }) => commit?.replace(/^([\da-f]{8})[\da-f]{24,}$/i, '$1');
 
-/** @param {Entry} entry */
-export const changeText = ({ change_percent: change, delta_s: delta }) =>
-  known(change) ? signed(Math.round(change * 10) / 10, percent) : signed(delta, seconds);
+/**
+ * @param {History} history
+ * @param {Entry} entry
+ */
+export function changeText(history, entry) {
+  const { delta, format } = measureOf(history);
+  return known(entry.change_percent) ? signed(Math.round(entry.change_percent * 10) / 10, percent) : signed(entry[delta], format);
+}
 
 /**
  * Keeps the steps, the runs before them, and the fastest and the slowest of each few neighbours.
+ * @param {History} history
  * @param {Entry[]} entries
  */
-function thinned(entries) {
+function thinned(history, entries) {
+  const { value } = measureOf(history);
   if (entries.length <= MOST_DRAWN_RUNS) return entries;
   const size = Math.ceil((2 * entries.length) / MOST_DRAWN_RUNS);
   const kept = new Set([entries[0], entries.at(-1)]);
   for (let first = 0; first < entries.length; first += size) {
-    const timed = entries.slice(first, first + size).filter((entry) => known(entry.time_s));
-    timed.sort((a, b) => Number(a.time_s) - Number(b.time_s));
+    const timed = entries.slice(first, first + size).filter((entry) => known(entry[value]));
+    timed.sort((a, b) => Number(a[value]) - Number(b[value]));
     kept.add(timed[0]).add(timed.at(-1));
   }
   return entries.filter((entry, index) => kept.has(entry) || entry.step || entries[index + 1]?.step);
@@ -53,15 +61,16 @@ function thinned(entries) {
  * @returns {Point}
  */
 function pointOf(history, entry) {
+  const { value: key, delta } = measureOf(history);
   const lines = [
     ['Commit', shortCommit(entry)],
     ['Branch', entry.branch],
-    ['Change', known(entry.delta_s) && changeText(entry)],
+    ['Change', known(entry[delta]) && changeText(history, entry)],
     ['Also differs in', entry.differs_in],
   ];
   return {
     x: entry.number,
-    y: entry.time_s,
+    y: entry[key],
     title: entry.name,
     values: /** @type {[string, string][]} */ (lines.filter(([, value]) => value)),
     href: entryHref(history, entry),
@@ -75,10 +84,10 @@ function pointOf(history, entry) {
  * @returns {Series[]}
  */
 function seriesOf(history, entries) {
-  const drawn = thinned(entries);
+  const drawn = thinned(history, entries);
   const points = drawn.map((entry) => pointOf(history, entry));
   if (entries.length <= MOST_PLAIN_RUNS) return [{ label: 'Runs', points }];
-  const level = drawn.map((entry, index) => ({ ...points[index], y: entry.level_s }));
+  const level = drawn.map((entry, index) => ({ ...points[index], y: entry.level_amount ?? entry.level_s }));
   const label = drawn.length < entries.length ? 'Fastest and slowest runs' : 'Runs';
   return [
     { label, color: 'var(--border-strong)', points: points.map((point) => ({ ...point, ring: undefined })) },
@@ -94,7 +103,8 @@ function seriesOf(history, entries) {
 export function timeline(page, history) {
   const { rows, total, function: followed } = history;
   const entries = [...rows].reverse();
-  if (!entries.some((entry) => known(entry.time_s))) return null;
+  const { value, label, unit, tick: writeCount } = measureOf(history);
+  if (!entries.some((entry) => known(entry[value]))) return null;
   const first = entries[0].number;
   /** @param {number} number */
   const dateAt = (number) => dateTime(entries[number - first].date);
@@ -110,7 +120,7 @@ export function timeline(page, history) {
   };
   const places = Array.from({ length: TICKS + 1 }, (_, tick) => first + Math.round((tick * (rows.length - 1)) / TICKS));
   const steps = entries.filter((entry) => entry.step);
-  const title = followed ? `Time in ${shortName(followed.name)}` : 'Profiled time';
+  const title = followed ? `${label} in ${shortName(followed.name)}` : unit ? 'Profiled time' : label;
   const chart = lineChart({
     label: title,
     x: {
@@ -119,10 +129,10 @@ export function timeline(page, history) {
       tick: tickAt,
       format: dateAt,
     },
-    y: { label: 'Time', unit: 's', include: [0] },
+    y: { label, unit, tick: writeCount, format: writeCount, include: [0] },
     series: seriesOf(history, entries),
     markers:
-      steps.length > MOST_LABELLED_STEPS ? [] : steps.map((step) => ({ x: step.number, label: changeText(step) })),
+      steps.length > MOST_LABELLED_STEPS ? [] : steps.map((step) => ({ x: step.number, label: changeText(history, step) })),
   });
   const caption = [
     rows.length < total && `Runs ${count(first)} to ${count(rows[0].number)} of ${count(total)}.`,

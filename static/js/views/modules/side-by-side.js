@@ -5,10 +5,11 @@ import { OTHER_COLOR, seriesColor } from '../../colors.js';
 import { linkButton } from '../../components/controls.js';
 import { answer, spacer, toolbar } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { fixed, known } from '../../format.js';
+import { known } from '../../format.js';
 import { barCell, missingCell, numberCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
+import { measureOf } from '../../measures.js';
 import { moduleName } from '../../names.js';
 import { href } from '../../url.js';
 import { sumOf } from '../../row-lists/summary.js';
@@ -23,7 +24,7 @@ import { functionsHref } from './one-run.js';
 const CHARTED = 8;
 const MOST_MODULES = 200;
 
-/** @typedef {{runs: ComparedRun[], rows: ModuleRow[], unit: 's' | '%', sentence: string}} Comparison */
+/** @typedef {{runs: ComparedRun[], rows: ModuleRow[], unit: string, sentence: string}} Comparison */
 /** @typedef {(row: ModuleRow, at: number) => string} Addresses of a module's functions in a run */
 
 /**
@@ -32,7 +33,7 @@ const MOST_MODULES = 200;
  */
 function amounts({ rows, unit }) {
   return rows.map((row) => {
-    const values = (unit === 's' ? row.time_s : row.coverage).map((value) => value ?? 0);
+    const values = row[measureOf({ unit }).value].map((value) => value ?? 0);
     return { row, values, most: Math.max(...values) };
   });
 }
@@ -42,7 +43,8 @@ function amounts({ rows, unit }) {
  * @param {Addresses} addressOf
  */
 function picture(comparison, addressOf) {
-  const { runs, unit } = comparison;
+  const { runs } = comparison;
+  const { total, label, unit, tick } = measureOf(comparison);
   const largest = amounts(comparison)
     .sort((a, b) => b.most - a.most)
     .slice(0, CHARTED);
@@ -53,7 +55,7 @@ function picture(comparison, addressOf) {
       color: seriesColor(index),
       href: addressOf(row, at),
     }));
-    const rest = (unit === 's' ? (run.profiled_s ?? 0) : 100) - sumOf(parts);
+    const rest = (run[total] ?? 100) - sumOf(parts);
     return {
       label: run.name,
       href: href('modules', { run: run.id }),
@@ -61,28 +63,30 @@ function picture(comparison, addressOf) {
     };
   });
   const legend = bars[0].parts.map(({ label, color }) => ({ label, color }));
-  const axis = { label: unit === 's' ? 'Time' : 'Coverage', unit };
+  const axis = { label, unit, tick };
   const title = `${axis.label} by module`;
-  return chartCard({ title }, stackedBarChart({ label: title, axis, bars, legend }));
+  return chartCard({ title }, stackedBarChart({ label: title, axis, format: tick, bars, legend }));
 }
 
 /**
+ * @param {Comparison} comparison
  * @param {ComparedRun} run
  * @param {number} at
  * @param {Addresses} addressOf
  * @returns {Column<ModuleRow>[]}
  */
-function runColumns(run, at, addressOf) {
+function runColumns(comparison, run, at, addressOf) {
+  const { value: key, label, unit, bare } = measureOf(comparison);
   const shared = { group: run.name, groupId: String(at), numeric: true };
   /** @param {ModuleRow} row */
   const time = (row) =>
-    known(row.time_s[at])
-      ? h('a', { href: addressOf(row, at), title: 'See its functions' }, fixed(row.time_s[at]))
+    known(row[key][at])
+      ? h('a', { href: addressOf(row, at), title: 'See its functions' }, bare(row[key][at]))
       : missingCell();
   /** @param {ModuleRow} row */
   const share = ({ coverage: { [at]: value } }) => barCell(numberCell(value), known(value) ? value / 100 : null);
   return [
-    { ...shared, key: 'time_s', sort: `time_s:${run.id}`, label: 'Time', unit: 's', width: 72, cell: time },
+    ...(unit === '%' ? [] : [{ ...shared, key, sort: `${key}:${run.id}`, label, unit, width: unit ? 72 : 104, cell: time }]),
     { ...shared, key: 'coverage', sort: `coverage:${run.id}`, label: 'Coverage', unit: '%', width: 96, cell: share },
   ];
 }
@@ -132,7 +136,7 @@ export async function renderSideBySide(page, ids) {
     noun: 'module',
     path: '/compare',
     query: () => ({ ...query, sort: largestFirst }),
-    columns: [nameColumn(ownNames), ...comparison.runs.flatMap((run, at) => runColumns(run, at, addressOf))],
+    columns: [nameColumn(ownNames), ...comparison.runs.flatMap((run, at) => runColumns(comparison, run, at, addressOf))],
     defaultSort: largestFirst,
     locates: true,
   });
