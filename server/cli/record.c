@@ -142,10 +142,6 @@ static gboolean is_rank(const RecordSettings *settings, Rank *rank) {
             (settings->output && output_is_folder(settings->output) && settings->repeat == 1));
 }
 
-static gboolean was_interrupted(int status) {
-    return WIFSIGNALED(status) && (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM);
-}
-
 /* Returns how the command failed, which the caller frees; NULL if it did not. */
 static char *failure_words(int status) {
     if (status == 0 || was_interrupted(status))
@@ -180,21 +176,11 @@ static GPtrArray *import_recording(const RecordSettings *settings, const char *p
     g_autofree char *command = quoted_command(settings->command);
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *date = g_date_time_format(now, "%FT%TZ");
-    g_autofree char *full = g_strdup_printf(
-        "The recording reached its limit on size after %.0f s, so this is only the start of the command's "
-        "work. Lower --frequency, or use --stacks fp or none.",
-        outcome->cut_after_s);
-    const char *warnings[] = {NULL, NULL};
-    if (is_known(outcome->cut_after_s))
-        warnings[0] = full;
-    else if (was_interrupted(outcome->wait_status))
-        warnings[0] = "The command was interrupted, so this is only the start of its work.";
     PerfOptions options = settings->perf;
     options.without_originals = settings->output != NULL;
     options.command = command;
     options.date = date;
-    options.warnings = warnings;
-    options.usage = &outcome->usage;
+    options.outcome = outcome;
     return perf_data_import(path, &options, error);
 }
 

@@ -135,8 +135,6 @@ static void describe(Run *run, const PerfOptions *options) {
         run->command = run_text(run, options->command);
     if (options->date)
         run->date = run_text(run, options->date);
-    for (const char *const *warning = options->warnings; warning && *warning; warning++)
-        run_warn(run, "%s", *warning);
 }
 
 /* A run file holds one run, so each run needs a report of its own to be imported again. */
@@ -159,12 +157,12 @@ static GPtrArray *split_and_finish(const Report *whole, const Script *script, co
     return g_steal_pointer(&reports);
 }
 
-static Script *read_samples(const char *path, GError **error) {
+static Script *read_samples(const char *path, RecorderOutcome outcome, GError **error) {
     if (!perf_tool_check_installed(error))
         return NULL;
     int copy = exec_marks_copy(path);
     g_autofree char *copy_path = g_strdup_printf("/proc/%d/fd/%d", getpid(), copy);
-    Script *script = perf_tool_script(copy < 0 ? path : copy_path, path, error);
+    Script *script = perf_tool_script(copy < 0 ? path : copy_path, path, outcome, error);
     if (copy >= 0)
         close(copy);
     return script;
@@ -174,7 +172,8 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
     static const PerfOptions DEFAULTS;
     options = options ? options : &DEFAULTS;
     g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
-    g_autoptr(Script) script = read_samples(whole_path, error);
+    g_autoptr(Script) script =
+        read_samples(whole_path, options->outcome ? *options->outcome : UNKNOWN_OUTCOME, error);
     if (!script)
         return NULL;
     if (script->profiles->len == 0) {
@@ -182,8 +181,6 @@ GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError
              "The recording has no samples. Give the program more work, or sample more often.");
         return NULL;
     }
-    if (options->usage)
-        script->usage = *options->usage;
     if (options->without_host)
         g_hash_table_remove(script->header, "hostname");
     g_autoptr(Report) report = report_new();

@@ -17,10 +17,9 @@ typedef enum {
 typedef struct {
     Listings listings;
     gboolean without_host;
-    gboolean without_originals;  /* for a run that will not be stored */
-    const char *command, *date;  /* in place of what the recording says; or NULL */
-    const char *const *warnings; /* of what happened as it was made, ending with NULL; or NULL */
-    const CommandUsage *usage;   /* or NULL */
+    gboolean without_originals;     /* for a run that will not be stored */
+    const char *command, *date;     /* in place of what the recording says; or NULL */
+    const RecorderOutcome *outcome; /* or NULL */
 } PerfOptions;
 
 /* Whether `path` is a regular file that starts as a recording does, or the folder that `perf record

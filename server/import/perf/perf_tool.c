@@ -130,7 +130,8 @@ static char *find_bare_sample(gpointer data, int process, double time_s) {
 }
 
 /* `complaint` gets perf's standard error if it fails, which the caller frees. */
-static Script *run_script(const char *path, const char *fields, char **complaint, GError **error) {
+static Script *run_script(const char *path, const char *fields, RecorderOutcome outcome, char **complaint,
+                          GError **error) {
     /* Inlining is left to libdw: perf misses most of it. Its default depth is 127. */
     const char *argv[] = {"perf",
                           "script",
@@ -153,6 +154,7 @@ static Script *run_script(const char *path, const char *fields, char **complaint
     BareSamples bare = {path};
     script->find_place = find_bare_sample;
     script->finder = &bare;
+    script->outcome = outcome;
     gboolean is_read = output != NULL;
     for (char *line; is_read && (line = perf_output_line(output));)
         is_read = script_read_line(script, line, error);
@@ -170,14 +172,14 @@ static Script *run_script(const char *path, const char *fields, char **complaint
     return g_steal_pointer(&script);
 }
 
-Script *perf_tool_script(const char *path, const char *shown_path, GError **error) {
+Script *perf_tool_script(const char *path, const char *shown_path, RecorderOutcome outcome, GError **error) {
     g_autofree char *complaint = NULL;
     Script *script = NULL;
     /* `perf record --per-thread` takes no times, and registers come only if asked for. */
     for (gboolean has_times = TRUE, has_registers = TRUE;;) {
         g_autofree char *fields = g_strconcat("pid,tid,period,event,ip,sym,symoff,dso",
                                               has_times ? ",time" : "", has_registers ? ",uregs" : "", NULL);
-        script = run_script(path, fields, &complaint, error);
+        script = run_script(path, fields, outcome, &complaint, error);
         if (complaint && has_times && strstr(complaint, "TIME attribute"))
             has_times = FALSE;
         else if (complaint && has_registers && strstr(complaint, "UREGS attribute"))

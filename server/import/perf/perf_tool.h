@@ -19,7 +19,7 @@ void perf_output_free(PerfOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PerfOutput, perf_output_free)
 
 /* Returns the samples of the recording at `path`, closed and with their offsets. The caller frees them. */
-Script *perf_tool_script(const char *path, const char *shown_path, GError **error);
+Script *perf_tool_script(const char *path, const char *shown_path, RecorderOutcome outcome, GError **error);
 
 /* Returns the build id, in hex, that the recording holds for each path. The caller frees the table. */
 GHashTable *perf_tool_build_ids(const char *path, GError **error);

@@ -6,15 +6,12 @@
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <linux/perf_event.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/syscall.h>
-#include <sys/wait.h>
 
 #include "base/error.h"
 #include "import/perf/perf_tool.h"
-#include "model/metric.h"
 
 #define PARANOID_SETTING "/proc/sys/kernel/perf_event_paranoid"
 #define MOST_FILE_BYTES (2LL << 30)
@@ -198,7 +195,7 @@ static GStrv process_status(GPid process) {
 }
 
 /* Ask once perf has ended, and before it is reaped. wait4 would add perf's own use to that of its child. */
-static CommandUsage usage_of_command(GPid perf) {
+static void read_usage(GPid perf, RecorderOutcome *outcome) {
     enum {
         MINOR_FAULTS = 8,
         MAJOR_FAULTS = 10,
@@ -206,10 +203,10 @@ static CommandUsage usage_of_command(GPid perf) {
     };
     g_auto(GStrv) fields = process_status(perf);
     if (!fields || g_strv_length(fields) <= SYSTEM_TICKS)
-        return (CommandUsage){MISSING, MISSING};
-    return (CommandUsage){g_ascii_strtod(fields[SYSTEM_TICKS], NULL) / (double)sysconf(_SC_CLK_TCK),
-                          g_ascii_strtod(fields[MINOR_FAULTS], NULL) +
-                              g_ascii_strtod(fields[MAJOR_FAULTS], NULL)};
+        return;
+    outcome->system_s = g_ascii_strtod(fields[SYSTEM_TICKS], NULL) / (double)sysconf(_SC_CLK_TCK);
+    outcome->page_faults =
+        g_ascii_strtod(fields[MINOR_FAULTS], NULL) + g_ascii_strtod(fields[MAJOR_FAULTS], NULL);
 }
 
 static gboolean has_ended(GPid perf, int flags) {
@@ -263,8 +260,9 @@ static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutc
             disable_other_rates(recorder, pace.rate);
         }
     }
+    outcome->last_rate = pace.rate;
     if (!is_known(outcome->cut_after_s))
-        outcome->usage = usage_of_command(perf);
+        read_usage(perf, outcome);
     waitpid(perf, &outcome->wait_status, 0);
 }
 
@@ -301,7 +299,7 @@ static gboolean record(const Recorder *recorder, char *const *command, RecorderO
 
 gboolean recorder_run(char *const *command, const RecorderOptions *options, const char *path,
                       RecorderOutcome *outcome, GError **error) {
-    *outcome = (RecorderOutcome){0, MISSING, {MISSING, MISSING}};
+    *outcome = UNKNOWN_OUTCOME;
     if (!perf_tool_check_installed(error))
         return FALSE;
     g_autofree char *control_path = g_strconcat(path, ".control", NULL);

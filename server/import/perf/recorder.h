@@ -1,7 +1,10 @@
 /* Runs a command under `perf record`, for the command line alone. No shell is involved. */
 #pragma once
 
-#include <glib.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "model/metric.h"
 
 typedef enum {
     UNWIND_DWARF,
@@ -20,17 +23,19 @@ typedef struct {
     gint64 most_file_bytes; /* or 0 for 2 GB */
 } RecorderOptions;
 
-/* Of the command and the children that it waited for; MISSING where unknown. */
+/* What a recording's file does not say. */
 typedef struct {
-    double system_s;
-    double page_faults;
-} CommandUsage;
-
-typedef struct {
-    int wait_status;    /* how the command ended */
-    double cut_after_s; /* when the file was full and sampling stopped, or MISSING */
-    CommandUsage usage;
+    int wait_status;              /* how the command ended */
+    double cut_after_s;           /* when the file was full and sampling stopped, or MISSING */
+    double system_s, page_faults; /* of the command and the children that it waited for, or MISSING */
+    guint last_rate; /* samples of a later one came before it was switched off, and are surplus */
 } RecorderOutcome;
+
+#define UNKNOWN_OUTCOME ((RecorderOutcome){0, MISSING, MISSING, MISSING, G_MAXUINT})
+
+static inline gboolean was_interrupted(int wait_status) {
+    return WIFSIGNALED(wait_status) && (WTERMSIG(wait_status) == SIGINT || WTERMSIG(wait_status) == SIGTERM);
+}
 
 /* Runs `command` on our own standard streams, and records its CPU time in `path`. It fails if perf cannot
  * record. Ctrl-C ends the command, and not us. */

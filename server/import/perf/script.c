@@ -41,7 +41,7 @@ Script *script_new(gboolean with_offsets) {
     script->frames = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     script->stack = index_list_new();
     script->first_sample_s = script->last_sample_s = MISSING;
-    script->usage = (CommandUsage){MISSING, MISSING};
+    script->outcome = UNKNOWN_OUTCOME;
     return script;
 }
 
@@ -284,6 +284,8 @@ static gboolean repeats_faster_rate(const Script *script) {
     const ScriptLine *line = &script->open.line;
     if (!g_str_has_prefix(line->event, RATE_EVENT_PREFIX))
         return FALSE;
+    if ((guint)g_ascii_digit_value(line->event[strlen(RATE_EVENT_PREFIX)]) > script->outcome.last_rate)
+        return TRUE;
     const ProfileThread *thread = open_thread(script);
     return line->period > 2 * thread->last_period &&
            line->time_s - thread->last_time_s < (double)line->period / 2e9;

@@ -30,7 +30,7 @@ typedef struct {
     guint64 moduleless_samples; /* those with nothing but inlined frames at their address */
     guint64 lost_events;
     gboolean excludes_kernel;
-    CommandUsage usage;  /* for `record` to fill in */
+    RecorderOutcome outcome;
     double lost_percent; /* of the samples, as perf's own warning says */
     Mappings *mappings;  /* NULL unless offsets in files are wanted */
     /* perf prints no place for a sample whose stack it could not copy, as when a large local array leaves the

@@ -28,8 +28,8 @@ static void describe_run(Run *run, const Script *script) {
     const char *program = tasks_busiest_program(script->tasks);
     run->executable = program ? run_text(run, base_name(program)) : NULL;
     run->wall_s = tasks_wall_time(script->tasks);
-    run->page_faults = script->usage.page_faults;
-    run->unsampled_system_s = script->excludes_kernel ? script->usage.system_s : MISSING;
+    run->page_faults = script->outcome.page_faults;
+    run->unsampled_system_s = script->excludes_kernel ? script->outcome.system_s : MISSING;
 
     const char *release = g_hash_table_lookup(script->header, "os release");
     const char *captured = g_hash_table_lookup(script->header, "captured on");
@@ -154,7 +154,8 @@ static void warn_of_threads(Run *run, const Script *script) {
     int longest = run_longest_thread(run);
     double most = longest == NO_NUMBER ? MISSING : run_thread(run, (guint)longest)->time_s;
     double elapsed = known_or(run->wall_s, script->last_sample_s - script->first_sample_s);
-    if (elapsed > 2 * (most + known_or(run->unsampled_system_s, 0)) + least_notable_s)
+    if (!is_known(script->outcome.cut_after_s) &&
+        elapsed > 2 * (most + known_or(run->unsampled_system_s, 0)) + least_notable_s)
         run_warn(run,
                  "The program took %.2f s, but no thread was sampled for more than %.2f s. Time %s is not "
                  "sampled.%s",
@@ -185,6 +186,16 @@ static void warn_of_text(Run *run, const Script *script) {
                  script->lost_percent);
 }
 
+static void warn_of_outcome(Run *run, const RecorderOutcome *outcome) {
+    if (is_known(outcome->cut_after_s))
+        run_warn(run,
+                 "The recording reached its limit on size after %.0f s, so this is only the start of the "
+                 "command's work. Lower --frequency, or use --stacks fp or none.",
+                 outcome->cut_after_s);
+    else if (was_interrupted(outcome->wait_status))
+        run_warn(run, "The command was interrupted, so this is only the start of its work.");
+}
+
 void script_add_runs(const Script *script, const char *name, Report *report) {
     for (guint i = 0; i < script->profiles->len; i++) {
         const Profile *profile = g_ptr_array_index(script->profiles, i);
@@ -192,6 +203,7 @@ void script_add_runs(const Script *script, const char *name, Report *report) {
         Run *run = report_add_run(report, script->profiles->len > 1 ? with_event : name);
         describe_run(run, script);
         profile_add_rows(profile, run);
+        warn_of_outcome(run, &script->outcome);
         warn_of_event(run, profile);
         warn_of_stacks(run, script, profile);
         warn_of_threads(run, script);

@@ -29,7 +29,7 @@ static void check_limit_on_size(void) {
                      &error)) {
         g_assert_cmpfloat(outcome.cut_after_s, >, 0);
         g_assert_cmpint(WEXITSTATUS(outcome.wait_status), ==, 7);
-        assert_missing(outcome.usage.system_s);
+        assert_missing(outcome.system_s);
     } else {
         g_assert_true(error->code == ERROR_FORBIDDEN || error->code == ERROR_NOT_FOUND);
         g_test_skip(error->message);
