@@ -19,7 +19,16 @@ static const char *match_fixed(const char **pattern, const char *text) {
     return text;
 }
 
+/* A quick no, which is the answer for most patterns of a list. Of the wildcards, only "^" is past "=". */
+static inline gboolean starts_otherwise(const char *pattern, const char *text) {
+    while (*pattern == *text && (*pattern >= '_' || *pattern == '.'))
+        pattern++, text++;
+    return *pattern != *text && *pattern > '=' && *pattern != '^';
+}
+
 const char *pattern_prefix(const char *pattern, const char *text) {
+    if (starts_otherwise(pattern, text))
+        return NULL;
     text = match_fixed(&pattern, text);
     return text && *pattern ? text + strlen(text) : text;
 }
@@ -32,7 +41,10 @@ gboolean pattern_matches(const char *pattern, const char *text, Capture *capture
         if (captured && !*text)
             return FALSE;
         const char *stop = *pattern ? text + captured : text + strlen(text), *rest, *end;
+        gboolean is_literal = *pattern && !strchr("*=#%^", *pattern);
         for (;; stop++) {
+            if (is_literal && !(stop = strchr(stop, *pattern)))
+                return FALSE;
             rest = pattern;
             end = match_fixed(&rest, stop);
             if (end && (*rest || !*end))
@@ -49,10 +61,8 @@ gboolean pattern_matches(const char *pattern, const char *text, Capture *capture
 }
 
 gboolean any_pattern_matches(const char *const *patterns, const char *text) {
-    for (; patterns && *patterns; patterns++) {
-        gboolean starts_otherwise = **patterns != *text && (g_ascii_isalpha(**patterns) || **patterns == '_');
-        if (!starts_otherwise && pattern_matches(*patterns, text, NULL))
+    for (; patterns && *patterns; patterns++)
+        if (!starts_otherwise(*patterns, text) && pattern_matches(*patterns, text, NULL))
             return TRUE;
-    }
     return FALSE;
 }

@@ -154,7 +154,9 @@ CodeKind function_kind(CodeKind module, const char *symbol) {
     if (!symbol || module == CODE_KERNEL || module == CODE_OPENMP || module == CODE_MPI)
         return module;
     char name[LONGEST_NAME + 1];
-    g_strlcpy(name, symbol, MIN(sizeof name, strcspn(symbol, in_c_library ? "@." : "@") + 1));
+    gsize length = MIN(strcspn(symbol, in_c_library ? "@." : "@"), LONGEST_NAME);
+    memcpy(name, symbol, length);
+    name[length] = '\0';
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         CodeKind kind = KINDS[i].kind;
         gboolean is_runtime = kind == CODE_OPENMP || kind == CODE_MPI;

@@ -54,46 +54,43 @@ Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
     return digest;
 }
 
-typedef struct {
-    gint64 id;
-    const char *module, *name;
-} StoredSymbol;
-
-static int by_id(const void *a, const void *b) {
-    gint64 left = (*(StoredSymbol *const *)a)->id, right = (*(StoredSymbol *const *)b)->id;
-    return (left > right) - (left < right);
-}
-
-/* In the table's order, so that each of its pages is read once. */
-static void read_symbols(Transaction *transaction, StoredSymbol *symbols, guint count, GStringChunk *texts) {
-    g_autoptr(GPtrArray) sorted = g_ptr_array_sized_new(count);
-    for (guint i = 0; i < count; i++)
-        g_ptr_array_add(sorted, &symbols[i]);
-    g_ptr_array_sort(sorted, by_id);
-    for (guint i = 0; i < count; i++) {
-        StoredSymbol *symbol = g_ptr_array_index(sorted, i);
-        sqlite3_stmt *query =
-            db_query(transaction, "SELECT module, name FROM symbols WHERE id = ?", "i", symbol->id);
-        if (db_next(transaction, query)) {
-            symbol->module = g_string_chunk_insert_const(texts, db_text(query, 0));
-            symbol->name = g_string_chunk_insert(texts, db_text(query, 1));
-        }
+/* Ids are hashes, so a bucket for each range of them holds about one. The caller frees the result. */
+static gint64 *sorted_ids(const GArray *ids) {
+    guint bits = g_bit_storage(ids->len);
+    g_autofree guint *ends = g_new0(guint, (1UL << bits) + 1);
+    const guint64 *unsorted = (const guint64 *)(void *)ids->data, sign = 1ULL << 63;
+    for (guint i = 0; i < ids->len; i++)
+        ends[((unsorted[i] ^ sign) >> (64 - bits)) + 1]++;
+    for (gsize bucket = 1; bucket < 1UL << bits; bucket++)
+        ends[bucket] += ends[bucket - 1];
+    gint64 *sorted = g_new(gint64, ids->len + 1);
+    for (guint i = 0; i < ids->len; i++)
+        sorted[ends[(unsorted[i] ^ sign) >> (64 - bits)]++] = (gint64)unsorted[i];
+    for (guint i = 1; i < ids->len; i++) {
+        gint64 id = sorted[i];
+        guint at = i;
+        for (; at > 0 && sorted[at - 1] > id; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = id;
     }
+    return sorted;
 }
 
+/* In the table's order, so that each of its pages is read once. The next row is tried before a search. */
 gboolean store_visit_symbols(Store *store, const GArray *ids, SymbolVisitor visit, gpointer data,
                              GError **error) {
-    enum {
-        TEXT_BLOCK_BYTES = 1 << 16
-    };
-    g_autoptr(GStringChunk) texts = g_string_chunk_new(TEXT_BLOCK_BYTES);
-    g_autofree StoredSymbol *symbols = g_new0(StoredSymbol, ids->len + 1);
-    for (guint i = 0; i < ids->len; i++)
-        symbols[i].id = (gint64)g_array_index(ids, guint64, i);
+    g_autofree gint64 *sorted = sorted_ids(ids);
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    read_symbols(transaction, symbols, ids->len, texts);
-    for (guint i = 0; i < ids->len; i++)
-        if (symbols[i].name)
-            visit((guint64)symbols[i].id, symbols[i].module, symbols[i].name, data);
+    sqlite3_stmt *query = NULL;
+    for (guint i = 0; i < ids->len; i++) {
+        if (!query || !db_next(transaction, query) || sqlite3_column_int64(query, 0) != sorted[i]) {
+            query = db_query(transaction, "SELECT id, module, name FROM symbols WHERE id >= ? ORDER BY id", "i",
+                             sorted[i]);
+            if (!db_next(transaction, query))
+                break;
+        }
+        if (sqlite3_column_int64(query, 0) == sorted[i])
+            visit((guint64)sorted[i], db_text(query, 1), db_text(query, 2), data);
+    }
     return transaction_commit(transaction, error);
 }

@@ -22,7 +22,7 @@ static void clear_column(gpointer data) {
 }
 
 Comparison *comparison_new(const CompareOptions *options) {
-    Comparison *comparison = g_new(Comparison, 1);
+    Comparison *comparison = g_atomic_rc_box_new(Comparison);
     *comparison = (Comparison){.options = *options,
                                .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref),
                                .digests = g_ptr_array_new_with_free_func((GDestroyNotify)digest_unref),
@@ -35,7 +35,8 @@ Comparison *comparison_new(const CompareOptions *options) {
     return comparison;
 }
 
-void comparison_free(Comparison *comparison) {
+static void clear_comparison(gpointer data) {
+    Comparison *comparison = data;
     g_clear_pointer(&comparison->pairing, pairing_free);
     g_clear_pointer(&comparison->joins, g_ptr_array_unref);
     g_ptr_array_unref(comparison->runs);
@@ -50,7 +51,14 @@ void comparison_free(Comparison *comparison) {
     g_free(comparison->row_sums);
     g_free(comparison->largest_changes);
     g_clear_pointer(&comparison->movers, g_array_unref);
-    g_free(comparison);
+}
+
+Comparison *comparison_ref(Comparison *comparison) {
+    return g_atomic_rc_box_acquire(comparison);
+}
+
+void comparison_unref(Comparison *comparison) {
+    g_atomic_rc_box_release_full(comparison, clear_comparison);
 }
 
 gboolean comparison_needs_rows(const CompareOptions *options) {

@@ -98,8 +98,9 @@ typedef struct {
 
 /* To compare: add the runs, set `joins` if there are any, and call comparison_compute once. */
 Comparison *comparison_new(const CompareOptions *options);
-void comparison_free(Comparison *comparison);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
+Comparison *comparison_ref(Comparison *comparison);
+void comparison_unref(Comparison *comparison);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_unref)
 
 /* Whether the runs must come with their rows. Otherwise a summary and the digest of its functions will do. */
 gboolean comparison_needs_rows(const CompareOptions *options);

@@ -65,15 +65,22 @@ const char *runtime_name(CodeKind kind) {
     return kind == CODE_OPENMP ? "OpenMP runtime" : kind == CODE_MPI ? "MPI" : NULL;
 }
 
+/* Returns the copy's length. It may be made in place. */
+static gsize copy_without(char *copy, const char *text, gsize length, char ignored) {
+    gsize count = 0;
+    for (const char *end = text + length, *stop; text < end; text = stop + 1) {
+        stop = memchr(text, ignored, (gsize)(end - text)) ?: end;
+        memmove(copy + count, text, (gsize)(stop - text));
+        count += (gsize)(stop - text);
+    }
+    return count;
+}
+
 /* Demanglers disagree on spaces, as in "> >", so they never count. */
 static guint64 hash_without(const char *text, gsize length, char ignored) {
     g_autofree char *kept = g_malloc(length + 1);
-    gsize count = 0;
-    for (gsize i = 0; i < length; i++) {
-        kept[count] = text[i];
-        count += text[i] != ' ' && text[i] != ignored;
-    }
-    return XXH3_64bits(kept, count);
+    gsize count = copy_without(kept, text, length, ' ');
+    return XXH3_64bits(kept, ignored == ' ' ? count : copy_without(kept, kept, count, ignored));
 }
 
 /* Where "_mp_" parts a module from a routine, and where it is part of a name, one symbol cannot tell. */

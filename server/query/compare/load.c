@@ -5,8 +5,12 @@
 #include "analysis/compare/by_source.h"
 #include "analysis/compare/crowd.h"
 #include "analysis/compare/inlining.h"
+#include "base/cache.h"
+#include "model/footprint.h"
 #include "store/digests.h"
 #include "store/joins.h"
+
+#define RECENT_BYTES (48U << 20)
 
 gboolean comparison_add_stored(Comparison *comparison, Store *store, gint64 id, gboolean is_repeat,
                                GError **error) {
@@ -82,7 +86,7 @@ static Run *load_view(const Run *run, SourceFigures figures, gpointer store, GEr
 }
 
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
-    if (store && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
+    if (store && !comparison->joins && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
     if (!comparison_choose_functions(comparison, load_view, store, error) ||
         !comparison_compute(comparison, store ? load_symbols : NULL, store, error))
@@ -154,6 +158,53 @@ gboolean parse_compare_options(const Request *request, CompareOptions *options, 
     return param_number(request, "margin", 0, MOST_MARGIN_PERCENT, &options->margin_percent, error);
 }
 
+/* A hash of all that a comparison of stored runs is computed from. */
+static gint64 identity_of(const Comparison *comparison, const Store *store) {
+    const CompareOptions *options = &comparison->options;
+    g_autofree char *chosen = g_strdup_printf("%s %d %d %d %d %a %u %u", store_folder(store), options->exact,
+                                              options->basis, options->functions, options->total,
+                                              options->margin_percent, options->baseline, options->focus);
+    guint64 hash = hash_text(chosen);
+    for (guint i = 0; i < comparison->columns->len; i++)
+        hash = hash_mix(hash, comparison_column(comparison, i)->count);
+    for (guint i = 0; i < comparison->runs->len; i++)
+        hash = hash_mix(hash_mix(hash, (guint64)comparison_run(comparison, i)->id),
+                        (guint64)comparison_run(comparison, i)->revision);
+    for (guint i = 0; i < comparison->joins->len; i++)
+        hash = hash_mix(hash, (guint64)((const Join *)comparison->joins->pdata[i])->id);
+    return (gint64)hash;
+}
+
+/* With the runs and digests that it keeps from being freed. */
+static gsize comparison_footprint(const Comparison *comparison) {
+    gsize bytes = comparison->pairing->row_count *
+                  (sizeof(PairedRow) + comparison->runs->len * (sizeof(double) + sizeof(guint32)));
+    for (guint i = 0; i < comparison->runs->len; i++)
+        bytes += run_footprint(comparison_run(comparison, i)) +
+                 g_bytes_get_size(comparison_digest(comparison, i)->packed);
+    return bytes;
+}
+
+static gpointer new_recent(gpointer unused G_GNUC_UNUSED) {
+    return cache_new(RECENT_BYTES, (GBoxedCopyFunc)comparison_ref, (GDestroyNotify)comparison_unref);
+}
+
+/* Scrolling, sorting and searching ask for one comparison again and again, so the latest of each kind is
+ * kept. Returns a reference to that one or to `comparison`. */
+static Comparison *compute_unless_recent(Comparison *comparison, Store *store, GError **error) {
+    static GOnce once = G_ONCE_INIT;
+    Cache *recent = g_once(&once, new_recent, NULL);
+    gint64 kind = 2 * comparison->options.by + comparison->options.nested;
+    gint64 identity = identity_of(comparison, store);
+    Comparison *same = cache_get(recent, kind, identity);
+    if (same || !comparison_compute_stored(comparison, store, error))
+        return same;
+    gsize bytes = comparison_footprint(comparison);
+    if (bytes <= RECENT_BYTES)
+        cache_put(recent, kind, identity, comparison, bytes);
+    return comparison_ref(comparison);
+}
+
 Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error) {
     g_autoptr(Comparison) comparison = comparison_new(options);
     CompareOptions *chosen = &comparison->options;
@@ -163,8 +214,8 @@ Comparison *load_comparison(const Request *request, const CompareOptions *option
                                                          &chosen->baseline, error)) &&
                     (!focus || comparison_find_column(comparison, "focus", focus, chosen->baseline,
                                                       &chosen->focus, error)) &&
-                    comparison_compute_stored(comparison, request->store, error);
-    return done ? g_steal_pointer(&comparison) : NULL;
+                    (comparison->joins = load_joins_of_runs(request->store, comparison->runs, error));
+    return done ? compute_unless_recent(comparison, request->store, error) : NULL;
 }
 
 Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested,

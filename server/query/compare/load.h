@@ -29,9 +29,10 @@ gboolean comparison_find_column(const Comparison *comparison, const char *name, 
 /* Reads by, functions, time, pairing, basis and margin. */
 gboolean parse_compare_options(const Request *request, CompareOptions *options, GError **error);
 
-/* Compares the loops of the runs of `functions`, on its terms. The caller frees the result. */
+/* Compares the loops of the runs of `functions`, on its terms. The caller unrefs the result. */
 Comparison *load_loop_comparison(const Request *request, const Comparison *functions, gboolean nested,
                                  GError **error);
 
-/* Reads runs, baseline and focus, and compares. The caller frees the result. */
+/* Reads runs, baseline and focus, and compares. The caller unrefs the result and must not change it:
+ * recent ones are shared. */
 Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error);

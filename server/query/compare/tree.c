@@ -96,7 +96,7 @@ static gboolean reply_nests(Request *request, const PageQuery *query, const char
         page.lines = closed_page(query, &total, &located, error);
     } else {
         page.loops.comparison = request_keep(
-            request, load_loop_comparison(request, query->comparison, TRUE, error), comparison_free);
+            request, load_loop_comparison(request, query->comparison, TRUE, error), comparison_unref);
         page.lines = page.loops.comparison
                          ? open_page(query, page.loops.comparison, open, &total, &located, error)
                          : NULL;
@@ -124,7 +124,7 @@ gboolean query_compare(Request *request, GError **error) {
         return FALSE;
     const char *function = options.by == COMPARE_LOOPS ? request_param(request, "function") : NULL;
     query.filter = (CompareFilter){only, query.list.search, query.list.module, function};
-    query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_free);
+    query.comparison = request_keep(request, load_comparison(request, &options, error), comparison_unref);
     const char *open =
         options.by == COMPARE_FUNCTIONS && !query.list.as_csv ? request_param(request, "open") : NULL;
     return query.comparison &&

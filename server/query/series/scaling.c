@@ -275,7 +275,7 @@ gboolean query_scaling(Request *request, GError **error) {
         return FALSE;
     scaling_compute(scaling);
     Comparison *comparison =
-        scaling->points->len ? request_keep(request, comparison_new(&options), comparison_free) : NULL;
+        scaling->points->len ? request_keep(request, comparison_new(&options), comparison_unref) : NULL;
     if (comparison && !(compare_points(comparison, scaling, request->store, error) &&
                         choose_focus(request, scaling, comparison, &focus, error)))
         return FALSE;
