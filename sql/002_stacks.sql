@@ -85,3 +85,20 @@ CREATE TABLE carried_joins (
 -- From the resource usage of a recorded command.
 ALTER TABLE runs ADD COLUMN unsampled_system_s REAL;
 ALTER TABLE runs ADD COLUMN page_faults REAL;
+
+-- A large run's functions and loops once more, in blocks that load quickly (server/store/packed_rows.c). They are
+-- derived, and made again when absent or of another layout, so any of them may be deleted.
+CREATE TABLE packed_rows (
+    run_id INTEGER NOT NULL REFERENCES runs ON DELETE CASCADE,
+    block  INTEGER NOT NULL, -- from 0
+    layout INTEGER NOT NULL, -- a hash of the columns' names
+    zstd   BLOB NOT NULL,
+    PRIMARY KEY (run_id, block)
+) STRICT;
+
+CREATE TRIGGER unpack_functions AFTER UPDATE ON functions BEGIN
+    DELETE FROM packed_rows WHERE run_id = new.run_id;
+END;
+CREATE TRIGGER unpack_loops AFTER UPDATE ON loops BEGIN
+    DELETE FROM packed_rows WHERE run_id = new.run_id;
+END;

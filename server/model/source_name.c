@@ -213,7 +213,8 @@ static guint strip_suffixes(GString *name) {
  */
 static guint strip_clone_notes(GString *name) {
     static const char NOTE[] = " [clone ";
-    const char *bracketed = strstr(name->str, " (.") && g_str_has_suffix(name->str, ")") ? g_strrstr(name->str, " (.") : NULL;
+    const char *bracketed =
+        strstr(name->str, " (.") && g_str_has_suffix(name->str, ")") ? g_strrstr(name->str, " (.") : NULL;
     if (bracketed && bracketed[strlen(" (.")] != '.') {
         gssize at = bracketed - name->str;
         g_string_truncate(name, name->len - 1);

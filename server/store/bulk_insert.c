@@ -6,15 +6,6 @@ enum {
     BATCH_ROWS = 32
 };
 
-typedef struct {
-    int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT, or 0 for NULL */
-    union {
-        gint64 integer;
-        double number;
-        const char *text;
-    };
-} BoundValue;
-
 struct BulkInsert {
     Transaction *transaction;
     const char *into;
@@ -22,7 +13,7 @@ struct BulkInsert {
     gsize width;
     gboolean *is_used;       /* by column; it only ever turns on, so statements are remade few times */
     sqlite3_stmt *statement; /* for a whole batch of the used columns, or NULL */
-    BoundValue *cells;
+    DbValue *cells;
     gsize rows;
     GPtrArray *taken;
 };
@@ -37,7 +28,7 @@ BulkInsert *bulk_insert_new(Transaction *transaction, const char *into, const ch
                            width,
                            g_new0(gboolean, width),
                            NULL,
-                           g_new0(BoundValue, width * BATCH_ROWS),
+                           g_new0(DbValue, width * BATCH_ROWS),
                            0,
                            g_ptr_array_new_with_free_func(g_free)};
     return insert;
@@ -47,7 +38,7 @@ static void forget_statement(BulkInsert *insert) {
     sqlite3_finalize(g_steal_pointer(&insert->statement));
 }
 
-static void set_cell(BulkInsert *insert, int column, BoundValue cell) {
+static void set_cell(BulkInsert *insert, int column, DbValue cell) {
     insert->cells[insert->rows * insert->width + (gsize)column] = cell;
     if (!insert->is_used[column]) {
         insert->is_used[column] = TRUE;
@@ -56,17 +47,17 @@ static void set_cell(BulkInsert *insert, int column, BoundValue cell) {
 }
 
 void bulk_set_integer(BulkInsert *insert, int column, gint64 value) {
-    set_cell(insert, column, (BoundValue){SQLITE_INTEGER, .integer = value});
+    set_cell(insert, column, (DbValue){SQLITE_INTEGER, .integer = value});
 }
 
 void bulk_set_number(BulkInsert *insert, int column, double value) {
     if (is_known(value))
-        set_cell(insert, column, (BoundValue){SQLITE_FLOAT, .number = value});
+        set_cell(insert, column, (DbValue){SQLITE_FLOAT, .number = value});
 }
 
 void bulk_set_text(BulkInsert *insert, int column, const char *text) {
     if (text)
-        set_cell(insert, column, (BoundValue){SQLITE_TEXT, .text = text});
+        set_cell(insert, column, (DbValue){SQLITE_TEXT, .text = text});
 }
 
 void bulk_take_text(BulkInsert *insert, int column, char *text) {
@@ -89,7 +80,7 @@ static sqlite3_stmt *prepare_batch(const BulkInsert *insert) {
     return db_prepare_once(insert->transaction, sql->str);
 }
 
-static void bind_cell(sqlite3_stmt *statement, int index, const BoundValue *cell) {
+static void bind_cell(sqlite3_stmt *statement, int index, const DbValue *cell) {
     if (cell->type == SQLITE_INTEGER)
         sqlite3_bind_int64(statement, index, cell->integer);
     else if (cell->type == SQLITE_FLOAT)
@@ -107,9 +98,13 @@ static void write_batch(BulkInsert *insert) {
             if (insert->is_used[column])
                 bind_cell(insert->statement, index++, &insert->cells[row * insert->width + column]);
     db_next(insert->transaction, insert->statement);
-    memset(insert->cells, 0, insert->rows * insert->width * sizeof(BoundValue));
+    memset(insert->cells, 0, insert->rows * insert->width * sizeof(DbValue));
     g_ptr_array_set_size(insert->taken, 0);
     insert->rows = 0;
+}
+
+const DbValue *bulk_row(const BulkInsert *insert) {
+    return &insert->cells[insert->rows * insert->width];
 }
 
 void bulk_end_row(BulkInsert *insert) {

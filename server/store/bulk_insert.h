@@ -15,6 +15,9 @@ void bulk_set_integer(BulkInsert *insert, int column, gint64 value);
 void bulk_set_number(BulkInsert *insert, int column, double value);
 void bulk_set_text(BulkInsert *insert, int column, const char *text);
 void bulk_take_text(BulkInsert *insert, int column, char *text);
+
+/* The current row as set so far. */
+const DbValue *bulk_row(const BulkInsert *insert);
 void bulk_end_row(BulkInsert *insert);
 
 /* Writes the last rows and frees `insert`. */

@@ -308,3 +308,16 @@ GBytes *db_bytes(sqlite3_stmt *statement, int column) {
     const void *data = sqlite3_column_blob(statement, column);
     return g_bytes_new(data, (gsize)sqlite3_column_bytes(statement, column));
 }
+
+guint db_cells(sqlite3_stmt *statement, DbValue *cells) {
+    int count = sqlite3_column_count(statement);
+    for (int column = 0; column < count; column++) {
+        int type = sqlite3_column_type(statement, column);
+        cells[column] =
+            type == SQLITE_INTEGER ? (DbValue){type, .integer = sqlite3_column_int64(statement, column)}
+            : type == SQLITE_FLOAT ? (DbValue){type, .number = sqlite3_column_double(statement, column)}
+            : type == SQLITE_TEXT  ? (DbValue){type, .text = db_text(statement, column)}
+                                   : (DbValue){0};
+    }
+    return (guint)count;
+}

@@ -78,6 +78,26 @@ const char *db_text(sqlite3_stmt *statement, int column);
 double db_number(sqlite3_stmt *statement, int column);
 GBytes *db_bytes(sqlite3_stmt *statement, int column);
 
+typedef struct {
+    int type; /* SQLITE_INTEGER, SQLITE_FLOAT, SQLITE_TEXT, or 0 for NULL */
+    union {
+        gint64 integer;
+        double number;
+        const char *text;
+    };
+} DbValue;
+
+static inline gint64 value_integer(DbValue value, gint64 otherwise) {
+    return value.type == SQLITE_INTEGER ? value.integer : otherwise;
+}
+
+static inline const char *value_text(DbValue value) {
+    return value.type == SQLITE_TEXT ? value.text : NULL;
+}
+
+/* Fills `cells` with the current row, whose texts live until the next step. Returns how many it has. */
+guint db_cells(sqlite3_stmt *statement, DbValue *cells);
+
 /* Runs several statements, such as a migration. */
 void db_script(Transaction *transaction, const char *sql);
 

@@ -84,8 +84,8 @@ gboolean store_visit_symbols(Store *store, const GArray *ids, SymbolVisitor visi
     sqlite3_stmt *query = NULL;
     for (guint i = 0; i < ids->len; i++) {
         if (!query || !db_next(transaction, query) || sqlite3_column_int64(query, 0) != sorted[i]) {
-            query = db_query(transaction, "SELECT id, module, name FROM symbols WHERE id >= ? ORDER BY id", "i",
-                             sorted[i]);
+            query = db_query(transaction, "SELECT id, module, name FROM symbols WHERE id >= ? ORDER BY id",
+                             "i", sorted[i]);
             if (!db_next(transaction, query))
                 break;
         }

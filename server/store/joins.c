@@ -65,7 +65,7 @@ void carry_joins(Transaction *transaction, gint64 run_id, const char *project) {
         g_ptr_array_add(joins, read_join(query));
     if (joins->len == 0)
         return;
-    load_rows(transaction, run, LOAD_ROWS);
+    load_rows(transaction, run, LOAD_ROWS, NULL);
     g_auto(IdMap) members;
     id_map_init(&members, run_row_count(run));
     for (guint i = 0; i < run_row_count(run); i++)

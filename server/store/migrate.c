@@ -80,7 +80,7 @@ static void choose_longest_threads(Transaction *transaction) {
         g_autoptr(Run) run = load_summary(transaction, id);
         if (!run)
             return;
-        load_rows(transaction, run, LOAD_THREAD_TIMES);
+        load_rows(transaction, run, LOAD_THREAD_TIMES, NULL);
         run_choose_longest_thread(run);
         save_longest_times(transaction, run);
     }
@@ -94,7 +94,7 @@ static void decide_limits(Transaction *transaction) {
         g_autoptr(Run) run = load_summary(transaction, id);
         if (!run)
             return;
-        load_rows(transaction, run, LOAD_EVERYTHING);
+        load_rows(transaction, run, LOAD_EVERYTHING, NULL);
         for (guint i = 0; i < run->loops->len; i++) {
             LoopLimit limit = decide_limit(run_loop(run, i));
             if (limit != LIMIT_UNKNOWN)

@@ -10,6 +10,7 @@
 #include "store/bulk_insert.h"
 #include "store/columns.h"
 #include "store/contents.h"
+#include "store/packed_rows.h"
 #include "store/room.h"
 
 /* The columns that `functions` and `loops` share, then each one's own. The metrics follow. */
@@ -43,11 +44,35 @@ enum {
     COLUMN_LOOP_METRICS,
 };
 
+/* Fewer rows load from their tables in a few milliseconds. More are packed when they are first loaded, which
+ * spares their import. */
+enum {
+    FEWEST_PACKED_ROWS = 1000,
+    MOST_ROWS_PACKED_AT_IMPORT = 150000,
+};
+
+G_STATIC_ASSERT(COLUMN_LOOP_METRICS + METRIC_COUNT + 2 <= MOST_PACKED_CELLS);
+
+static guint first_metric_column(RowKind kind) {
+    return kind == ROW_LOOP ? COLUMN_LOOP_METRICS : COLUMN_FUNCTION_METRICS;
+}
+
+/* A row that is read or packed has its module and its name after the table's columns. */
+static guint module_column(RowKind kind) {
+    return first_metric_column(kind) + row_metric_count(kind);
+}
+
+static guint32 packed_layout(void) {
+    return g_str_hash(FUNCTION_COLUMNS LOOP_COLUMNS) + g_str_hash(metric_columns(ROW_LOOP)) +
+           FUNCTION_METRIC_COUNT;
+}
+
 typedef struct {
     Transaction *transaction;
     const Run *run;
     BulkInsert *symbols;
     GHashTable *option_ids; /* text to its id in compile_options */
+    PackedRows *packed;     /* may be NULL */
 } Saving;
 
 static void set_unless(BulkInsert *insert, int column, gint64 value, gint64 unknown) {
@@ -83,6 +108,15 @@ static void save_symbol(BulkInsert *symbols, const Row *row) {
     bulk_end_row(symbols);
 }
 
+static void pack_row(PackedRows *packed, const Row *row, const DbValue *columns) {
+    DbValue cells[MOST_PACKED_CELLS];
+    guint count = module_column(row->kind);
+    memcpy(cells, columns, count * sizeof *cells);
+    cells[count++] = (DbValue){SQLITE_TEXT, .text = row->module};
+    cells[count++] = (DbValue){SQLITE_TEXT, .text = row->name ? row->name : ""};
+    packed_rows_add(packed, row->kind, cells, count);
+}
+
 static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
     bulk_set_integer(insert, COLUMN_RUN, saving->run->id);
     bulk_set_integer(insert, COLUMN_SYMBOL, (gint64)row->symbol_id);
@@ -99,9 +133,10 @@ static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
         set_place_in_nest(insert, row);
     else
         bulk_set_text(insert, COLUMN_LINK_NAME, row->link_name);
-    int first_metric = row->kind == ROW_LOOP ? COLUMN_LOOP_METRICS : COLUMN_FUNCTION_METRICS;
     for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++)
-        bulk_set_number(insert, first_metric + (int)metric, row->metrics[metric]);
+        bulk_set_number(insert, (int)(first_metric_column(row->kind) + metric), row->metrics[metric]);
+    if (saving->packed)
+        pack_row(saving->packed, row, bulk_row(insert));
     bulk_end_row(insert);
     if (!row->function || row->symbol_id != row->function->symbol_id)
         save_symbol(saving->symbols, row);
@@ -177,22 +212,27 @@ static GPtrArray *functions_by_symbol(const Run *run) {
 
 void save_rows(Transaction *transaction, const Run *run) {
     g_autoptr(GHashTable) option_ids = g_hash_table_new(g_str_hash, g_str_equal);
+    gboolean packs =
+        run_row_count(run) >= FEWEST_PACKED_ROWS && run_row_count(run) <= MOST_ROWS_PACKED_AT_IMPORT;
+    g_autoptr(PackedRows) packed = packs ? packed_rows_new(packed_layout()) : NULL;
     Saving saving = {transaction, run,
                      bulk_insert_new(transaction, "INSERT OR IGNORE INTO symbols", "id, module, name"),
-                     option_ids};
+                     option_ids, packed};
     g_autoptr(GPtrArray) functions = functions_by_symbol(run);
     /* OR FAIL spares SQLite a journal for each statement: any failure undoes the whole transaction. */
     save_table(&saving, "INSERT OR FAIL INTO functions", FUNCTION_COLUMNS, ROW_FUNCTION, functions);
     save_table(&saving, "INSERT OR FAIL INTO loops", LOOP_COLUMNS, ROW_LOOP, run->loops);
     bulk_insert_finish(saving.symbols);
+    if (packed)
+        packed_rows_save(transaction, packed, run);
     for (guint i = 0; i < run_row_count(run); i++)
         save_long_parts(transaction, run->id, run_row(run, i));
     save_threads(transaction, run);
 }
 
 void remove_rows(Transaction *transaction, gint64 run_id) {
-    static const char *const TABLES[] = {"functions", "loops",        "compile_options",
-                                         "threads",   "thread_times", "details"};
+    static const char *const TABLES[] = {"functions",    "loops",   "compile_options", "threads",
+                                         "thread_times", "details", "packed_rows"};
     for (size_t i = 0; i < G_N_ELEMENTS(TABLES); i++) {
         g_autofree char *sql = g_strdup_printf("DELETE FROM %s WHERE run_id = ?", TABLES[i]);
         db_run(transaction, sql, "i", run_id);
@@ -204,11 +244,12 @@ typedef struct {
     Run *run;
     GPtrArray *options;     /* texts, by their id less one */
     GHashTable *categories; /* a column's text to its Categories, which most rows share */
+    guint count;            /* of the rows that have been read */
 } Loading;
 
-/* Returns the element whose id, from 1, is in the column, or NULL. */
-static gpointer referred_to(const GPtrArray *array, sqlite3_stmt *select, int column) {
-    gint64 id = sqlite3_column_int64(select, column);
+/* Returns the element whose id, from 1, is in the cell, or NULL. */
+static gpointer referred_to(const GPtrArray *array, DbValue cell) {
+    gint64 id = value_integer(cell, 0);
     return id >= 1 && id <= array->len ? g_ptr_array_index(array, id - 1) : NULL;
 }
 
@@ -224,37 +265,38 @@ static Categories *shared_categories(Loading *loading, const char *column) {
     return categories ? g_array_ref(categories) : NULL;
 }
 
-static void read_row(Loading *loading, sqlite3_stmt *select, Row *row) {
+static void read_row(Loading *loading, const DbValue *cells, Row *row) {
     Run *run = loading->run;
-    row->symbol_id = (guint64)sqlite3_column_int64(select, COLUMN_SYMBOL);
-    g_strlcpy(row->key, db_text(select, COLUMN_KEY), sizeof row->key);
-    row->number = number_or_none(select, COLUMN_NUMBER);
-    row->place =
-        (Region){run_text(run, db_text(select, COLUMN_FILE)), sqlite3_column_int(select, COLUMN_FIRST_LINE),
-                 sqlite3_column_int(select, COLUMN_LAST_LINE)};
-    regions_from_column(run, row, db_text(select, COLUMN_REGIONS));
-    row->categories = shared_categories(loading, db_text(select, COLUMN_CATEGORIES));
-    row->compile_options = referred_to(loading->options, select, COLUMN_OPTIONS);
+    row->symbol_id = (guint64)value_integer(cells[COLUMN_SYMBOL], 0);
+    g_strlcpy(row->key, value_text(cells[COLUMN_KEY]), sizeof row->key);
+    row->number = value_integer(cells[COLUMN_NUMBER], NO_NUMBER);
+    row->place = (Region){run_text(run, value_text(cells[COLUMN_FILE])),
+                          (int)value_integer(cells[COLUMN_FIRST_LINE], 0),
+                          (int)value_integer(cells[COLUMN_LAST_LINE], 0)};
+    regions_from_column(run, row, value_text(cells[COLUMN_REGIONS]));
+    row->categories = shared_categories(loading, value_text(cells[COLUMN_CATEGORIES]));
+    row->compile_options = referred_to(loading->options, cells[COLUMN_OPTIONS]);
 
-    int column = row->kind == ROW_LOOP ? COLUMN_LOOP_METRICS : COLUMN_FUNCTION_METRICS;
+    const DbValue *metrics = &cells[first_metric_column(row->kind)];
     for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++)
-        row->metrics[metric] = db_number(select, column++);
-    const char *module = run_text(run, db_text(select, column)), *name = db_text(select, column + 1);
+        row->metrics[metric] = metrics[metric].type == SQLITE_FLOAT ? metrics[metric].number : MISSING;
+    guint column = module_column(row->kind);
+    const char *module = run_text(run, value_text(cells[column])), *name = value_text(cells[column + 1]);
     row->module = module ? module : "";
     if (row->kind == ROW_FUNCTION) {
         row->name = g_string_chunk_insert(run->texts, name);
-        row->link_name = run_text(run, db_text(select, COLUMN_LINK_NAME));
+        row->link_name = run_text(run, value_text(cells[COLUMN_LINK_NAME]));
         return;
     }
-    row->function = referred_to(run->functions, select, COLUMN_FUNCTION);
+    row->function = referred_to(run->functions, cells[COLUMN_FUNCTION]);
     row->name =
         row->function && strcmp(row->function->name, name) == 0 ? row->function->name : run_text(run, name);
-    row->parent = referred_to(run->loops, select, COLUMN_PARENT);
-    row->nesting = (guint8)nesting_by_name(db_text(select, COLUMN_NESTING));
-    row->level = (guint8)level_by_name(db_text(select, COLUMN_LEVEL));
-    row->limit = (guint8)limit_by_name(db_text(select, COLUMN_LIMIT));
-    row->bottlenecks = run_text(run, db_text(select, COLUMN_BOTTLENECKS));
-    row->evidence = evidence_from_text(db_text(select, COLUMN_EVIDENCE));
+    row->parent = referred_to(run->loops, cells[COLUMN_PARENT]);
+    row->nesting = (guint8)nesting_by_name(value_text(cells[COLUMN_NESTING]));
+    row->level = (guint8)level_by_name(value_text(cells[COLUMN_LEVEL]));
+    row->limit = (guint8)limit_by_name(value_text(cells[COLUMN_LIMIT]));
+    row->bottlenecks = run_text(run, value_text(cells[COLUMN_BOTTLENECKS]));
+    row->evidence = evidence_from_text(value_text(cells[COLUMN_EVIDENCE]));
 }
 
 static char *select_rows_sql(const char *table, const char *columns, RowKind kind, const char *condition) {
@@ -264,27 +306,52 @@ static char *select_rows_sql(const char *table, const char *columns, RowKind kin
                            columns, metric_columns(kind), table, condition);
 }
 
+static void take_row(RowKind kind, const DbValue *cells, gpointer data) {
+    Loading *loading = data;
+    Row *row =
+        referred_to(kind == ROW_LOOP ? loading->run->loops : loading->run->functions, cells[COLUMN_ID]);
+    /* A loop reads its function's name. */
+    gboolean is_in_turn = kind == ROW_FUNCTION || loading->count >= loading->run->function_count;
+    if (row && !row->module && is_in_turn) {
+        read_row(loading, cells, row);
+        loading->count++;
+    }
+}
+
 static void load_table(Loading *loading, const char *table, const char *columns, RowKind kind,
-                       GPtrArray *rows, guint count) {
-    /* Made beforehand, since the table is in another order and a loop may come before its parent. */
-    for (guint id = 1; id <= count; id++)
-        g_ptr_array_add(rows, row_new(kind, id));
+                       PackedRows *packed) {
     g_autofree char *sql = select_rows_sql(table, columns, kind, "");
     sqlite3_stmt *select = db_query(loading->transaction, sql, "i", loading->run->id);
-    guint loaded = 0;
     while (db_next(loading->transaction, select)) {
-        Row *row = referred_to(rows, select, COLUMN_ID);
-        if (row && !row->module) {
-            read_row(loading, select, row);
-            loaded++;
-        }
+        DbValue cells[MOST_PACKED_CELLS];
+        guint count = db_cells(select, cells);
+        take_row(kind, cells, loading);
+        if (packed)
+            packed_rows_add(packed, kind, cells, count);
     }
-    if (loaded != count)
+}
+
+static void load_functions_and_loops(Loading *loading, PackedRows **unsaved) {
+    Run *run = loading->run;
+    /* Made beforehand, since they are stored in another order and a loop may come before its parent. */
+    for (guint id = 1; id <= run->function_count; id++)
+        g_ptr_array_add(run->functions, row_new(ROW_FUNCTION, id));
+    for (guint id = 1; id <= run->loop_count; id++)
+        g_ptr_array_add(run->loops, row_new(ROW_LOOP, id));
+    gboolean is_large = run_row_count(run) >= FEWEST_PACKED_ROWS;
+    if (is_large)
+        packed_rows_visit(loading->transaction, run->id, packed_layout(), take_row, loading);
+    if (loading->count == run_row_count(run))
+        return;
+    PackedRows *packed = is_large && unsaved ? (*unsaved = packed_rows_new(packed_layout())) : NULL;
+    load_table(loading, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, packed);
+    load_table(loading, "loops", LOOP_COLUMNS, ROW_LOOP, packed);
+    if (loading->count != run_row_count(run))
         transaction_abort(loading->transaction,
                           g_error_new(LOOPSCOPE_ERROR, ERROR_INTERNAL,
-                                      "Some %s of run %" G_GINT64_FORMAT " are missing from the database. "
+                                      "Some rows of run %" G_GINT64_FORMAT " are missing from the database. "
                                       "`loopscope reimport` rebuilds it.",
-                                      table, loading->run->id));
+                                      run->id));
 }
 
 static void load_threads(Transaction *transaction, Run *run) {
@@ -362,13 +429,12 @@ static void loading_clear(Loading *loading) {
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loading, loading_clear)
 
-void load_rows(Transaction *transaction, Run *run, LoadDepth depth) {
+void load_rows(Transaction *transaction, Run *run, LoadDepth depth, PackedRows **unsaved) {
     load_threads(transaction, run);
     if (depth < LOAD_ROWS)
         return;
     g_auto(Loading) loading = loading_begin(transaction, run);
-    load_table(&loading, "functions", FUNCTION_COLUMNS, ROW_FUNCTION, run->functions, run->function_count);
-    load_table(&loading, "loops", LOOP_COLUMNS, ROW_LOOP, run->loops, run->loop_count);
+    load_functions_and_loops(&loading, unsaved);
     if (depth >= LOAD_THREAD_TIMES)
         load_long_parts(transaction, run, depth);
 }
@@ -387,9 +453,11 @@ void load_functions_of_symbols(Transaction *transaction, Run *run, const GArray 
         sqlite3_stmt *select =
             db_query(transaction, sql, "ii", run->id, g_array_index(symbol_ids, gint64, i));
         while (db_next(transaction, select)) {
-            gint64 id = sqlite3_column_int64(select, COLUMN_ID);
+            DbValue cells[MOST_PACKED_CELLS];
+            db_cells(select, cells);
+            gint64 id = value_integer(cells[COLUMN_ID], 0);
             if (id >= 1 && id <= run->function_count && !run->functions->pdata[id - 1])
-                read_row(&loading, select, run->functions->pdata[id - 1] = row_new(ROW_FUNCTION, (guint)id));
+                read_row(&loading, cells, run->functions->pdata[id - 1] = row_new(ROW_FUNCTION, (guint)id));
         }
     }
 }

@@ -230,14 +230,14 @@ gboolean store_update_run(Store *store, const Run *edited, GError **error) {
     return transaction_commit(transaction, error);
 }
 
-static Run *load_untrashed(Transaction *transaction, gint64 id, LoadDepth depth) {
+static Run *load_untrashed(Transaction *transaction, gint64 id, LoadDepth depth, PackedRows **unsaved) {
     Run *run = load_summary(transaction, id);
     if (run && depth > LOAD_SUMMARY && run->deleted_at)
         transaction_abort(
             transaction, g_error_new(LOOPSCOPE_ERROR, ERROR_NOT_FOUND,
                                      "Run %" G_GINT64_FORMAT " is in the trash. Restore it to open it.", id));
     else if (run && depth > LOAD_SUMMARY)
-        load_rows(transaction, run, depth);
+        load_rows(transaction, run, depth, unsaved);
     if (run && depth == LOAD_EVERYTHING)
         run->call_stacks = load_stacks(transaction, id);
     return run;
@@ -245,8 +245,17 @@ static Run *load_untrashed(Transaction *transaction, gint64 id, LoadDepth depth)
 
 static Run *load_uncached(Store *store, gint64 id, LoadDepth depth, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    g_autoptr(Run) run = load_untrashed(transaction, id, depth);
-    return transaction_commit(transaction, error) ? g_steal_pointer(&run) : NULL;
+    g_autoptr(PackedRows) unsaved = NULL;
+    g_autoptr(Run) run = load_untrashed(transaction, id, depth, &unsaved);
+    if (!transaction_commit(transaction, error))
+        return NULL;
+    if (unsaved) {
+        /* Neither an import nor a full disk may hold up a page. */
+        g_autoptr(Transaction) saving = transaction_begin(store, FOR_WRITING_IF_FREE);
+        packed_rows_save(saving, unsaved, run);
+        transaction_commit(saving, NULL);
+    }
+    return g_steal_pointer(&run);
 }
 
 /* Asked every time, because another process may have changed the run. 0 matches nothing. */
@@ -285,7 +294,7 @@ Run *store_load_run(Store *store, gint64 id, LoadDepth depth, GError **error) {
 
 static Run *load_source_view(Store *store, gint64 id, SourceFigures figures, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
-    g_autoptr(Run) run = load_untrashed(transaction, id, LOAD_ROWS);
+    g_autoptr(Run) run = load_untrashed(transaction, id, LOAD_ROWS, NULL);
     g_autoptr(Stacks) stacks = run ? load_stacks(transaction, id) : NULL;
     if (!transaction_commit(transaction, error))
         return NULL;

@@ -86,7 +86,8 @@ static Run *load_view(const Run *run, SourceFigures figures, gpointer store, GEr
 }
 
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error) {
-    if (store && !comparison->joins && !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
+    if (store && !comparison->joins &&
+        !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
     if (!comparison_choose_functions(comparison, load_view, store, error) ||
         !comparison_compute(comparison, store ? load_symbols : NULL, store, error))
@@ -194,7 +195,7 @@ static gpointer new_recent(gpointer unused G_GNUC_UNUSED) {
 static Comparison *compute_unless_recent(Comparison *comparison, Store *store, GError **error) {
     static GOnce once = G_ONCE_INIT;
     Cache *recent = g_once(&once, new_recent, NULL);
-    gint64 kind = 2 * comparison->options.by + comparison->options.nested;
+    gint64 kind = 2 * (gint64)comparison->options.by + comparison->options.nested;
     gint64 identity = identity_of(comparison, store);
     Comparison *same = cache_get(recent, kind, identity);
     if (same || !comparison_compute_stored(comparison, store, error))
