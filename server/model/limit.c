@@ -6,7 +6,7 @@
 #include "model/detail.h"
 #include "model/evidence.h"
 
-#define LEAST_CALL_PERCENT 33
+#define LEAST_CALL_PERCENT 50
 #define LEAST_PATH_PERCENT 50
 /* Static models err by a third, so a cause that needs less than this of the measured cycles is not the cause.
  */

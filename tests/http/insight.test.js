@@ -148,3 +148,11 @@ test('a loop has a limit in lists, the overview, its page and comparisons', asyn
   ]);
   assert.match(compared.sentence, /−4 s: now vectorized/);
 });
+
+test('page faults on many lines of one function are laid at that function', async (t) => {
+  const server = await startServer(t);
+  const faults = [1, 2, 3, 4, 5].map((line) => [`main:9 fill:${line} [kernel.kallsyms]!asm_exc_page_fault`, 4]);
+  const [id] = await server.add('a.json', runWithStacks([...faults, ['main:10 solve:60', 80]], { categories: { Application: 80, System: 20 } }));
+  const { rows } = await server.get(`/runs/${id}/findings`);
+  assert.equal(rows[0].statement, 'takes 20% of the run, all of it in page faults from fill');
+});

@@ -33,7 +33,7 @@ static char *cause_evidence(const RuleCase *at, double cost) {
 
 static gboolean report_wait(const RuleCase *at, Finding *finding, LoopLimit limit, LoopFault fault) {
     const Row *loop = at->row;
-    if (loop->limit != limit || !loop->evidence || !loop_saves(at, finding, 1))
+    if (loop->limit != limit || loop_concern(loop) != CONCERN_WAIT || !loop_saves(at, finding, 1))
         return FALSE;
     /* Unoptimised code keeps even its counters in memory: the flag comes first. */
     if (limit != LIMIT_MEMORY &&
@@ -115,7 +115,7 @@ static gboolean report_needless(const RuleCase *at, Finding *finding, double sha
 
 gboolean check_spills(const RuleCase *at, Finding *finding) {
     const LoopEvidence *evidence = at->row->evidence;
-    if (g_strcmp0(loop_blamed_role(at->row), "spill") != 0 ||
+    if (loop_concern(at->row) != CONCERN_SPILLS ||
         build_flags_read(row_build_options(at->costs->run, at->row)).optimisation == OPTIMISATION_LOW)
         return FALSE;
     double share = evidence->spills / (at->row->limit == LIMIT_LOAD_STORE ? evidence->loads + evidence->stores

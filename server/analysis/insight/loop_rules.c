@@ -23,16 +23,18 @@ double vector_saving_share(const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
     if (!evidence)
         return share_by_width(loop);
-    if ((limit_is_wait(loop->limit) && loop->limit != LIMIT_DIVIDER) || loop_has_recurrence(loop) ||
+    if ((loop_concern(loop) == CONCERN_WAIT && loop->limit != LIMIT_DIVIDER) || loop_has_recurrence(loop) ||
         judge_evidence(loop).doubt == DOUBT_UNEXPLAINED)
+        return 0;
+    /* Vectors store through indices no faster. */
+    if (loop->limit == LIMIT_LOAD_STORE && loop_scatters(evidence))
         return 0;
     double beside_memory = 1 - evidence->memory_cycles / cycles_without(evidence, LIMIT_UNKNOWN);
     return beside_memory < share_by_width(loop) ? beside_memory : share_by_width(loop);
 }
 
-/* Such a loop has its one finding from the rules on limits. */
-static gboolean is_seen_waiting(const Row *loop) {
-    return loop->evidence && limit_is_wait(loop->limit);
+static gboolean may_concern(const Row *loop, Concern concern) {
+    return loop_concern(loop) == CONCERN_ANY || loop_concern(loop) == concern;
 }
 
 static char *vector_evidence(const RuleCase *at) {
@@ -55,7 +57,7 @@ static char *vector_evidence(const RuleCase *at) {
 static gboolean gains_from_vectors(const RuleCase *at, Finding *finding) {
     double share = vector_saving_share(at->row);
     finding->whole_time = !is_known(share);
-    return !is_seen_waiting(at->row) && known_or(share, 1) >= LEAST_VECTOR_SAVING &&
+    return may_concern(at->row, CONCERN_VECTORS) && known_or(share, 1) >= LEAST_VECTOR_SAVING &&
            loop_saves(at, finding, known_or(share, 1));
 }
 
@@ -84,7 +86,7 @@ gboolean check_narrow_vectors(const RuleCase *at, Finding *finding) {
 
 gboolean check_scalar_integer(const RuleCase *at, Finding *finding) {
     double speedup = row_get(at->row, METRIC_SPEEDUP_NO_SCALAR_INTEGER);
-    if (!(speedup >= at->rule->threshold) || is_seen_waiting(at->row) ||
+    if (!(speedup >= at->rule->threshold) || !may_concern(at->row, CONCERN_ANY) ||
         !loop_saves(at, finding, share_saved_by(speedup)))
         return FALSE;
     finding->statement = g_strdup_printf("spends %s of its cycles on scalar integer work",
@@ -112,12 +114,30 @@ static gboolean access_blocks_vectors(const Row *loop) {
     return irregular > 0 && row_get(loop, METRIC_VECTORIZATION_RATIO) < SCALAR_UNDER_PERCENT;
 }
 
+/* Its data is in the cache, so the strides cost it only its vectors. */
+static gboolean report_recorded_strides(const RuleCase *at, Finding *finding) {
+    const Row *loop = at->row;
+    double use = row_get(loop, METRIC_VECTOR_LENGTH_USE) / 100;
+    if (row_get(loop, METRIC_VECTORIZATION_RATIO) >= SCALAR_UNDER_PERCENT)
+        use *= row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY) / 100;
+    if (loop_has_recurrence(loop) || !loop_saves(at, finding, 1 - use))
+        return FALSE;
+    give_fix(at, finding, FAULT_STRIDES, loop);
+    finding->statement = g_strdup("strides through memory");
+    GString *text = begin_loop_evidence(at, cost_on_mean_thread(at->costs, loop));
+    g_string_append(text, " Its elements are not adjacent, so vectors cannot load or store them whole.");
+    finding->evidence = g_string_free(text, FALSE);
+    return TRUE;
+}
+
 gboolean check_strided_access(const RuleCase *at, Finding *finding) {
     const Row *loop = at->row;
     double efficiency = known_or(row_get(loop, METRIC_ARRAY_ACCESS_EFFICIENCY),
                                  stride_efficiency(loop->metrics, METRIC_STRIDE_0));
+    if (loop->evidence)
+        return loop_concern(loop) == CONCERN_STRIDES && report_recorded_strides(at, finding);
     /* Constant streams, such as a sum kept in memory, would hide how the others move. */
-    if (!(stride_efficiency(loop->metrics, METRIC_STRIDE_1) < at->rule->threshold) || is_seen_waiting(loop))
+    if (!(stride_efficiency(loop->metrics, METRIC_STRIDE_1) < at->rule->threshold))
         return FALSE;
     /* Better access cannot give more than the analyser allows for vector loads, or for no loads at all. */
     double most = fmax(vector_saving_share(loop), share_saved_by(row_get(loop, METRIC_SPEEDUP_FP_ONLY)));

@@ -64,6 +64,17 @@ static gboolean has_same_fix(const Entry *entry, const Entry *other) {
 static void add_place(Finding *host, const Finding *finding) {
     if (!host->places)
         host->places = g_array_new(FALSE, FALSE, sizeof(FindingPlace));
+    /* The compiler makes several loops of one, and the fix is made once. */
+    const Region *place = &finding->row->place;
+    for (guint i = 0; place->first_line && i < host->places->len; i++) {
+        FindingPlace *known = &g_array_index(host->places, FindingPlace, i);
+        const Region *other = &known->row->place;
+        if (other->first_line == place->first_line && other->last_line == place->last_line &&
+            g_strcmp0(other->file, place->file) == 0) {
+            known->saving_percent += finding->saving_percent;
+            return;
+        }
+    }
     g_array_append_vals(host->places, &(FindingPlace){finding->row, finding->saving_percent}, 1);
 }
 
@@ -93,6 +104,10 @@ static void sum_places(const Costs *costs, Finding *finding) {
     }
     if (is_known(sum))
         finding->saving_percent = fmax(finding->saving_percent, fmin(fmin(sum, on_longest), 100));
+    if (finding->places->len == 1) {
+        g_clear_pointer(&finding->places, g_array_unref);
+        return;
+    }
     g_autofree char *statement = finding->statement;
     finding->statement =
         g_strdup_printf("%s, like %s", statement, count_phrase(finding->places->len - 1, "other loop").text);

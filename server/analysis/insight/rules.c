@@ -57,17 +57,32 @@ static gboolean is_one_call(const RuleCase *at, Finding *finding, const char *ca
     return TRUE;
 }
 
+/* Returns the first origin or, if that is small, all the lines of its function that make the same call, as
+ * one without a line. */
+static TimeOrigin leading_origin(const GArray *origins) {
+    TimeOrigin lead = origins->len ? g_array_index(origins, TimeOrigin, 0) : (TimeOrigin){0};
+    if (lead.share >= LEADING_ORIGIN_SHARE)
+        return lead;
+    lead.file = NULL;
+    for (guint i = 1; i < origins->len; i++) {
+        const TimeOrigin *origin = &g_array_index(origins, TimeOrigin, i);
+        if (origin->caller == lead.caller && g_str_equal(origin->call, lead.call))
+            lead.share += origin->share;
+    }
+    return lead;
+}
+
 void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread) {
     if (!at->origins)
         return;
     GArray *origins = finding->origins = origins_of(at->origins, wanted, data, thread);
+    const TimeOrigin lead = leading_origin(origins), *first = &lead;
     guint count = 0;
     while (count < MIN(origins->len, MOST_ORIGINS) &&
            g_array_index(origins, TimeOrigin, count).share >= LEAST_ORIGIN_SHARE)
         count++;
     g_array_set_size(origins, count);
-    const TimeOrigin *first = count ? &g_array_index(origins, TimeOrigin, 0) : NULL;
-    if (!first || first->share < LEADING_ORIGIN_SHARE)
+    if (!count || first->share < LEADING_ORIGIN_SHARE)
         return;
     g_autofree char *statement = finding->statement, *label = origin_label(first);
     Phrase share = first->share >= 0.995 ? (Phrase){"all"} : percent_phrase(100 * first->share);
@@ -78,14 +93,13 @@ void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstp
             g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
     if (g_str_equal(first->call, PAGE_FAULTS))
         finding->advice =
-            "That line is the first to touch freshly allocated memory. Keep the buffer and reuse it "
+            "That code is the first to touch freshly allocated memory. Keep the buffer and reuse it "
             "or, if it is allocated only once, try huge pages.";
     else if (any_pattern_matches(
                  PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), first->call))
-        finding->advice = "Allocate once, outside the loop that reaches that line, and reuse the memory.";
+        finding->advice = "Allocate once, outside the loop that reaches that code, and reuse the memory.";
     else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), first->call))
-        finding->advice =
-            "Copy or clear less at that line: work in place, swap pointers, or pass by reference.";
+        finding->advice = "Copy or clear less there: work in place, swap pointers, or pass by reference.";
 }
 
 gboolean is_of_module(const Row *row, gconstpointer module) {

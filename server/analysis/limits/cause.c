@@ -6,6 +6,8 @@
 #include "analysis/names/label.h"
 
 #define LEAST_LEADING_SHARE 0.25
+/* Nearer than this to the next cause, removing a wait gains little. */
+#define CLEAR_MARGIN 1.2
 
 const char *limit_phrase(LoopLimit limit) {
     static const char *const PHRASES[LOOP_LIMIT_COUNT] = {
@@ -54,8 +56,33 @@ char *callee_name(const LoopEvidence *evidence) {
     return labels ? g_ptr_array_steal_index(labels, 0) : NULL;
 }
 
+gboolean loop_scatters(const LoopEvidence *evidence) {
+    for (guint i = 0; i < evidence->streams->len; i++) {
+        const Stream *stream = &g_array_index(evidence->streams, Stream, i);
+        if (stream->is_written && g_strcmp0(stream->kind, STREAM_INDIRECT) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 gboolean loop_spills(const LoopEvidence *evidence) {
     return evidence->spills >= 4 && 3 * evidence->spills >= evidence->loads + evidence->stores;
+}
+
+static gboolean waits_clearly(const Row *loop) {
+    double rest = cycles_without(loop->evidence, loop->limit);
+    return limit_is_wait(loop->limit) && !(limit_cycles(loop->evidence, loop->limit) < CLEAR_MARGIN * rest);
+}
+
+Concern loop_concern(const Row *loop) {
+    if (!loop->evidence)
+        return CONCERN_ANY;
+    if (waits_clearly(loop))
+        return CONCERN_WAIT;
+    if ((loop->limit == LIMIT_LOAD_STORE || loop->limit == LIMIT_FRONT_END) && loop_spills(loop->evidence))
+        return CONCERN_SPILLS;
+    return leading_stream(loop->evidence, STREAM_STRIDED) && !loop_holds_loops(loop) ? CONCERN_STRIDES
+                                                                                     : CONCERN_VECTORS;
 }
 
 /* A line of another file than the loop's needs that file's name. */
@@ -90,7 +117,9 @@ static void begin_waiting(GString *text, const Row *loop) {
 
 static void end_waiting(GString *text, const Row *loop) {
     double rest = cycles_without(loop->evidence, loop->limit);
-    if (rest > 0)
+    if (!waits_clearly(loop))
+        g_string_append(text, ", and its other work takes about as long");
+    else if (rest > 0)
         g_string_append_printf(text, "; the processor could do it in %s", per_iteration(loop, rest).text);
     g_string_append_c(text, '.');
 }
@@ -166,20 +195,22 @@ static void say_call(GString *text, const Row *loop) {
     g_autofree char *callee = callee_name(evidence);
     if (callee)
         g_string_append_printf(text, ", above all `%s`", callee);
+    else
+        g_string_append(text, " through a pointer");
     append_place(text, loop, ", at ", evidence->call);
     g_string_append_c(text, '.');
 }
 
 static void say_busy(GString *text, const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
-    g_string_append(text, "Nothing stalls it: each iteration takes ");
+    g_string_append(text, "It is not seen to wait: each iteration takes ");
     append_cycles(text, loop, limit_cycles(evidence, loop->limit));
     g_string_append(text, loop->limit == LIMIT_ARITHMETIC   ? " to do its arithmetic"
                           : loop->limit == LIMIT_LOAD_STORE ? " to do its loads and stores"
                                                             : " to issue its instructions");
-    if (loop->limit != LIMIT_ARITHMETIC && loop_spills(evidence))
+    if (loop_concern(loop) == CONCERN_SPILLS)
         g_string_append_printf(
-            text, ", and %s of its loads and stores are spills to the stack",
+            text, ", and %s of its loads and stores are of values kept on the stack",
             percent_phrase(100 * evidence->spills / (evidence->loads + evidence->stores)).text);
     g_string_append_c(text, '.');
     if (loop_has_recurrence(loop) && !loop_holds_loops(loop)) {
@@ -281,6 +312,8 @@ const char *loop_blamed_role(const Row *loop) {
                : leading_stream(evidence, STREAM_INDIRECT) ? "indirect"
                : leading_stream(evidence, STREAM_STRIDED)  ? "strided"
                                                            : "stream";
-    gboolean spills_matter = loop->limit == LIMIT_LOAD_STORE || loop->limit == LIMIT_FRONT_END;
-    return spills_matter && loop_spills(evidence) ? "spill" : ROLES[loop->limit];
+    Concern concern = loop_concern(loop);
+    if (limit_is_wait(loop->limit) || concern == CONCERN_VECTORS)
+        return ROLES[loop->limit];
+    return concern == CONCERN_SPILLS ? "spill" : "strided";
 }

@@ -36,5 +36,19 @@ static inline gboolean loop_holds_loops(const Row *loop) {
 /* Returns the label of its costliest callee, or NULL. The caller frees it. */
 char *callee_name(const LoopEvidence *evidence);
 
+/* What a loop's one finding is about. */
+typedef enum {
+    CONCERN_ANY, /* it has no evidence, so every rule may speak */
+    CONCERN_WAIT,
+    CONCERN_SPILLS,
+    CONCERN_STRIDES,
+    CONCERN_VECTORS,
+} Concern;
+
+Concern loop_concern(const Row *loop);
+
+/* Whether it stores through indices. */
+gboolean loop_scatters(const LoopEvidence *evidence);
+
 /* Whether a third of the loop's loads and stores are spills. */
 gboolean loop_spills(const LoopEvidence *evidence);

@@ -9,6 +9,7 @@
 
 /* Up to this, a step is more likely the size of a record than of a row. */
 #define LARGEST_RECORD_BYTES 256
+#define SHORTEST_VECTOR_PASS 8
 
 struct FixCase {
     const Run *run;
@@ -45,24 +46,35 @@ static gboolean walks_across_rows(const FixCase *at) {
     "Keep the nodes in an array, in the order in which they are visited, or follow several lists in one "    \
     "loop."
 
+#define ROWS_FIX                                                                                             \
+    INTERCHANGE " through adjacent elements", ": the last index must change fastest.",                       \
+        ": the first index must change fastest.", INTERCHANGE_RISK, TRUE
+#define RECORDS_FIX                                                                                          \
+    "Keep the fields that this loop uses in arrays of their own or, if it walks down a column, swap it "     \
+    "with "                                                                                                  \
+    "the loop around it.",                                                                                   \
+        .opens_vectors = TRUE
+
+static const Fix STRIDE_FIXES[] = {{walks_across_rows, NULL, ROWS_FIX}, {NULL, NULL, RECORDS_FIX}};
+
 static const Fix MEMORY_FIXES[] = {
     {chases_pointers, "waits for memory as it follows pointers", POINTER_ADVICE, .opens_vectors = TRUE},
     {is_indirect, "waits for memory that it reaches through indices",
      "Renumber the data, or sort the indices, so that neighbouring iterations touch neighbouring memory. If "
      "several loops use the same indices, gather once into a packed array.",
      .risk = "Values that are added up through the indices are then rounded in another order."},
-    {walks_across_rows, "waits for memory as it walks across rows", INTERCHANGE " through adjacent elements",
-     ": the last index must change fastest.", ": the first index must change fastest.", INTERCHANGE_RISK,
-     TRUE},
-    {is_strided, "waits for memory, and uses only part of each cache line",
-     "Keep the fields that this loop uses in arrays of their own or, if it walks down a column, swap it with "
-     "the loop around it.",
-     .opens_vectors = TRUE},
+    {walks_across_rows, "waits for memory as it walks across rows", ROWS_FIX},
+    {is_strided, "waits for memory, and uses only part of each cache line", RECORDS_FIX},
     {NULL, "waits for the memory that it streams",
      "Move fewer bytes: merge it with the loops that pass over the same arrays, or work on blocks that fit "
      "the cache. Wider vectors will not help.",
      .risk = "Loops may be merged or blocked only if none needs results that the other has yet to make."},
 };
+
+/* A clause takes no element of an array or structure. */
+static gboolean is_plain_name(const char *name) {
+    return name && g_regex_match_simple("^\\w+$", name, G_REGEX_RAW, 0);
+}
 
 static const char *chain_operator(const LoopEvidence *evidence) {
     return evidence->chain_operator ? evidence->chain_operator : "+";
@@ -77,12 +89,17 @@ static gboolean reduces_across_rows(const FixCase *at) {
 }
 
 static gboolean reduces_in_memory(const FixCase *at) {
-    return reduces(at) && at->evidence->chain_through_memory;
+    const char *variable = reduces(at) ? at->evidence->chain_variable : NULL;
+    return reduces(at) && (at->evidence->chain_through_memory || (variable && !is_plain_name(variable)));
 }
 
 static gboolean reduces_in_order(const FixCase *at) {
     return reduces(at) && at->evidence->chain_is_float && !at->evidence->chain_is_vector &&
            !at->build.reorders;
+}
+
+static gboolean reduces_in_memory_in_order(const FixCase *at) {
+    return reduces_in_memory(at) && reduces_in_order(at);
 }
 
 static gboolean picks_in_order(const FixCase *at) {
@@ -101,6 +118,11 @@ static const Fix DEPENDENCY_FIXES[] = {
     {reduces_across_rows, "waits for a sum that it takes across rows",
      INTERCHANGE " through adjacent elements, and adds to many sums at once.", .risk = INTERCHANGE_RISK,
      .opens_vectors = TRUE},
+    {reduces_in_memory_in_order, "waits for a sum that it keeps in memory",
+     "Accumulate in a local variable, store that once after the loop, and let the compiler reorder it",
+     ": put `#pragma omp simd reduction({operator}:local)` before the loop{simd}.",
+     ": put `!$omp simd reduction({operator}:local)` before the loop{simd}.",
+     ROUNDING_RISK " The loop must not read the sum through another name.", TRUE},
     {reduces_in_memory, "waits for a result that it keeps in memory",
      "Accumulate in a local variable, and store that once after the loop.",
      .risk = "That is right only if the loop reads the result through no other name.", .opens_vectors = TRUE},
@@ -133,7 +155,7 @@ static gboolean divides_by_one_value(const FixCase *at) {
 /* C's sqrt must set errno for a negative argument, and that test keeps a loop scalar. */
 static gboolean checks_roots(const FixCase *at) {
     return at->evidence && at->evidence->roots > 0 && is_scalar(at) && at->language == LANGUAGE_C &&
-           !at->build.ignores_errno;
+           !at->build.ignores_errno && !(at->evidence->branches > at->evidence->roots);
 }
 
 #define ERRNO_FIX                                                                                            \
@@ -150,14 +172,12 @@ static const Fix DIVIDER_FIXES[] = {
      .opens_vectors = TRUE},
     {divides_by_one_value, "divides by a value that does not change",
      "Take its reciprocal once, before the loop, and multiply by that.",
-     .risk = "A product with the reciprocal may differ from the quotient in the last bit.",
-     .opens_vectors = TRUE},
+     .risk = "A product with the reciprocal may differ from the quotient in the last bit."},
     {checks_roots, "waits for square roots, one at a time", ERRNO_FIX},
     {NULL, NULL,
      "Divide less often: take one reciprocal for each denominator and multiply by it, put fractions over one "
      "denominator, and compare squares instead of roots.",
-     .risk = "Results will differ in the last digits, and a product of denominators may overflow.",
-     .opens_vectors = TRUE},
+     .risk = "Results will differ in the last digits, and a product of denominators may overflow."},
 };
 
 static gboolean callee_is(const FixCase *at, const char *const *patterns) {
@@ -185,8 +205,9 @@ static const Fix MATH_FIXES[] = {
      "It calls the vector version already, so call it less: keep results that are needed again, and move "
      "calls whose arguments do not change out of the loop."},
     {calls_pow, NULL,
-     "Write a whole power as a product, and a half or a third with `sqrt` or `cbrt`. Move a power whose "
-     "arguments do not change out of the loop.",
+     "If the exponent is a whole number or a half, write a product or `sqrt`. Otherwise let the compiler "
+     "call "
+     "a vector version{vector_math}.",
      .risk = "Results may differ in the last digits."},
     {could_ask_clang, NULL, "Let the compiler call glibc's vector version: -fveclib=libmvec -fno-math-errno.",
      .risk = "The vector versions may be 4 units off in the last place, and do not set `errno`."},
@@ -231,6 +252,15 @@ static gboolean makes_calls(const FixCase *at) {
     return at->evidence && at->evidence->calls > 0;
 }
 
+static gboolean calls_math(const FixCase *at) {
+    return makes_calls(at) && at->evidence->callee && code_kind("", at->evidence->callee) == CODE_MATH;
+}
+
+static gboolean has_short_passes(const FixCase *at) {
+    return at->evidence && at->loop->parent &&
+           at->evidence->trip_count * loop_elements(at->evidence) < SHORTEST_VECTOR_PASS;
+}
+
 static gboolean vectorizes_little(const FixCase *at) {
     return at->build.vectorizes_little;
 }
@@ -240,12 +270,7 @@ static gboolean has_branches(const FixCase *at) {
 }
 
 static gboolean scatters(const FixCase *at) {
-    for (guint i = 0; at->evidence && i < at->evidence->streams->len; i++) {
-        const Stream *stream = &g_array_index(at->evidence->streams, Stream, i);
-        if (stream->is_written && g_strcmp0(stream->kind, STREAM_INDIRECT) == 0)
-            return TRUE;
-    }
-    return FALSE;
+    return at->evidence && loop_scatters(at->evidence);
 }
 
 static gboolean is_modelled_chain(const FixCase *at) {
@@ -269,6 +294,8 @@ static const Fix SCALAR_FIXES[] = {
     {checks_roots, "is kept scalar by its square roots", ERRNO_FIX},
     {makes_calls, "is kept scalar by a call",
      "Let the compiler inline the callee, or move the call into a loop of its own."},
+    {has_short_passes, "is too short to vectorize",
+     "Unroll it, with a count that is known when compiling, and vectorize the loop around it instead."},
     {picks_in_order, "is kept scalar by a running minimum or maximum", REORDER, REORDER_IN_C,
      REORDER_IN_FORTRAN, NAN_RISK, TRUE},
     {reduces_in_order, "is kept scalar by a sum that must be taken in order", REORDER, REORDER_IN_C,
@@ -353,22 +380,21 @@ static const Fix *first_that_fits(const Fix *fix, const FixCase *at) {
 
 const Fix *fix_for(LoopFault fault, const Run *run, const Row *loop) {
     static const Fix *const TABLES[] = {
-        [FAULT_MEMORY] = MEMORY_FIXES, [FAULT_DEPENDENCY] = DEPENDENCY_FIXES, [FAULT_DIVIDER] = DIVIDER_FIXES,
-        [FAULT_CALL] = CALL_FIXES,     [FAULT_MATH_CALL] = MATH_FIXES,        [FAULT_BRANCH] = BRANCH_FIXES,
-        [FAULT_SCALAR] = SCALAR_FIXES, [FAULT_NARROW] = NARROW_FIXES,
+        [FAULT_MEMORY] = MEMORY_FIXES,   [FAULT_DEPENDENCY] = DEPENDENCY_FIXES,
+        [FAULT_DIVIDER] = DIVIDER_FIXES, [FAULT_CALL] = CALL_FIXES,
+        [FAULT_MATH_CALL] = MATH_FIXES,  [FAULT_BRANCH] = BRANCH_FIXES,
+        [FAULT_STRIDES] = STRIDE_FIXES,  [FAULT_SCALAR] = SCALAR_FIXES,
+        [FAULT_NARROW] = NARROW_FIXES,
     };
     FixCase at = fix_case(run, loop);
     const Fix *fix = first_that_fits(TABLES[fault], &at);
+    if (fault == FAULT_SCALAR && fix->fits == makes_calls && calls_math(&at))
+        return first_that_fits(MATH_FIXES, &at);
     /* A vector's elements are divided in the time of one, so that comes before changing any formula. */
     if (fault == FAULT_DIVIDER && !fix->fits && at.evidence && is_scalar(&at) && !loop_has_recurrence(loop) &&
         first_that_fits(SCALAR_FIXES, &at)->opens_vectors)
         return first_that_fits(SCALAR_FIXES, &at);
     return fix;
-}
-
-/* A clause takes no element of an array or structure. */
-static gboolean is_plain_name(const char *name) {
-    return name && g_regex_match_simple("^\\w+$", name, G_REGEX_RAW, 0);
 }
 
 char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
@@ -385,6 +411,11 @@ char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
     if (how)
         g_string_append(text, at.language == LANGUAGE_OTHER ? "." : how);
     g_string_replace(text, "{report}", REPORT_FLAGS[at.build.compiler], 0);
+    g_string_replace(text, "{vector_math}",
+                     could_ask_gcc(&at)     ? " (-O3 -ffast-math)"
+                     : could_ask_clang(&at) ? " (-fveclib=libmvec -fno-math-errno)"
+                                            : "",
+                     0);
     g_string_replace(text, "{simd}", at.build.reads_simd ? "" : ", and build with -fopenmp-simd", 0);
     if (at.evidence) {
         const char *variable = at.evidence->chain_variable;

@@ -10,6 +10,7 @@ typedef enum {
     FAULT_CALL,
     FAULT_MATH_CALL,
     FAULT_BRANCH,
+    FAULT_STRIDES,
     FAULT_SCALAR,
     FAULT_NARROW,
 } LoopFault;

@@ -38,7 +38,7 @@ UNIT_TEST(evidence_gives_a_limit_and_a_sentence) {
         {ORDERED_SUM, "dependency",
          "Each iteration waits 4 cycles for `sum`, line 19; the processor could do it in 1."},
         {ORDERED_SUM "'elements':4,'model':null,", "dependency", "waits about 1 cycle for"},
-        {ORDERED_SUM "'trip_count':3,", "load_store", "Nothing stalls it"},
+        {ORDERED_SUM "'trip_count':3,", "load_store", "not seen to wait"},
         {SUM "'dependency_cycles':1,", "load_store", "loads and stores"},
         {"'divider_cycles':5,'divides':1,'divide_file':'/src/b.h','divide_line':7,", "divider",
          "a division, b.h:7"},
@@ -112,7 +112,8 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         {ORDERED_SUM, GCC " -fopenmp", "a.f90", "dependency", "`!$omp simd reduction(+:sum)`", "-fopenmp"},
         {ORDERED_SUM, GCC " -ffast-math", "a.c", "dependency", "partial results", "simd"},
         {ORDERED_SUM, NULL, "a.rs", "dependency", "reorder", "simd"},
-        {"'chain_through_memory':true," ORDERED_SUM, GCC, "a.c", "dependency", "local variable", "simd"},
+        {"'chain_through_memory':true," ORDERED_SUM, GCC, "a.c", "dependency", "reduction(+:local)", ":sum"},
+        {"'chain_variable':'*out'," ORDERED_SUM, GCC, "a.c", "dependency", "local variable", "*out"},
         {RECURRENCE, GCC, "a.c", "dependency", "side by side", "simd"},
         {"'divider_cycles':5,'divisor_is_invariant':true,", GCC, "a.c", "divider", "reciprocal once", "simd"},
         {"'divider_cycles':5,'roots':1,", GCC, "a.c", "divider", "-fno-math-errno", "simd"},
@@ -121,6 +122,12 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         {"'memory_cycles':60," COLUMNS, GCC, "a.c", "memory_wait", "last index", "simd"},
         {"'memory_cycles':60," COLUMNS, GCC, "a.f90", "memory_wait", "first index", "simd"},
         {"'arithmetic_cycles':6," ORDERED_SUM, GCC, "a.c", "scalar_loop", "reduction(+:sum)", "Ask"},
+        {"'divider_cycles':1.1,'divisor_is_invariant':true,", GCC, "a.c", "scalar_loop", "overlap",
+         "reciprocal"},
+        {"'calls':1,'call_percent':30,'callee':'exp',", GCC, "a.c", "scalar_loop", "vector version",
+         "inline"},
+        {"'spills':60,'loads':80,'load_store_cycles':40," COLUMNS, GCC, "a.c", "spills", "Split", "simd"},
+        {COLUMNS, GCC, "a.c", "strided_access", "last index", "simd"},
         {"'branches':2,", GCC, "a.c", "scalar_loop", "branches", "Ask"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -179,6 +186,16 @@ UNIT_TEST(loops_with_one_cause_and_fix_are_one_finding) {
     assert_contains(g_array_index(findings, Finding, 0).statement, "like 24 other loops");
 }
 
+UNIT_TEST(a_loop_and_its_remainder_are_one_place) {
+    g_autoptr(Run) run = made_run(1);
+    Region place = add_evident_loop(run, NULL, 8, ORDERED_SUM)->place;
+    add_evident_loop(run, NULL, 8, ORDERED_SUM)->place = place;
+    assert_findings(run, "dependency 15");
+    Costs costs = costs_of_run(run);
+    g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+    g_assert_null(g_array_index(findings, Finding, 0).places);
+}
+
 UNIT_TEST(start_here_also_names_what_takes_much_more) {
     for (int hot = 8; hot <= 23; hot += 15) {
         g_autoptr(Run) run = made_run(1);
@@ -188,7 +205,7 @@ UNIT_TEST(start_here_also_names_what_takes_much_more) {
         g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
         g_autoptr(Sentence) answer = run_answer(&costs, findings);
         assert_contains(answer->text->str, "Start here: total");
-        g_assert_cmpint(strstr(answer->text->str, "23 s, goes to march, app.c:1-2, which is limited by") !=
+        g_assert_cmpint(strstr(answer->text->str, "23 s, goes to march, app.c:2-3, which is limited by") !=
                             NULL,
                         ==, hot == 23);
     }

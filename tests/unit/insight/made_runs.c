@@ -16,7 +16,7 @@ Row *made_loop(Run *run, Row *function, double coverage) {
     Row *loop = run_add_loop(run, function, function ? NULL : "app", run->loops->len);
     loop->nesting = NESTING_KNOWN;
     row_set(loop, METRIC_SELF_COVERAGE, coverage);
-    row_add_region(loop, (Region){run_text(run, "app.c"), 1, 2});
+    row_add_region(loop, (Region){run_text(run, "app.c"), (int)loop->id, (int)loop->id + 1});
     return loop;
 }
 
