@@ -35,7 +35,7 @@ typedef enum {
     ROLE_CALL,
     ROLE_BRANCH,
     ROLE_COUNT,
-} Role;
+} InstructionRole;
 
 typedef struct CompiledFunction {
     Code *code;
@@ -46,7 +46,7 @@ typedef struct CompiledFunction {
     LoopNest *nest;
     guint *loop_of; /* the innermost loop of each instruction, or NONE */
     LoopRow *loops; /* one for each of the nest's */
-    guint8 *roles;  /* for each instruction, a bit for each Role */
+    guint8 *roles;  /* for each instruction, a bit for each InstructionRole */
     guint *blamed;  /* for each instruction, the one that its samples waited for: itself, or the one before */
 } CompiledFunction;
 

@@ -52,7 +52,7 @@ static void add_assembly(Row *row, const SampledCode *sampled, const GArray *ins
             g_strdup_printf("0x%" G_GINT64_MODIFIER "x", code_instruction(sampled->code, index)->address);
         cJSON *item = detail_add_instruction(assembly, address, position.file, position.line, text,
                                              sampled->samples[index]);
-        for (Role role = 0; row->kind == ROW_LOOP && role < ROLE_COUNT; role++)
+        for (InstructionRole role = 0; row->kind == ROW_LOOP && role < ROLE_COUNT; role++)
             if (sampled->roles[index] & 1U << role)
                 detail_add_role(item, ROLE_NAMES[role]);
     }

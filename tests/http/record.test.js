@@ -56,7 +56,7 @@ test('record follows threads and children, stores the run and prints its address
   const { rows } = await server.get('/runs/1/loops?level=innermost&q=in_');
   assert.deepEqual(
     rows.map((loop) => [loop.name, loop.threads, loop.vectorization_ratio, loop.speedup_fully_vectorized]),
-    ['in_main', 'in_thread', 'in_child'].map((name) => [name, 1, 0, null]),
+    ['in_main', 'in_thread', 'in_child'].map((name) => [name, 1, 0, 1]),
   );
   assert.equal((await server.command('reimport', '1')).status, 0);
   assert.deepEqual((await server.get('/runs/1/loops?level=innermost&q=in_')).rows, rows);

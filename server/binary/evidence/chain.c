@@ -32,7 +32,8 @@ static void add_register_needs(GArray *needs, const guint *writers, guint to, Re
 }
 
 /* Returns how many iterations after the store the load reads the same place, or NONE. */
-static guint distance_between(const Trace *trace, const Walk *walk, const Access *store, const Access *load) {
+static guint distance_between(const LoopTrace *trace, const MemoryWalk *walk, const Access *store,
+                              const Access *load) {
     guint soonest = store->position >= load->position;
     if (walk->movement.motion > MOTION_STEADY)
         return !soonest && memcmp(&trace->operations[store->position].address,
@@ -46,7 +47,7 @@ static guint distance_between(const Trace *trace, const Walk *walk, const Access
 }
 
 /* Gives each load the latest store to its address. */
-static void find_stores(const Trace *trace, const Walk *walk, Need *by_load) {
+static void find_stores(const LoopTrace *trace, const MemoryWalk *walk, Need *by_load) {
     g_autoptr(GPtrArray) stores = g_ptr_array_new();
     for (guint i = 0; i < walk->accesses->len; i++)
         if (path_operation(trace->path, walk_access(walk, i)->position)->stores)
@@ -64,14 +65,14 @@ static void find_stores(const Trace *trace, const Walk *walk, Need *by_load) {
     }
 }
 
-static gboolean can_carry(const Trace *trace, guint position) {
+static gboolean can_carry(const LoopTrace *trace, guint position) {
     Work work = path_operation(trace->path, position)->work;
     return work != WORK_CALL && work != WORK_INNER_LOOP &&
            trace_movement(trace, &trace->operations[position].result).motion > MOTION_STEADY;
 }
 
 /* Returns the needs (Need), by rising `to`, among the operations that are no counters. */
-static GArray *find_needs(const Trace *trace, const GArray *walks) {
+static GArray *find_needs(const LoopTrace *trace, const GArray *walks) {
     const GArray *path = trace->path;
     g_autofree Need *by_load = g_new(Need, path->len + 1);
     memset(by_load, 0xff, path->len * sizeof *by_load);
@@ -145,7 +146,7 @@ static gboolean only_passes_on(const Operation *operation) {
 }
 
 /* Whether anything sees the chain's values on the way, apart from copies and a store to one fixed place. */
-static gboolean is_watched(const Trace *trace, const GArray *needs, const gboolean *in_chain) {
+static gboolean is_watched(const LoopTrace *trace, const GArray *needs, const gboolean *in_chain) {
     g_autofree gboolean *holds = g_memdup2(in_chain, trace->path->len * sizeof *holds);
     for (guint i = 0; i < 2 * needs->len; i++) {
         const Need *need = need_at(needs, i % needs->len);
@@ -163,7 +164,7 @@ static gboolean is_watched(const Trace *trace, const GArray *needs, const gboole
 }
 
 /* A comparison and a selection make an extreme too. */
-static void classify(Chain *chain, const Trace *trace, const GArray *needs, const gboolean *in_chain) {
+static void classify(Chain *chain, const LoopTrace *trace, const GArray *needs, const gboolean *in_chain) {
     gboolean is_ordered = is_watched(trace, needs, in_chain), compares = FALSE;
     guint last_to = NONE;
     for (guint i = 0; i < needs->len; i++) {
@@ -198,7 +199,7 @@ static void add_link(Chain *chain, const GArray *path, const Need *need) {
         chain->slowest = need->to;
 }
 
-Chain chain_find(const Trace *trace, const GArray *walks) {
+Chain chain_find(const LoopTrace *trace, const GArray *walks) {
     const GArray *path = trace->path;
     Chain chain = {index_list_new(), .slowest = NONE};
     g_autoptr(GArray) needs = find_needs(trace, walks);

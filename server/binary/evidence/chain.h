@@ -15,4 +15,4 @@ typedef struct {
 } Chain;
 
 /* Counters are no chain. The caller frees `positions`. */
-Chain chain_find(const Trace *trace, const GArray *walks);
+Chain chain_find(const LoopTrace *trace, const GArray *walks);

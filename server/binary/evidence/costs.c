@@ -13,26 +13,42 @@ static gboolean is_plain(const Study *study) {
     return !path_has(study->path, WORK_CALL) && !path_has(study->path, WORK_INNER_LOOP);
 }
 
-static double l2_bytes(const Study *study) {
+double study_l2_bytes(const Study *study) {
     return known_or(study->sampling->processor.l2_bytes, USUAL_L2_BYTES);
+}
+
+static double l3_bytes(const Study *study) {
+    return known_or(study->sampling->processor.l3_bytes, USUAL_L3_BYTES);
 }
 
 static double working_set(const Study *study) {
     return row_get(study->row, METRIC_WORKING_SET);
 }
 
+/* Returns a time for an iteration that no processor beats. */
+static double least_seconds(const Study *study, const Cycles *typical) {
+    const double fastest_hertz = 5e9, fastest_bytes_per_s = 60e9;
+    double bytes = 0;
+    for (guint i = 0; i < study->walks->len; i++)
+        if (walk_at(study->walks, i)->movement.motion == MOTION_STEADY)
+            bytes += walk_bytes(walk_at(study->walks, i), study->path, CACHE_LINE_BYTES);
+    gboolean outgrows_caches =
+        fmin(bytes * study->measures->trip_count, working_set(study)) > l3_bytes(study);
+    return fmax(typical->total / 2 / fastest_hertz, outgrows_caches ? bytes / fastest_bytes_per_s : 0);
+}
+
 /* Samples see a loop as a stroboscope does: a counter that seems to creep may have gone round. That is ruled
  * out if no processor is fast enough. Else it takes passes that are as regular as a clock, and those of a
  * loop that waits for memory are not. */
 static double seconds_per_iteration(const Study *study, const Cycles *typical) {
-    const double fastest_hertz = 5e9, least_forward = 0.75, steadily_forward = 0.9, creeping = 20;
+    const double least_forward = 0.75, steadily_forward = 0.9, creeping = 20;
     const LoopMeasures *measures = study->measures;
     if (!measures || !is_plain(study) || !(measures->forward >= least_forward))
         return MISSING;
-    gboolean cannot_lap = measures->lap_s < typical->total / 2 / fastest_hertz;
+    gboolean cannot_lap = measures->lap_s < least_seconds(study, typical);
     gboolean creeps = measures->forward >= steadily_forward &&
                       measures->iteration_s >= creeping * measures->lap_s &&
-                      working_set(study) > l2_bytes(study);
+                      working_set(study) > study_l2_bytes(study);
     return cannot_lap || creeps ? measures->iteration_s : MISSING;
 }
 
@@ -59,7 +75,7 @@ static void add_rates(const Study *study, double iteration_s) {
         return;
     double bytes = 0, billions = threads_at_once(study->row) / iteration_s / 1e9;
     for (guint i = 0; i < study->walks->len; i++) {
-        const Walk *walk = walk_at(study->walks, i);
+        const MemoryWalk *walk = walk_at(study->walks, i);
         if (walk_kind(walk, study->path) != METRIC_STRIDE_0)
             bytes += walk_bytes(walk, study->path, 1) *
                      (walk_is_read(walk, study->path) + walk_is_written(walk, study->path));
@@ -85,37 +101,37 @@ static Traffic traffic_of(const Study *study, gboolean is_timed) {
 }
 
 /* A stream stays in the cache if it reuses a small part of its range, or is small beside the others. */
-static gboolean is_far(const Study *study, const Walk *walk, const Traffic *traffic) {
+static gboolean is_far(const Study *study, const MemoryWalk *walk, const Traffic *traffic) {
     const double small_share = 1.0 / 16;
     const StreamMeasure *measure = &walk->measure;
     if (measure->stride_bytes == 0 || measure->reach == REACH_DWELLS ||
         (measure->reach == REACH_SWEEPS && !traffic->sweeps_count))
         return FALSE;
-    return !(measure->range_bytes < fmin(l2_bytes(study) / 2, small_share * traffic->widest_range));
+    return !(measure->range_bytes < fmin(study_l2_bytes(study) / 2, small_share * traffic->widest_range));
 }
 
-static gboolean is_in_chain(const Study *study, const Walk *walk) {
+static gboolean is_in_chain(const Study *study, const MemoryWalk *walk) {
     for (guint i = 0; g_strcmp0(study->chain.kind, CHAIN_POINTER) == 0 && i < walk->accesses->len; i++)
         if (walk_access(walk, i)->position == study->chain.slowest)
             return TRUE;
     return FALSE;
 }
 
-static double typical_wait(const Study *study, const Walk *walk) {
+static double typical_wait(const Study *study, const MemoryWalk *walk) {
     const StreamMeasure *measure = &walk->measure;
-    int level = working_set(study) > known_or(study->sampling->processor.l3_bytes, USUAL_L3_BYTES);
+    int level = working_set(study) > l3_bytes(study);
     double lines = walk_bytes(walk, study->path, CACHE_LINE_BYTES) / CACHE_LINE_BYTES;
     if (walk->movement.motion == MOTION_STEADY)
         return lines *
                (fabs(measure->stride_bytes) > 2 * lines * CACHE_LINE_BYTES ? SCATTERED : STREAMED)[level];
     /* Indices mostly lead to neighbours, and a small array's lines serve many of them. */
-    if (measure->reach == REACH_SWEEPS || measure->range_bytes < l2_bytes(study))
+    if (measure->reach == REACH_SWEEPS || measure->range_bytes < study_l2_bytes(study))
         return walk_bytes(walk, study->path, 1) / CACHE_LINE_BYTES * STREAMED[level];
     return lines * (is_in_chain(study, walk) ? CHASED : SCATTERED)[level];
 }
 
 /* A store that waits for room in the store buffer is not in flight yet, so its samples do not skid. */
-static double percent_at_stores(const Study *study, const Walk *walk) {
+static double percent_at_stores(const Study *study, const MemoryWalk *walk) {
     double percent = 0;
     for (guint i = 0; study->sampling->skids && i < walk->accesses->len; i++) {
         guint position = walk_access(walk, i)->position;
@@ -132,7 +148,7 @@ static double memory_cycles(const Study *study, double core) {
     Traffic traffic = traffic_of(study, is_known(measured));
     gboolean hides_range = FALSE;
     for (guint i = 0; i < study->walks->len; i++) {
-        const Walk *walk = walk_at(study->walks, i);
+        const MemoryWalk *walk = walk_at(study->walks, i);
         if (!is_far(study, walk, &traffic))
             continue;
         typical += typical_wait(study, walk);
@@ -140,43 +156,53 @@ static double memory_cycles(const Study *study, double core) {
         range += known_or(walk->measure.range_bytes, 0);
         hides_range |= !is_known(walk->measure.range_bytes) && walk->movement.motion == MOTION_LOADED;
     }
-    gboolean is_large = working_set(study) > l2_bytes(study) && range > l2_bytes(study);
-    if (share < least_share || !(is_large || (hides_range && is_known(measured))))
-        return MISSING;
-    if (is_known(measured) && measured < clear_excess * core)
+    gboolean is_large = working_set(study) > study_l2_bytes(study) && range > study_l2_bytes(study);
+    /* The core hides the wait, which would show if the core's work were less. */
+    if (share < least_share || measured < clear_excess * core)
+        return is_large ? fmin(typical, core) / 2 : MISSING;
+    if (!is_large && !(hides_range && is_known(measured)))
         return MISSING;
     if (is_known(measured))
         return share >= 0.5 ? measured : share * measured;
     return share < 1 ? fmin(typical, core * share / (1 - share)) : typical;
 }
 
+/* Half of the guesses are wrong at worst. While the pipeline fills again, the instructions further on take
+ * about as many samples as those at the start. */
 static double branch_cycles(const Study *study, double core) {
-    const double least_percent = 30;
+    const double least_share = 0.3, least_excess = 1.5;
     const LoopEvidence *evidence = study->evidence;
-    /* Some samples would land there anyway. */
-    double share = evidence->branch_percent / 100 - evidence->branches / evidence->instructions;
-    if (!(100 * share >= least_percent))
+    double share = evidence->branch_percent / 100,
+           by_chance = 2 * evidence->branches / evidence->instructions;
+    if (!(share >= fmax(least_share, least_excess * fmin(by_chance, 0.4))))
         return MISSING;
     double most = WRONG_GUESS_CYCLES / 2 * fmax(evidence->branches, 1);
-    return fmin(most, known_or(evidence->measured_cycles - core, core * share / (1 - share)));
+    double lost = fmin(2 * share, 0.9);
+    return fmin(most, known_or(evidence->measured_cycles - core, core * lost / (1 - lost)));
 }
 
 /* Wider vectors shorten all but a recurrence, the waits for memory, and accesses to scattered elements. */
 static double speedup_of_full_vectors(const Study *study, const Cycles *cycles) {
+    const double divider_bits = 256;
     const LoopEvidence *evidence = study->evidence;
     double use = row_get(study->row, METRIC_VECTOR_LENGTH_USE) / 100, scattered = 0;
+    double bits = study->sampling->processor.register_bits;
     if (!(use > 0) || !is_plain(study))
         return MISSING;
-    if (evidence->chain_kind && !g_str_equal(evidence->chain_kind, CHAIN_REDUCTION))
+    if (evidence->divide_is_integer ||
+        (evidence->chain_kind && !g_str_equal(evidence->chain_kind, CHAIN_REDUCTION)))
         return 1;
+    /* A compiler that must keep a sum in order still vectorizes what it adds. */
+    if (evidence->chain_kind && evidence->chain_is_float && !evidence->chain_is_vector)
+        use = fmin(use, 8 * sizeof(double) / bits);
     for (guint i = 0; i < study->walks->len; i++) {
-        const Walk *walk = walk_at(study->walks, i);
+        const MemoryWalk *walk = walk_at(study->walks, i);
         if (walk_kind(walk, study->path) > METRIC_STRIDE_1)
             scattered += walk_bytes(walk, study->path, 1) / sizeof(double);
     }
     double now = fmax(cycles->total, fmax(evidence->memory_cycles, evidence->branch_cycles));
-    double then = fmax(fmax(cycles->total * use, scattered / 2), evidence->memory_cycles);
-    return fmax(now / then, 1);
+    double core = fmax(cycles->total * use, cycles->divider * use * fmax(bits / divider_bits, 1));
+    return fmax(now / fmax(fmax(core, scattered / 2), evidence->memory_cycles), 1);
 }
 
 void study_add_costs(const Study *study) {

@@ -68,7 +68,7 @@ static double value_of(const Valuation *valuation, const Form *form) {
     return valuation_get(valuation, form, &value) ? (double)(gint64)value : MISSING;
 }
 
-static void observe_walk(const Trace *trace, const Valuation *valuation, const Walk *walk,
+static void observe_walk(const LoopTrace *trace, const Valuation *valuation, const MemoryWalk *walk,
                          WalkSeries *series) {
     double address = MISSING, moving = MISSING;
     guint tries = walk->movement.motion == MOTION_STEADY ? 1 : walk->accesses->len;
@@ -185,7 +185,7 @@ static double measure_range(StreamMeasure *measure, const WalkSeries *series, do
     find_reach(measure, addresses, samples);
     /* A wide stride may leave most of its range alone. */
     double touched = count_addresses(addresses) * line_bytes;
-    if (touched < measure->range_bytes / 4)
+    if (fabs(measure->stride_bytes) > 4 * line_bytes && touched < measure->range_bytes / 4)
         return touched;
     if (is_placed)
         g_array_append_vals(intervals, own->data, own->len);
@@ -222,7 +222,7 @@ static void find_joins(GArray *streams, const WalkSeries *series) {
     }
 }
 
-static void measure_streams(LoopMeasures *measures, const Trace *trace, const GArray *walks,
+static void measure_streams(LoopMeasures *measures, const LoopTrace *trace, const GArray *walks,
                             const WalkSeries *series, const GArray *samples) {
     for (guint i = 0; i < walks->len; i++) {
         StreamMeasure measure = walk_at(walks, i)->measure;
@@ -251,7 +251,8 @@ typedef struct {
     Series *to_end, *from_start;
 } Count;
 
-static void observe_count(const Trace *trace, const Valuation *valuation, const Form *test, Count *count) {
+static void observe_count(const LoopTrace *trace, const Valuation *valuation, const Form *test,
+                          Count *count) {
     Movement movement = trace_movement(trace, test);
     Form moving = trace_part(trace, test, TRUE);
     double step = movement.motion == MOTION_STEADY ? value_of(valuation, &movement.step) : MISSING;
@@ -286,7 +287,8 @@ static void measure_pace(LoopMeasures *measures, const Count *count, const GArra
     }
 }
 
-LoopMeasures *measures_take(const Trace *trace, const GArray *walks, guint exit_test, const GArray *samples) {
+LoopMeasures *measures_take(const LoopTrace *trace, const GArray *walks, guint exit_test,
+                            const GArray *samples) {
     LoopMeasures *measures = g_new(LoopMeasures, 1);
     *measures = (LoopMeasures){MISSING, MISSING, MISSING,
                                MISSING, MISSING, g_array_new(FALSE, FALSE, sizeof(StreamMeasure))};

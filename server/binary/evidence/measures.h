@@ -29,5 +29,6 @@ typedef struct LoopMeasures {
 
 /* `samples` (PlacedSample) are one thread's, in order. `exit_test` is the position of the operation whose
  * result ends the loop as it reaches zero, or NONE. */
-LoopMeasures *measures_take(const Trace *trace, const GArray *walks, guint exit_test, const GArray *samples);
+LoopMeasures *measures_take(const LoopTrace *trace, const GArray *walks, guint exit_test,
+                            const GArray *samples);
 void measures_free(LoopMeasures *measures);

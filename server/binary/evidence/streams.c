@@ -11,17 +11,17 @@ typedef struct {
     guint position;
     Motion motion;
     Form key; /* accesses to one array have the same terms */
-} Candidate;
+} KeyedAccess;
 
 #define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
-static int compare_arrays(const Candidate *left, const Candidate *right) {
+static int compare_arrays(const KeyedAccess *left, const KeyedAccess *right) {
     return left->motion != right->motion ? COMPARE(left->motion, right->motion)
                                          : form_compare_terms(&left->key, &right->key);
 }
 
 static int compare_candidates(gconstpointer a, gconstpointer b) {
-    const Candidate *left = a, *right = b;
+    const KeyedAccess *left = a, *right = b;
     int order = compare_arrays(left, right);
     if (!order)
         order = COMPARE((gint64)left->key.constant, (gint64)right->key.constant);
@@ -29,9 +29,9 @@ static int compare_candidates(gconstpointer a, gconstpointer b) {
 }
 
 /* x[a[i]] and x[b[i]] go through one array, as do the fields of p[i]. */
-static Candidate candidate_at(const Trace *trace, guint position) {
+static KeyedAccess candidate_at(const LoopTrace *trace, guint position) {
     const Form *address = &trace->operations[position].address;
-    Candidate candidate = {position, trace_movement(trace, address).motion, *address};
+    KeyedAccess candidate = {position, trace_movement(trace, address).motion, *address};
     Form base = trace_part(trace, address, FALSE);
     if (candidate.motion >= MOTION_IRREGULAR && !form_is_constant(&base))
         memcpy(candidate.key.terms, base.terms, sizeof base.terms);
@@ -39,14 +39,14 @@ static Candidate candidate_at(const Trace *trace, guint position) {
 }
 
 static void clear_walk(gpointer walk) {
-    g_array_unref(((Walk *)walk)->accesses);
+    g_array_unref(((MemoryWalk *)walk)->accesses);
 }
 
-static Walk *add_walk(GArray *walks, const Trace *trace, const Code *code, guint position) {
+static MemoryWalk *add_walk(GArray *walks, const LoopTrace *trace, const Code *code, guint position) {
     Movement movement = trace_movement(trace, &trace->operations[position].address);
     gboolean has_stride = movement.motion <= MOTION_STEADY && form_is_constant(&movement.step);
     guint64 instruction = code_instruction(code, path_operation(trace->path, position)->instruction)->address;
-    Walk walk = {
+    MemoryWalk walk = {
         g_array_new(FALSE, FALSE, sizeof(Access)),
         movement,
         {instruction, 0, 0, has_stride ? (double)(gint64)movement.step.constant : MISSING, MISSING, MISSING}};
@@ -54,27 +54,27 @@ static Walk *add_walk(GArray *walks, const Trace *trace, const Code *code, guint
     return walk_at(walks, walks->len - 1);
 }
 
-static gboolean continues(const Walk *walk, const Candidate *last, const Candidate *next) {
+static gboolean continues(const MemoryWalk *walk, const KeyedAccess *last, const KeyedAccess *next) {
     return compare_arrays(last, next) == 0 &&
            (next->motion == MOTION_NONE || (double)(next->key.constant - last->key.constant) <=
                                                fmax(NEAR_BYTES, fabs(walk->measure.stride_bytes)));
 }
 
-GArray *streams_find(const Trace *trace, const Code *code) {
-    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(Candidate));
+GArray *streams_find(const LoopTrace *trace, const Code *code) {
+    g_autoptr(GArray) sorted = g_array_new(FALSE, FALSE, sizeof(KeyedAccess));
     for (guint i = 0; i < trace->path->len; i++) {
         if (accesses_memory(path_operation(trace->path, i))) {
-            Candidate candidate = candidate_at(trace, i);
+            KeyedAccess candidate = candidate_at(trace, i);
             g_array_append_val(sorted, candidate);
         }
     }
     g_array_sort(sorted, compare_candidates);
-    GArray *walks = g_array_new(FALSE, FALSE, sizeof(Walk));
+    GArray *walks = g_array_new(FALSE, FALSE, sizeof(MemoryWalk));
     g_array_set_clear_func(walks, clear_walk);
-    Walk *walk = NULL;
+    MemoryWalk *walk = NULL;
     guint64 origin = 0;
     for (guint i = 0; i < sorted->len; i++) {
-        const Candidate *next = &g_array_index(sorted, Candidate, i);
+        const KeyedAccess *next = &g_array_index(sorted, KeyedAccess, i);
         if (!walk || !continues(walk, next - 1, next)) {
             walk = add_walk(walks, trace, code, next->position);
             origin = next->key.constant;
@@ -92,7 +92,7 @@ static int compare_offsets(gconstpointer a, gconstpointer b) {
                                          : COMPARE(left->position, right->position);
 }
 
-static void join(Walk *whole, const Walk *part, gint64 offset) {
+static void join(MemoryWalk *whole, const MemoryWalk *part, gint64 offset) {
     for (guint i = 0; i < part->accesses->len; i++) {
         Access access = *walk_access(part, i);
         access.offset = (gint64)((guint64)access.offset + (guint64)offset);
@@ -122,7 +122,7 @@ void streams_add_measures(GArray *walks, const GArray *measures) {
     }
 }
 
-double walk_bytes(const Walk *walk, const GArray *path, guint grain) {
+double walk_bytes(const MemoryWalk *walk, const GArray *path, guint grain) {
     double bytes = 0, end = -INFINITY;
     for (guint i = 0; i < walk->accesses->len; i++) {
         const Operation *operation = path_operation(path, walk_access(walk, i)->position);
@@ -141,24 +141,26 @@ double walk_bytes(const Walk *walk, const GArray *path, guint grain) {
     return walk->movement.motion == MOTION_STEADY ? fmin(bytes, fabs(walk->measure.stride_bytes)) : bytes;
 }
 
-MetricId walk_kind(const Walk *walk, const GArray *path) {
+MetricId walk_kind(const MemoryWalk *walk, const GArray *path) {
     if (walk->movement.motion == MOTION_LOADED)
         return METRIC_STRIDE_INDIRECT;
     if (!is_known(walk->measure.stride_bytes))
         return METRIC_STRIDE_UNKNOWN;
     if (walk->measure.stride_bytes == 0)
         return METRIC_STRIDE_0;
-    return walk_bytes(walk, path, 1) >= fabs(walk->measure.stride_bytes) ? METRIC_STRIDE_1 : METRIC_STRIDE_N;
+    /* A compiler reads only the byte of an int that the program needs. */
+    return walk_bytes(walk, path, sizeof(int)) >= fabs(walk->measure.stride_bytes) ? METRIC_STRIDE_1
+                                                                                   : METRIC_STRIDE_N;
 }
 
-gboolean walk_is_written(const Walk *walk, const GArray *path) {
+gboolean walk_is_written(const MemoryWalk *walk, const GArray *path) {
     for (guint i = 0; i < walk->accesses->len; i++)
         if (path_operation(path, walk_access(walk, i)->position)->stores)
             return TRUE;
     return FALSE;
 }
 
-gboolean walk_is_read(const Walk *walk, const GArray *path) {
+gboolean walk_is_read(const MemoryWalk *walk, const GArray *path) {
     for (guint i = 0; i < walk->accesses->len; i++)
         if (path_operation(path, walk_access(walk, i)->position)->loads)
             return TRUE;

@@ -36,27 +36,27 @@ typedef struct {
     GArray *accesses; /* Access */
     Movement movement;
     StreamMeasure measure; /* its stride is known without samples where it is a constant */
-} Walk;
+} MemoryWalk;
 
-/* Returns the path's streams (Walk), as far as its code tells. The caller frees them. */
-GArray *streams_find(const Trace *trace, const Code *code);
+/* Returns the path's streams (MemoryWalk), as far as its code tells. The caller frees them. */
+GArray *streams_find(const LoopTrace *trace, const Code *code);
 
 /* Adds `measures` (StreamMeasure), and joins the streams that they show to be one. */
 void streams_add_measures(GArray *walks, const GArray *measures);
 
-static inline Walk *walk_at(const GArray *walks, guint index) {
-    return &g_array_index(walks, Walk, index);
+static inline MemoryWalk *walk_at(const GArray *walks, guint index) {
+    return &g_array_index(walks, MemoryWalk, index);
 }
 
-static inline const Access *walk_access(const Walk *walk, guint index) {
+static inline const Access *walk_access(const MemoryWalk *walk, guint index) {
     return &g_array_index(walk->accesses, Access, index);
 }
 
 /* Returns METRIC_STRIDE_0 or one of its siblings. */
-MetricId walk_kind(const Walk *walk, const GArray *path);
+MetricId walk_kind(const MemoryWalk *walk, const GArray *path);
 
 /* Returns the bytes that an iteration touches, in whole blocks of `grain`, and no more than its stride. */
-double walk_bytes(const Walk *walk, const GArray *path, guint grain);
+double walk_bytes(const MemoryWalk *walk, const GArray *path, guint grain);
 
-gboolean walk_is_written(const Walk *walk, const GArray *path);
-gboolean walk_is_read(const Walk *walk, const GArray *path);
+gboolean walk_is_written(const MemoryWalk *walk, const GArray *path);
+gboolean walk_is_read(const MemoryWalk *walk, const GArray *path);

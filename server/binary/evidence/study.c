@@ -100,7 +100,7 @@ static guint instruction_at(const Study *study, guint position) {
     return position == NONE ? NONE : path_operation(study->path, position)->instruction;
 }
 
-static void give_role(const Study *study, guint position, Role role) {
+static void give_role(const Study *study, guint position, InstructionRole role) {
     study->function->roles[instruction_at(study, position)] |= (guint8)(1U << role);
 }
 
@@ -188,7 +188,7 @@ static void add_chain(const Study *study) {
     evidence->chain_variable = evidence_text(evidence, name);
 }
 
-double study_walk_percent(const Study *study, const Walk *walk) {
+double study_walk_percent(const Study *study, const MemoryWalk *walk) {
     double percent = 0;
     for (guint i = 0; i < walk->accesses->len; i++)
         percent += study->waited[walk_access(walk, i)->position];
@@ -200,10 +200,11 @@ static int most_sampled_first(gconstpointer a, gconstpointer b) {
     return (left->percent < right->percent) - (left->percent > right->percent);
 }
 
-static void add_stream(const Study *study, const Walk *walk, MetricId kind) {
+static void add_stream(const Study *study, const MemoryWalk *walk, MetricId kind) {
     static const char *const WORDS[] = {STREAM_CONSTANT, STREAM_CONTIGUOUS, STREAM_STRIDED, STREAM_UNKNOWN,
                                         STREAM_INDIRECT};
-    static const Role ROLES[] = {ROLE_STREAM, ROLE_STREAM, ROLE_STRIDED, ROLE_STREAM, ROLE_INDIRECT};
+    static const InstructionRole ROLES[] = {ROLE_STREAM, ROLE_STREAM, ROLE_STRIDED, ROLE_STREAM,
+                                            ROLE_INDIRECT};
     LoopEvidence *evidence = study->evidence;
     guint slowest = NONE;
     for (guint i = 0; i < walk->accesses->len; i++) {
@@ -267,8 +268,18 @@ static void add_calls(const Study *study) {
     study->evidence->call = place_of(study, costliest);
 }
 
+/* After a wrong guess nothing is in flight, so samples land on a way's first instruction, or just after it.
+ */
+static double samples_at_start(const Study *study, const Block *way) {
+    Operation first = operation_of(study->body.code, way->first);
+    gboolean may_be_slow = uses_divider(&first) || first.work == WORK_CALL ||
+                           (first.loads && row_get(study->row, METRIC_WORKING_SET) > study_l2_bytes(study));
+    const double *own = &study->samples->own[way->first];
+    return own[0] + (way->first + 1 < way->end && !may_be_slow ? own[1] : 0);
+}
+
 /* Returns the samples at the starts of the ways that the block chooses among, if it goes more than one way.
- * After a wrong guess, nothing else is in flight there. */
+ */
 static double samples_after_choice(const Study *study, const Block *block) {
     double samples = 0;
     guint ways = 0;
@@ -280,7 +291,7 @@ static double samples_after_choice(const Study *study, const Block *block) {
              j++)
             heat += study->samples->heat[j];
         ways += heat > 0;
-        samples += heat > 0 ? study->samples->own[next->first] : 0;
+        samples += heat > 0 ? samples_at_start(study, next) : 0;
     }
     return ways > 1 ? samples : 0;
 }
@@ -367,7 +378,7 @@ void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling
     if (!path || !path->len)
         return;
     g_autoptr(GArray) before = path_before(&body);
-    g_autoptr(Trace) trace = trace_new(path, before);
+    g_autoptr(LoopTrace) trace = trace_new(path, before);
     g_autoptr(GArray) walks = streams_find(trace, function->code);
     Study study = {function, sampling, samples, body, function->loops[loop].row, own, 0, path, trace, walks};
     double heat = 0;

@@ -29,7 +29,7 @@ typedef struct {
     GArray *own;  /* guint: the loop's own instructions */
     double total; /* their samples */
     GArray *path;
-    Trace *trace;
+    LoopTrace *trace;
     GArray *walks;
     const LoopMeasures *measures; /* or NULL */
     Chain chain;
@@ -38,7 +38,10 @@ typedef struct {
 } Study;
 
 /* Returns the percentage of the loop's own samples that waited for the walk's accesses. */
-double study_walk_percent(const Study *study, const Walk *walk);
+double study_walk_percent(const Study *study, const MemoryWalk *walk);
+
+/* This machine's, or else a usual one. */
+double study_l2_bytes(const Study *study);
 
 /* Sets the evidence's cycles of each kind, and the metrics that follow from them. */
 void study_add_costs(const Study *study);

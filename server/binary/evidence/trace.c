@@ -5,7 +5,7 @@
 #define FOR_EACH_TERM(term, form)                                                                            \
     for (const Term *term = (form)->terms; term < (form)->terms + MOST_TERMS && term->factor; term++)
 
-struct Symbol {
+struct TracedSymbol {
     Movement movement;
     gboolean is_carried; /* a register, or memory at a fixed address, as the iteration starts */
     Form next;           /* then what it holds as the iteration ends */
@@ -19,7 +19,7 @@ typedef struct {
 } Cell;
 
 typedef struct {
-    Trace *trace;
+    LoopTrace *trace;
     Form registers[FROM_MEMORY + 1];
     guint writers[GENERAL_REGISTERS];
     GHashTable *memory; /* Cell */
@@ -62,7 +62,7 @@ static gboolean add_scaled(Form *sum, const Form *form, guint64 scale) {
     return TRUE;
 }
 
-Movement trace_movement(const Trace *trace, const Form *form) {
+Movement trace_movement(const LoopTrace *trace, const Form *form) {
     Movement sum = {MOTION_NONE};
     FOR_EACH_TERM(term, form) {
         const Movement *part = &trace->symbols[term->symbol].movement;
@@ -75,7 +75,7 @@ Movement trace_movement(const Trace *trace, const Form *form) {
     return sum;
 }
 
-Form trace_part(const Trace *trace, const Form *form, gboolean moving) {
+Form trace_part(const LoopTrace *trace, const Form *form, gboolean moving) {
     Form part = {0};
     FOR_EACH_TERM(term, form) {
         if ((trace->symbols[term->symbol].movement.motion != MOTION_NONE) == moving)
@@ -108,7 +108,7 @@ static Motion motion_of(const Machine *machine, Registers set) {
 
 /* Returns a value that is no linear form, made from others that move as `inputs`. */
 static Form derived(const Machine *machine, guint symbol, Motion inputs) {
-    machine->trace->symbols[symbol] = (Symbol){{inputs == MOTION_STEADY ? MOTION_IRREGULAR : inputs}};
+    machine->trace->symbols[symbol] = (TracedSymbol){{inputs == MOTION_STEADY ? MOTION_IRREGULAR : inputs}};
     return form_of(symbol);
 }
 
@@ -196,8 +196,8 @@ static void execute(Machine *machine, guint position) {
 }
 
 /* Notes what a carried symbol becomes. Returns whether that changes what is known of its motion. */
-static gboolean carry(const Trace *trace, guint index, const Form *next) {
-    Symbol *symbol = &trace->symbols[index];
+static gboolean carry(const LoopTrace *trace, guint index, const Form *next) {
+    TracedSymbol *symbol = &trace->symbols[index];
     Form change = *next;
     gboolean accumulates = FALSE;
     FOR_EACH_TERM(term, next) {
@@ -211,11 +211,11 @@ static gboolean carry(const Trace *trace, guint index, const Form *next) {
     else if (accumulates && (change.constant || !form_is_constant(&change)))
         found = (Movement){MOTION_STEADY, change};
     gboolean is_news = found.motion != symbol->movement.motion;
-    *symbol = (Symbol){found, TRUE, *next};
+    *symbol = (TracedSymbol){found, TRUE, *next};
     return is_news;
 }
 
-static gboolean run_iteration(Trace *trace, const Form start[REGISTER_COUNT]) {
+static gboolean run_iteration(LoopTrace *trace, const Form start[REGISTER_COUNT]) {
     g_autoptr(GHashTable) memory = g_hash_table_new_full(hash_cell, same_cell, g_free, NULL);
     Machine machine = {trace, .memory = memory};
     memset(machine.writers, 0xff, sizeof machine.writers);
@@ -234,10 +234,10 @@ static gboolean run_iteration(Trace *trace, const Form start[REGISTER_COUNT]) {
 }
 
 /* What may change is irregular until a round shows better, so a value that feeds on itself stays so. */
-static Trace *trace_begin(const GArray *path, Form start[REGISTER_COUNT]) {
+static LoopTrace *trace_begin(const GArray *path, Form start[REGISTER_COUNT]) {
     guint count = REGISTER_COUNT + SYMBOLS_PER_OPERATION * path->len;
-    Trace *trace = g_new(Trace, 1);
-    *trace = (Trace){path, g_new0(Traced, path->len), g_new0(Symbol, count), count};
+    LoopTrace *trace = g_new(LoopTrace, 1);
+    *trace = (LoopTrace){path, g_new0(Traced, path->len), g_new0(TracedSymbol, count), count};
     Registers written = 0;
     for (guint i = 0; i < path->len; i++)
         written |= path_operation(path, i)->writes;
@@ -251,8 +251,8 @@ static Trace *trace_begin(const GArray *path, Form start[REGISTER_COUNT]) {
 
 /* A register that was set a constant away from another, and that the loop leaves alone, is written as that.
  */
-static void relate_registers(const Trace *trace, const GArray *before, Form start[REGISTER_COUNT]) {
-    g_autoptr(Trace) setup = trace_begin(before, start);
+static void relate_registers(const LoopTrace *trace, const GArray *before, Form start[REGISTER_COUNT]) {
+    g_autoptr(LoopTrace) setup = trace_begin(before, start);
     run_iteration(setup, start);
     for (guint i = 0; i < GENERAL_REGISTERS; i++) {
         for (guint j = 0; j < i && trace->symbols[i].movement.motion == MOTION_NONE; j++) {
@@ -265,26 +265,26 @@ static void relate_registers(const Trace *trace, const GArray *before, Form star
     }
 }
 
-Trace *trace_new(const GArray *path, const GArray *before) {
+LoopTrace *trace_new(const GArray *path, const GArray *before) {
     enum {
         MOST_ROUNDS = 8
     };
     Form start[REGISTER_COUNT];
-    Trace *trace = trace_begin(path, start);
+    LoopTrace *trace = trace_begin(path, start);
     relate_registers(trace, before, start);
     for (guint round = 0; round < MOST_ROUNDS && run_iteration(trace, start); round++)
         ;
     return trace;
 }
 
-void trace_free(Trace *trace) {
+void trace_free(LoopTrace *trace) {
     g_free(trace->operations);
     g_free(trace->symbols);
     g_free(trace);
 }
 
 struct Valuation {
-    const Trace *trace;
+    const LoopTrace *trace;
     guint sample;
     struct {
         guint sample; /* that gave the value */
@@ -292,7 +292,7 @@ struct Valuation {
     } symbols[];
 };
 
-Valuation *valuation_new(const Trace *trace) {
+Valuation *valuation_new(const LoopTrace *trace) {
     Valuation *valuation = g_malloc0(sizeof *valuation + trace->symbol_count * sizeof *valuation->symbols);
     valuation->trace = trace;
     return valuation;
@@ -330,7 +330,7 @@ static void solve(Valuation *valuation, const Form *form, guint64 value) {
 }
 
 void valuation_set(Valuation *valuation, guint position, const guint64 registers[GENERAL_REGISTERS]) {
-    const Trace *trace = valuation->trace;
+    const LoopTrace *trace = valuation->trace;
     valuation->sample++;
     for (guint round = 0; round < 2; round++) {
         for (guint i = 0; i < GENERAL_REGISTERS; i++) {
@@ -349,7 +349,7 @@ gboolean valuation_get(const Valuation *valuation, const Form *form, guint64 *va
     guint count = add_known(valuation, form, value, &unknown);
     if (count != 1)
         return count == 0;
-    const Symbol *symbol = &valuation->trace->symbols[unknown.symbol];
+    const TracedSymbol *symbol = &valuation->trace->symbols[unknown.symbol];
     guint64 next;
     if (!symbol->is_carried || symbol->movement.motion == MOTION_STEADY ||
         add_known(valuation, &symbol->next, &next, &other) != 0)

@@ -40,24 +40,24 @@ typedef struct {
         writers[GENERAL_REGISTERS]; /* the operation whose result each register holds before this, or NONE */
 } Traced;
 
-typedef struct Symbol Symbol;
+typedef struct TracedSymbol TracedSymbol;
 
 typedef struct {
     const GArray *path; /* not owned */
     Traced *operations; /* one for each of the path's */
-    Symbol *symbols;
+    TracedSymbol *symbols;
     guint symbol_count;
-} Trace;
+} LoopTrace;
 
 /* `before` has the operations that lead to the loop. */
-Trace *trace_new(const GArray *path, const GArray *before);
-void trace_free(Trace *trace);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
+LoopTrace *trace_new(const GArray *path, const GArray *before);
+void trace_free(LoopTrace *trace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LoopTrace, trace_free)
 
-Movement trace_movement(const Trace *trace, const Form *form);
+Movement trace_movement(const LoopTrace *trace, const Form *form);
 
 /* Returns the terms of `form` that move, or else those that do not, without its constant. */
-Form trace_part(const Trace *trace, const Form *form, gboolean moving);
+Form trace_part(const LoopTrace *trace, const Form *form, gboolean moving);
 
 static inline gboolean form_is_constant(const Form *form) {
     return form->terms[0].factor == 0;
@@ -68,7 +68,7 @@ int form_compare_terms(const Form *left, const Form *right);
 /* What one sample's registers say of the symbols. */
 typedef struct Valuation Valuation;
 
-Valuation *valuation_new(const Trace *trace);
+Valuation *valuation_new(const LoopTrace *trace);
 void valuation_free(Valuation *valuation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Valuation, valuation_free)
 
