@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "analysis/compare/labels.h"
+#include "analysis/compare/notes.h"
 #include "analysis/compare/setup.h"
 #include "analysis/compare/story.h"
 #include "cli/text.h"

@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { AFTER_EDIT, BEFORE_EDIT, cachegrind } from '../http/stacks-run.js';
 import { assertFits, clickTwice, gridRows, openPage, queryOf, screenshot, settled, startServer } from './harness.js';
 import { runFile } from './sample-run.js';
 
@@ -363,4 +364,45 @@ test('a long answer keeps to two lines, and the page fits every width with its n
       assert.ok((await page.locator('.compared-name a').first().boundingBox()).width > 70);
     }
   }
+});
+
+async function openEdit(t, query = '') {
+  const server = await startServer(t);
+  const runs = [await server.add('before.json', BEFORE_EDIT), await server.add('after.json', AFTER_EDIT)];
+  return openPage(t, `${server.url}?view=compare&runs=${runs}${query}`);
+}
+
+test('the flame graph shows what is new and what is gone, and its zoom is in the address', async (t) => {
+  const page = await openEdit(t);
+  await page.getByRole('group', { name: 'Picture' }).getByText('Calls').click();
+  const frame = (name) => page.locator('.flame svg text').getByText(name, { exact: true });
+  await frame('damp').waitFor();
+  await frame('check').waitFor();
+  await frame('halo').click({ force: true });
+  await page.getByRole('link', { name: 'Zoom out' }).waitFor();
+  await page.reload();
+  await click(page, 'Open halo', 'link');
+  assert.match(await page.locator('.answer').innerText(), /^It takes 0\ss in before and 0\ss in after/);
+});
+
+test('a library’s row leads to its caller, whose source has the edit marked', async (t) => {
+  const page = await openEdit(t);
+  await page.locator('.answer').getByRole('link', { name: 'memcpy' }).click();
+  await page.getByText('Where its change comes from').waitFor();
+  await click(page, 'halo', 'link');
+  const added = page.locator('.compared-source tr.added');
+  assert.deepEqual(await added.locator('td').allInnerTexts(), ['', '3.00\u00a0s', '+3.00\u00a0s', '', '44', '+', 'memcpy(spare, u, n);']);
+  await page.setViewportSize({ width: 390, height: 800 });
+  await assertFits(page);
+});
+
+test('counts are compared in their unit, here and in History', async (t) => {
+  const server = await startServer(t);
+  for (const steps of [8e6, 4e6]) await server.add(`${steps / 1e6}.out`, cachegrind({ step: steps, setup: 2e6 }));
+  const page = await openPage(t, `${server.url}?view=compare&runs=1,2`);
+  assert.match(await page.locator('.answer').innerText(), /takes 6\sM\sinstructions, 40% fewer than/);
+  assert.match(await page.locator('.grid-row', { hasText: 'step' }).innerText(), /step\s+8\.00\sM\s+4\.00\sM\s+−4\.00\sM/);
+  assert.doesNotMatch(await page.locator('main').innerText(), /NaN|undefined|\d\ss\b|\(s\)/);
+  await page.goto(`${server.url}?view=history&project=default`);
+  await page.getByText(/takes 6\.00\sM\sinstructions.*40% fewer instructions/).waitFor();
 });

@@ -58,3 +58,18 @@ export const TIDE = runWithStacks([
     thread_times: [[0, 4.5]],
   }],
 }, { step: { line: 19, text_line: 20, text: 'for (i = 0; i < n; i++) {\n  f = flux(i);\n  u.at(i) += f;\n}' } });
+
+/** An edit above `halo` moves it, and one in it adds a copy. `check` goes and `damp` comes. */
+export const BEFORE_EDIT = runWithStacks([
+  ['main:5 step:21', 4], ['main:5 step:22 check:71', 1], ['main:6 halo:41 libc.so.6!memcpy', 1], ['main:7 save:51 libc.so.6!memcpy', 2],
+], { name: 'before' }, { halo: { line: 40, text_line: 40, text: 'void halo(void) {\nmemcpy(edge, u, n);\nlog_it();\n}' } });
+export const AFTER_EDIT = runWithStacks([
+  ['main:5 step:21', 4], ['main:5 step:22 damp:81', 1.5], ['main:6 halo:43 libc.so.6!memcpy', 1], ['main:6 halo:44 libc.so.6!memcpy', 3],
+  ['main:7 save:54 libc.so.6!memcpy', 2],
+], { name: 'after' }, { halo: { line: 42, text_line: 42, text: 'void halo(void) {\nmemcpy(edge, u, n);\nmemcpy(spare, u, n);\n}' } });
+
+/** Cachegrind's file for functions that ran these many instructions. */
+export function cachegrind(counts, event = 'Ir') {
+  const lines = Object.entries(counts).flatMap(([name, count]) => [`fn=${name}`, `1 ${count}`]);
+  return ['cmd: ./tide', `events: ${event}`, 'fl=tide.c', ...lines, `summary: ${Object.values(counts).reduce((a, b) => a + b)}`, ''].join('\n');
+}

@@ -2,7 +2,13 @@
 
 #include <string.h>
 
+#include "analysis/insight/wording.h"
 #include "base/pattern.h"
+
+/* The kernel's figures differ if one is this many times the other, and they are this far apart. */
+#define KERNEL_RATIO 1.25
+#define LEAST_KERNEL_SHARE_OF_RUN 0.05
+#define LEAST_PAGE_FAULTS 10000
 
 static const struct {
     const char *key, *label;
@@ -197,9 +203,59 @@ static void clear_difference(gpointer data) {
     g_clear_pointer(&difference->removed, g_ptr_array_unref);
 }
 
+KernelUse column_kernel_use(const Comparison *comparison, const Column *column) {
+    KernelUse use = {0};
+    for (guint position = column->first; position < column->first + column->count; position++) {
+        use.unsampled_s += comparison_run(comparison, position)->unsampled_system_s / column->count;
+        use.page_faults += comparison_run(comparison, position)->page_faults / column->count;
+    }
+    return use;
+}
+
+static gboolean are_far_apart(double a, double b, double least) {
+    return fabs(a - b) > least && fmax(a, b) > KERNEL_RATIO * fmin(a, b);
+}
+
+gboolean kernel_time_differs(const Comparison *comparison, const Column *column) {
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    return comparison->in_seconds && are_far_apart(column_kernel_use(comparison, baseline).unsampled_s,
+                                                   column_kernel_use(comparison, column).unsampled_s,
+                                                   LEAST_KERNEL_SHARE_OF_RUN * baseline->total.mean);
+}
+
+gboolean page_faults_differ(const Comparison *comparison, const Column *column) {
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
+    return are_far_apart(column_kernel_use(comparison, baseline).page_faults,
+                         column_kernel_use(comparison, column).page_faults, LEAST_PAGE_FAULTS);
+}
+
+static void add_kernel_differences(GArray *differences, const Comparison *comparison) {
+    g_autoptr(GPtrArray) times = g_ptr_array_new_with_free_func(g_free),
+                         faults = g_ptr_array_new_with_free_func(g_free);
+    gboolean times_differ = FALSE, faults_differ = FALSE;
+    for (guint i = 0; i < comparison->columns->len; i++) {
+        const Column *column = comparison_column(comparison, i);
+        KernelUse use = column_kernel_use(comparison, column);
+        g_ptr_array_add(times,
+                        is_known(use.unsampled_s) ? g_strdup(seconds_phrase(use.unsampled_s).text) : NULL);
+        g_ptr_array_add(
+            faults, is_known(use.page_faults) ? g_strdup(amount_phrase(use.page_faults, NULL).text) : NULL);
+        times_differ |= kernel_time_differs(comparison, column);
+        faults_differ |= page_faults_differ(comparison, column);
+    }
+    if (times_differ)
+        g_array_append_vals(
+            differences,
+            &(SetupDifference){"unsampled_system_s", "Kernel time, not sampled", g_steal_pointer(&times)}, 1);
+    if (faults_differ)
+        g_array_append_vals(differences,
+                            &(SetupDifference){"page_faults", "Page faults", g_steal_pointer(&faults)}, 1);
+}
+
 GArray *comparison_differences(const Comparison *comparison) {
     GArray *differences = g_array_new(FALSE, FALSE, sizeof(SetupDifference));
     g_array_set_clear_func(differences, clear_difference);
+    add_kernel_differences(differences, comparison);
     for (size_t field = 0; field < G_N_ELEMENTS(FIELDS); field++) {
         g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
         for (guint i = 0; i < comparison->columns->len; i++)

@@ -30,5 +30,17 @@ typedef struct {
         *removed; /* of flags alone, else NULL. By column: an array of flags, against the baseline */
 } SetupDifference;
 
+/* What the kernel counted, in means over a column's runs; MISSING unless each has it. */
+typedef struct {
+    double unsampled_s; /* CPU time of all threads in a kernel that could not be sampled */
+    double page_faults;
+} KernelUse;
+
+KernelUse column_kernel_use(const Comparison *comparison, const Column *column);
+
+/* Whether that time, or the page faults, differ from the baseline's by more than runs usually do. */
+gboolean kernel_time_differs(const Comparison *comparison, const Column *column);
+gboolean page_faults_differ(const Comparison *comparison, const Column *column);
+
 /* Returns the fields (SetupDifference) in which the columns differ. The caller frees the array. */
 GArray *comparison_differences(const Comparison *comparison);

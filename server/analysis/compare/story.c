@@ -4,6 +4,7 @@
 #include "analysis/compare/crowd.h"
 #include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
+#include "analysis/compare/setup.h"
 #include "analysis/insight/wording.h"
 #include "analysis/limits/change.h"
 #include "model/code_kind.h"
@@ -19,7 +20,6 @@ enum {
 /* Two runs of one program seldom differ by as much as this. */
 #define PLAIN_RATIO 1.5
 #define MOST_OF_A_CHANGE 0.8
-#define POORLY_PAIRED_PERCENT 80
 /* The wall time is told where its change is this far from the profiled time's: of the baseline, and of that
  * change. */
 #define WALL_GAP_OF_RUN 0.05
@@ -157,6 +157,19 @@ static gboolean wall_tells_more(const Telling *telling) {
            gap > known_or(wall->high - wall->delta, 0);
 }
 
+static void say_kernel_time(const Telling *telling) {
+    const Comparison *comparison = telling->comparison;
+    KernelUse before = column_kernel_use(comparison, telling->baseline),
+              after = column_kernel_use(comparison, telling->focus);
+    say_delta(telling, " Its time in the kernel, which was not sampled, changes by {}",
+              after.unsampled_s - before.unsampled_s);
+    if (page_faults_differ(comparison, telling->focus))
+        sentence_printf(telling->sentence, ", with %s page faults in place of %s",
+                        amount_phrase(after.page_faults, NULL).text,
+                        amount_phrase(before.page_faults, NULL).text);
+    sentence_printf(telling->sentence, ".");
+}
+
 static void say_totals(const Telling *telling) {
     const Column *baseline = telling->baseline, *focus = telling->focus;
     gboolean by_wall = telling->comparison->columns->len == 2 && wall_tells_more(telling) &&
@@ -170,7 +183,9 @@ static void say_totals(const Telling *telling) {
     say_total(telling, " ({})", before, FALSE);
     say_confidence(telling, before, after, by_wall ? &focus->wall_change : &focus->change);
     sentence_printf(telling->sentence, ".");
-    if (by_wall)
+    if (kernel_time_differs(telling->comparison, focus))
+        say_kernel_time(telling);
+    else if (by_wall)
         say_delta(telling, " Waiting, and other time that is not sampled, changes by {}.",
                   focus->wall_change.delta - focus->change.delta);
     else if (wall_tells_more(telling))
@@ -382,85 +397,4 @@ Sentence *comparison_sentence(const Comparison *comparison) {
             return telling.sentence;
         sentence_free(telling.sentence);
     }
-}
-
-static const char *noise_note(const Column *baseline, const Column *focus) {
-    if (focus->noise == NOISE_UNKNOWN)
-        return "These are single runs, so run-to-run noise is unknown. Compare repeats to learn whether a "
-               "change is real.";
-    if (focus->noise == NOISE_NONE)
-        return "Valgrind's counts have no sampling noise, but they are not times.";
-    if (focus->noise == NOISE_SAMPLING)
-        return "These are single runs: verdicts and intervals rest on sampling error alone, and run-to-run "
-               "noise is "
-               "unknown.";
-    if (baseline->count == 1 || focus->count == 1)
-        return "One side is a single run, which is taken to vary as much as the other side's repeats "
-               "(Student's t, 95%).";
-    return "Intervals are 95% by Welch's t-test on the repeats. Rows are judged together, by Benjamini and "
-           "Hochberg's procedure.";
-}
-
-static const char *basis_note(const Comparison *comparison) {
-    for (guint run = 0; run < comparison->runs->len; run++) {
-        const Run *one = comparison_run(comparison, run);
-        if (one->unit && !comparison->in_counts)
-            return "The runs count different things, so shares are compared: a share can grow while its cost "
-                   "shrinks.";
-        if (one->unit && g_strcmp0(one->measure, comparison_run(comparison, 0)->measure) != 0)
-            return "The runs have one unit, but show different measures.";
-    }
-    if (!comparison_has_totals(comparison))
-        return "A run has no times, so shares are compared: a share can grow while its time shrinks.";
-    if (comparison->refused_maxima)
-        return "A run has no per-thread data, and maxima cannot be added, so these rows show their share of "
-               "the time.";
-    if (comparison->options.basis != BASIS_LONGEST || comparison->has_thread_times)
-        return NULL;
-    if (comparison_shows_maxima(comparison))
-        return "A run has no per-thread data, so its rows show their maximum over threads, or their share "
-               "(marked) where that is not known. Maxima do not add "
-               "up to the run.";
-    return "A run has neither per-thread data nor maxima, so its rows show their share of the time.";
-}
-
-static const char *rows_note(const Comparison *comparison) {
-    double least = 100;
-    for (guint i = 0; i < comparison->columns->len; i++) {
-        if (!column_lists_rows(comparison, i))
-            return comparison->options.by == COMPARE_LOOPS
-                       ? "A run has no loops: compare by function."
-                       : "A run lists loops but no functions: compare by loop.";
-        least = MIN(least, known_or(comparison_column(comparison, i)->paired_percent, 100));
-    }
-    if (least >= POORLY_PAIRED_PERCENT)
-        return NULL;
-    return comparison->options.exact
-               ? "Much of the time is in rows that some run lacks. Pairing by source may match them."
-               : "Much of the time is in rows that some run lacks. Join those that are the same code.";
-}
-
-static const char *category_note(const Comparison *comparison) {
-    return comparison->guessed_categories
-               ? "A report gives no categories, so all are told from the modules' names."
-               : NULL;
-}
-
-static const char *total_note(const Comparison *comparison) {
-    for (guint run = 0; comparison->in_seconds && run < comparison->runs->len; run++)
-        if (comparison_run(comparison, run)->profiled_inferred)
-            return "A report states no total time, so that was worked out from its rows.";
-    return NULL;
-}
-
-GPtrArray *comparison_notes(const Comparison *comparison) {
-    const Column *baseline = comparison_column(comparison, comparison->options.baseline);
-    const Column *focus = comparison_column(comparison, comparison->options.focus);
-    const char *notes[] = {focus == baseline ? NULL : noise_note(baseline, focus), basis_note(comparison),
-                           rows_note(comparison), category_note(comparison), total_note(comparison)};
-    GPtrArray *list = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(notes); i++)
-        if (notes[i])
-            g_ptr_array_add(list, (gpointer)notes[i]);
-    return list;
 }

@@ -1,4 +1,4 @@
-/* A comparison's answer in words. The caller frees each. */
+/* A comparison's answer in words. The caller frees it. */
 #pragma once
 
 #include "analysis/compare/comparison.h"
@@ -6,6 +6,3 @@
 
 /* It names fewer rows where that keeps it to two lines of a page. */
 Sentence *comparison_sentence(const Comparison *comparison);
-
-/* Returns texts: what the noise estimate rests on, and other cautions. */
-GPtrArray *comparison_notes(const Comparison *comparison);

@@ -3,6 +3,7 @@
 
 #include "analysis/compare/by_source.h"
 #include "analysis/compare/charts.h"
+#include "analysis/compare/notes.h"
 #include "analysis/compare/setup.h"
 #include "analysis/compare/story.h"
 #include "model/join.h"
