@@ -63,7 +63,7 @@ export const VIEWS = new Map([
   ['calls', { label: 'Calls', ofRun: true, tab: hasCallTree }],
   ['loops', { label: 'Loops', ofRun: true, tab: (run) => run.loop_count > 0 }],
   ['modules', { label: 'Modules', ofRun: true, tab: always }],
-  ['threads', { label: 'Threads', ofRun: true, tab: (run) => run.threads !== 1 }],
+  ['threads', { label: 'Threads', ofRun: true, tab: (run) => (run.threads ? run.threads > 1 : !run.stacks) }],
   ['whatif', { label: 'What if', ofRun: true, tab: hasPotential }],
   ['row', { label: 'Details', ofRun: true }],
   ['compare', { label: 'Compare' }],

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { TIDE, runWithStacks } from '../http/stacks-run.js';
-import { assertFits, gridRows, openPage, queryOf, savedSvg, screenshot, settled, startServer, typeSlowly } from './harness.js';
+import { assertFits, fixture, gridRows, openPage, queryOf, savedSvg, screenshot, settled, startServer, typeSlowly } from './harness.js';
 import { addSample } from './sample-run.js';
 
 const plain = (text) => text.replaceAll('\u00a0', ' ');
@@ -151,4 +151,16 @@ test('calls too small to draw are a row that opens, and deep recursion can be fo
   assert.deepEqual(await rowsOf(page, 1), ['main', 'big', 'Smaller calls', 'tiny', 'speck', 'dive']);
   await click(page, 'Expand all');
   assert.match(await page.textContent('.grid-count'), /^205 rows/);
+});
+
+test('a run that counts instructions shows them, and no tab or card that has nothing to say', async (t) => {
+  const server = await startServer(t);
+  const [run] = await server.add('parse.callgrind', fixture('formats/recursive.callgrind'));
+  const page = await openPage(t, `${server.url}?run=${run}&view=overview`);
+  assert.match(plain(await page.textContent('.run-facts')), /^1\.00 k instructions/);
+  const headings = await page.getByRole('heading').allTextContents();
+  assert.ok(headings.includes('Where the instructions go') && !headings.includes('Not in this run'), headings.join());
+  assert.equal(await page.getByRole('link', { name: /^(Threads|Calls)$/ }).count(), 0);
+  await click(page, 'Functions', 'link');
+  assert.equal((await rowsOf(page, 5))[0], 'expression 49.00 99.00 490 990');
 });

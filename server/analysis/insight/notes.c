@@ -116,7 +116,8 @@ GArray *missing_from_run(const Run *run) {
          "report."},
     };
     GArray *missing = notes_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
+    /* Only other profilers' files have a measure or a unit, and no further file of theirs would add these. */
+    for (size_t i = 0; !run->measure && !run->unit && i < G_N_ELEMENTS(inputs); i++)
         if (inputs[i].is_missing)
             add_note(missing, inputs[i].what, "%s", inputs[i].text);
     return missing;

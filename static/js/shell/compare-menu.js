@@ -4,7 +4,7 @@ import { compareAll } from '../components/compare-link.js';
 import { button, linkButton } from '../components/controls.js';
 import { popover } from '../components/popover.js';
 import { h } from '../dom.js';
-import { count, seconds } from '../format.js';
+import { count, runTotal } from '../format.js';
 import { href } from '../url.js';
 
 /** @import { List, Run, RunSummary, Session } from '../types.js' */
@@ -23,7 +23,7 @@ export function compareMenu(run, session) {
       'a',
       { class: 'button quiet', href: href('compare', { runs: [id, other.id] }) },
       h('span', { class: 'clip' }, other.name),
-      h('span', { class: 'spacer number faint' }, seconds(other.profiled_s)),
+      h('span', { class: 'spacer number faint' }, runTotal(other)),
     );
   const content = async () => {
     /** @type {List<RunSummary>} */

@@ -3,7 +3,7 @@ import { badge } from '../components/layout.js';
 import { popover } from '../components/popover.js';
 import { runMenu } from '../components/run-actions.js';
 import { h } from '../dom.js';
-import { count, dateTime, known, plural, seconds } from '../format.js';
+import { count, dateTime, known, plural, runTotal, seconds } from '../format.js';
 import { href, navigate, saved } from '../url.js';
 import { VIEWS, listsSource } from '../view.js';
 import { compareMenu } from './compare-menu.js';
@@ -18,6 +18,7 @@ function facts(run) {
   const tags = run.tags.slice(0, SHOWN_TAGS).map((tag) => badge(tag));
   const text = [
     known(run.profiled_s) && `${run.profiled_inferred ? 'about ' : ''}${seconds(run.profiled_s)} profiled`,
+    run.unit && runTotal(run),
     run.threads && plural(run.threads, 'thread'),
     (run.processes ?? 0) > 1 && `${count(run.processes)} processes`,
     run.host,

@@ -37,6 +37,7 @@ export function runCard(run) {
     { title: 'This run' },
     facts([
       ['Time', joined(profiled, known(run.wall_s) && `${seconds(run.wall_s)} wall`)],
+      ['Counted', run.unit && run.unit !== 'samples' && `${count(run.amount)} ${run.unit}`],
       ['Kernel', joined(run.unsampled_system_s && `${seconds(run.unsampled_system_s)} not sampled`, run.page_faults && `${count(run.page_faults)} page faults`)],
       ['Threads', threads],
       ['Processor', joined(run.cpu, run.microarchitecture ?? run.architecture)],

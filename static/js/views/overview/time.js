@@ -101,7 +101,7 @@ function icicle(page, { path, root }) {
 
 /** @param {Run} run */
 function categoryBar({ id, categories, threads, profiled_s: total }) {
-  if (!categories) return null;
+  if (!categories || Object.keys(categories).join() === 'Others') return null;
   const shares = new Map();
   for (const [name, share] of Object.entries(categories)) {
     const label = share < LEAST_CATEGORY_PERCENT ? 'Others' : name;
@@ -152,6 +152,7 @@ export async function timeCard(page, overview) {
   const causes = limitBar(page.run, limits);
   const bar = categoryBar(page.run);
   const categories = bar && [h('h3', { class: 'subhead' }, 'By category'), bar];
+  const { unit } = page.run;
   const element = h('div');
   const update = async () => {
     const { zoom } = page.state;
@@ -162,7 +163,7 @@ export async function timeCard(page, overview) {
     const actions = zoom
       ? h('a', { href: page.href({ zoom: '' }) }, 'Show the whole run')
       : h('span', { class: 'muted' }, 'Module, function, loop. Click to zoom.');
-    fill(element, chartCard({ title: 'Where the time goes', actions }, figure, categories, causes));
+    fill(element, chartCard({ title: unit ? `Where the ${unit} go` : 'Where the time goes', actions }, figure, categories, causes));
     if (hadFocus) figure.querySelector('svg')?.focus({ preventScroll: true });
   };
   await update();

@@ -3,7 +3,7 @@ import { button } from '../../components/controls.js';
 import { icon } from '../../components/icons.js';
 import { restoreRuns, runMenu } from '../../components/run-actions.js';
 import { h } from '../../dom.js';
-import { count, dateTime, fixed, known } from '../../format.js';
+import { amount, count, dateTime, fixed, known } from '../../format.js';
 import { barCell, fittedWidth, marked, numberCell, textCell } from '../../grid/cells.js';
 import { href } from '../../url.js';
 
@@ -106,8 +106,8 @@ export function runColumns(page, ticks, found) {
       help: "The time of the run's longest thread.",
       numeric: true,
       width: state.project ? 160 : 120,
-      cell: ({ profiled_s: time, profiled_inferred: inferred }) =>
-        barCell(
+      cell: ({ profiled_s: time, profiled_inferred: inferred, amount: counted, unit }) =>
+        unit ? textCell(amount(counted, unit), amount(counted, unit)) : barCell(
           [inferred && h('span', { class: 'faint', title: 'Inferred from the rows' }, '≈ '), numberCell(time)],
           known(time) && longest ? time / longest : null,
         ),
