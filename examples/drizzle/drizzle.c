@@ -6,7 +6,7 @@
 
 enum {
     DROPS = 1 << 23,
-    CELLS = 1024,
+    CELLS = 1000,
     GAUGES = 16,
     MINUTES = 128,
     FIELDS = 1 << 16

@@ -119,13 +119,14 @@ test('one click compares a report or a project, with repeats in one column', asy
   assert.equal(queryOf(page).runs, '3,4');
 });
 
-test('the tour of the examples leads to five pages, and ends with a project of your own', async (t) => {
+test('the tour of the examples leads to six pages, and ends with a project of your own', async (t) => {
   const server = await startServer(t, { args: ['--examples'] });
   const page = await openPage(t, server.url);
   await screenshot(page, 'tour');
   const answers = {
     'Which run wins?': /icx_10_HBM_CACHE is fastest/,
     'What to fix first?': /sensors\.c/,
+    'Why is it slow?': /drizzle\.c.* waits for/,
     'Did the fixes help?': /All fixed/,
     'Does it scale?': /On 4 threads/,
     'Which loop is hot?': /nbnxm_kernel/,

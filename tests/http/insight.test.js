@@ -142,7 +142,7 @@ test('a loop has a limit in lists, the overview, its page and comparisons', asyn
 
   const compared = await server.get(`/compare?runs=${id},${mended}&by=loop`);
   assert.deepEqual(compared.rows.map((row) => [row.name, ...row.limit, row.why[1]]), [
-    ['total', 'dependency', 'load_store', 'now vectorized, no longer waits for the iteration before'],
+    ['total', 'dependency', 'load_store', 'now vectorized, no longer latency-bound'],
     ['copy', 'memory', 'load_store', 'no longer waits for memory'],
     ['scale', 'memory', 'memory', null],
   ]);

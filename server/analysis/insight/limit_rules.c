@@ -31,13 +31,16 @@ static char *cause_evidence(const RuleCase *at, double cost) {
     return g_string_free(text, FALSE);
 }
 
+/* Such code keeps even its counters in memory: the flag comes first. */
+static gboolean is_unoptimised(const RuleCase *at) {
+    return build_flags_read(row_build_options(at->costs->run, at->row)).optimisation == OPTIMISATION_LOW;
+}
+
 static gboolean report_wait(const RuleCase *at, Finding *finding, LoopLimit limit, LoopFault fault) {
     const Row *loop = at->row;
     if (loop->limit != limit || loop_concern(loop) != CONCERN_WAIT || !loop_saves(at, finding, 1))
         return FALSE;
-    /* Unoptimised code keeps even its counters in memory: the flag comes first. */
-    if (limit != LIMIT_MEMORY &&
-        build_flags_read(row_build_options(at->costs->run, loop)).optimisation == OPTIMISATION_LOW)
+    if (limit != LIMIT_MEMORY && is_unoptimised(at))
         return FALSE;
     const Fix *fix = give_fix(at, finding, fault, loop);
     if (!loop_saves(at, finding, share_without_limit(loop, fix->opens_vectors)))
@@ -103,24 +106,21 @@ gboolean check_calls(const RuleCase *at, Finding *finding) {
     return TRUE;
 }
 
-static gboolean report_needless(const RuleCase *at, Finding *finding, double share, const char *statement) {
+gboolean check_spills(const RuleCase *at, Finding *finding) {
+    const Row *loop = at->row;
+    const LoopEvidence *evidence = loop->evidence;
+    if (loop_concern(loop) != CONCERN_SPILLS || !loop_saves(at, finding, 1) || is_unoptimised(at))
+        return FALSE;
+    double work =
+        loop->limit == LIMIT_LOAD_STORE ? evidence->loads + evidence->stores : evidence->instructions;
+    double share =
+        fmin(evidence->spills / work, 1 - evidence->arithmetic_cycles / limit_cycles(evidence, loop->limit));
     if (!loop_saves(at, finding, share))
         return FALSE;
-    finding->statement = g_strdup(statement);
-    GString *text = begin_loop_evidence(at, cost_on_mean_thread(at->costs, at->row));
-    g_string_append_printf(text, " That is %s of its work.", percent_phrase(100 * share).text);
+    finding->statement = g_strdup("has more values than registers, and spills them");
+    GString *text = begin_loop_evidence(at, cost_on_mean_thread(at->costs, loop));
+    g_string_append_printf(text, " Without spills it would need %s fewer cycles.",
+                           percent_phrase(100 * share).text);
     finding->evidence = g_string_free(text, FALSE);
     return TRUE;
-}
-
-gboolean check_spills(const RuleCase *at, Finding *finding) {
-    const LoopEvidence *evidence = at->row->evidence;
-    if (loop_concern(at->row) != CONCERN_SPILLS ||
-        build_flags_read(row_build_options(at->costs->run, at->row)).optimisation == OPTIMISATION_LOW)
-        return FALSE;
-    double share = evidence->spills / (at->row->limit == LIMIT_LOAD_STORE ? evidence->loads + evidence->stores
-                                                                          : evidence->instructions);
-    return report_needless(at, finding,
-                           fmin(share, 1 - evidence->arithmetic_cycles / cycles_without(evidence, 0)),
-                           "has more values than registers, and spills them");
 }

@@ -210,7 +210,7 @@ static void say_busy(GString *text, const Row *loop) {
                                                             : " to issue its instructions");
     if (loop_concern(loop) == CONCERN_SPILLS)
         g_string_append_printf(
-            text, ", and %s of its loads and stores are of values kept on the stack",
+            text, ", and %s of its accesses are to the stack",
             percent_phrase(100 * evidence->spills / (evidence->loads + evidence->stores)).text);
     g_string_append_c(text, '.');
     if (loop_has_recurrence(loop) && !loop_holds_loops(loop)) {

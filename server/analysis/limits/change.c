@@ -84,7 +84,7 @@ static const struct {
     {becomes_contiguous, "now contiguous", "now strided"},
     {leaves_memory, "no longer waits for memory", "now waits for memory"},
     {is_vectorized, "now vectorized", "no longer vectorized"},
-    {leaves_chain, "no longer waits for the iteration before", "now waits for the iteration before"},
+    {leaves_chain, "no longer latency-bound", "now latency-bound"},
     {leaves_divider, "no longer waits for the divider", "now waits for the divider"},
     {leaves_branch, "no longer mispredicts", "now mispredicts a branch"},
     {has_wider_vectors, "wider vectors", "narrower vectors"},

@@ -209,10 +209,12 @@ static const Fix MATH_FIXES[] = {
      "call "
      "a vector version{vector_math}.",
      .risk = "Results may differ in the last digits."},
-    {could_ask_clang, NULL, "Let the compiler call glibc's vector version: -fveclib=libmvec -fno-math-errno.",
+    {could_ask_clang, NULL,
+     "Let the compiler call glibc's vector version: {native}-fveclib=libmvec -fno-math-errno.",
      .risk = "The vector versions may be 4 units off in the last place, and do not set `errno`."},
     {could_ask_gcc, NULL,
-     "Let the compiler call glibc's vector version: build this file with -O3 -ffast-math, and link without "
+     "Let the compiler call glibc's vector version: build this file with {o3}{native}-ffast-math, and link "
+     "without "
      "-ffast-math.",
      .risk = "That flag also reorders arithmetic, and assumes that no value is NaN or infinite."},
     {NULL, NULL,
@@ -412,10 +414,12 @@ char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
         g_string_append(text, at.language == LANGUAGE_OTHER ? "." : how);
     g_string_replace(text, "{report}", REPORT_FLAGS[at.build.compiler], 0);
     g_string_replace(text, "{vector_math}",
-                     could_ask_gcc(&at)     ? " (-O3 -ffast-math)"
-                     : could_ask_clang(&at) ? " (-fveclib=libmvec -fno-math-errno)"
+                     could_ask_gcc(&at)     ? " ({o3}{native}-ffast-math)"
+                     : could_ask_clang(&at) ? " ({native}-fveclib=libmvec -fno-math-errno)"
                                             : "",
                      0);
+    g_string_replace(text, "{o3}", at.build.optimisation == OPTIMISATION_FULL ? "" : "-O3 ", 0);
+    g_string_replace(text, "{native}", at.build.generic_target ? "-march=native " : "", 0);
     g_string_replace(text, "{simd}", at.build.reads_simd ? "" : ", and build with -fopenmp-simd", 0);
     if (at.evidence) {
         const char *variable = at.evidence->chain_variable;

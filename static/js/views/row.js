@@ -13,6 +13,7 @@ import { href, saved, text } from '../url.js';
 import { hasCallTree, listsSource } from '../view.js';
 import { adviceCard, analysisCard } from './row/analysis.js';
 import { callCards, loadCalls } from './row/calls.js';
+import { causeCard } from './row/cause.js';
 import { codeCard } from './row/code.js';
 import { callersCard, metricsCard, nestCard, threadsCard } from './row/context.js';
 import { remarksCard } from './row/remarks.js';
@@ -33,6 +34,7 @@ import { remarksCard } from './row/remarks.js';
  * @property {{position: number, label: string, tick: string, time_s: number}[]} threads
  * @property {string} thread_axis
  * @property {{text: string, basis: string | null, blamed_role: string | null, cycles: Record<string, number>} | null} cause
+ * @property {Record<string, any> | null} evidence
  * @property {Finding[]} findings
  * @property {Note[]} cautions
  * @property {Record<string, {speedup: number | null, thread_saving_s: number | null, saving_percent: number | null}>} gains
@@ -147,8 +149,8 @@ export async function render(page) {
   const { row, findings } = details;
   const calls = row.kind === 'loop' ? null : found;
   const hasCallers = Boolean(calls?.callers.length);
-  const context = (calls ? callCards(page, calls) : [analysisCard(run, details), nestCard(run, details)]).filter(Boolean);
-  const rest = [calls && nestCard(run, details), threadsCard(page.run, details), adviceCard(details), !hasCallers && callersCard(details), metricsCard(page, row)];
+  const context = (calls ? callCards(page, calls) : [causeCard(details), analysisCard(run, details), !details.evidence && nestCard(run, details)]).filter(Boolean);
+  const rest = [(calls || details.evidence) && nestCard(run, details), threadsCard(page.run, details), adviceCard(details), !hasCallers && callersCard(details), metricsCard(page, row)];
   const element = h(
     'div',
     { class: 'page' },

@@ -10,16 +10,22 @@ const EXAMPLES = path.join(ROOT, 'examples');
 const REPEATS = Number(process.env.REPEATS ?? 3);
 const THREADS = ['OMP_NUM_THREADS=2', 'OMP_WAIT_POLICY=passive'];
 
+const MPIRUN = 'mpirun --allow-run-as-root --host localhost --mca pml ob1 --mca btl self --mca oob_tcp_if_include lo -n 1';
+
+const usesMpi = (program) => fs.readFileSync(`${program}.c`, 'utf8').includes('<mpi.h>');
+
 async function build(example, patch) {
   const folder = temporaryFolder();
   fs.cpSync(path.join(EXAMPLES, example), folder, { recursive: true });
   if (patch) await output(['patch', '-p0', '-d', folder], patch);
-  await output(['gcc', `@${folder}/cflags`, `${folder}/${example}.c`, '-o', `${folder}/${example}`, '-lm']);
-  return `${folder}/${example}`;
+  const program = path.join(folder, example);
+  await output([usesMpi(program) ? 'mpicc' : 'gcc', `@${folder}/cflags`, `${program}.c`, '-o', program, '-lm']);
+  return program;
 }
 
 async function record(server, program) {
-  await output(['env', ...THREADS, BINARY, 'record', '-o', `${program}.json`, '--', program]);
+  const command = usesMpi(program) ? [...MPIRUN.split(' '), program] : [program];
+  await output(['env', ...THREADS, BINARY, 'record', '-o', `${program}.json`, '--', ...command]);
   const [run] = await server.add('run.json', fs.readFileSync(`${program}.json`));
   fs.rmSync(`${program}.json`);
   return run;

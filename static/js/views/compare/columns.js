@@ -208,9 +208,10 @@ export function figureColumns(comparison, metrics) {
 export function causeColumns({ by, baseline, focus, rows }, hasLoops) {
   if (!hasLoops) return [];
   /** @param {ComparedRow} row */
-  const limits = ({ limit, limit_basis: basis }) => {
+  const limits = ({ limit, limit_basis: basis, status }) => {
     const [before, after] = [baseline, focus].map((at) => limitCell(limit?.[at], basis?.[at]));
-    return before && after && limit?.[baseline] !== limit?.[focus] ? [before, h('span', { class: 'faint' }, '→'), after] : (after ?? before);
+    const isSame = status[focus] || limit?.[baseline] === limit?.[focus];
+    return isSame ? (after ?? before) : [before ?? MISSING, h('span', { class: 'faint' }, '→'), after ?? MISSING];
   };
   const has = (/** @type {string} */ key) => rows.some((row) => row[key]?.some(Boolean));
   return [
@@ -218,9 +219,9 @@ export function causeColumns({ by, baseline, focus, rows }, hasLoops) {
       key: 'why',
       label: 'Why',
       help: 'What differs in the loop’s code or data that would explain its change from the baseline.',
-      width: 250,
+      width: 210,
       sort: false,
-      hidden: by === 'loop' && !has('why'),
+      hidden: !has('why'),
       cell: (row) => textCell(row.why?.[focus]),
     },
     { key: 'limit', label: 'Limit', help: LIMIT_HELP, width: 240, sort: false, hidden: by !== 'loop' || !has('limit'), cell: limits },

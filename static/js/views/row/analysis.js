@@ -1,11 +1,11 @@
 /* What the analyser says about a loop. */
-import { barChart, shareBar } from '../../charts/bars.js';
+import { shareBar } from '../../charts/bars.js';
 import { seriesColor } from '../../colors.js';
 import { badge, card, facts } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { figure, known, percent, ratio, withUnit } from '../../format.js';
+import { known, percent, ratio, withUnit } from '../../format.js';
 import { savingText } from '../../insight/findings.js';
-import { LIMITS, limitCell } from '../../insight/limits.js';
+import { limitCell } from '../../insight/limits.js';
 import { KINDS } from '../../insight/potential.js';
 import { barCell, figureTable } from '../../insight/table.js';
 import { href } from '../../url.js';
@@ -26,7 +26,7 @@ const ADVICE_KINDS = { gain: 'Gain', potential: 'Possible gain', hint: 'Hint', e
 
 /** Metrics that this card shows, so that the list of metrics need not. */
 export const isAnalysisMetric = (/** @type {string} */ key) =>
-  /^(stride_|vector|speedup_(no|fp_vec|fully|balanced))/.test(key);
+  /^(stride_|vector|working_set|speedup_(no|fp_vec|fully|balanced))/.test(key);
 
 /** @param {Row} loop */
 function strides(loop) {
@@ -37,23 +37,11 @@ function strides(loop) {
   return [h('h3', { class: 'subhead' }, 'Memory streams by stride'), bar];
 }
 
-/** @param {Record<string, number>} cycles by limit */
-function cycleBars(cycles) {
-  const bars = Object.entries(cycles).map(([limit, value]) => {
-    const { label, help, color } = LIMITS[limit];
-    return { label, title: `${label}. ${help}`, color, value };
-  });
-  if (!bars.length) return null;
-  const label = 'Cycles that each cause alone would take, per iteration of the source';
-  bars.sort((a, b) => b.value - a.value);
-  return [h('h3', { class: 'subhead' }, label), barChart({ label, axis: { label: 'Cycles' }, bars, format: figure })];
-}
-
 /**
  * @param {number} run
  * @param {RowDetails} details
  */
-export function analysisCard(run, { row, gains, cause }) {
+export function analysisCard(run, { row, gains, cause, evidence }) {
   if (!cause) return null;
   const rows = KINDS.filter(
     ({ key }) => known(gains[key].speedup) && (key !== 'balanced' || gains[key].saving_percent),
@@ -66,17 +54,16 @@ export function analysisCard(run, { row, gains, cause }) {
   const gauge = (value) => known(value) && h('span', { class: 'gauge' }, barCell(percent(value), value));
   return card(
     { title: 'Loop analysis' },
-    !row.limit && h('p', null, cause.text),
+    !evidence && !row.limit && h('p', null, cause.text),
     facts([
       ['Limit', limitCell(row.limit, row.limit_basis)],
       ['Vectorized', gauge(row.vectorization_ratio)],
       ['Vector length use', gauge(row.vector_length_use)],
       ['Bottlenecks', row.bottlenecks],
     ]),
-    row.limit !== 'call' && cycleBars(cause.cycles),
     rows.length > 0 && figureTable(['What if', 'Loop speedup', 'Saves up to'], rows),
     strides(row),
-    cause.basis && h('p', { class: 'muted' }, cause.basis),
+    !evidence && cause.basis && h('p', { class: 'muted' }, cause.basis),
   );
 }
 

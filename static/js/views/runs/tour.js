@@ -12,7 +12,8 @@ import { href } from '../../url.js';
 const CLOVERLEAF = 'CloverLeaf';
 const GROMACS = 'GROMACS loops';
 const SENSORS = 'Sensors (OpenMP tuning)';
-const EXAMPLES = [CLOVERLEAF, GROMACS, SENSORS, 'GROMACS on Arm'];
+const DRIZZLE = 'Drizzle (why loops are slow)';
+const EXAMPLES = [CLOVERLEAF, DRIZZLE, GROMACS, SENSORS, 'GROMACS on Arm'];
 
 /**
  * A stop takes the runs of its project that have `name` in theirs, and is left out with fewer than `least`.
@@ -35,6 +36,14 @@ const STOPS = [
     about: 'A perf recording with three slow loops',
     project: SENSORS,
     name: 'Original, GCC, 2 threads',
+    least: 1,
+    address: ([run]) => href('overview', { run: run.id }),
+  },
+  {
+    question: 'Why is it slow?',
+    about: 'Six loops, each held back by something else',
+    project: DRIZZLE,
+    name: 'Six slow loops',
     least: 1,
     address: ([run]) => href('overview', { run: run.id }),
   },
