@@ -65,6 +65,8 @@ typedef struct {
     Registers writes;      /* they, and the memory that it stores to, all get one value */
     Registers accumulates; /* those of `reads` through which a series of such operations may be reordered */
     Registers divisor;
+    Registers
+        spoils; /* a call may change them. A compiler that reads one afterwards knows that it does not */
     gboolean is_linear; /* that value is `result` */
     Sum result;
     gboolean is_float;

@@ -8,7 +8,9 @@
 #define CHAIN_REDUCTION                                                                                      \
     "reduction" /* a sum, product or extreme that nothing else reads: it may be reordered */
 #define CHAIN_RECURRENCE "recurrence" /* each value is needed in its turn */
-#define CHAIN_POINTER "pointer"       /* each load gives the address of the next */
+#define CHAIN_EXPRESSION                                                                                     \
+    "expression"                /* nothing is carried, but each iteration is too long a chain to overlap */
+#define CHAIN_POINTER "pointer" /* each load gives the address of the next */
 
 #define STREAM_CONSTANT "constant"
 #define STREAM_CONTIGUOUS "contiguous"

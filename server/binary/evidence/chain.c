@@ -199,12 +199,23 @@ static void add_link(Chain *chain, const GArray *path, const Need *need) {
         chain->slowest = need->to;
 }
 
-Chain chain_find(const LoopTrace *trace, const GArray *walks) {
+static void list_positions(Chain *chain, const GArray *path, const gboolean *in_chain) {
+    for (guint i = 0; i < path->len; i++)
+        if (in_chain[i])
+            g_array_append_val(chain->positions, i);
+    const Operation *slowest = path_operation(path, chain->slowest);
+    chain->is_float = slowest->is_float;
+    chain->is_vector = slowest->lanes > 1 && slowest->work != WORK_MOVE;
+}
+
+static guint *no_needs(const GArray *path) {
+    return memset(g_new(guint, path->len + 1), 0xff, path->len * sizeof(guint));
+}
+
+static Chain carried_chain(const LoopTrace *trace, const GArray *needs) {
     const GArray *path = trace->path;
     Chain chain = {index_list_new(), .slowest = NONE};
-    g_autoptr(GArray) needs = find_needs(trace, walks);
-    g_autofree guint *latest = g_new(guint, path->len + 1);
-    memset(latest, 0xff, path->len * sizeof *latest);
+    g_autofree guint *latest = no_needs(path);
     g_autofree gboolean *in_chain = g_new0(gboolean, path->len + 1);
     guint at = find_round(needs, latest, simulate(path, needs, latest), path->len);
     if (at == NONE || latest[at] == NONE)
@@ -213,13 +224,45 @@ Chain chain_find(const LoopTrace *trace, const GArray *walks) {
         in_chain[at] = TRUE;
         add_link(&chain, path, need_at(needs, latest[at]));
     }
-    for (guint i = 0; i < path->len; i++)
-        if (in_chain[i])
-            g_array_append_val(chain.positions, i);
-    const Operation *slowest = path_operation(path, chain.slowest);
     chain.cycles /= MAX(chain.iterations, 1);
-    chain.is_float = slowest->is_float;
-    chain.is_vector = slowest->lanes > 1 && slowest->work != WORK_MOVE;
+    list_positions(&chain, path, in_chain);
     classify(&chain, trace, needs, in_chain);
     return chain;
+}
+
+/* The longest chain within an iteration overlaps with those of as many as the processor holds at once. */
+static Chain expression_chain(const GArray *path, const GArray *needs) {
+    const double instructions_held = 200;
+    Chain chain = {index_list_new(), .slowest = NONE};
+    g_autofree guint *latest = no_needs(path);
+    g_autofree gboolean *in_chain = g_new0(gboolean, path->len + 1);
+    g_autofree double *ready = g_new0(double, path->len + 1);
+    guint last = path->len;
+    for (guint i = 0; i < needs->len; i++) {
+        const Need *need = need_at(needs, i);
+        if (need->distance == 0 && ready[need->from] + delay_of(path, need) > ready[need->to]) {
+            ready[need->to] = ready[need->from] + delay_of(path, need);
+            latest[need->to] = i;
+            last = ready[need->to] > ready[last] ? need->to : last;
+        }
+    }
+    if (last == path->len)
+        return chain;
+    for (; latest[last] != NONE; last = need_at(needs, latest[last])->from) {
+        in_chain[last] = TRUE;
+        add_link(&chain, path, need_at(needs, latest[last]));
+    }
+    chain.kind = CHAIN_EXPRESSION;
+    chain.cycles *= path->len / (path->len + instructions_held);
+    list_positions(&chain, path, in_chain);
+    return chain;
+}
+
+Chain chain_find(const LoopTrace *trace, const GArray *walks) {
+    const double clear_lead = 2;
+    g_autoptr(GArray) needs = find_needs(trace, walks);
+    Chain carried = carried_chain(trace, needs), within = expression_chain(trace->path, needs);
+    gboolean is_within = within.cycles > clear_lead * typical_cycles(trace->path, carried.cycles).total;
+    g_array_unref(is_within ? carried.positions : within.positions);
+    return is_within ? within : carried;
 }

@@ -1,4 +1,5 @@
-/* The slowest chain of operations that carries a value from one iteration to the next. */
+/* The slowest chain of operations that carries a value from one iteration to the next, or else one within an
+ * iteration that is too long to overlap. */
 #pragma once
 
 #include "binary/evidence/streams.h"
@@ -6,7 +7,7 @@
 typedef struct {
     GArray *positions;    /* guint: in the path, rising. Empty if there is no chain */
     double cycles;        /* per iteration, by typical latencies */
-    guint iterations;     /* that one round of it takes */
+    guint iterations;     /* that one round of it takes; 0 for an expression */
     const char *kind;     /* one of the CHAIN_ words of model/evidence.h */
     const char *combines; /* a reduction's "+", "*", "min" or "max"; or NULL */
     gboolean is_float, is_vector;

@@ -8,6 +8,7 @@ static const double USUAL_L2_BYTES = 2 << 20, USUAL_L3_BYTES = 32 << 20;
 /* Cycles for each cache line, from L3 and from memory. */
 static const double STREAMED[] = {4, 12}, SCATTERED[] = {8, 24}, CHASED[] = {45, 250};
 static const double WRONG_GUESS_CYCLES = 18;
+static const double SLOW_GATHER_CYCLES = 3; /* for each element, from L1, on the slower processors */
 
 static gboolean is_plain(const Study *study) {
     return !path_has(study->path, WORK_CALL) && !path_has(study->path, WORK_INNER_LOOP);
@@ -190,7 +191,7 @@ static double speedup_of_full_vectors(const Study *study, const Cycles *cycles) 
     if (!(use > 0) || !is_plain(study))
         return MISSING;
     if (evidence->divide_is_integer ||
-        (evidence->chain_kind && !g_str_equal(evidence->chain_kind, CHAIN_REDUCTION)))
+        (study->chain.iterations && !g_str_equal(evidence->chain_kind, CHAIN_REDUCTION)))
         return 1;
     /* A compiler that must keep a sum in order still vectorizes what it adds. */
     if (evidence->chain_kind && evidence->chain_is_float && !evidence->chain_is_vector)
@@ -205,6 +206,13 @@ static double speedup_of_full_vectors(const Study *study, const Cycles *cycles) 
     return fmax(now / fmax(fmax(core, scattered / 2), evidence->memory_cycles), 1);
 }
 
+static double gathered(const Study *study) {
+    double elements = 0;
+    for (guint i = 0; i < study->path->len; i++)
+        elements += path_operation(study->path, i)->is_gather ? path_operation(study->path, i)->lanes : 0;
+    return elements;
+}
+
 void study_add_costs(const Study *study) {
     const Sampling *sampling = study->sampling;
     LoopEvidence *evidence = study->evidence;
@@ -217,22 +225,28 @@ void study_add_costs(const Study *study) {
         g_free(loop->modelled);
         loop->modelled = fresh;
     }
-    const Cycles *cycles = loop->modelled ? loop->modelled : &typical;
-    evidence->model = *cycles->model ? evidence_text(evidence, cycles->model) : NULL;
-    evidence->busiest_resource = *cycles->busiest ? evidence_text(evidence, cycles->busiest) : NULL;
-    evidence->dependency_cycles = cycles->dependency;
-    evidence->divider_cycles = cycles->divider;
-    evidence->arithmetic_cycles = cycles->arithmetic;
-    evidence->load_store_cycles = cycles->load_store;
-    evidence->front_end_cycles = cycles->front_end;
+    Cycles cycles = loop->modelled ? *loop->modelled : typical;
+    /* LLVM's models of AMD's processors take a gather for one load. */
+    cycles.load_store = fmax(cycles.load_store, gathered(study));
+    cycles.total = fmax(cycles.total, cycles.load_store);
+    evidence->model = *cycles.model ? evidence_text(evidence, cycles.model) : NULL;
+    evidence->busiest_resource = *cycles.busiest ? evidence_text(evidence, cycles.busiest) : NULL;
+    evidence->dependency_cycles = cycles.dependency;
+    evidence->divider_cycles = cycles.divider;
+    evidence->arithmetic_cycles = cycles.arithmetic;
+    evidence->load_store_cycles = cycles.load_store;
+    evidence->front_end_cycles = cycles.front_end;
     evidence->l1_bytes = sampling->processor.l1_bytes;
     evidence->l2_bytes = sampling->processor.l2_bytes;
     evidence->l3_bytes = sampling->processor.l3_bytes;
     evidence->trip_count = study->measures ? study->measures->trip_count : MISSING;
     add_rates(study, seconds_per_iteration(study, &typical));
-    evidence->memory_cycles = memory_cycles(study, cycles->total);
-    evidence->branch_cycles = branch_cycles(study, cycles->total);
+    if (study->total >= LEAST_SAMPLES / 2.0) {
+        evidence->memory_cycles =
+            memory_cycles(study, fmax(cycles.total, SLOW_GATHER_CYCLES * gathered(study)));
+        evidence->branch_cycles = branch_cycles(study, cycles.total);
+    }
     if (loop->modelled && is_plain(study))
-        row_set(study->row, METRIC_CYCLES, cycles->total);
-    row_set(study->row, METRIC_SPEEDUP_FULLY_VECTORIZED, speedup_of_full_vectors(study, cycles));
+        row_set(study->row, METRIC_CYCLES, cycles.total);
+    row_set(study->row, METRIC_SPEEDUP_FULLY_VECTORIZED, speedup_of_full_vectors(study, &cycles));
 }

@@ -146,6 +146,8 @@ static Cycles *read_cycles(const Mca *mca, const cJSON *report, const GArray *pa
         per_iteration(loop, "TotaluOps") / json_get_number(member(loop, "SummaryView"), "DispatchWidth");
     cycles->dependency = known_or(per_iteration(region_of(report, REGION_CHAIN), "TotalCycles"),
                                   chain->positions->len ? chain->cycles : MISSING);
+    if (chain->positions->len && !chain->iterations)
+        cycles->dependency = per_iteration(loop, "TotalCycles");
     cycles->total = fmax(per_iteration(loop, "TotalCycles"), cycles->dependency);
     return cycles;
 }
@@ -163,7 +165,7 @@ Cycles *mca_model(Mca *mca, const Code *code, const GArray *path, const Chain *c
     append_region(input, code, path, positions);
     append_region(input, code, path, NULL);
     /* It takes no load to depend on a store. */
-    if (chain->positions->len && !chain->through_memory)
+    if (chain->iterations && !chain->through_memory)
         append_region(input, code, path, chain->positions);
     g_autoptr(cJSON) report =
         run_mca(mca, input->str, MAX(SIMULATED_INSTRUCTIONS / positions->len, LEAST_ITERATIONS));

@@ -281,10 +281,14 @@ static void measure_pace(LoopMeasures *measures, const Count *count, const GArra
     measures->forward = share_rising(speeds);
     /* The steps that went back crossed the end of a pass, and would drag the median down. */
     double speed = quantile(speeds, 1 - measures->forward / 2);
-    if (speed > 0) {
-        measures->iteration_s = 1 / speed;
-        measures->lap_s = 1 / (speed + trips / period_of(samples));
-    }
+    if (!(speed > 0))
+        return;
+    measures->iteration_s = 1 / speed;
+    /* Passes that follow one another show as steps back, one in each pass that the counter seems to make. */
+    double passes = speeds->len * speed * period_of(samples) / trips,
+           back = speeds->len * (1 - measures->forward);
+    gboolean are_apart = passes >= LEAST_STEPS && back < passes / 4;
+    measures->lap_s = are_apart ? 0 : 1 / (speed + trips / period_of(samples));
 }
 
 LoopMeasures *measures_take(const LoopTrace *trace, const GArray *walks, guint exit_test,

@@ -31,12 +31,26 @@ static double mean_heat(const LoopBody *body, const double *heat) {
     return fmax(sum, 1) / MAX(own->len, 1);
 }
 
+gboolean block_ends_slowly(const Code *code, const Block *block) {
+    guint end = block->end;
+    if (end > block->first && code_instruction(code, end - 1)->flow == FLOW_JUMP)
+        end--;
+    if (end == block->first)
+        return FALSE;
+    Operation last = operation_of(code, end - 1);
+    return uses_divider(&last);
+}
+
 /* An inner loop only shows that its branch was taken, so it counts for little. */
 static double block_score(const LoopBody *body, guint index, const double *heat, double least) {
     const Block *block = flow_graph_block(body->graph, index);
     double sum = 0;
     for (guint i = block->first; i < block->end; i++)
         sum += heat[i];
+    const Block *next =
+        block->successors->len ? flow_graph_block(body->graph, index_at(block->successors, 0)) : NULL;
+    if (next && next->first < next->end && block_ends_slowly(body->code, block))
+        sum += fmax(0, heat[next->first] - 2 * least / SELDOM);
     return body->nest->loop_of[index] == body->loop ? sum - least * (block->end - block->first) : sqrt(sum);
 }
 

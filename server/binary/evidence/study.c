@@ -5,7 +5,7 @@
 #include "model/source_name.h"
 
 enum {
-    LEAST_SAMPLES = 20,
+
     MOST_OPERATIONS = 20000,
     MOST_LISTED_STREAMS = 32,
 };
@@ -180,7 +180,11 @@ static void add_chain(const Study *study) {
         give_role(study, index_at(chain->positions, i), ROLE_CHAIN);
         evidence->chain_percent += study->waited[index_at(chain->positions, i)];
     }
-    SourceFiles *sources = study->function->sources;
+    /* The line that calls an inlined function updates something else. */
+    const SourceMap *map = study->function->map;
+    gboolean is_own_line =
+        map && map->instructions[instruction_at(study, chain->slowest)].position.line == evidence->chain.line;
+    SourceFiles *sources = is_own_line ? study->function->sources : NULL;
     g_autofree char *name =
         sources && evidence->chain.file
             ? updated_name(source_files_line(sources, evidence->chain.file, evidence->chain.line))
@@ -271,6 +275,10 @@ static void add_calls(const Study *study) {
 /* After a wrong guess nothing is in flight, so samples land on a way's first instruction, or just after it.
  */
 static double samples_at_start(const Study *study, const Block *way) {
+    for (guint i = 0; i < way->predecessors->len; i++)
+        if (block_ends_slowly(study->body.code,
+                              flow_graph_block(study->body.graph, index_at(way->predecessors, i))))
+            return 0;
     Operation first = operation_of(study->body.code, way->first);
     gboolean may_be_slow = uses_divider(&first) || first.work == WORK_CALL ||
                            (first.loads && row_get(study->row, METRIC_WORKING_SET) > study_l2_bytes(study));
@@ -319,7 +327,7 @@ static void add_branches(const Study *study) {
             study->evidence->branch = place_of(study, block->end - 1);
         most = fmax(most, samples);
     }
-    study->evidence->branch_percent = fmin(100, 100 * sum / study->total);
+    study->evidence->branch_percent = sum > 0 ? fmin(100, 100 * sum / study->total) : 0;
 }
 
 /* An interrupt waits for the oldest instruction in flight, so a sample shows the one after that. */
@@ -327,19 +335,24 @@ static guint position_waited_for(const Study *study, guint position) {
     if (!study->sampling->skids || position == 0)
         return position;
     const Operation *before = path_operation(study->path, position - 1);
-    return before->work == WORK_CALL || before->work == WORK_INNER_LOOP ? position : position - 1;
+    if (before->work == WORK_CALL || before->work == WORK_INNER_LOOP)
+        return position;
+    /* A plain jump waits for nothing. */
+    gboolean is_jump = code_instruction(study->body.code, before->instruction)->flow == FLOW_JUMP;
+    return position - (is_jump && position > 1 && uses_divider(before - 1) ? 2 : 1);
 }
 
 static void find_waits(Study *study) {
     study->waited = g_new0(double, study->path->len);
-    study->evidence->path_percent = 0;
+    double on_path = 0;
     for (guint i = 0; i < study->path->len; i++) {
         guint instruction = instruction_at(study, i);
         double percent =
             instruction == NONE || !study->total ? 0 : 100 * study->samples->own[instruction] / study->total;
         study->waited[position_waited_for(study, i)] += percent;
-        study->evidence->path_percent += percent;
+        on_path += instruction == NONE ? 0 : study->samples->heat[instruction];
     }
+    study->evidence->path_percent = fmin(100, 100 * on_path / study->heat);
 }
 
 /* Listings count a sample for the instruction before it only where that is known to be slow. */
@@ -380,14 +393,14 @@ void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling
     g_autoptr(GArray) before = path_before(&body);
     g_autoptr(LoopTrace) trace = trace_new(path, before);
     g_autoptr(GArray) walks = streams_find(trace, function->code);
-    Study study = {function, sampling, samples, body, function->loops[loop].row, own, 0, path, trace, walks};
-    double heat = 0;
+    Study study = {function, sampling, samples, body, function->loops[loop].row, own, 0,
+                   0,        path,     trace,   walks};
     for (guint i = 0; i < own->len; i++) {
         study.total += samples->own[index_at(own, i)];
-        heat += samples->heat[index_at(own, i)];
+        study.heat += samples->heat[index_at(own, i)];
     }
     measure(&study);
     count_streams(&study);
-    if (heat >= fmax(LEAST_SAMPLES, LEAST_HOT_SHARE * sampling->samples))
+    if (study.heat >= fmax(LEAST_SAMPLES, LEAST_HOT_SHARE * sampling->samples))
         add_evidence(&study);
 }

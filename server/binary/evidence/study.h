@@ -20,6 +20,10 @@ void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling
                 const FunctionSamples *samples);
 
 /* The rest is for this folder. */
+enum {
+    LEAST_SAMPLES = 20
+};
+
 typedef struct {
     CompiledFunction *function;
     const Sampling *sampling;
@@ -28,6 +32,7 @@ typedef struct {
     Row *row;
     GArray *own;  /* guint: the loop's own instructions */
     double total; /* their samples */
+    double heat;  /* with those of their callees */
     GArray *path;
     LoopTrace *trace;
     GArray *walks;

@@ -187,9 +187,10 @@ static void execute(Machine *machine, guint position) {
                                    is_opaque ? MOTION_IRREGULAR : motion_of(machine, operation->reads));
     if (operation->stores)
         store(machine, traced->address, operation->bytes, &traced->result);
-    for (Registers written = operation->writes; written;) {
+    for (Registers written = operation->writes | operation->spoils; written;) {
         guint number = take_register(&written);
-        machine->registers[number] = traced->result;
+        if (operation->writes & register_bit(number))
+            machine->registers[number] = traced->result;
         if (number < GENERAL_REGISTERS)
             machine->writers[number] = position;
     }

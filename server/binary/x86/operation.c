@@ -13,6 +13,7 @@ enum {
 
 /* The System V ABI has a callee keep rbx, rsp, rbp and r12 to r15. */
 static const Registers CHANGED_BY_CALL = ((1ULL << (FLAGS + 1)) - 1) & ~0xf038ULL;
+static const Registers RETURNED = 0x5ULL | 0x3ULL << FIRST_VECTOR | 1ULL << FLAGS; /* rax, rdx, xmm0, xmm1 */
 
 static const Sum NO_SUM = {{{NO_REGISTER}, {NO_REGISTER}}};
 
@@ -270,6 +271,9 @@ static gboolean find_sum(const Instruction *instruction, const Decoded *decoded,
         *sum = scaled(first, 1);
         sum->constant = decoded->info.mnemonic == ZYDIS_MNEMONIC_INC ? 1 : G_MAXUINT64;
         return TRUE;
+    case ZYDIS_MNEMONIC_OR: /* Clang adds so to a number whose low bits are clear */
+        *sum = plus(first, scaled(last, 1));
+        return by_constant && last->imm.value.u <= G_MAXUINT16;
     case ZYDIS_MNEMONIC_XOR:
         return source_of(first) == source_of(last);
     case ZYDIS_MNEMONIC_NEG:
@@ -300,7 +304,8 @@ Operation operation_of(const Code *code, guint instruction) {
     note_roles_of_operands(&operation, name, &named);
     operation.is_linear = find_sum(code_instruction(code, instruction), &decoded, &named, &operation.result);
     if (operation.work == WORK_CALL) {
-        operation.writes = CHANGED_BY_CALL;
+        operation.writes = RETURNED;
+        operation.spoils = CHANGED_BY_CALL;
         operation.is_linear = FALSE;
     }
     return operation;
