@@ -239,7 +239,7 @@ static gboolean deliver_rank(const RecordSettings *settings, GPtrArray *sampled,
 /* Sets `worth_keeping` once the recording is known to hold a profile. */
 static gboolean record(const RecordSettings *settings, Store *store, const char *path,
                        gboolean *worth_keeping, GError **error) {
-    RecorderOutcome outcome;
+    g_auto(RecorderOutcome) outcome = {0};
     if (!recorder_run(settings->command, &settings->recorder, path, &outcome, error))
         return FALSE;
     int status = outcome.wait_status;
@@ -256,6 +256,10 @@ static gboolean record(const RecordSettings *settings, Store *store, const char 
     if (!check_succeeded(settings->command[0], status, error))
         return FALSE;
     *worth_keeping |= !reports && unread->code != ERROR_INVALID;
+    if (!*worth_keeping && is_launcher(settings->command[0]) && !outcome.local.ranks)
+        return fail(error, ERROR_INVALID,
+                    "%s started no rank that could be sampled from here. " RECORD_EACH_RANK,
+                    settings->command[0]);
     if (!*worth_keeping)
         return fail(error, ERROR_INVALID,
                     "%s gave too few samples to say anything. Give it a second or more of work, or raise "
@@ -306,6 +310,7 @@ static ExitStatus run_record(int argc, char **argv, GError **error) {
         return EXIT_USAGE;
     static Rank rank;
     settings.rank = is_rank(&settings, &rank) ? &rank : NULL;
+    settings.recorder.launch = settings.rank ? &rank.launch : NULL;
     if (settings.rank && !settings.output && rank.launch.rank == 0)
         g_printerr("warning: Each rank will be a run of its own. For one run of the job, give -o DIR/ and "
                    "import that folder.\n");

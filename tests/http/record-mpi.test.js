@@ -46,6 +46,24 @@ test('under mpirun each rank writes a file, and the folder is one run that adds 
     .filter((own) => own.number === loop.number && part.functions[own.function - 1].name === loop.name).map((own) => own.samples))));
 });
 
+test('a recording of mpirun knows its ranks, and leaves the launcher out', needsPerf, async () => {
+  const file = path.join(temporaryFolder(), 'job.json');
+  const { status, stderr } = await loopscope(['record', '-o', file, '--', ...MPIRUN, plate, '300']);
+  assert.equal(status, 0, stderr);
+  const run = readRun(file);
+  assert.deepEqual([run.name, run.processes, ranksOf(run.thread_list).sort()], ['plate', 3, [0, 1, 2]]);
+});
+
+test('ranks that a launcher starts elsewhere are named, and a script may launch twice', needsPerf, async () => {
+  const file = path.join(temporaryFolder(), 'job.json');
+  const pair = `PMI_RANK=0 sh -c '${SPIN}; sleep 0.5' & PMI_RANK=1 sh -c '${SPIN}; sleep 0.7'; wait`;
+  const { status, stderr } = await loopscope(['record', '--stacks', 'none', '-o', file, '--', 'sh', '-c', `${pair}; ${pair}`], { env: { PMI_SIZE: 4 } });
+  assert.equal(status, 0, stderr);
+  const busy = readRun(file).thread_list.filter((thread) => thread.time_s > 0.03);
+  assert.deepEqual(busy.map((thread) => thread.rank).sort(), [0, 1]);
+  assert.match(stderr, /ranks 2-3 of 4 are not on this machine/);
+});
+
 /** Records a shell script with a launcher's variables. */
 const asRank = (env, output, script) => loopscope(['record', '--stacks', 'none', '-o', output, '--', 'sh', '-c', script], { env });
 

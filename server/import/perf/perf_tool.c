@@ -155,6 +155,7 @@ static Script *run_script(const char *path, const char *fields, RecorderOutcome 
     script->find_place = find_bare_sample;
     script->finder = &bare;
     script->outcome = outcome;
+    tasks_set_ranks(script->tasks, outcome.local.ranks);
     gboolean is_read = output != NULL;
     for (char *line; is_read && (line = perf_output_line(output));)
         is_read = script_read_line(script, line, error);

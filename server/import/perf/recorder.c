@@ -47,6 +47,22 @@ void pace_update(Pace *pace, double cpu_s, double elapsed_s) {
         *pace = (Pace){pace->rate + 1};
 }
 
+/* How many recorders this machine may have at once. */
+static long count_recorders(const RecorderOptions *options) {
+    long processors = MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    return !options->launch ? 1 : options->launch->size ? MIN(options->launch->size, processors) : processors;
+}
+
+/* Each has a buffer for every processor, which is locked in memory. perf's own size is the least. */
+static long buffer_kilobytes(const RecorderOptions *options) {
+    const long all = 1L << 20, least = 512;
+    long kilobytes = 4096,
+         buffers = options->launch ? count_recorders(options) * sysconf(_SC_NPROCESSORS_ONLN) : 1;
+    while (kilobytes > least && kilobytes * buffers > all)
+        kilobytes /= 2;
+    return kilobytes;
+}
+
 static void choose_rates(Recorder *recorder) {
     const RecorderOptions *options = recorder->options;
     gboolean is_paced = !options->frequency && options->unwinding == UNWIND_DWARF;
@@ -91,7 +107,7 @@ static GStrv record_arguments(const Recorder *recorder, const char *option, char
     if (options->unwinding != UNWIND_DWARF && recorder->features.compresses)
         add_word(words, "--user-regs");
     if (options->unwinding == UNWIND_DWARF && recorder->features.has_large_buffers)
-        add_word(words, "--mmap-pages=4M");
+        add_word(words, "--mmap-pages=%ldK", buffer_kilobytes(options));
     if (recorder->features.takes_commands)
         add_word(words, "--control=fifo:%s", recorder->control_path);
     if (options->unwinding != UNWIND_NONE && recorder->features.compresses)
@@ -238,11 +254,15 @@ static void stop_sampling(const Recorder *recorder, GPid perf) {
 
 static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutcome *outcome) {
     Pace pace = {recorder->first_rate};
-    gint64 most_bytes =
-        recorder->options->most_file_bytes ? recorder->options->most_file_bytes : MOST_FILE_BYTES;
+    gint64 most_bytes = recorder->options->most_file_bytes
+                            ? recorder->options->most_file_bytes
+                            : MAX(MOST_FILE_BYTES / count_recorders(recorder->options), MOST_FILE_BYTES / 8);
     double started_s = now_s(), checked_s = started_s, cpu_s = 0;
     for (guint check = 1; !has_ended(perf, is_known(outcome->cut_after_s) ? 0 : WNOHANG); check++) {
         g_usleep(CHECK_MICROSECONDS);
+        /* Ranks mostly start in the first seconds. */
+        if (!recorder->options->launch && check % (check < 400 ? 4 : 40) == 0)
+            local_ranks_look(&outcome->local, perf);
         guint rate = pace.rate;
         double used_s = read_cpu_seconds(counter), time_s = now_s();
         if (recorder->rate_count > 1)
@@ -295,6 +315,10 @@ static gboolean record(const Recorder *recorder, char *const *command, RecorderO
     if (counter >= 0)
         close(counter);
     return is_started;
+}
+
+void recorder_outcome_clear(RecorderOutcome *outcome) {
+    g_clear_pointer(&outcome->local.ranks, g_hash_table_unref);
 }
 
 gboolean recorder_run(char *const *command, const RecorderOptions *options, const char *path,

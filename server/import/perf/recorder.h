@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/wait.h>
 
+#include "import/ranks/launch.h"
 #include "model/metric.h"
 
 typedef enum {
@@ -21,6 +22,7 @@ typedef struct {
     Unwinding unwinding;
     int stack_bytes;        /* that UNWIND_DWARF copies with each sample */
     gint64 most_file_bytes; /* or 0 for 2 GB */
+    const Launch *launch;   /* if the command is one rank of a job; else NULL */
 } RecorderOptions;
 
 /* What a recording's file does not say. */
@@ -28,8 +30,12 @@ typedef struct {
     int wait_status;              /* how the command ended */
     double cut_after_s;           /* when the file was full and sampling stopped, or MISSING */
     double system_s, page_faults; /* of the command and the children that it waited for, or MISSING */
-    guint last_rate; /* samples of a later one came before it was switched off, and are surplus */
+    guint last_rate;  /* samples of a later one came before it was switched off, and are surplus */
+    LocalRanks local; /* that the command started */
 } RecorderOutcome;
+
+void recorder_outcome_clear(RecorderOutcome *outcome);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecorderOutcome, recorder_outcome_clear)
 
 #define UNKNOWN_OUTCOME ((RecorderOutcome){0, MISSING, MISSING, MISSING, G_MAXUINT})
 

@@ -293,7 +293,7 @@ static gboolean repeats_faster_rate(const Script *script) {
 
 static gboolean read_sample(Script *script, const ScriptLine *line, GError **error) {
     script->in_sample = TRUE;
-    if (line->is_idle)
+    if (line->is_idle || tasks_is_launcher(script->tasks, line->thread))
         return TRUE;
     Profile *profile = profile_of(script, line->event);
     script->open = (OpenSample){profile, *line, line->process};

@@ -196,6 +196,30 @@ static void warn_of_outcome(Run *run, const RecorderOutcome *outcome) {
         run_warn(run, "The command was interrupted, so this is only the start of its work.");
 }
 
+static int by_number(gconstpointer a, gconstpointer b) {
+    return *(const int *)a - *(const int *)b;
+}
+
+static void add_ranks(Run *run, const Script *script, const Profile *profile) {
+    const LocalRanks *local = &script->outcome.local;
+    const char *program = tasks_busiest_program(script->tasks);
+    if (!local->ranks && program && is_launcher(program))
+        run_warn(run, "This is the launcher's own time. " RECORD_EACH_RANK);
+    if (!local->ranks)
+        return;
+    for (guint i = 0; i < run->thread_list->len; i++)
+        run_thread(run, i)->rank =
+            tasks_rank(script->tasks, ((const ProfileThread *)profile->threads->pdata[i])->process);
+    g_autoptr(GArray) ranks = g_array_new(FALSE, FALSE, sizeof(int));
+    g_autoptr(GList) values = g_hash_table_get_values(local->ranks);
+    for (const GList *value = values; value; value = value->next)
+        g_array_append_vals(ranks, &(int){GPOINTER_TO_INT(value->data) - 1}, 1);
+    g_array_sort(ranks, by_number);
+    g_autofree char *absent = absent_ranks_phrase(ranks, local->size);
+    if (absent)
+        run_warn(run, "This is only part of the job: %s not on this machine. " RECORD_EACH_RANK, absent);
+}
+
 void script_add_runs(const Script *script, const char *name, Report *report) {
     for (guint i = 0; i < script->profiles->len; i++) {
         const Profile *profile = g_ptr_array_index(script->profiles, i);
@@ -203,6 +227,7 @@ void script_add_runs(const Script *script, const char *name, Report *report) {
         Run *run = report_add_run(report, script->profiles->len > 1 ? with_event : name);
         describe_run(run, script);
         profile_add_rows(profile, run);
+        add_ranks(run, script, profile);
         warn_of_outcome(run, &script->outcome);
         warn_of_event(run, profile);
         warn_of_stacks(run, script, profile);

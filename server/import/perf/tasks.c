@@ -98,8 +98,12 @@ void tasks_set_ranks(Tasks *tasks, GHashTable *ranks) {
 }
 
 gboolean tasks_is_launcher(const Tasks *tasks, int thread) {
-    const Task *task = tasks->ranks ? find_task(tasks, thread) : NULL;
-    return task && task->is_launcher;
+    if (!tasks->ranks)
+        return FALSE;
+    const Task *task = find_task(tasks, thread);
+    /* What a process is becomes known only a few samples into its exec. */
+    return !task || task->is_launcher ||
+           (!task->seat->process->rank && (task->awaits_program || !task->program_samples));
 }
 
 int tasks_rank(const Tasks *tasks, int process) {
@@ -178,11 +182,10 @@ void tasks_seat_sample(Tasks *tasks, ScriptLine *sample) {
     sample->thread = seat->id;
     if (sample->process == NO_PROCESS)
         return;
-    if (!seat->process->id) {
-        seat->process->id = sample->process;
-        g_hash_table_insert(tasks->seat_ranks, GINT_TO_POINTER(sample->process), seat->process->rank);
-    }
+    seat->process->id = seat->process->id ? seat->process->id : sample->process;
     sample->process = seat->process->id;
+    if (seat->process->rank)
+        g_hash_table_insert(tasks->seat_ranks, GINT_TO_POINTER(sample->process), seat->process->rank);
 }
 
 double tasks_reseated_share(const Tasks *tasks) {

@@ -72,7 +72,7 @@ gboolean launch_read(char **environment, Launch *launch) {
 
 gboolean is_launcher(const char *path) {
     return g_regex_match_simple(
-        "(^|/)((mpirun|mpiexec)([._]\\w+)*|orterun|orted|prterun|prted?|prun|srun|aprun|jsrun|"
+        "(^|/)((mpirun|mpiexec)(\\.\\w+|_rsh|_mpt)*|orterun|orted|prterun|prted?|prun|srun|aprun|jsrun|"
         "(hydra_)?pmi_proxy|hydra_bstrap_proxy)$",
         path, G_REGEX_RAW, 0);
 }

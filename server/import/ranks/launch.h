@@ -3,6 +3,8 @@
 
 #include <glib.h>
 
+#define RECORD_EACH_RANK "Record each rank where it runs, as in: srun loopscope record -o job/ -- ./solver"
+
 enum {
     JOB_ID_SIZE = 96
 };
