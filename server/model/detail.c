@@ -25,10 +25,17 @@ cJSON *detail_add_instruction(cJSON *assembly, const char *address, const char *
     return item;
 }
 
+static void append_text(cJSON *instruction, const char *list, const char *text) {
+    cJSON *texts = cJSON_GetObjectItemCaseSensitive(instruction, list);
+    cJSON_AddItemToArray(texts ? texts : cJSON_AddArrayToObject(instruction, list), cJSON_CreateString(text));
+}
+
 void detail_add_role(cJSON *instruction, const char *role) {
-    cJSON *roles = cJSON_GetObjectItemCaseSensitive(instruction, "roles");
-    cJSON_AddItemToArray(roles ? roles : cJSON_AddArrayToObject(instruction, "roles"),
-                         cJSON_CreateString(role));
+    append_text(instruction, "roles", role);
+}
+
+void detail_add_inlined_at(cJSON *instruction, const char *place) {
+    append_text(instruction, "inlined_at", place);
 }
 
 void detail_add_advice(cJSON *advice, const char *kind, const char *title, const char *text) {

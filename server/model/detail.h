@@ -2,9 +2,11 @@
  * store, the run file and the API:
  *
  *   source    [{file, line, text, samples}]
- *   assembly  [{address, file, line, text, samples, roles}]
+ *   assembly  [{address, file, line, text, samples, roles, inlined_at}]
  *             `roles` is absent unless the instruction has a part in its loop's evidence: any of "chain",
  *             "divide", "stream", "strided", "indirect", "spill", "call" and "branch"
+ *             `inlined_at` is absent unless it is inlined: the calls in the program's own code, innermost first,
+ *             each as "file:line" without the folder
  *   advice    [{kind, title, text}]     kind is "gain", "potential", "hint" or "expert"
  *   callers   [{percent, frames: [{name, module, file, line}]}]     nearest caller first
  *   remarks   [{file, line, kind, topic, text}]     the compiler's: see import/remarks/log.h
@@ -18,10 +20,11 @@ extern const char *const DETAIL_NAMES[DETAIL_PART_COUNT];
 
 void detail_add_source_line(cJSON *source, const char *file, int line, const char *text, double samples);
 
-/* Returns the new instruction, for detail_add_role. */
+/* Returns the new instruction, for the two that follow. */
 cJSON *detail_add_instruction(cJSON *assembly, const char *address, const char *file, int line,
                               const char *text, double samples);
 void detail_add_role(cJSON *instruction, const char *role);
+void detail_add_inlined_at(cJSON *instruction, const char *place);
 
 void detail_add_advice(cJSON *advice, const char *kind, const char *title, const char *text);
 

@@ -72,7 +72,7 @@ test('a run with call stacks', async (t) => {
   await t.test('Calls opens on the hot path, and graph and grid zoom together', async (step) => {
     const page = await open(step, 'view=calls');
     assert.match(await answerOf(page), /^The hottest path ends in flux, called from step: 30\.0%/);
-    assert.match(await page.textContent('.answer + p'), /^5\.0% of the time has a stack that ends early/);
+    assert.match(await page.textContent('.answer'), / 5\.0% of the time has a stack that ends early/);
     assert.deepEqual((await rowsOf(page)).slice(0, 3), ['main 95.00', 'step 45.00', 'flux 30.00']);
     await screenshot(page, 'calls');
     await clickFrame(page, 'halo');
@@ -89,7 +89,7 @@ test('a run with call stacks', async (t) => {
   await t.test('bottom-up goes from a function to its callers, and open rows are in the address', async (step) => {
     const page = await open(step, 'view=calls');
     await click(page, 'Bottom-up');
-    assert.match(await answerOf(page), /^flux itself takes 55\.0%.*55% of that under step\.$/);
+    assert.match(await answerOf(page), /^flux itself takes 55\.0%.*55% of that under step\./);
     await click(page, 'Collapse');
     await expand(page, /^memcpy/);
     await page.reload();

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "analysis/names/signature.h"
+#include "base/pattern.h"
+#include "model/code_kind.h"
 #include "model/source_name.h"
 
 enum {
@@ -63,8 +65,31 @@ typedef struct {
     gboolean is_unowned; /* Clang's ".omp_outlined..29" does not say which function it is from */
 } ShortName;
 
+/* Code enters the kernel through functions whose names say little to its author. */
+static const char *kernel_entry(const char *name) {
+    if (any_pattern_matches(PATTERNS("asm_exc_page_fault", "page_fault", "async_page_fault", "el0_da"), name))
+        return "page fault";
+    if (any_pattern_matches(PATTERNS("entry_SYSCALL_64*", "el0_svc"), name))
+        return "system call";
+    return any_pattern_matches(PATTERNS("asm_sysvec_*", "asm_common_interrupt", "apic_timer_interrupt"), name) ? "interrupt" : NULL;
+}
+
+/* Returns the label of a frame whose name is no help, or NULL. */
+static GString *frame_in_words(const char *name, const char *module) {
+    CodeKind kind = module_kind(module);
+    gboolean is_nameless = g_str_equal(name, "[unknown]") && *module && kind != CODE_UNKNOWN;
+    const char *entry = kind == CODE_KERNEL ? kernel_entry(name) : NULL;
+    GString *text = entry || is_nameless ? g_string_new(NULL) : NULL;
+    if (text)
+        g_string_printf(text, "%s (%s)", entry ? entry : module, entry ? name : "no name");
+    return text;
+}
+
 static ShortName *short_name_new(const LabelSubject *subject) {
     const char *name = subject->name ?: "";
+    GString *words = subject->is_source_name ? frame_in_words(name, subject->module ?: "") : NULL;
+    if (words)
+        return g_memdup2(&(ShortName){words}, sizeof(ShortName));
     gboolean is_symbol = *name && !subject->is_source_name;
     SourceName source = is_symbol ? source_name(subject->module ?: "", name) : (SourceName){0};
     g_autofree char *source_text = is_symbol ? source_name_shown(source) : NULL;

@@ -84,7 +84,7 @@ static const Shape CATEGORIES = OBJECT({NULL, &NUMBER_SHAPE});
 static const Shape REGION = OBJECT({"file", &TEXT_SHAPE}, {"first_line", &COUNT}, {"last_line", &COUNT});
 static const Shape CODE_LINE =
     OBJECT({"address", &TEXT_SHAPE}, {"file", &TEXT_SHAPE}, {"line", &COUNT}, {"text", &TEXT_SHAPE},
-           {"samples", &NUMBER_SHAPE}, {"roles", LIST_OF(TEXT_SHAPE)});
+           {"samples", &NUMBER_SHAPE}, {"roles", LIST_OF(TEXT_SHAPE)}, {"inlined_at", LIST_OF(TEXT_SHAPE)});
 static const Shape ADVICE = OBJECT({"kind", &TEXT_SHAPE}, {"title", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
 static const Shape REMARK = OBJECT({"file", &TEXT_SHAPE}, {"line", &COUNT}, {"kind", &TEXT_SHAPE},
                                    {"topic", &TEXT_SHAPE}, {"text", &TEXT_SHAPE});
@@ -244,10 +244,13 @@ static void copy_call_chain(const cJSON *item, cJSON *callers) {
     }
 }
 
-static void copy_roles(const cJSON *item, cJSON *instruction) {
-    const cJSON *role;
-    FOR_EACH(role, item, "roles") {
-        detail_add_role(instruction, role->valuestring);
+static void copy_texts(const cJSON *item, cJSON *instruction) {
+    const cJSON *text;
+    FOR_EACH(text, item, "roles") {
+        detail_add_role(instruction, text->valuestring);
+    }
+    FOR_EACH(text, item, "inlined_at") {
+        detail_add_inlined_at(instruction, text->valuestring);
     }
 }
 
@@ -258,7 +261,7 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
     if (part == DETAIL_SOURCE)
         detail_add_source_line(list, file, get_line(item, "line"), text, samples);
     else if (part == DETAIL_ASSEMBLY)
-        copy_roles(item, detail_add_instruction(list, json_get_text(item, "address"), file,
+        copy_texts(item, detail_add_instruction(list, json_get_text(item, "address"), file,
                                                 get_line(item, "line"), text, samples));
     else if (part == DETAIL_ADVICE)
         detail_add_advice(list, json_get_text(item, "kind"), json_get_text(item, "title"), text);

@@ -10,6 +10,26 @@ import { icicleChart } from './icicle.js';
 
 const LEVEL_HEIGHT = 20;
 const NEAREST_ANCESTORS = 3;
+const TRUNK_SHARE = 0.8;
+const TRUNK_LEVELS_SHOWN = 3;
+
+/**
+ * Opens a deep graph where it starts to branch, past the frames that only pass the time on.
+ * @param {HTMLElement} scroller
+ * @param {IcicleNode} root
+ * @param {number} above the levels above the root
+ */
+function skipTrunk(scroller, root, above) {
+  let levels = 0;
+  const isTrunk = (/** @type {IcicleNode} */ { value }) => value >= TRUNK_SHARE * root.value;
+  for (let node = root.children.find(isTrunk); node; node = node.children.find(isTrunk)) levels++;
+  const drawn = new ResizeObserver(() => {
+    if (scroller.scrollHeight <= scroller.clientHeight) return;
+    drawn.disconnect();
+    if (levels * LEVEL_HEIGHT > scroller.clientHeight / 2) scroller.scrollTop = (above + levels + 1 - TRUNK_LEVELS_SHOWN) * LEVEL_HEIGHT;
+  });
+  drawn.observe(scroller);
+}
 
 /**
  * A card with the graph, which scrolls if it is deep, and a legend that stays in sight.
@@ -31,7 +51,9 @@ export function flameCard({ label, nodes, path, describe, legend, actions }) {
   const figure = icicleChart({ label, path: above, root: frames[0], savedLegend: legend, levelHeight: LEVEL_HEIGHT });
   const key = legend.map(({ label: text, color }) => h('span', { style: { '--swatch': color } }, text));
   const foot = h('div', { class: 'toolbar' }, h('span', { class: 'flame-key spacer' }, key), actions, figure.saveButton);
-  const element = card({}, h('div', { class: 'flame-scroll' }, figure), foot);
+  const scroller = h('div', { class: 'flame-scroll' }, figure);
+  skipTrunk(scroller, frames[0], above.length);
+  const element = card({}, scroller, foot);
   element.classList.add('flame');
   return element;
 }

@@ -8,7 +8,7 @@ import { kept } from '../visit.js';
 /**
  * @typedef {{file: string | null, line: number | null, text: string | null, samples: number | null}
  *   & Record<string, any>} CodeLine
- * @typedef {CodeLine & {address: string | null}} Instruction
+ * @typedef {CodeLine & {address: string | null, inlined_at?: string[]}} Instruction
  * @typedef {{key: string, label: string, format: (value: number) => string}} LineFigure a column before the code
  */
 
@@ -23,6 +23,14 @@ await loadStylesheet('css/code-panel.css');
  * @param {{file: string | null, line: number | null}} line
  */
 export const placeOf = ({ file, line }) => (line ? sourcePlace({ file: file ?? '?', first_line: line }) : '');
+
+/**
+ * The innermost of `places` that an instruction comes from, itself or through inlined calls; or ''.
+ * @param {Set<string>} places
+ * @param {CodeLine} instruction
+ * @returns {string}
+ */
+export const placeAmong = (places, instruction) => [placeOf(instruction), ...(instruction.inlined_at ?? [])].find((place) => places.has(place)) ?? '';
 
 /**
  * The first of those with the most heat.
@@ -105,7 +113,7 @@ function assemblyLines(assembly, columns, isBlamed) {
       columns.cells(line),
       h('span', { class: 'code-number' }, line.address),
       h('span', { class: 'code-text clip', title: line.text }, line.text),
-      h('span', { class: 'code-place clip' }, inOneFile && line.line ? `:${line.line}` : placeOf(line)),
+      h('span', { class: 'code-place clip', title: line.written_at }, inOneFile && line.line ? `:${line.line}` : placeOf(line)),
     ),
   ];
 }
@@ -228,12 +236,28 @@ function hottestPlace(source, top, assembly) {
 }
 
 /**
+ * Moves each instruction of an inlined function that `source` lacks to the line that calls it.
+ * @param {CodeLine[]} source
+ * @param {Instruction[]} assembly
+ * @returns {Instruction[]}
+ */
+function atLinesOf(source, assembly) {
+  const lines = new Map(source.map((line) => [placeOf(line), line]));
+  const places = new Set(lines.keys());
+  return assembly.map((instruction) => {
+    const caller = instruction.inlined_at && lines.get(placeAmong(places, instruction));
+    return caller ? { ...instruction, file: caller.file, line: caller.line, written_at: placeOf(instruction) } : instruction;
+  });
+}
+
+/**
  * Takes the reply of /runs/ID/rows/KEY. In a narrow container, the assembly stands under the source.
  * @param {{source: CodeLine[], assembly: Instruction[]}} details
  * @param {{figures?: LineFigure[], start?: string, blame?: string | null}} [options] the source's columns, the
  *   `placeOf` to open at, and the role of the instructions to mark
  */
-export function codePanel({ source, assembly }, { figures = SAMPLES, start, blame } = {}) {
+export function codePanel({ source, assembly: listed }, { figures = SAMPLES, start, blame } = {}) {
+  const assembly = atLinesOf(source, listed);
   const isBlamed = (/** @type {CodeLine} */ { roles }) => Boolean(blame && roles?.includes(blame));
   const blamed = new Set(assembly.filter(isBlamed).map(placeOf).filter(Boolean));
   const [ofSource, ofAssembly] = [figureColumns(source, figures), figureColumns(assembly, SAMPLES)];
@@ -243,6 +267,8 @@ export function codePanel({ source, assembly }, { figures = SAMPLES, start, blam
     ? 'Source code and assembly were left out of this file.'
     : !source.length
     ? 'No source. Build with -g, profile where the source files are and, with ONE View, import the whole report.'
+    : source.every(({ text }) => !text)
+    ? 'The text of these lines was not at hand. Profile where the source files are.'
     : !assembly.length && 'No assembly. A whole ONE View report or loopscope record has it for the loops that they analyse.';
   const panel = h(
     'div',

@@ -67,11 +67,27 @@ export function loopCell(run, row, search) {
   );
 }
 
+/**
+ * Without its number, which counts within a symbol: a source function has the loops of several.
+ * @param {Run} run
+ * @param {Row} row
+ * @param {string} search
+ */
+export const sourceLoopCell = (run, row, search) =>
+  h('a', { class: 'clip', href: rowHref(run, row), title: regionsText(row) }, 'Loop at ', marked(sourcePlace(row), search));
+
+/**
+ * @param {Row} row
+ * @returns {[string, number][]} the largest first
+ */
+const categoryShares = (row) => Object.entries(row.categories ?? {}).filter(([, share]) => share >= LEAST_SHARE).sort((a, b) => b[1] - a[1]);
+
+/** @param {Row} row */
+export const mainCategoryColor = (row) => categoryShares(row).map(([name]) => categoryColor(name))[0];
+
 /** @param {Row} row */
 function categoriesCell(row) {
-  /** @type {[string, number][]} */
-  const shares = Object.entries(row.categories ?? {}).filter(([, share]) => share >= LEAST_SHARE);
-  shares.sort((a, b) => b[1] - a[1]);
+  const shares = categoryShares(row);
   if (!shares.length) return null;
   const texts = shares.map(([name, share]) => `${name} ${percent(share, 0)}`);
   const parts = shares.map(([name, share]) => h('span', { style: { flex: share, background: categoryColor(name) } }));

@@ -69,7 +69,7 @@ export function hottestBar(label, parts) {
     format: percent,
     legend: [],
     parts: [
-      ...parts.map((part) => ({ ...part, color: seriesColor(0) })),
+      ...parts.map((part) => ({ ...part, color: part.color ?? seriesColor(0) })),
       { label: 'The rest of the run', value: rest > ROUNDING ? rest : null, color: OTHER_COLOR },
     ],
   });

@@ -4,7 +4,6 @@ import { button, checkbox, linkButton, searchBox, segmented, select } from '../c
 import { spacer, toolbar } from '../components/layout.js';
 import { emptyState } from '../components/states.js';
 import { fill, h } from '../dom.js';
-import { percent } from '../format.js';
 import { GRID_PARAMS } from '../grid/grid.js';
 import { withoutClosed } from '../grid/tree.js';
 import { choice, flag, href, live, text } from '../url.js';
@@ -30,7 +29,6 @@ const DIRECTIONS = [
   { value: 'up', label: 'Bottom-up', title: 'From the functions that took the time to their callers' },
 ];
 const MOST_THREADS = 5000;
-const NOTABLE_CUT_PERCENT = 1;
 
 /** A node's id holds in one tree only. */
 const NO_NODES = { zoom: '', selected: '', open: 'hot' };
@@ -43,13 +41,6 @@ function threadSelect(page, threads) {
   const options = threads.map(({ position, name }) => ({ value: String(position), label: name }));
   const all = { value: '', label: 'All threads' };
   return select('Thread', [all, ...options], page.state.thread, (thread) => page.set({ thread, selected: '' }));
-}
-
-/** @param {CallsPage} page */
-function cutNote({ run }) {
-  const share = run.cut_stacks_percent ?? 0;
-  const text = `${percent(share)} of the time has a stack that ends early, and stands under [unknown callers].`;
-  return share >= NOTABLE_CUT_PERCENT && h('p', { class: 'muted' }, text);
 }
 
 /** @param {CallsPage} page */
@@ -72,7 +63,7 @@ export async function render(page) {
     const tree = await trees.current();
     if (tree !== (await trees.current())) return;
     const hadFocus = picture.contains(document.activeElement);
-    fill(top, callsAnswer(page, tree), cutNote(page));
+    fill(top, callsAnswer(page, tree));
     fill(picture, callsGraph(page, tree));
     if (hadFocus) picture.querySelector('svg')?.focus({ preventScroll: true });
   };

@@ -12,7 +12,7 @@ import { toggleRow, withoutClosed } from '../grid/tree.js';
 import { rowLabel, shortName } from '../names.js';
 import { choice, href, live, text } from '../url.js';
 import { listsSource } from '../view.js';
-import { forThreadsOf, loopCell, regionsText, rowColumns, rowHref, withValues } from '../row-lists/columns.js';
+import { forThreadsOf, loopCell, mainCategoryColor, regionsText, rowColumns, rowHref, sourceLoopCell, withValues } from '../row-lists/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
 import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lists/summary.js';
 
@@ -53,6 +53,7 @@ function summary(page, { rows, total, labels = [] }, module) {
     value: row.coverage,
     values: /** @type {[string, string][]} */ ([['Time', seconds(row.time_s)]]),
     href: page.href({ selected: row.key }),
+    color: mainCategoryColor(row),
   }));
   const sentence = answer(
     module && `In ${module}, `,
@@ -82,7 +83,7 @@ function columns(page, hottest, by) {
     cell: (row, width) =>
       row.kind === 'loop'
         ? [
-            loopCell(run, row, page.state.q),
+            by === 'source' && row.file ? sourceLoopCell(run, row, page.state.q) : loopCell(run, row, page.state.q),
             row.function === null && row.name && textCell(shortName(row.name), row.name),
           ]
         : nameCell(row.name, width, { href: rowHref(run, row), search: page.state.q }),
@@ -92,6 +93,7 @@ function columns(page, hottest, by) {
   const shown = [...forThreadsOf(run, hottest, figures), ...texts];
   const figureColumns = rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest);
   const labels = new Map([['amount', `Own ${run.unit}`], ['total_amount', `Total ${run.unit}`]]);
+  if (figures.includes('total_coverage')) labels.set('coverage', 'Own coverage').set('time_s', 'Own time');
   return [name, ...figureColumns.map((column) => ({ ...column, label: labels.get(column.key) ?? column.label }))];
 }
 

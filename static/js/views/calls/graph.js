@@ -11,6 +11,7 @@ import { hotPath } from './tree.js';
 /** @import { CallNode, CallTree } from './tree.js' */
 
 const NAME_ROOM = 40;
+const NOTABLE_CUT_PERCENT = 1;
 
 /** @type {(page: CallsPage, node: CallNode) => string} */
 export const zoomTo = (page, { kind, id }) => page.href({ zoom: kind === 'run' ? '' : id, selected: '', open: 'hot' });
@@ -47,8 +48,10 @@ function bottomUp({ nodes, path }, whole) {
   const [leaf = root.below[0]] = [...path, root].slice(1);
   if (!leaf) return 'No stack here reaches a known function.';
   const opening = [named(leaf), ' itself takes ', strong(share(leaf.total_coverage, leaf.total_time_s)), ` of ${whole}`];
-  const isCaller = (/** @type {CallNode} */ node) => node !== leaf && node.kind === 'function';
-  const caller = hotPath(nodes, true).find(isCaller);
+  const callers = [];
+  for (let node = root; node; [node] = node.below) if (node !== leaf && node.kind === 'function') callers.push(node);
+  // The kernel's and libraries' inner calls tell the reader nothing.
+  const caller = (root === leaf || root.kind === 'run' ? callers.find(({ file }) => file) : null) ?? callers[0];
   if (!caller) return [...opening, '.'];
   return [...opening, `, ${percent((100 * caller.total_coverage) / leaf.total_coverage, 0)} of that under `, named(caller), '.'];
 }
@@ -57,11 +60,13 @@ function bottomUp({ nodes, path }, whole) {
  * @param {CallsPage} page
  * @param {CallTree} tree
  */
-export function callsAnswer({ state }, tree) {
+export function callsAnswer({ run, state }, tree) {
   const whole = state.thread ? 'this thread' : 'the run';
   if (state.q)
     return answer(`Functions that match “${state.q}” take ${tree.matched_at_least ? 'at least ' : ''}`, strong(percent(tree.matched_coverage)), ` of ${whole}, with what they call.`);
-  return answer(...[(state.direction === 'up' ? bottomUp : topDown)(tree, whole)].flat());
+  const cut = run.cut_stacks_percent ?? 0;
+  const note = cut >= NOTABLE_CUT_PERCENT && h('span', { class: 'muted' }, ` ${percent(cut)} of the time has a stack that ends early.`);
+  return answer(...[(state.direction === 'up' ? bottomUp : topDown)(tree, whole)].flat(), note);
 }
 
 /**
@@ -89,7 +94,10 @@ function tipValues({ state }, node) {
 export function callsGraph(page, { nodes, path }) {
   const { q, direction } = page.state;
   const colorOf = (/** @type {CallNode} */ { category, match }) => (category && (match || !q) ? categoryColor(category) : OTHER_COLOR);
-  const categories = new Set(nodes.flatMap(({ category, match }) => (category && (match || !q) ? category : [])));
+  /** @type {Map<string, string>} */
+  const labels = new Map();
+  for (const category of new Set(nodes.flatMap((node) => (node.category && (node.match || !q) ? node.category : []))))
+    labels.set(categoryColor(category), labels.has(categoryColor(category)) ? 'Libraries' : category);
   return flameCard({
     label: direction === 'up' ? 'Calls, bottom-up' : 'Calls, top-down',
     nodes,
@@ -106,7 +114,7 @@ export function callsGraph(page, { nodes, path }) {
         return { title: node.label, values: tipValues(page, node), href: zoomTo(page, node) };
       },
     }),
-    legend: [...categories].map((label) => ({ label, color: categoryColor(label) })),
+    legend: [...labels].map(([color, label]) => ({ label, color })),
     actions: path.length
       ? h('a', { href: zoomTo(page, path[0]) }, 'Zoom out')
       : h('span', { class: 'muted' }, 'Click to zoom.'),

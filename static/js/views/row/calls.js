@@ -15,7 +15,7 @@ import { href } from '../../url.js';
 /**
  * @typedef {Cost & {label: string, file: string | null, line: number | null, inlined: boolean, calls: number | null}} Call
  * @typedef {{key: string | null, label: string, recursive: boolean, callers: Call[], callees: Call[], lines: CodeLine[],
- *   symbols: Cost[]}} Calls
+ *   symbols: (Cost & {coverage: number})[]}} Calls
  */
 
 const MOST_CALLS = 200;
@@ -72,7 +72,8 @@ function callsCard({ run }, title, calls, holder, whole) {
  * @param {Calls} calls
  */
 export function callCards(page, { key, label, callers, callees, lines }) {
-  const whole = lines.reduce((sum, line) => sum + line.total_coverage, 0) || 100;
+  const sums = [lines, callers, callees].map((list) => list.reduce((sum, each) => sum + each.total_coverage, 0));
+  const whole = Math.max(...sums) || 100;
   const of = key === page.state.key ? '' : ` of ${shortName(label)}`;
   return [callsCard(page, `Callers${of}`, callers, (call) => call.key, whole), callsCard(page, `Callees${of}`, callees, () => key, whole)];
 }

@@ -1,10 +1,10 @@
 /* A row's source and assembly. A source function has its lines from the call stacks, and its instructions from the
- * symbol that runs it most. */
+ * symbols that run it most. */
 import { get } from '../../api.js';
-import { codePanel, placeOf } from '../../components/code-panel.js';
+import { codePanel, placeAmong, placeOf } from '../../components/code-panel.js';
 import { card, functionName } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { known, percent, seconds, sourcePlace } from '../../format.js';
+import { known, percent, seconds } from '../../format.js';
 import { href } from '../../url.js';
 
 /** @import { CodeLine, Instruction, LineFigure } from '../../components/code-panel.js' */
@@ -38,15 +38,14 @@ function lineFigures(lines) {
 }
 
 /**
- * The instructions of `lines`, with what follows them from other files, such as headers.
+ * The instructions of `lines` and of what is inlined there. One without a line goes with the one before it.
  * @param {CodeLine[]} lines
  * @param {Instruction[]} assembly
  */
 function instructionsOf(lines, assembly) {
-  const fileOf = (/** @type {CodeLine} */ { file }) => sourcePlace({ file });
-  const [places, files] = [placeOf, fileOf].map((read) => new Set(lines.map(read)));
+  const places = new Set(lines.map(placeOf));
   let isWithin = !lines.length;
-  return assembly.filter((each) => (isWithin = each.line && files.has(fileOf(each)) ? places.has(placeOf(each)) : isWithin));
+  return assembly.filter((each) => (isWithin = each.line && lines.length ? Boolean(placeAmong(places, each)) : isWithin));
 }
 
 /**
@@ -67,9 +66,10 @@ export async function codeCard({ run, state, signal }, details, calls) {
     functionName(name, { href: href('row', { run: run.id, key }), room: 32 }),
   ]);
   const actions = links.length > 0 && h('span', { class: 'muted' }, isSource ? 'Compiled into ' : 'Compiled from ', links);
-  if (!isSource && details.source.length) return card({ title: 'Code', actions }, codePanel(details, { start }));
+  if (!isSource && details.source.length) return card({ title: 'Code', actions: [legend, actions] }, codePanel(details, { start, blame }));
   const source = calls.lines.filter(({ line }) => line);
-  const symbol = isSource && others[0] && (await get(`/runs/${run.id}/rows/${others[0].key}`, {}, signal));
-  const assembly = symbol ? instructionsOf(source, symbol.assembly) : details.assembly;
+  const hosts = calls.symbols.slice(0, isSource ? SHOWN_SYMBOLS : 0);
+  const listings = await Promise.all(hosts.map(({ key }) => get(`/runs/${run.id}/rows/${key}`, {}, signal)));
+  const assembly = hosts.length ? listings.flatMap((listing) => instructionsOf(source, listing.assembly)) : details.assembly;
   return card({ title: 'Code', actions }, codePanel({ source, assembly }, { start, figures: lineFigures(source) }));
 }
