@@ -30,6 +30,35 @@ static Position position_of(const SampledCode *sampled, guint instruction) {
     return sampled->map ? sampled->map->instructions[instruction].position : (Position){0};
 }
 
+/* A header's instruction counts for the line that used it. Only a loop is placed at a line outside its
+ * symbol. */
+static Position own_position_of(const SampledCode *sampled, guint instruction, gboolean is_loop) {
+    Provenance at = sampled->map ? sampled->map->instructions[instruction] : (Provenance){.scope = NONE};
+    while (at.scope != NONE && source_map_scope(sampled->map, at.scope)->is_borrowed)
+        at = (Provenance){source_map_scope(sampled->map, at.scope)->call,
+                          source_map_scope(sampled->map, at.scope)->parent};
+    if (at.scope != NONE)
+        return at.position;
+    return is_loop && sampled->map && sampled->map->used_at.file ? sampled->map->used_at
+                                                                 : position_of(sampled, instruction);
+}
+
+static void add_call(cJSON *item, Position call) {
+    if (!call.file)
+        return;
+    const char *slash = strrchr(call.file, '/');
+    g_autofree char *place = g_strdup_printf("%s:%d", slash ? slash + 1 : call.file, call.line);
+    detail_add_inlined_at(item, place);
+}
+
+static void add_inlining(cJSON *item, const SourceMap *map, guint instruction) {
+    const Scope *scope = source_map_scope(map, map->instructions[instruction].scope);
+    for (; scope->parent != NONE; scope = source_map_scope(map, scope->parent))
+        if (!source_map_scope(map, scope->parent)->is_borrowed)
+            add_call(item, scope->call);
+    add_call(item, map->used_at);
+}
+
 static GArray *choose_instructions(const SampledCode *sampled, const GArray *instructions) {
     GArray *chosen = index_list_new();
     guint next = 0, around = INSTRUCTIONS_AROUND_SAMPLE;
@@ -52,6 +81,8 @@ static void add_assembly(Row *row, const SampledCode *sampled, const GArray *ins
             g_strdup_printf("0x%" G_GINT64_MODIFIER "x", code_instruction(sampled->code, index)->address);
         cJSON *item = detail_add_instruction(assembly, address, position.file, position.line, text,
                                              sampled->samples[index]);
+        if (sampled->map)
+            add_inlining(item, sampled->map, index);
         for (InstructionRole role = 0; row->kind == ROW_LOOP && role < ROLE_COUNT; role++)
             if (sampled->roles[index] & 1U << role)
                 detail_add_role(item, ROLE_NAMES[role]);
@@ -86,7 +117,7 @@ static GArray *gather_lines(const Row *row, const SampledCode *sampled, const GA
             add_line(lines, row, (Position){region->file, region->first_line + step}, 0);
     }
     for (guint i = 0; i < instructions->len; i++)
-        add_line(lines, row, position_of(sampled, index_at(instructions, i)),
+        add_line(lines, row, own_position_of(sampled, index_at(instructions, i), row->kind == ROW_LOOP),
                  sampled->samples[index_at(instructions, i)]);
     g_array_sort(lines, compare_lines);
     return lines;

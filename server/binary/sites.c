@@ -107,7 +107,7 @@ static void append_loop(SiteFinder *finder, const CompiledFunction *function, GA
 }
 
 void site_finder_append(SiteFinder *finder, const CompiledFunction *function, guint64 offset, CallSite symbol,
-                        gboolean is_own, GArray *sites) {
+                        gboolean is_own, gboolean is_sampled, GArray *sites) {
     guint instruction = function_instruction(function, offset);
     g_autoptr(GArray) loops = instruction == NONE ? index_list_new() : loops_around(function, instruction);
     if (instruction == NONE || !function->map || !is_own) {
@@ -116,7 +116,8 @@ void site_finder_append(SiteFinder *finder, const CompiledFunction *function, gu
             append_loop(finder, function, loops, symbol, sites);
         return;
     }
-    g_autoptr(GArray) chain = scopes_around(function, function->blamed[instruction], loops);
+    g_autoptr(GArray) chain =
+        scopes_around(function, is_sampled ? function->blamed[instruction] : instruction, loops);
     guint innermost = g_array_index(chain, Provenance, 0).scope;
     for (guint i = chain->len; i-- > 0;) {
         Provenance at = g_array_index(chain, Provenance, i);

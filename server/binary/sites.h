@@ -12,6 +12,8 @@ SiteFinder *site_finder_new(Stacks *stacks);
 void site_finder_finish(SiteFinder *finder);
 
 /* Appends the sites (guint) of the instruction at `offset`, outermost first. `symbol` is the site of the
- * function as its symbol names it, which stands in where the debug data is silent or `is_own` is not set. */
+ * function as its symbol names it, which stands in where the debug data is silent or `is_own` is not set.
+ * Only a sample may have landed after the instruction that it waited for: a call or a fault is where it says.
+ */
 void site_finder_append(SiteFinder *finder, const CompiledFunction *function, guint64 offset, CallSite symbol,
-                        gboolean is_own, GArray *sites);
+                        gboolean is_own, gboolean is_sampled, GArray *sites);

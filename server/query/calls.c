@@ -213,7 +213,9 @@ gboolean query_function_calls(Request *request, GError **error) {
     const Stacks *stacks = view->call_stacks;
     const char *key = request_param(request, "key");
     const Row *row = run_find_row(run, key);
-    guint routine = row ? routine_of_row(stacks, row) : routine_by_key(stacks, key);
+    const Row *holder = row && row->kind == ROW_LOOP ? run_loop(view, row->id - 1)->function : NULL;
+    guint routine =
+        row && !holder ? routine_of_row(stacks, row) : routine_by_key(stacks, holder ? holder->key : key);
     if (routine == NO_INDEX)
         return fail(error, ERROR_NOT_FOUND, "This run's call stacks have no function with the key \"%s\".",
                     key);

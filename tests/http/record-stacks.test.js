@@ -42,6 +42,8 @@ test('a loop of a template lies at the statement that uses it, within the loop a
   if (!findsLoops(t, run)) return;
   const [loop] = (await server.get('/runs/1/loops?q=scale')).rows;
   assert.deepEqual([loop.file, loop.first_line, loop.source_function], [source, lineOf('the statement'), 'relax()']);
+  const { assembly } = await server.get(`/runs/1/rows/${loop.key}`);
+  assert.deepEqual(assembly[0].inlined_at, [`paths.cc:${loop.first_line}`]);
   const inSource = (await server.get('/runs/1/loops?by=source&q=relax')).rows;
   assert.deepEqual(inSource.map((row) => row.coverage >= loop.coverage - 1e-6), [true, true]);
 });

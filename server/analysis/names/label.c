@@ -71,7 +71,9 @@ static const char *kernel_entry(const char *name) {
         return "page fault";
     if (any_pattern_matches(PATTERNS("entry_SYSCALL_64*", "el0_svc"), name))
         return "system call";
-    return any_pattern_matches(PATTERNS("asm_sysvec_*", "asm_common_interrupt", "apic_timer_interrupt"), name) ? "interrupt" : NULL;
+    return any_pattern_matches(PATTERNS("asm_sysvec_*", "asm_common_interrupt", "apic_timer_interrupt"), name)
+               ? "interrupt"
+               : NULL;
 }
 
 /* Returns the label of a frame whose name is no help, or NULL. */

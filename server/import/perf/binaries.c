@@ -94,7 +94,7 @@ static void warn_of_gaps(Run *run, const SampledModule *module,
             "%s is stripped, so %.0f%% of the run is in code without a name or loops. Use a build that is "
             "not stripped, or install its debug symbols.",
             name, percents[FUNCTION_NAMELESS]);
-    if (percents[FUNCTION_WITHOUT_SOURCE] >= NOTABLE_PERCENT)
+    else if (percents[FUNCTION_WITHOUT_SOURCE] >= NOTABLE_PERCENT)
         run_warn(run,
                  "%s has no debug data for %.0f%% of the run, so those loops have no source lines. Compile "
                  "it with -g, or install its debug symbols.",

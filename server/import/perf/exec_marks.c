@@ -4,6 +4,7 @@
 #include <glib/gstdio.h>
 #include <linux/perf_event.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "import/perf/perf_tool.h"
 
@@ -156,6 +157,10 @@ static int copy_if_needed(FILE *file, const char *path) {
     FILE *copy = fdopen(descriptor, "wb");
     descriptor = write_copy(file, copy, header, execs, sample_type) ? dup(descriptor) : -1;
     (void)fclose(copy);
+    /* perf gives the file's time as that of the recording. */
+    struct stat original;
+    if (descriptor >= 0 && fstat(fileno(file), &original) == 0)
+        futimens(descriptor, (struct timespec[]){original.st_atim, original.st_mtim});
     return descriptor;
 }
 

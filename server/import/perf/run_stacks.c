@@ -12,7 +12,7 @@ typedef struct {
     SiteFinder *finder;
     GHashTable *routines;             /* ProfileFunction -> its routine plus one */
     GArray *sites;                    /* guint: those of one frame after another */
-    guint *first_sites, *site_counts; /* by frame */
+    guint *first_sites, *site_counts; /* by frame, as a caller and then as the end of a stack */
     gboolean has_threads;
 } StackWork;
 
@@ -27,7 +27,7 @@ static guint symbol_routine(const StackWork *work, const ProfileFunction *functi
     return routine;
 }
 
-static void append_sites(const StackWork *work, const TreeFrame *frame) {
+static void append_sites(const StackWork *work, const TreeFrame *frame, G_GNUC_UNUSED gboolean is_sampled) {
     const ProfileFunction *function = frame->function;
     CallSite symbol = {.function = function->row && !frame->is_inlined ? function->row->id : 0,
                        .is_inlined = frame->is_inlined};
@@ -35,7 +35,7 @@ static void append_sites(const StackWork *work, const TreeFrame *frame) {
 #ifdef HAVE_BINARY_ANALYSIS
     if (function->code) {
         site_finder_append(work->finder, function->code, frame->offset, symbol,
-                           kind_may_be_own(function->kind), work->sites);
+                           kind_may_be_own(function->kind), is_sampled, work->sites);
         return;
     }
 #endif
@@ -71,21 +71,22 @@ static guint continue_opener(Stacks *stacks, guint caller, CallSite site) {
     return node;
 }
 
-static guint add_frame(const StackWork *work, guint parent, guint frame) {
+static guint add_frame(const StackWork *work, guint parent, guint frame, gboolean is_sampled) {
     Stacks *stacks = work->stacks;
-    if (!work->site_counts[frame]) {
-        work->first_sites[frame] = work->sites->len;
-        append_sites(work, tree_frame(work->tree, frame));
-        work->site_counts[frame] = work->sites->len - work->first_sites[frame];
+    guint slot = 2 * frame + (is_sampled ? 1 : 0);
+    if (!work->site_counts[slot]) {
+        work->first_sites[slot] = work->sites->len;
+        append_sites(work, tree_frame(work->tree, frame), is_sampled);
+        work->site_counts[slot] = work->sites->len - work->first_sites[slot];
     }
-    const guint *sites = &g_array_index(work->sites, guint, work->first_sites[frame]);
+    const guint *sites = &g_array_index(work->sites, guint, work->first_sites[slot]);
     guint node = is_outlined(tree_frame(work->tree, frame)->function)
                      ? continue_opener(stacks, parent, *site_at(stacks, sites[0]))
                      : NONE;
     if (node == NONE)
         node = stacks_node(stacks, parent, sites[0]);
     guint named = site_at(stacks, sites[0])->routine, holder = node_site(stacks, node)->routine;
-    for (guint i = 1; i < work->site_counts[frame]; i++) {
+    for (guint i = 1; i < work->site_counts[slot]; i++) {
         CallSite site = *site_at(stacks, sites[i]);
         site.routine = site.loop && site.routine == named ? holder : site.routine;
         node = stacks_node(stacks, node, named == holder ? sites[i] : stacks_site(stacks, site));
@@ -115,21 +116,25 @@ static guint *source_callers(const FrameTree *tree) {
 static gboolean add_tree(const StackWork *work, GError **error) {
     const FrameTree *tree = work->tree;
     g_autofree guint *callers = source_callers(tree), *nodes = g_new0(guint, tree->nodes->len);
-    g_autofree gboolean *is_used = g_new0(gboolean, tree->nodes->len);
+    g_autofree gboolean *is_caller = g_new0(gboolean, tree->nodes->len),
+                        *is_sampled = g_new0(gboolean, tree->nodes->len);
+    g_autofree guint *ends = g_new0(guint, tree->nodes->len);
     for (guint i = 0; i < tree->tallies->len; i++)
-        is_used[tree_tally(tree, i)->node] = TRUE;
+        is_sampled[tree_tally(tree, i)->node] = TRUE;
     for (guint node = tree->nodes->len; node-- > TREE_FIRST_NODE;)
-        is_used[callers[node]] |= is_used[node];
-    if (is_used[TREE_CUT] && tree->has_callers)
+        is_caller[callers[node]] |= is_caller[node] || is_sampled[node];
+    if (is_caller[TREE_CUT] && tree->has_callers)
         nodes[TREE_CUT] = stacks_node(work->stacks, ROOT_NODE, stacks_unknown_callers(work->stacks));
     for (guint node = TREE_FIRST_NODE; node < tree->nodes->len; node++) {
-        if (is_used[node])
-            nodes[node] = add_frame(work, nodes[callers[node]], frame_node(tree, node)->frame);
+        if (is_caller[node])
+            nodes[node] = add_frame(work, nodes[callers[node]], frame_node(tree, node)->frame, FALSE);
+        if (is_sampled[node])
+            ends[node] = add_frame(work, nodes[callers[node]], frame_node(tree, node)->frame, TRUE);
         if (!stacks_check_size(work->stacks, error))
             return FALSE;
     }
     for (guint i = 0; i < tree->tallies->len; i++)
-        stacks_add_at(work->stacks, nodes[tree_tally(tree, i)->node],
+        stacks_add_at(work->stacks, ends[tree_tally(tree, i)->node],
                       work->has_threads ? tree_tally(tree, i)->thread : NO_THREAD,
                       tree_tally(tree, i)->weight);
     return TRUE;
@@ -156,8 +161,8 @@ gboolean profile_add_stacks(const Profile *profile, Run *run, GError **error) {
     stacks->value_s = profile->seconds_per_weight;
     g_autoptr(GHashTable) routines = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) sites = index_list_new();
-    g_autofree guint *first_sites = g_new0(guint, tree->frames->len + 1),
-                     *site_counts = g_new0(guint, tree->frames->len + 1);
+    g_autofree guint *first_sites = g_new0(guint, 2 * tree->frames->len + 1),
+                     *site_counts = g_new0(guint, 2 * tree->frames->len + 1);
     StackWork work = {tree,  stacks,      NULL,        routines,
                       sites, first_sites, site_counts, profile_has_threads(profile)};
 #ifdef HAVE_BINARY_ANALYSIS

@@ -101,6 +101,7 @@ export function icicleChart({ levelHeight = LEVEL_HEIGHT, ...options }) {
     options.path.forEach((node, level) => place({ ...node, pale: true, children: [] }, 0, width, level));
     place(options.root, 0, width, options.path.length);
     const isLabelled = (/** @type {Placed} */ { box }) => whole || box.width >= NARROWEST_LABELLED;
+    /** @type {(SVGElement | false | null)[][]} */
     const shapes = placed.filter(isLabelled).map(({ node, box }) => drawNode(node, box, notes));
     shapes.push(drawUnlabelled(placed.filter((each) => !isLabelled(each))));
     let height = levels * levelHeight;

@@ -158,10 +158,13 @@ function inSight(line) {
   return line.offsetTop >= scrollTop && line.offsetTop + line.offsetHeight <= scrollTop + clientHeight;
 }
 
-/** @param {HTMLElement | undefined} line */
-function reveal(line) {
+/**
+ * @param {HTMLElement | undefined} line
+ * @param {boolean} [always] even if it is in sight of its pane, whose end may be below the window's
+ */
+function reveal(line, always) {
   const scroller = line?.offsetParent;
-  if (scroller && !inSight(line)) scroller.scrollTop = line.offsetTop - scroller.clientHeight / 3;
+  if (scroller && (always || !inSight(line))) scroller.scrollTop = line.offsetTop - scroller.clientHeight / 3;
 }
 
 /**
@@ -211,7 +214,7 @@ function linkLines(panel, start, isSought) {
   const opening = new ResizeObserver(() => {
     if (!panel.clientHeight) return;
     opening.disconnect();
-    for (const scroller of scrollers) reveal(hottest(linesOf(scroller), heatOf));
+    for (const scroller of scrollers) reveal(hottest(linesOf(scroller), heatOf), true);
     pick(hottest(linesOf(scrollers[0], start), heatOf));
     if (isSought) panel.scrollIntoView({ block: 'nearest' });
   });

@@ -23,6 +23,17 @@ export const TOTAL_METRICS = [
   { ...timeMetric('total_amount', 'Total amount', 'What the run counted in it and in everything that it calls.'), unit: '' },
 ];
 
+/** Beside totals, "own" means without callees, where the catalogue means without loops. */
+export const LABELS_BESIDE_TOTALS = new Map([
+  ['coverage', 'Own coverage'],
+  ['time_s', 'Own time'],
+  ['self_coverage', 'Coverage outside loops'],
+  ['self_time_s', 'Time outside loops'],
+  ['self_max_time_s', 'Max time outside loops'],
+  ['self_mean_time_s', 'Mean time outside loops'],
+  ['self_longest_time_s', 'Longest thread outside loops'],
+]);
+
 /** The figures of a node of the call tree. */
 export const CALL_METRICS = [
   TOTAL_METRICS[0],

@@ -12,7 +12,7 @@ import { toggleRow, withoutClosed } from '../grid/tree.js';
 import { rowLabel, shortName } from '../names.js';
 import { choice, href, live, text } from '../url.js';
 import { listsSource } from '../view.js';
-import { forThreadsOf, loopCell, mainCategoryColor, regionsText, rowColumns, rowHref, sourceLoopCell, withValues } from '../row-lists/columns.js';
+import { LABELS_BESIDE_TOTALS, forThreadsOf, loopCell, mainCategoryColor, regionsText, rowColumns, rowHref, sourceLoopCell, withValues } from '../row-lists/columns.js';
 import { ROW_PARAMS, filterBar, filterQuery, nothingMatches } from '../row-lists/filters.js';
 import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lists/summary.js';
 
@@ -92,8 +92,7 @@ function columns(page, hottest, by) {
   const figures = by === 'source' ? withValues(hottest, SOURCE_METRICS) : SYMBOL_METRICS;
   const shown = [...forThreadsOf(run, hottest, figures), ...texts];
   const figureColumns = rowColumns(metrics, [...run.metrics.functions, ...run.metrics.loops], shown, hottest);
-  const labels = new Map([['amount', `Own ${run.unit}`], ['total_amount', `Total ${run.unit}`]]);
-  if (figures.includes('total_coverage')) labels.set('coverage', 'Own coverage').set('time_s', 'Own time');
+  const labels = new Map([['amount', `Own ${run.unit}`], ['total_amount', `Total ${run.unit}`], ...(figures.includes('total_coverage') ? LABELS_BESIDE_TOTALS : [])]);
   return [name, ...figureColumns.map((column) => ({ ...column, label: labels.get(column.key) ?? column.label }))];
 }
 

@@ -63,7 +63,7 @@ export async function codeCard({ run, state, signal }, details, calls) {
   const others = isSource ? calls.symbols.slice(0, SHOWN_SYMBOLS) : [{ key: calls.key, name: calls.label }];
   const links = others.map(({ key, name }, index) => [
     index > 0 && ', ',
-    functionName(name, { href: href('row', { run: run.id, key }), room: 32 }),
+    functionName(name, { href: href('row', { run: run.id, key }), room: 48 }),
   ]);
   const actions = links.length > 0 && h('span', { class: 'muted' }, isSource ? 'Compiled into ' : 'Compiled from ', links);
   if (!isSource && details.source.length) return card({ title: 'Code', actions: [legend, actions] }, codePanel(details, { start, blame }));

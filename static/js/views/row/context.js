@@ -8,6 +8,7 @@ import { longText } from '../../insight/long-text.js';
 import { rowHref, rowLink } from '../../insight/rows.js';
 import { barCell, figureTable } from '../../insight/table.js';
 import { loopName, rowLabel } from '../../names.js';
+import { LABELS_BESIDE_TOTALS, TOTAL_METRICS } from '../../row-lists/columns.js';
 import { href } from '../../url.js';
 import { isAnalysisMetric } from './analysis.js';
 
@@ -28,13 +29,14 @@ const NESTING_NOTES = {
  * @param {number} run
  * @param {Row} entry
  * @param {Row} top
+ * @param {boolean} isInSource its number counts within another function, the symbol
  */
-function nestLink(run, entry, top) {
+function nestLink(run, entry, top, isInSource) {
   if (entry.kind !== 'loop') return [rowLink(run, entry)];
   const inSameFile = entry !== top && sourcePlace({ file: entry.file }) === sourcePlace({ file: top.file });
   const place = inSameFile && entry.first_line ? `line ${entry.first_line}` : sourcePlace(entry);
-  const link = h('a', { href: rowHref(run, entry), title: rowLabel(entry) }, loopName(entry));
-  return [link, h('span', { class: 'muted' }, ` ${place}`)];
+  const link = h('a', { href: rowHref(run, entry), title: rowLabel(entry) }, isInSource && place ? `Loop at ${place}` : loopName(entry));
+  return isInSource ? [link] : [link, h('span', { class: 'muted' }, ` ${place}`)];
 }
 
 /**
@@ -43,12 +45,13 @@ function nestLink(run, entry, top) {
  */
 export function nestCard(run, { row, nest }) {
   const top = nest.find(({ file }) => file) ?? nest[0];
+  const isInSource = row.kind !== 'loop' && known(row.total_coverage);
   const rows = nest.map((entry) => {
     const isThis = entry.key === row.key;
     const place = { class: 'clip', style: { 'padding-left': `${entry.depth * 12}px` }, 'aria-current': isThis };
     const share = (100 * entry.coverage) / nest[0].coverage;
     return [
-      h('div', place, nestLink(run, entry, top)),
+      h('div', place, nestLink(run, entry, top, isInSource)),
       barCell(percent(entry.coverage), share),
       percent(entry.self_coverage),
     ];
@@ -57,7 +60,7 @@ export function nestCard(run, { row, nest }) {
   if (nest.length < 2 && !note) return null;
   return card(
     { title: row.kind === 'loop' ? 'Place in the nest' : 'Its loops' },
-    nest.length > 1 && h('div', { class: 'nest' }, figureTable(['', 'Coverage', 'Own'], rows)),
+    nest.length > 1 && h('div', { class: 'nest' }, figureTable(['', 'Coverage', isInSource ? 'Outside loops' : 'Own'], rows)),
     note && h('p', { class: 'muted' }, note),
   );
 }
@@ -71,9 +74,10 @@ export function metricsCard({ metrics, run }, row) {
   /** @param {string} key */
   const repeats = (key) =>
     (key.startsWith('self_') && row[key] === row[key.slice('self_'.length)]) || (isSerial && ACROSS_THREADS.test(key));
-  const rows = [...metrics.values()]
+  const hasTotals = row.kind !== 'loop' && known(row.total_coverage);
+  const rows = [...(hasTotals ? TOTAL_METRICS : []), ...metrics.values()]
     .filter(({ key }) => known(row[key]) && !isAnalysisMetric(key) && !repeats(key))
-    .map(({ key, label, unit, help }) => [h('span', { title: help }, label), withUnit(row[key], unit)]);
+    .map(({ key, label, unit, help }) => [h('span', { title: help }, (hasTotals && LABELS_BESIDE_TOTALS.get(key)) || label), withUnit(row[key], unit)]);
   const categories = Object.entries(row.categories ?? {}).map(([name, share]) => `${name} ${percent(share, 0)}`);
   return card(
     { title: 'Metrics' },
