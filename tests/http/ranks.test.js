@@ -72,6 +72,22 @@ test('times, samples, listings and stacks add up, and a loop is described by its
   await check();
 });
 
+test('what MPI calls is in its category, and a function’s categories are weighted by the ranks’ time', async (t) => {
+  const server = await startServer(t);
+  const [copy, send, main] = ['memcpy+0x4 (/lib/libc.so.6)', 'PMPI_Send+0x4 (/lib/libmpi.so.40)', 'main+0x4 (/opt/sim)'];
+  const samples = [[copy, send, main], [copy, send, main], [copy, send, main], [copy, main], [main]].map((frames, i) =>
+    `sim 100 10.00${i}000: 1000000 cpu-clock:\n${frames.map((frame) => `\t${frame.length}0 ${frame}\n`).join('')}\n`);
+  const [sampled] = await server.add('sim.txt', samples.join(''));
+  assert.deepEqual((await server.get(`/runs/${sampled}`)).categories, { MPI: 60, String: 20, Application: 20 });
+  assert.deepEqual((await server.get(`/runs/${sampled}/functions`)).rows[0].categories, { MPI: 75, String: 25 });
+
+  const copying = (number, work, categories) => rankFile({ number }, {
+    work, wait: 0, loops: [], call_stacks: null, stacks: null, functions: [{ name: 'memcpy', coverage: 100, thread_times: [[0, work]], categories }],
+  });
+  const { runs } = await imported(server, { a: copying(0, 1, { String: 100 }), b: copying(1, 3, { MPI: 100 }) });
+  assert.deepEqual((await server.get(`/runs/${runs[0].id}/functions`)).rows[0].categories, { MPI: 75, String: 25 });
+});
+
 test('jobs stay apart by id, by size, or else by when they started; a copied file counts once', async (t) => {
   const server = await startServer(t);
   const files = (...ranks) => Object.fromEntries(ranks.map(([name, number, started_s, job, count = 3]) => [name, rankFile({ number, count, job, started_s })]));

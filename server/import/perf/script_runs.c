@@ -51,13 +51,51 @@ static void add_threads(Run *run, const Profile *profile) {
     }
 }
 
-void profile_add_row(const Profile *profile, ProfileFunction *function, Run *run) {
+/* What each function spent on each thread on MPI's behalf, such as the kernel's polling or a message's
+ * memcpy. */
+typedef struct {
+    IdMap ids;
+    GArray *weights; /* double */
+} MpiWork;
+
+static guint64 work_id(const ProfileFunction *function, guint thread) {
+    return hash_mix(hash_mix(0, GPOINTER_TO_SIZE(function)), thread);
+}
+
+static void find_mpi_work(const FrameTree *tree, MpiWork *work) {
+    g_autofree guint8 *in_mpi = g_new0(guint8, tree->nodes->len);
+    for (guint node = TREE_FIRST_NODE; node < tree->nodes->len; node++) {
+        CodeKind kind = tree_frame(tree, frame_node(tree, node)->frame)->function->kind;
+        in_mpi[node] = kind == CODE_MPI || (kind != CODE_PROGRAM && in_mpi[frame_node(tree, node)->parent]);
+    }
+    for (guint i = 0; i < tree->tallies->len; i++) {
+        const TreeTally *tally = tree_tally(tree, i);
+        if (!in_mpi[tally->node])
+            continue;
+        const ProfileFunction *function = tree_frame(tree, frame_node(tree, tally->node)->frame)->function;
+        guint index = id_map_add(&work->ids, work_id(function, tally->thread));
+        g_array_index(g_array_set_size(work->weights, work->ids.count), double, index) += tally->weight;
+    }
+}
+
+static double mpi_weight(const MpiWork *work, const ProfileFunction *function, guint thread) {
+    guint index = work ? id_map_find(&work->ids, work_id(function, thread)) : NO_INDEX;
+    return index == NO_INDEX ? 0 : g_array_index(work->weights, double, index);
+}
+
+static void add_shares(Categories **categories, const char *category, double percent, double mpi_percent) {
+    const double rounding = 1e-9;
+    categories_add(categories, CATEGORY_MPI, mpi_percent);
+    if (percent - mpi_percent > rounding)
+        categories_add(categories, category, percent - mpi_percent);
+}
+
+static void add_row(const Profile *profile, ProfileFunction *function, const MpiWork *work, Run *run) {
     Row *row = function->row = run_add_function(run, base_name(function->module), function->symbol);
     const char *category = code_category(row->module, function->symbol);
-    categories_add(&row->categories, category, 100);
 
     const AddressTally *hits = (const AddressTally *)(gpointer)function->hits->data;
-    double samples = 0;
+    double samples = 0, all_for_mpi = 0;
     guint threads = 0;
     for (guint i = 0; i < function->hits->len; threads++) {
         const ProfileThread *thread = g_ptr_array_index(profile->threads, hits[i].thread);
@@ -66,25 +104,38 @@ void profile_add_row(const Profile *profile, ProfileFunction *function, Run *run
             weight += hits[i].weight;
             samples += hits[i].samples;
         }
+        double for_mpi = MIN(mpi_weight(work, function, thread->index), weight);
+        all_for_mpi += for_mpi;
         if (!profile_has_threads(profile))
             continue;
         if (is_known(profile->seconds_per_weight))
             row_add_thread_time(row, thread->index, weight * profile->seconds_per_weight);
-        categories_add(&run_thread(run, thread->index)->categories, category, 100 * weight / thread->weight);
+        add_shares(&run_thread(run, thread->index)->categories, category, 100 * weight / thread->weight,
+                   100 * for_mpi / thread->weight);
     }
+    add_shares(&row->categories, category, 100, all_for_mpi > 0 ? 100 * all_for_mpi / function->weight : 0);
     row_set(row, METRIC_COVERAGE, 100 * function->weight / profile->weight);
     row_set(row, METRIC_SAMPLES, samples);
     row_set(row, METRIC_THREADS, profile_has_threads(profile) ? threads : MISSING);
 }
 
+void profile_add_row(const Profile *profile, ProfileFunction *function, Run *run) {
+    add_row(profile, function, NULL, run);
+}
+
 void profile_add_rows(const Profile *profile, Run *run) {
+    g_autoptr(GArray) weights = g_array_new(FALSE, TRUE, sizeof(double));
+    MpiWork work = {.weights = weights};
+    id_map_init(&work.ids, 0);
+    find_mpi_work(profile->tree, &work);
     if (profile_has_threads(profile))
         add_threads(run, profile);
     for (guint i = 0; i < profile->functions->len; i++) {
         ProfileFunction *function = g_ptr_array_index(profile->functions, i);
         if (function->hits->len)
-            profile_add_row(profile, function, run);
+            add_row(profile, function, &work, run);
     }
+    id_map_clear(&work.ids);
     run->samples = (double)profile->samples;
     run->profiled_inferred = profile->is_time_estimated;
     if (!profile_has_threads(profile))

@@ -19,8 +19,9 @@ static const DetailPart LISTINGS[] = {DETAIL_SOURCE, DETAIL_ASSEMBLY};
 /* One row of the whole. */
 typedef struct {
     Row *row;
-    double seconds;      /* a loop's own */
-    double lead_seconds; /* those of the rank that describes it */
+    double seconds;         /* a loop's own */
+    Categories *categories; /* in seconds times 100 */
+    double lead_seconds;    /* those of the rank that describes it */
     ListingSum *listings[G_N_ELEMENTS(LISTINGS)];
 } RowSum;
 
@@ -57,6 +58,7 @@ typedef struct {
 
 static void clear_row_sum(gpointer data) {
     RowSum *sum = data;
+    g_clear_pointer(&sum->categories, g_array_unref);
     for (size_t i = 0; i < G_N_ELEMENTS(LISTINGS); i++)
         g_clear_pointer(&sum->listings[i], listing_sum_free);
 }
@@ -180,11 +182,19 @@ static MetricId counted_coverage(const Row *row) {
     return row->kind == ROW_LOOP ? METRIC_SELF_COVERAGE : METRIC_COVERAGE;
 }
 
+static void add_categories(Categories **sum, const Categories *categories, double factor) {
+    for (guint i = 0; categories && i < categories->len; i++) {
+        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
+        categories_add(sum, share->name, share->percent * factor);
+    }
+}
+
 static Row *add_row(Merge *merge, const Translation *translation, const Row *from) {
     RowSum *sum = sum_for(merge, from, translation->functions[from->function ? from->function->id : 0]);
     Row *row = sum->row;
     double seconds = known_or(row_get(from, counted_coverage(from)), 0) / 100 * translation->seconds;
     sum->seconds += seconds;
+    add_categories(&sum->categories, from->categories, seconds);
     add_known(&row->metrics[METRIC_SAMPLES], row_get(from, METRIC_SAMPLES));
     for (guint i = 0; from->thread_times && i < from->thread_times->len; i++) {
         const ThreadTime *time = &g_array_index(from->thread_times, ThreadTime, i);
@@ -291,6 +301,10 @@ static void finish_rows(const RowSums *rows, double seconds) {
     for (guint i = 0; i < rows->sums->len; i++) {
         RowSum *sum = &g_array_index(rows->sums, RowSum, i);
         row_set(sum->row, counted_coverage(sum->row), 100 * sum->seconds / seconds);
+        if (sum->categories) {
+            g_clear_pointer(&sum->row->categories, g_array_unref);
+            add_categories(&sum->row->categories, sum->categories, 1 / sum->seconds);
+        }
         for (size_t listing = 0; listing < G_N_ELEMENTS(LISTINGS); listing++)
             if (sum->listings[listing])
                 listing_sum_store(sum->listings[listing], sum->row);
