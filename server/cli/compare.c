@@ -149,7 +149,16 @@ static GPtrArray *columns_of(const Import *import, gboolean joins_reports) {
     return columns;
 }
 
-/* A folder of repeats gives its name to their column. */
+/* Those of main/ and of branch/ would otherwise have one name. */
+static void name_repeats(const GPtrArray *runs, const char *path) {
+    g_autofree char *folder = g_filename_display_basename(path);
+    for (guint i = 0; i < runs->len; i++) {
+        Run *run = runs->pdata[i];
+        g_autofree char *name = g_strdup_printf("%s repeat %u", folder, i + 1);
+        run->name = run_text(run, name);
+    }
+}
+
 static gboolean add_file(Comparison *comparison, char *path, gboolean joins_reports, GError **error) {
     g_autoptr(Import) import = read_whole(path, error);
     g_autoptr(GPtrArray) columns = import ? columns_of(import, joins_reports) : NULL;
@@ -157,7 +166,7 @@ static gboolean add_file(Comparison *comparison, char *path, gboolean joins_repo
         if (!add_runs(comparison, columns->pdata[i], FALSE, error))
             return FALSE;
     if (columns && columns->len == 1 && import->reports->len > 1)
-        comparison_column(comparison, comparison->columns->len - 1)->name = g_filename_display_basename(path);
+        name_repeats(columns->pdata[0], path);
     return columns != NULL;
 }
 

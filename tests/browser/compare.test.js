@@ -406,3 +406,11 @@ test('counts are compared in their unit, here and in History', async (t) => {
   await page.goto(`${server.url}?view=history&project=default`);
   await page.getByText(/takes 6\.00\sM\sinstructions.*40% fewer instructions/).waitFor();
 });
+
+test('bars whose long names differ late keep labels of their own', async (t) => {
+  const stem = 'nonbonded_kernel_ElecEwald_VdwCombined_';
+  const runs = [[4, 2], [2, 3]].map(([forces, energies], at) => runOf(`run ${at}`, { [`${stem}F`]: forces, [`${stem}VF`]: energies }));
+  const { page } = await openComparison(t, 'runs=1,2', runs);
+  const labels = await page.locator('.compare-cards svg text', { hasText: /^nonbonded/ }).allTextContents();
+  assert.equal(new Set(labels).size, 2, labels.join());
+});

@@ -33,6 +33,8 @@ test('a folder’s repeats are one column, and its different runs are not', asyn
   const compare = withFolders(timed(STEADY), unlike);
   assert.equal(namesOf(await compare('--format', 'json', 'main', 'branch')).length, 4);
   assert.equal(namesOf(await compare('--format', 'json', 'main')).length, 3, 'a folder alone is compared with itself');
+  const stated = [4, 5].map((threads, at) => runFile({ profiled_s: 2, threads, repeat: at + 1 }));
+  assert.equal(namesOf(await withFolders(timed(STEADY), stated)('--format', 'json', 'main', 'branch')).length, 2);
 });
 
 test('blocking fails the gate, and leads the answer', async () => {
@@ -84,6 +86,13 @@ test('halving every count halves the run, and exact counts need no repeats', asy
   assert.match(sentence, /takes 4 M instructions, 50% fewer than .* \(8 M\)\. It spends less in step \(−3 M\) and setup \(−1 M\)\.$/);
   assert.equal((await server.command('compare', '--fail-if-slower', '99%', '2', '1')).status, 3);
   assert.equal((await server.command('compare', '--fail-if-slower', '100%', '2', '1')).status, 0);
+});
+
+test('a count that stays the same has no change, whatever its share', async (t) => {
+  const server = await startServer(t);
+  for (const step of [7000003, 3100007]) await server.add(`${step}.out`, cachegrind({ step, setup: 5271, tidy: 23297, tell: 393 }));
+  const { rows } = await server.get('/compare?runs=1,2&margin=0');
+  assert.deepEqual(rows.map((row) => [row.delta_amount[1], row.verdict[1]]), [[-3899996, 'faster'], ...Array(3).fill([0, 'same'])]);
 });
 
 test('different units compare as shares, with a note, and cannot be gated', async (t) => {

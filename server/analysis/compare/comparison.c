@@ -234,9 +234,6 @@ static gboolean pair_rows(Comparison *comparison, SymbolSource source, gpointer 
 
 /* Repeats are named by what their names have in common. */
 static char *column_name(const Comparison *comparison, const Column *column) {
-    if (column->name)
-        return column->count == 1 ? g_strdup(column->name)
-                                  : g_strdup_printf("%s (%u runs)", column->name, column->count);
     const char *first = comparison_run(comparison, column->first)->name;
     first = first ? first : "run";
     if (column->count == 1)
@@ -260,9 +257,7 @@ static void name_columns(Comparison *comparison) {
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < comparison->columns->len; i++) {
         Column *column = comparison_column(comparison, i);
-        char *name = column_name(comparison, column);
-        g_free(column->name);
-        column->name = name;
+        column->name = column_name(comparison, column);
         guint count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, column->name));
         g_hash_table_insert(uses, g_strdup(column->name), GUINT_TO_POINTER(count + 1));
     }
@@ -358,6 +353,9 @@ static double *run_values(const Comparison *comparison, guint position) {
         gboolean is_maximum = digest_has_only_maxima(digest) && !comparison->lacks_maximum[row_of[i]];
         values[row_of[i]] = is_maximum ? MAX(so_far, value) : so_far + value;
     }
+    /* Counts come back from their shares with a rounding error, which would pass for a change. */
+    for (guint row = 0; comparison->is_exact && row < row_count; row++)
+        values[row] = round(values[row]);
     return values;
 }
 

@@ -49,10 +49,10 @@ typedef struct {
 
 typedef struct {
     guint first, count; /* its runs, in Comparison.runs */
-    char *name;         /* may be set before comparison_compute, which adds the count of repeats */
-    double *values;     /* by row: the mean over the runs; MISSING where none of them has the row */
-    double *variances;  /* by row; NULL without repeats */
-    double sample;      /* what one sample adds to a value, or MISSING */
+    char *name;
+    double *values;    /* by row: the mean over the runs; MISSING where none of them has the row */
+    double *variances; /* by row; NULL without repeats */
+    double sample;     /* what one sample adds to a value, or MISSING */
     Measure total;
     Measure wall; /* its mean is MISSING unless each of its runs has a wall time, and the unit is seconds */
     double thread_samples; /* what a run's total rests on: those of its longest thread; or MISSING */

@@ -15,8 +15,8 @@ static const char *noise_note(const Column *baseline, const Column *focus) {
     if (baseline->count == 1 || focus->count == 1)
         return "One side is a single run, which is taken to vary as much as the other side's repeats "
                "(Student's t, 95%).";
-    return "Intervals are 95% by Welch's t-test on the repeats. Rows are judged together, by Benjamini and "
-           "Hochberg's procedure.";
+    return "Intervals are 95% by Welch's t-test on the repeats. Rows are judged together, so that few pass "
+           "by chance.";
 }
 
 static const char *basis_note(const Comparison *comparison) {

@@ -74,8 +74,11 @@ static char *name_stem(const Run *run) {
 }
 
 gboolean runs_look_like_repeats(const Run *a, const Run *b) {
-    g_autofree char *differences =
-        setup_differences(a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_LAUNCH | SETUP_THREADS | SETUP_COMMIT);
+    /* A thread or process with little work is sampled in one repeat and not in the next. */
+    gboolean are_stated =
+        is_known(a->repeat) && is_known(b->repeat) && g_strcmp0(a->command, b->command) == 0;
+    g_autofree char *differences = setup_differences(
+        a, b, SETUP_BUILD | SETUP_MACHINE | SETUP_COMMIT | (are_stated ? 0 : SETUP_LAUNCH | SETUP_THREADS));
     g_autofree char *one = name_stem(a), *other = name_stem(b);
     return ((a->executable && b->executable) || (a->command && b->command)) && !differences &&
            g_strcmp0(a->unit, b->unit) == 0 && g_str_equal(one, other);

@@ -105,7 +105,7 @@ static void say_opening(const Telling *telling) {
         extremes[1] = column->total.mean > extremes[1]->total.mean ? column : extremes[1];
     }
     for (size_t i = 0; i < G_N_ELEMENTS(extremes); i++)
-        if (extremes[i] != focus) {
+        if (extremes[i] != focus && extremes[i] != telling->baseline) {
             sentence_say(telling->sentence, "{} is {}", column_part(telling, extremes[i]),
                          TEXT_PART(WORDS[i]));
             say_total(telling, ", at {}. ", &extremes[i]->total, FALSE);
@@ -153,8 +153,10 @@ static void say_confidence(const Telling *telling, const Measure *before, const 
 static gboolean wall_tells_more(const Telling *telling) {
     const Change *wall = &telling->focus->wall_change;
     double delta = telling->focus->change.delta, gap = fabs(wall->delta - delta);
-    return gap > WALL_GAP_OF_RUN * telling->baseline->wall.mean && gap > WALL_GAP_OF_CHANGE * fabs(delta) &&
-           gap > known_or(wall->high - wall->delta, 0);
+    double relative_gap =
+        fabs(wall->delta / telling->baseline->wall.mean - delta / telling->baseline->total.mean);
+    return relative_gap > WALL_GAP_OF_RUN && gap > WALL_GAP_OF_RUN * telling->baseline->wall.mean &&
+           gap > WALL_GAP_OF_CHANGE * fabs(delta) && gap > known_or(wall->high - wall->delta, 0);
 }
 
 static void say_kernel_time(const Telling *telling) {

@@ -2,7 +2,7 @@
 import { OTHER_COLOR, seriesColor } from '../colors.js';
 import { known, signed, withUnit } from '../format.js';
 import { boxTargets, chart } from './frame.js';
-import { AXIS_HEIGHT, block, bottomAxis, fitText, rule, textAt, textWidth, wholeLabel, widest } from './parts.js';
+import { AXIS_HEIGHT, block, bottomAxis, fitLabels, fitText, rule, textAt, textWidth, wholeLabel, widest } from './parts.js';
 import { extent, linearScale, project } from './scale.js';
 
 /** @import { Box, Drawing, Target } from './frame.js' */
@@ -88,13 +88,14 @@ function drawRows(rows, axis, width, whole, most = 0, least = 0) {
   const at = (/** @type {number} */ value) => Math.max(plot.x, scale.at(value));
   /** @type {Target[]} */
   const targets = [];
+  const labels = fitLabels(rows.map((row) => row.label), labelRoom);
   const shapes = rows.flatMap((row, index) => {
     const y = index * ROW_HEIGHT;
     const middle = y + ROW_HEIGHT / 2;
     const [, end] = extent([row.spans.length ? null : 0, ...row.spans.flatMap((span) => [span.from, span.to])]);
     const join = known(row.joinAt) && scale.at(row.joinAt);
     targets.push({ ...row.tip, box: { x: 0, y, width, height: ROW_HEIGHT } });
-    const label = whole ? wholeLabel({ label: row.label, title: row.tip.title }) : fitText(row.label, labelRoom);
+    const label = whole ? wholeLabel({ label: row.label, title: row.tip.title }) : labels[index];
     return [
       textAt(label, labelRoom, middle, 'end'),
       join !== false && rule([join, middle - ROW_HEIGHT], [join, middle], 'base'),

@@ -47,6 +47,23 @@ export function fitText(text, room) {
 }
 
 /**
+ * The same for several labels. Those that would be cut to one text keep the part where they differ.
+ * @param {string[]} texts
+ * @param {number} room
+ */
+export function fitLabels(texts, room) {
+  const cut = texts.map((text) => fitText(text, room));
+  return texts.map((text, at) => {
+    const alike = texts.filter((other, index) => other !== text && cut[index] === cut[at]);
+    if (!alike.length) return cut[at];
+    let shared = 0;
+    while (shared < text.length && alike.every((other) => other[shared] === text[shared])) shared++;
+    const ending = fitText(text.slice(Math.max(0, shared - 1)), room / 2);
+    return fitText(text, room - textWidth(ending)) + ending;
+  });
+}
+
+/**
  * An item's label for a saved chart: its title where the label is folded, unless no page would hold that.
  * @param {{label: string, title?: string}} item
  */

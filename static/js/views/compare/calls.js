@@ -20,6 +20,7 @@ import { comparisonQuery, openHref } from './state.js';
 /** A change that is less than this share of the graph stays grey, and one of this ratio has the full colour. */
 const LEAST_SHARE = 0.002;
 const LARGE_RATIO = 1.5;
+const [SLOWER, FASTER] = ['var(--slower-frame)', 'var(--faster-frame)'];
 
 /**
  * A zoom that these runs do not have gives the whole tree.
@@ -58,7 +59,7 @@ export function callsPicture(page, comparison, { nodes, path }) {
         return change();
       },
       value: widthOf(frame),
-      color: isGrey ? OTHER_COLOR : after > before ? 'var(--slower)' : 'var(--faster)',
+      color: isGrey ? OTHER_COLOR : after > before ? SLOWER : FASTER,
       pale: isGrey || Math.max(before, after) < LARGE_RATIO * Math.min(before, after),
       get tip() {
         /** @type {[string, string][]} */
@@ -79,8 +80,8 @@ export function callsPicture(page, comparison, { nodes, path }) {
     path,
     describe,
     legend: [
-      { label: more, color: 'var(--slower)' },
-      { label: less, color: 'var(--faster)' },
+      { label: more, color: SLOWER },
+      { label: less, color: FASTER },
       { label: 'No clear change', color: OTHER_COLOR },
     ],
     actions: [

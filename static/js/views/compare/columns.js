@@ -25,6 +25,7 @@ const WIDEST_RUN_LABEL = 160; // a label may wrap, and a heading over several co
 const HEADING_PADDING = 26;
 
 const SHORT_RUN_S = 3;
+const LEADING_ROWS = 4;
 
 /**
  * Writes a figure without its unit. Two decimals would leave little of a short run's rows.
@@ -99,7 +100,7 @@ function mainFigures(comparison) {
       label: 'Ratio',
       help: 'Over the baseline’s. Below 1 is faster.',
       sort: 'ratio',
-      hidden: runs.length > 4,
+      hidden: runs.length > 3,
       cell: ratioCell,
     },
     {
@@ -153,7 +154,7 @@ function metricFigures(metric) {
 }
 
 /** @param {string} text */
-const headingWidth = (text) => Math.min(WIDEST_HEADING, Math.ceil(textWidth(text) * 1.08) + HEADING_PADDING);
+const headingWidth = (text) => Math.min(WIDEST_HEADING, Math.ceil(textWidth(text) * 1.16) + HEADING_PADDING);
 
 /**
  * @param {Comparison} comparison
@@ -221,7 +222,7 @@ export function causeColumns({ by, baseline, focus, rows }, hasLoops) {
       help: 'What differs in the loop’s code or data that would explain its change from the baseline.',
       width: 210,
       sort: false,
-      hidden: !has('why'),
+      hidden: !rows.slice(0, LEADING_ROWS).some((row) => row.why?.[focus]),
       cell: (row) => textCell(row.why?.[focus]),
     },
     { key: 'limit', label: 'Limit', help: LIMIT_HELP, width: 240, sort: false, hidden: by !== 'loop' || !has('limit'), cell: limits },

@@ -15,6 +15,7 @@ import { columnsOf, setColumns } from './state.js';
 /** @typedef {{heading: Child, help?: string, class?: string, cell: (run: ComparedRun, at: number) => Child}} RunColumn */
 
 const LEAST_REMAINDER = 0.005; // of a total
+const NOTABLE_WALL_POINTS = 5; // between its change and the total's
 const WELL_PAIRED_PERCENT = 98;
 
 /**
@@ -166,9 +167,9 @@ function figureColumns(comparison) {
       class: 'minor',
       help: 'From start to end, with the waiting that is not sampled',
       shown: runs.some((run) => run.wall),
-      cell: ({ wall }, at) => [
-        at !== baseline && wall && known(wall.delta_s) && [percentChange(comparison, wall), '\u2002'],
-        seconds(wall?.time_s),
+      cell: ({ wall, change_percent: change }) => [
+        wall && Math.abs((wall.change_percent ?? NaN) - (change ?? 0)) > NOTABLE_WALL_POINTS && [percentChange(comparison, wall), '\u2002'],
+        h('span', { class: 'muted' }, seconds(wall?.time_s)),
       ],
     },
     {

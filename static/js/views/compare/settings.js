@@ -165,7 +165,7 @@ export function settingsBar(page, comparison, ends) {
     spacer(),
     (runs.length > 1 || page.state.picture === 'none') &&
       segmented('Picture', picturesOf(comparison), pictureOf(page, comparison), setPicture),
-    !saved && [addRunsButton(page, runs.length > 1 ? '' : 'primary'), moreMenu(page, comparison)],
+    !saved && h('span', { class: 'compare-actions' }, addRunsButton(page, runs.length > 1 ? '' : 'primary'), moreMenu(page, comparison)),
   );
   bar.classList.add('compare-settings');
   return bar;
