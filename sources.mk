@@ -574,6 +574,7 @@ libloopscope_a_SOURCES += server/binary/x86/vector_use.c
 libloopscope_a_SOURCES += server/binary/x86/vector_use.h
 unit_tests_SOURCES += tests/unit/binary/compiled.c
 unit_tests_SOURCES += tests/unit/binary/compiled.h
+unit_tests_SOURCES += tests/unit/binary/evidence.c
 unit_tests_SOURCES += tests/unit/binary/kernels.c
 unit_tests_SOURCES += tests/unit/binary/loop_nest.c
 unit_tests_SOURCES += tests/unit/binary/loop_text.c

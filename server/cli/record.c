@@ -13,6 +13,7 @@
 #include "import/labels.h"
 #include "import/perf/perf_data.h"
 #include "import/perf/recorder.h"
+#include "model/evidence.h"
 
 enum {
     NO_FREQUENCY = G_MININT,
@@ -184,6 +185,25 @@ static GPtrArray *import_recording(const RecordSettings *settings, const char *p
     return perf_data_import(path, &options, error);
 }
 
+static void suggest_cycle_model(const Run *run, gboolean is_stored) {
+    gboolean is_wanted = FALSE;
+    for (guint i = 0; i < run->loops->len; i++) {
+        const Row *loop = run_loop(run, i);
+        if (loop->evidence && loop->evidence->model)
+            return;
+        is_wanted |= loop->evidence && row_get(loop, METRIC_SELF_COVERAGE) >= 1;
+    }
+    if (!is_wanted)
+        return;
+    g_autofree char *next = is_stored
+                                ? g_strdup_printf("run `loopscope reimport %" G_GINT64_FORMAT "`", run->id)
+                                : g_strdup("record again");
+    g_printerr("note: Cycle counts are rough. For this processor's own, install a recent llvm-mca (the "
+               "package llvm, "
+               "or `module load llvm`) and %s.\n",
+               next);
+}
+
 static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray *reports, GError **error) {
     const Run *run = only_run(reports);
     if (store && !store_save_reports(store, reports, error))
@@ -194,6 +214,7 @@ static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray 
         return FALSE;
     for (guint i = 0; i < run->warnings->len; i++)
         g_printerr("warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
+    suggest_cycle_model(run, store && settings->perf.listings == LISTINGS_ALL);
     g_printerr("Recorded %s: %.2f s, %.0f samples, %u functions, %u loops.\n", run->name, run->profiled_s,
                run->samples, run->functions->len, run->loops->len);
     print_short_report(run);

@@ -232,7 +232,7 @@ static Chain carried_chain(const LoopTrace *trace, const GArray *needs) {
 
 /* The longest chain within an iteration overlaps with those of as many as the processor holds at once. */
 static Chain expression_chain(const GArray *path, const GArray *needs) {
-    const double instructions_held = 200;
+    const double instructions_held = 120;
     Chain chain = {index_list_new(), .slowest = NONE};
     g_autofree guint *latest = no_needs(path);
     g_autofree gboolean *in_chain = g_new0(gboolean, path->len + 1);

@@ -201,7 +201,9 @@ static double speedup_of_full_vectors(const Study *study, const Cycles *cycles) 
         if (walk_kind(walk, study->path) > METRIC_STRIDE_1)
             scattered += walk_bytes(walk, study->path, 1) / sizeof(double);
     }
-    double now = fmax(cycles->total, fmax(evidence->memory_cycles, evidence->branch_cycles));
+    if (evidence->memory_cycles >= cycles->total)
+        return 1;
+    double now = fmax(cycles->total, fmax(evidence->measured_cycles, evidence->branch_cycles));
     double core = fmax(cycles->total * use, cycles->divider * use * fmax(bits / divider_bits, 1));
     return fmax(now / fmax(fmax(core, scattered / 2), evidence->memory_cycles), 1);
 }

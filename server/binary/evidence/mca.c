@@ -6,6 +6,9 @@
 #include "base/json.h"
 #include "binary/x86/assembler.h"
 
+#define REGION_BEGIN "# LLVM-MCA-BEGIN\n"
+#define REGION_END "# LLVM-MCA-END\n"
+
 enum {
     OLDEST_VERSION = 13, /* the first that prints regions as JSON */
     NEWEST_VERSION = 40,
@@ -24,7 +27,7 @@ enum {
 
 struct Mca {
     char *program;
-    guint calls, failures;
+    guint calls;
 };
 
 /* Debian installs each version under a name of its own, and the plain name is often an old one. */
@@ -51,15 +54,18 @@ void mca_free(Mca *mca) {
     g_free(mca);
 }
 
-guint mca_failures(const Mca *mca) {
-    return mca->failures;
-}
-
-static void append_region(GString *text, const Code *code, const GArray *path, const GArray *positions) {
-    g_string_append(text, "# LLVM-MCA-BEGIN\n");
-    for (guint i = 0; positions && i < positions->len; i++)
-        append_for_assembler(text, code, path_operation(path, index_at(positions, i))->instruction);
-    g_string_append(text, positions ? "# LLVM-MCA-END\n" : PLAIN_ACCESSES "# LLVM-MCA-END\n");
+/* llvm-mca starts no load before the instruction's other operands are on their way, as a processor does. That
+ * would lengthen a chain, so its arithmetic is given without loads. */
+static void append_region(GString *text, const Code *code, const GArray *path, const GArray *positions,
+                          gboolean is_chain) {
+    g_string_append(text, REGION_BEGIN);
+    for (guint i = 0; i < positions->len; i++) {
+        const Operation *operation = path_operation(path, index_at(positions, i));
+        gboolean computes =
+            is_float_arithmetic(operation) || (operation->is_float && uses_divider(operation));
+        append_for_assembler(text, code, operation->instruction, is_chain && computes);
+    }
+    g_string_append(text, REGION_END);
 }
 
 static cJSON *run_mca(const Mca *mca, const char *input, guint iterations) {
@@ -148,7 +154,11 @@ static Cycles *read_cycles(const Mca *mca, const cJSON *report, const GArray *pa
                                   chain->positions->len ? chain->cycles : MISSING);
     if (chain->positions->len && !chain->iterations)
         cycles->dependency = per_iteration(loop, "TotalCycles");
-    cycles->total = fmax(per_iteration(loop, "TotalCycles"), cycles->dependency);
+    double parts =
+        fmax(fmax(cycles->divider, cycles->arithmetic), fmax(cycles->load_store, cycles->front_end));
+    cycles->total = cycles->dependency > 2 * parts
+                        ? cycles->dependency
+                        : fmax(per_iteration(loop, "TotalCycles"), cycles->dependency);
     return cycles;
 }
 
@@ -162,14 +172,12 @@ Cycles *mca_model(Mca *mca, const Code *code, const GArray *path, const Chain *c
     if (!positions->len || positions->len > MOST_INSTRUCTIONS || mca->calls++ >= MOST_CALLS)
         return NULL;
     g_autoptr(GString) input = g_string_new(ASSEMBLER_PREAMBLE);
-    append_region(input, code, path, positions);
-    append_region(input, code, path, NULL);
+    append_region(input, code, path, positions, FALSE);
+    g_string_append(input, REGION_BEGIN PLAIN_ACCESSES REGION_END);
     /* It takes no load to depend on a store. */
     if (chain->iterations && !chain->through_memory)
-        append_region(input, code, path, chain->positions);
+        append_region(input, code, path, chain->positions, TRUE);
     g_autoptr(cJSON) report =
         run_mca(mca, input->str, MAX(SIMULATED_INSTRUCTIONS / positions->len, LEAST_ITERATIONS));
-    Cycles *cycles = read_cycles(mca, report, path, positions, chain);
-    mca->failures += !cycles;
-    return cycles;
+    return read_cycles(mca, report, path, positions, chain);
 }

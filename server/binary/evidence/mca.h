@@ -18,6 +18,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mca, mca_free)
 /* Returns NULL if it does not know the processor or some instruction, or has been asked often enough for one
  * run. The caller frees the result. */
 Cycles *mca_model(Mca *mca, const Code *code, const GArray *path, const Chain *chain);
-
-/* How many loops it has failed on. */
-guint mca_failures(const Mca *mca);

@@ -148,6 +148,18 @@ static double share_rising(const Series *speeds) {
     return rising / speeds->len;
 }
 
+/* Steps that went back crossed the end of a pass. A few very long ones began a shorter pass. */
+static double mean_rise(const Series *speeds) {
+    double most = 4 * quantile(speeds, 0.9), sum = 0, count = 0;
+    for (guint i = 0; i < speeds->len; i++) {
+        if (series_at(speeds, i) >= 0 && series_at(speeds, i) <= most) {
+            sum += series_at(speeds, i);
+            count++;
+        }
+    }
+    return sum / count;
+}
+
 static double period_of(const GArray *samples) {
     return g_array_index(samples, PlacedSample, samples->len / 2).sample->period_s;
 }
@@ -279,8 +291,7 @@ static void measure_pace(LoopMeasures *measures, const Count *count, const GArra
     if (speeds->len < LEAST_STEPS)
         return;
     measures->forward = share_rising(speeds);
-    /* The steps that went back crossed the end of a pass, and would drag the median down. */
-    double speed = quantile(speeds, 1 - measures->forward / 2);
+    double speed = mean_rise(speeds);
     if (!(speed > 0))
         return;
     measures->iteration_s = 1 / speed;

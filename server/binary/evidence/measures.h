@@ -6,7 +6,7 @@
 typedef struct {
     guint64 offset; /* of the instruction, in the function's file */
     guint thread;
-    guint number;    /* among all of the thread's samples */
+    guint number;    /* among the thread's samples outside the kernel */
     double period_s; /* the CPU time since the one before; MISSING if the event is no clock */
     guint64 registers[GENERAL_REGISTERS];
 } RegisterSample;

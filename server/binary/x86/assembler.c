@@ -17,9 +17,15 @@ static void append_respelled(GString *text, const char *line) {
     g_string_append_printf(text, "%s\n", respelled);
 }
 
-void append_for_assembler(GString *text, const Code *code, guint instruction) {
+void append_for_assembler(GString *text, const Code *code, guint instruction, gboolean without_load) {
     Decoded decoded;
     code_decode(code, instruction, &decoded);
+    for (guint i = 1; without_load && i < decoded.info.operand_count_visible; i++) {
+        if (decoded.operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY) {
+            decoded.operands[i].type = ZYDIS_OPERAND_TYPE_REGISTER;
+            decoded.operands[i].reg = decoded.operands[0].reg;
+        }
+    }
     if (decoded.info.meta.branch_type != ZYDIS_BRANCH_TYPE_NONE) {
         g_string_append_printf(text, "%s top\n", ZydisMnemonicGetString(decoded.info.mnemonic));
         return;

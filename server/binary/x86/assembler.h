@@ -9,5 +9,6 @@
 #define PLAIN_ACCESSES                                                                                       \
     "mov rax, [rdi]\nmov [rsi], rdx\nmovups xmm0, [rdi]\nmovups [rsi], xmm1\nmov [rsi+8*rdx], rdx\n"
 
-/* Appends a line. Every jump goes to the preamble's label. */
-void append_for_assembler(GString *text, const Code *code, guint instruction);
+/* Appends a line. Every jump goes to the preamble's label. `without_load`, for floating-point arithmetic,
+ * reads the result's register in place of memory. */
+void append_for_assembler(GString *text, const Code *code, guint instruction, gboolean without_load);

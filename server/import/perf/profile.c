@@ -196,7 +196,8 @@ void counter_add(const Counter *counter, const ScriptLine *line) {
         g_array_append_val(profile->rates, rate);
     counter->thread->last_time_s = line->time_s;
     counter->thread->last_period = line->period;
-    counter->thread->samples++;
+    /* The kernel's time is not the loop's, and only some users may sample it. */
+    counter->thread->samples += counter->function->kind != CODE_KERNEL;
 }
 
 static gboolean counts_nanoseconds(const Profile *profile) {
