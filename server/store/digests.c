@@ -63,7 +63,7 @@ static gint64 *sorted_ids(const GArray *ids) {
         ends[((unsorted[i] ^ sign) >> (64 - bits)) + 1]++;
     for (gsize bucket = 1; bucket < 1UL << bits; bucket++)
         ends[bucket] += ends[bucket - 1];
-    gint64 *sorted = g_new(gint64, ids->len + 1);
+    gint64 *sorted = g_new0(gint64, ids->len + 1);
     for (guint i = 0; i < ids->len; i++)
         sorted[ends[(unsorted[i] ^ sign) >> (64 - bits)]++] = (gint64)unsorted[i];
     for (guint i = 1; i < ids->len; i++) {

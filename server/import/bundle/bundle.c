@@ -443,7 +443,7 @@ void bundle_add_paths(Bundle *bundle, const char *const *paths) {
         g_ptr_array_add(absolute,
                         g_canonicalize_filename(g_str_equal(*path, "-") ? "/dev/stdin" : *path, NULL));
     gsize hidden = absolute->len ? common_folder_length(absolute) : 0;
-    for (guint i = 0; i < absolute->len; i++) {
+    for (guint i = 0; paths[i]; i++) {
         char *path = g_ptr_array_index(absolute, i);
         g_autofree char *name = clean_path(path + hidden);
         struct stat status;

@@ -13,7 +13,7 @@ static void check_pairs(const char *const (*pairs)[2], size_t count, gboolean sa
             compare_runs(DEFAULT_COMPARE_OPTIONS, NULL, run_of(before), run_of(after), NULL);
         g_autofree char *figures = figures_of(comparison);
         if (!g_str_equal(figures, wanted))
-            g_test_fail_printf("%s and %s give %s", first, second, figures);
+            g_error("%s and %s give %s", first, second, figures);
     }
 }
 

@@ -5,7 +5,7 @@
 static void assert_category(const char *module, const char *symbol, const char *wanted) {
     const char *category = code_category(module, symbol);
     if (!g_str_equal(category, wanted))
-        g_test_fail_printf("%s in %s is %s, not %s", symbol, module, category, wanted);
+        g_error("%s in %s is %s, not %s", symbol, module, category, wanted);
 }
 
 static void assert_modules(const char *modules, const char *wanted) {
