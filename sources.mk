@@ -313,6 +313,7 @@ libloopscope_a_SOURCES += server/import/report_size.h
 libloopscope_a_SOURCES += server/import/run_file/outline.c
 libloopscope_a_SOURCES += server/import/run_file/outline.h
 libloopscope_a_SOURCES += server/import/run_file/read.c
+libloopscope_a_SOURCES += server/import/run_file/read.h
 libloopscope_a_SOURCES += server/import/run_file/stacks.c
 libloopscope_a_SOURCES += server/import/run_file/stacks.h
 libloopscope_a_SOURCES += server/import/run_file/write.c

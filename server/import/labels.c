@@ -117,6 +117,11 @@ static GStrv origin_of(const Report *report) {
         g_autofree char *label = label_from_path(parts[i]);
         if (g_str_has_suffix(label, "_one_html"))
             label[strlen(label) - strlen("_one_html")] = '\0';
+        /* A job is read from its first rank's file. */
+        char *rank =
+            i + 1 == count && g_strcmp0(report->importer, "rank-files") == 0 ? strstr(label, "rank-") : NULL;
+        if (rank)
+            rank[rank > label ? -1 : 0] = '\0';
         if (*label && label[0] != '~')
             g_strv_builder_add(kept, label);
     }

@@ -10,7 +10,7 @@ const Metric METRICS[METRIC_COUNT] = {
 
 MetricId metric_by_key(const char *key) {
     MetricId id = 0;
-    while (id < METRIC_COUNT && strcmp(METRICS[id].key, key) != 0)
+    while (id < METRIC_COUNT && (*METRICS[id].key != *key || strcmp(METRICS[id].key, key) != 0))
         id++;
     return id;
 }

@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { addWorkedExample } from '../http/insight-run.js';
+import { folderOf, rankFile } from '../http/rank-files.js';
 import { openPage, queryOf, screenshot, settled, startServer, temporaryFolder } from './harness.js';
 import { SAMPLE, addSample, runFile } from './sample-run.js';
 
@@ -88,6 +89,15 @@ test('of a chosen folder, only the files that are read are sent', async (t) => {
   await choose(page, 'Choose a folder', reportFolder());
   assert.match(await page.textContent('.drop-zone'), /results\/1 file, .* 1 other will not be sent/);
   assert.match(await submit(page), /Imported sample\./);
+});
+
+test('a folder of two jobs’ ranks gives two runs, named by their jobs', async (t) => {
+  const { page } = await openForm(t);
+  const ranks = ['7', '8'].flatMap((job) => [0, 1, 2].map((number) => [`job-${job}-rank-${number}`, rankFile({ number, count: 3, job })]));
+  await choose(page, 'Choose a folder', folderOf(Object.fromEntries(ranks.slice(0, -1))));
+  const outcome = await submit(page);
+  assert.match(outcome, /2 runs.*job-7\/tide.*job-8\/tide/s);
+  assert.match(outcome, /rank 2 of 3 is missing/);
 });
 
 test('the repeats of two reports, imported together, are compared as two columns', async (t) => {

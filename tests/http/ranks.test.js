@@ -1,41 +1,11 @@
 // A job's files, one for each rank, become one run.
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import test from 'node:test';
 
-import { loopscope, startServer, temporaryFolder } from './harness.js';
-import { runWithStacks } from './stacks-run.js';
+import { loopscope, startServer } from './harness.js';
+import { folderOf, rankFile } from './rank-files.js';
 
 const round = (value) => Math.round(value * 1e6) / 1e6;
-
-/** A rank with `work` seconds in a loop of solve, which it lists as far as `lines`, and `wait` seconds in MPI. */
-function rankFile(rank, { work = 3, wait = 1, lines = [20], ...fields } = {}) {
-  const total = work + wait;
-  const solve = { id: 1, name: 'solve', module: 'tide', coverage: (100 * work) / total, samples: work, thread_times: [[0, work]] };
-  const mpi = { id: 2, name: 'MPI_Wait', module: 'libmpi.so', coverage: (100 * wait) / total, samples: wait, thread_times: [[0, wait]] };
-  const { runs, ...head } = JSON.parse(runWithStacks([['main:5 solve:21 @1', work, 0], ['main:6 libmpi.so!MPI_Wait', wait, 0]], {
-    thread_list: [{ node: `node${rank.number >> 1}`, process: `${100 + (rank.number & 1)}`, name: '1', time_s: total }],
-    functions: rank.number % 2 ? [mpi, solve] : [solve, mpi],
-    loops: [{
-      number: 1, function: 1, nesting: 'known', file: 'tide.c', first_line: 20, last_line: 22, self_coverage: solve.coverage,
-      samples: work, thread_times: [[0, work]], working_set_bytes: 1000 * work, evidence: { trip_count: work },
-      source: lines.map((line) => ({ file: 'tide.c', line, text: `line ${line}`, samples: work / lines.length })),
-    }],
-    wall_s: total,
-    ...fields,
-  }));
-  return JSON.stringify({ ...head, rank, runs });
-}
-
-function folderOf(files) {
-  const folder = temporaryFolder();
-  for (const [name, text] of Object.entries(files)) {
-    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
-    fs.writeFileSync(path.join(folder, `${name}.loopscope.json`), text);
-  }
-  return folder;
-}
 
 async function imported(server, files) {
   const { stdout, stderr } = await loopscope(['import', '--json', '--data', server.data, folderOf(files)]);

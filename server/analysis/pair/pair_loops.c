@@ -81,7 +81,8 @@ static gboolean are_versions(const Spot *a, const Spot *b) {
 static gboolean are_counterparts(const Spot *a, const Spot *b) {
     if (spot_is_innermost(a) != spot_is_innermost(b))
         return ends_within(a, b, 0);
-    return ends_are_close(a, b) || (!a->moved && !b->moved && (a->first == b->first || a->last == b->last));
+    gboolean lines_are_sure = (!a->moved || a->by_text) && (!b->moved || b->by_text);
+    return ends_are_close(a, b) || (lines_are_sure && (a->first == b->first || a->last == b->last));
 }
 
 static void merge_spots(LoopStages *stages, guint a, guint b) {

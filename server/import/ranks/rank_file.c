@@ -6,10 +6,17 @@
 #include "base/id_map.h"
 #include "import/importer.h"
 #include "import/ranks/merge.h"
+#include "import/run_file/read.h"
 #include "import/run_file/write.h"
 #include "model/finish.h"
 
 #define JOBS_NOTE "jobs"
+
+enum {
+    MOST_PARSERS = 8,
+    BATCH_BYTES = 32 << 20,      /* of the files that are in memory at once */
+    LEAST_FILE_BYTES = 16 << 10, /* what even an empty run takes there */
+};
 
 GBytes *rank_file_write(const Run *run, const Launch *launch, double started_s) {
     g_autoptr(cJSON) rank = cJSON_CreateObject();
@@ -122,15 +129,50 @@ static gboolean recognise_rank_file(Bundle *bundle, BundleFile *file) {
     return g_hash_table_contains(jobs_of(bundle), file);
 }
 
-/* Returns a report with the file's one run, which the caller frees. */
-static Report *read_rank(Bundle *bundle, BundleFile *file, GError **error) {
-    g_autoptr(Report) report = report_new();
-    if (!RUN_FILE_IMPORTER.read(bundle, file, report, error))
-        return NULL;
-    Run *run = g_ptr_array_index(report->runs, 0);
-    gboolean is_read = report->runs->len == 1 ? run_row_count(run) == 0 || run_finish(run, error)
-                                              : fail(error, ERROR_MALFORMED, "a rank's file holds one run.");
-    return is_read ? g_steal_pointer(&report) : NULL;
+/* One file on its way into the job's run. */
+typedef struct {
+    const RankFile *rank;
+    Report *report;
+    char *text;
+    GError *damage;
+} Part;
+
+static void part_free(gpointer data) {
+    Part *part = data;
+    report_free(part->report);
+    g_free(part->text);
+    g_clear_error(&part->damage);
+    g_free(part);
+}
+
+static void parse_part(gpointer data, G_GNUC_UNUSED gpointer unused) {
+    Part *part = data;
+    g_autofree char *text = g_steal_pointer(&part->text);
+    if (!text || !run_file_read_rank(part->rank->file->path, text, part->report, &part->damage))
+        return;
+    Run *run = g_ptr_array_index(part->report->runs, 0);
+    if (run_row_count(run) > 0 || run->call_stacks)
+        run_finish(run, &part->damage);
+}
+
+/* Returns the parts (Part) from `*next` on, which it passes. Parsing is most of the work, so threads share
+ * it. */
+static GPtrArray *read_parts(Bundle *bundle, const GArray *job, guint *next) {
+    GPtrArray *parts = g_ptr_array_new_with_free_func(part_free);
+    GThreadPool *parsers =
+        g_thread_pool_new(parse_part, NULL, (int)MIN(g_get_num_processors(), MOST_PARSERS), FALSE, NULL);
+    for (gsize bytes = 0; *next < job->len && bytes < BATCH_BYTES; ++*next) {
+        const RankFile *rank = &g_array_index(job, RankFile, *next);
+        if (*next > 0 && rank[-1].launch.rank == rank->launch.rank)
+            continue; /* a copy */
+        Part *part = g_memdup2(&(Part){rank, report_new()}, sizeof(Part));
+        part->text = bundle_read_text(bundle, rank->file, part->report, &part->damage);
+        bytes += MAX(rank->file->size, LEAST_FILE_BYTES);
+        g_ptr_array_add(parts, part);
+        g_thread_pool_push(parsers, part, NULL);
+    }
+    g_thread_pool_free(parsers, FALSE, TRUE);
+    return parts;
 }
 
 /* What grows with each rank: their rows and call trees are mostly the same. */
@@ -146,24 +188,27 @@ static gboolean merge_ranks(Bundle *bundle, const GArray *job, Report *report, G
                             GError **error) {
     g_autoptr(Merge) merge = merge_new(report_add_run(report, NULL));
     gsize bytes = 0;
-    for (guint i = 0; i < job->len; i++) {
-        const RankFile *rank = &g_array_index(job, RankFile, i);
-        if (ranks->len && g_array_index(ranks, int, ranks->len - 1) == rank->launch.rank)
-            continue; /* a copy */
-        GError *damage = NULL;
-        g_autoptr(Report) part = read_rank(bundle, rank->file, job->len > 1 ? &damage : error);
-        if (damage)
-            bundle_add_failure(bundle, rank->file->path, damage);
-        if (!part && (job->len == 1 || !bundle_may_go_on(bundle, error)))
+    for (guint next = 0; next < job->len;) {
+        g_autoptr(GPtrArray) parts = read_parts(bundle, job, &next);
+        if (!bundle_has_room(bundle, bytes, error))
             return FALSE;
-        if (!part)
-            continue;
-        const Run *run = g_ptr_array_index(part->runs, 0);
-        bytes += thread_time_bytes(run);
-        if (!merge_add(merge, run, rank->launch.rank, error) || !bundle_has_room(bundle, bytes, error))
-            return FALSE;
-        g_array_append_val(ranks, rank->launch.rank);
-        g_ptr_array_add(report->originals, original_ref(g_ptr_array_index(part->originals, 0)));
+        for (guint i = 0; i < parts->len; i++) {
+            Part *part = g_ptr_array_index(parts, i);
+            if (part->damage && job->len == 1) {
+                g_propagate_error(error, g_steal_pointer(&part->damage));
+                return FALSE;
+            }
+            if (part->damage) {
+                bundle_add_failure(bundle, part->rank->file->path, g_steal_pointer(&part->damage));
+                continue;
+            }
+            const Run *run = g_ptr_array_index(part->report->runs, 0);
+            if (!merge_add(merge, run, part->rank->launch.rank, error))
+                return FALSE;
+            bytes += thread_time_bytes(run);
+            g_array_append_val(ranks, part->rank->launch.rank);
+            g_ptr_array_add(report->originals, original_ref(g_ptr_array_index(part->report->originals, 0)));
+        }
     }
     merge_finish(merge);
     return TRUE;

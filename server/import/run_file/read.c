@@ -1,4 +1,6 @@
 /* The importer of run files. The types of members are checked against a table before they are read. */
+#include "import/run_file/read.h"
+
 #include <string.h>
 
 #include "base/error.h"
@@ -193,7 +195,7 @@ static void describe(const PathStep *step, GString *out) {
 }
 
 static const Shape *member_shape(const MemberShape *members, const char *key) {
-    while (members->key && strcmp(members->key, key) != 0)
+    while (members->key && (*members->key != *key || strcmp(members->key, key) != 0))
         members++;
     return members->shape;
 }
@@ -475,6 +477,8 @@ static gboolean read_runs(Bundle *bundle, Outline *outline, const cJSON *root, R
     const cJSON *runs = cJSON_GetObjectItemCaseSensitive(root, "runs"), *object;
     if (cJSON_GetArraySize(runs) == 0)
         return fail(error, ERROR_MALFORMED, "\"runs\" is empty or missing.");
+    if (!bundle && cJSON_GetArraySize(runs) > 1)
+        return fail(error, ERROR_MALFORMED, "a rank's file holds one run.");
     if (!check_report_size((guint)cJSON_GetArraySize(runs), 0, error))
         return FALSE;
     gsize bytes = 0;
@@ -524,9 +528,10 @@ static gboolean refuse_syntax(const char *path, const char *text, const char *st
     return fail(error, ERROR_MALFORMED, "%s, line %u: the run file is not valid JSON here.", path, line);
 }
 
-static gboolean read_run_file(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
-    g_autofree char *text = bundle_read_text(bundle, file, report, error);
-    if (!text || !check_item_count(text, ",[{", error))
+/* Without `bundle`, whose limits hold for several runs, there must be one. */
+static gboolean read_text(Bundle *bundle, const char *path, const char *text, Report *report,
+                          GError **error) {
+    if (!check_item_count(text, ",[{", error))
         return FALSE;
     Outline outline = {text, LONG_LISTS};
     GError *failure = NULL;
@@ -535,10 +540,19 @@ static gboolean read_run_file(Bundle *bundle, BundleFile *file, Report *report, 
         return TRUE;
     if (outline.fault) {
         g_error_free(failure);
-        return refuse_syntax(file->path, text, outline.fault, error);
+        return refuse_syntax(path, text, outline.fault, error);
     }
-    g_propagate_prefixed_error(error, failure, "%s: ", file->path);
+    g_propagate_prefixed_error(error, failure, "%s: ", path);
     return FALSE;
+}
+
+static gboolean read_run_file(Bundle *bundle, BundleFile *file, Report *report, GError **error) {
+    g_autofree char *text = bundle_read_text(bundle, file, report, error);
+    return text && read_text(bundle, file->path, text, report, error);
+}
+
+gboolean run_file_read_rank(const char *path, const char *text, Report *report, GError **error) {
+    return read_text(NULL, path, text, report, error);
 }
 
 static gboolean recognise_run_file(Bundle *bundle, BundleFile *file) {
