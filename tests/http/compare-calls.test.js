@@ -1,7 +1,7 @@
 // What call stacks add to a comparison: one tree for two runs, a row's callers and lines, and causes in the sentence.
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { startServer } from './harness.js';
+import { fixture, startServer } from './harness.js';
 import { AFTER_EDIT, BEFORE_EDIT, TIDE, runWithStacks } from './stacks-run.js';
 
 const rounded = (value) => value && Math.round(value * 1000) / 1000;
@@ -93,4 +93,18 @@ test('many small rows of one category are named together, unless one of them is 
   const steps = waterfall.steps.filter((step) => !step.negligible);
   assert.deepEqual(steps.map((step) => [step.label, rounded(step.delta)]), [['10 kernel functions', -4], ['step', 1]]);
   assert.match((await server.get('/compare?runs=1,3')).sentence, /loses time in fault0 \(\+5\.5 s, from grow\)\.$/);
+});
+
+test('callers add up to their row, whether a tool keeps stacks, counts calls, or both', async (t) => {
+  const server = await startServer(t);
+  for (const name of ['heat.cubex', 'recursive.callgrind', 'script.folded']) {
+    const [id] = await server.add(name, fixture(`formats/${name}`));
+    const query = `runs=${id},${id}&time=total`;
+    const { rows } = await server.get(`/compare?${query}`);
+    const opened = await Promise.all(rows.map(({ key }) => server.get(`/compare/rows/${key}?${query}`)));
+    const called = opened.filter(({ callers }) => callers.length);
+    assert.ok(called.length > 0, name);
+    for (const { name: callee, callers, amount, time_s: time } of called)
+      assert.equal(rounded(callers.reduce((sum, { after }) => sum + after, 0)), rounded((amount ?? time)[1]), `${name}: ${callee}`);
+  }
 });

@@ -29,7 +29,7 @@ const namesOf = ({ stdout }) => JSON.parse(stdout).runs.map((run) => run.name);
 test('a folder’s repeats are one column, and its different runs are not', async () => {
   const passed = await gate(timed([2, 2.4, 2.2]), timed([2.2, 2, 2.4]), '--fail-if-unsure', '--format', 'json');
   assert.deepEqual([passed.status, namesOf(passed)], [0, ['main (3 runs)', 'branch (3 runs)']]);
-  const unlike = [{ threads: 1 }, { threads: 2 }, { threads: 1, name: 'tuned' }].map((fields) => runFile({ profiled_s: 2, ...fields }));
+  const unlike = [{ threads: 1, name: 'O2' }, { threads: 2, name: 'O2' }, { threads: 1, name: 'O3' }].map((fields) => runFile({ profiled_s: 2, ...fields }));
   const compare = withFolders(timed(STEADY), unlike);
   assert.equal(namesOf(await compare('--format', 'json', 'main', 'branch')).length, 4);
   assert.equal(namesOf(await compare('--format', 'json', 'main')).length, 3, 'a folder alone is compared with itself');

@@ -208,7 +208,7 @@ static GArray *descend_to_root(CallWalk *walk, GArray *ancestors) {
         ChildCursor whole = {side, ROOT_NODE, ROOT_NODE, walk->sides[side].total[ROOT_NODE]};
         g_array_append_val(members, whole);
     }
-    for (guint depth = 0; members->len && depth < path->len; depth++) {
+    for (guint depth = 0; path && members->len && depth < path->len; depth++) {
         CallNode ancestor = node_of(walk, members, depth - 1, depth);
         ancestor.has_children = TRUE;
         g_array_append_val(ancestors, ancestor);

@@ -168,7 +168,7 @@ GArray *compared_callers(const Comparison *comparison, const guint8 *is_wanted) 
             g_autofree guint32 *rows = comparison_routine_rows(comparison, position);
             Split split = {comparison, side_of(comparison, slot, position), rows, is_wanted,
                            sums + slot * (row_count + 1)};
-            (split.side.view->call_stacks->calls->len ? split_edges : split_stacks)(&split);
+            (g_str_equal(split.side.view->stacks, STACKS_EDGES) ? split_edges : split_stacks)(&split);
         }
     }
     GArray *callers = g_array_new(FALSE, FALSE, sizeof(ComparedCaller));

@@ -64,13 +64,11 @@ gboolean runs_are_alike(const Run *a, const Run *b) {
     return a->executable && b->executable && !differences;
 }
 
-/* "app" for "main/app (2)", "app repeat 3" or "app-04". The caller frees it. */
+/* "app" for "main/app (2)" or "app-04"; but "O2" and "gcc13" are whole. The caller frees it. */
 static char *name_stem(const Run *run) {
     const char *name = run->name ?: "", *slash = strrchr(name, '/');
-    char *stem = g_strdup(slash ? slash + 1 : name), *end = stem + strlen(stem);
-    while (end > stem && strchr("0123456789 ()#._-", end[-1]))
-        *--end = '\0';
-    return stem;
+    g_autoptr(GRegex) counter = g_regex_new("(?:(?:^|[ #._(-]+|(?<=run|rep))[0-9]+\\)?)+$", 0, 0, NULL);
+    return g_regex_replace_literal(counter, slash ? slash + 1 : name, -1, 0, "", 0, NULL);
 }
 
 gboolean runs_look_like_repeats(const Run *a, const Run *b) {

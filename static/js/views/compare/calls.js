@@ -14,7 +14,7 @@ import { comparisonQuery, openHref } from './state.js';
 /**
  * @typedef {Pair & {id: string, parent: number | null, kind: string, label: string, row: string | null,
  *   own_before: number, own_after: number}} Frame
- * @typedef {{nodes: Frame[], path: Frame[]}} ComparedCalls
+ * @typedef {{nodes: Frame[], path: Frame[], basis: string}} ComparedCalls
  */
 
 /** A change that is less than this share of the graph stays grey, and one of this ratio has the full colour. */
@@ -43,7 +43,7 @@ const widthOf = ({ before, after }) => (Number(before) + Number(after)) / 2;
  * @param {Comparison} comparison
  * @param {ComparedCalls} calls
  */
-export function callsPicture(page, comparison, { nodes, path }) {
+export function callsPicture(page, comparison, { nodes, path, basis }) {
   const { runs, baseline, focus } = comparison;
   const { format, formatDelta, more, less } = measureOf(comparison);
   const [root] = nodes;
@@ -86,6 +86,7 @@ export function callsPicture(page, comparison, { nodes, path }) {
     ],
     actions: [
       focusSelect(page, comparison),
+      basis !== comparison.basis && h('span', { class: 'muted' }, 'Over all threads, unlike the table: these stacks are not by thread.'),
       canOpen && h('a', { href: openHref(page, root.row) }, `Open ${shortName(root.label, 40)}`),
       path.length
         ? h('a', { href: zoomTo(path[0]) }, 'Zoom out')
