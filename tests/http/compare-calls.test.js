@@ -56,6 +56,7 @@ test('runs without call paths have no compared tree, and say so', async (t) => {
 test('a library’s change is traced to the caller that it came from', async (t) => {
   const { server, row } = await compared(t, BEFORE_EDIT, AFTER_EDIT);
   assert.match((await server.get('/compare?runs=1,2')).sentence, /loses time in memcpy \(\+3 s, from halo\)/);
+  assert.match((await server.get('/compare?runs=1,2&functions=symbol')).sentence, /memcpy \(\+3 s, from halo\)/);
   const byCaller = ({ callers }) => callers.map((caller) => [caller.label, ...pairOf(caller)]);
   assert.deepEqual(byCaller(await row('memcpy')), [['halo', 1, 4], ['save', 2, 2]]);
   assert.deepEqual(byCaller(await row('memcpy', 'runs=1,2&functions=symbol')), [['halo', 1, 4], ['save', 2, 2]]);

@@ -43,6 +43,7 @@ static void clear_comparison(gpointer data) {
     g_ptr_array_unref(comparison->digests);
     g_array_unref(comparison->columns);
     g_clear_pointer(&comparison->symbols, symbol_table_unref);
+    g_free(comparison->culprit.label);
     g_free(comparison->crowd.label);
     g_free(comparison->crowd.has_row);
     g_free(comparison->paired);

@@ -70,6 +70,14 @@ typedef struct {
     guint8 *has_row; /* by row; NULL without a crowd */
 } Crowd;
 
+/* See culprit.h. */
+typedef struct {
+    guint callee; /* a row, or NO_INDEX for the crowd */
+    char *label;  /* the caller's; NULL without one */
+    guint row;    /* the caller's; NO_INDEX if it is no sampled symbol */
+    double share; /* of the callee's change */
+} Culprit;
+
 typedef struct {
     CompareOptions options; /* once computed, with the basis and the focus decided */
     GPtrArray *runs;        /* Run, column after column */
@@ -87,6 +95,7 @@ typedef struct {
     GArray *movers;          /* guint: the MOVERS rows that changed most in the focus, the largest first */
     guint inlined, inliner;  /* rows, or NO_INDEX: see inlining.h */
     Crowd crowd;
+    Culprit culprit;
     const char *unit; /* of all figures: "s"; what every run counted; or else "%", for points of coverage */
     gboolean in_seconds;         /* whether it is the first, */
     gboolean in_counts;          /* or the second */

@@ -1,13 +1,11 @@
 #include "analysis/compare/story.h"
 
-#include "analysis/calls/compared.h"
 #include "analysis/compare/crowd.h"
 #include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
 #include "analysis/compare/setup.h"
 #include "analysis/insight/wording.h"
 #include "analysis/limits/change.h"
-#include "model/code_kind.h"
 
 enum {
     NAMED_EACH_WAY = 3,
@@ -24,16 +22,7 @@ enum {
  * change. */
 #define WALL_GAP_OF_RUN 0.05
 #define WALL_GAP_OF_CHANGE 0.5
-/* A caller is named if it has this much of a change; with more than the second, no "mostly" is needed. */
-#define MOSTLY 0.6
-#define NEARLY_ALL 0.9
-
-/* The caller that the change of the crowd, or of a library's function, came from. */
-typedef struct {
-    guint callee; /* a row; NO_INDEX for the crowd */
-    guint row;    /* NO_INDEX if there is none */
-    double share;
-} Culprit;
+#define NEARLY_ALL 0.9 /* of a change: its caller needs no "mostly" */
 
 typedef struct {
     const Comparison *comparison;
@@ -41,7 +30,6 @@ typedef struct {
     GPtrArray *labels; /* of the movers, like every `slot` below */
     guint other_story; /* the slot of the row whose longest thread tells another story, or NO_INDEX */
     double other_delta;
-    Culprit culprit;
     Sentence *sentence;
 } Telling;
 
@@ -240,13 +228,12 @@ static char *why_loop_changed(const Comparison *comparison, guint row) {
 
 /* Closes the bracket after a row, or with NO_INDEX after the crowd. */
 static void close_cause(const Telling *telling, guint row) {
-    const Culprit *culprit = &telling->culprit;
-    if (culprit->row != NO_INDEX && culprit->callee == row) {
-        g_autoptr(GArray) rows = g_array_append_val(g_array_new(FALSE, FALSE, sizeof row), culprit->row);
-        g_autoptr(GPtrArray) labels = comparison_labels(telling->comparison, rows);
-        say_named_row(telling, culprit->share < NEARLY_ALL ? ", mostly from {}" : ", from {}", culprit->row,
-                      labels->pdata[0]);
-    }
+    const Culprit *culprit = &telling->comparison->culprit;
+    const char *pattern = culprit->share < NEARLY_ALL ? ", mostly from {}" : ", from {}";
+    if (culprit->label && culprit->callee == row && culprit->row != NO_INDEX)
+        say_named_row(telling, pattern, culprit->row, culprit->label);
+    else if (culprit->label && culprit->callee == row)
+        sentence_say(telling->sentence, pattern, TEXT_PART(culprit->label));
     sentence_printf(telling->sentence, ")");
 }
 
@@ -324,37 +311,7 @@ static void find_other_story(Telling *telling) {
         telling->other_story = largest;
 }
 
-static Culprit find_culprit(const Telling *telling) {
-    const Comparison *comparison = telling->comparison;
-    Culprit culprit = {NO_INDEX, NO_INDEX};
-    if (!comparison_knows_callers(comparison) || comparison->options.total)
-        return culprit;
-    g_autofree guint8 *is_wanted = g_new0(guint8, comparison->pairing->row_count);
-    double delta = comparison->crowd.delta;
-    for (int sign = -1; sign <= 1; sign += 2) {
-        guint slots[NAMED_EACH_WAY], count = pick_movers(telling, sign, NAMED_EACH_WAY, slots);
-        for (guint i = 0; i < count; i++) {
-            guint row = mover(telling, slots[i]);
-            const PairedRow *paired = &comparison->pairing->rows[row];
-            double own = comparison_delta(comparison, row, comparison->options.focus);
-            if (fabs(own) > fabs(delta) && (paired->reasons & REASON_RUNTIME ||
-                                            code_kind(paired->module, paired->name) != CODE_PROGRAM)) {
-                culprit.callee = row;
-                delta = own;
-            }
-        }
-    }
-    if (delta == 0)
-        return culprit;
-    if (culprit.callee != NO_INDEX)
-        is_wanted[culprit.callee] = TRUE;
-    g_autoptr(GArray) callers =
-        compared_callers(comparison, culprit.callee == NO_INDEX ? comparison->crowd.has_row : is_wanted);
-    const ComparedCaller *first = callers->len ? &g_array_index(callers, ComparedCaller, 0) : NULL;
-    culprit.share = first ? (first->values[1] - first->values[0]) / delta : 0;
-    culprit.row = first && culprit.share >= MOSTLY ? first->row : NO_INDEX;
-    return culprit;
-}
+
 
 static void tell(const Telling *telling, guint named) {
     const Comparison *comparison = telling->comparison;
@@ -391,7 +348,6 @@ Sentence *comparison_sentence(const Comparison *comparison) {
     Telling telling = {comparison, comparison_column(comparison, comparison->options.baseline),
                        comparison_column(comparison, comparison->options.focus), labels, NO_INDEX};
     find_other_story(&telling);
-    telling.culprit = find_culprit(&telling);
     for (guint named = 2 * NAMED_EACH_WAY;; named--) {
         telling.sentence = sentence_new();
         tell(&telling, named);

@@ -4,6 +4,7 @@
 
 #include "analysis/compare/by_source.h"
 #include "analysis/compare/crowd.h"
+#include "analysis/compare/culprit.h"
 #include "analysis/compare/inlining.h"
 #include "base/cache.h"
 #include "model/footprint.h"
@@ -89,10 +90,36 @@ gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError 
     if (store && !comparison->joins &&
         !(comparison->joins = load_joins_of_runs(store, comparison->runs, error)))
         return FALSE;
-    if (!comparison_choose_functions(comparison, load_view, store, error) ||
-        !comparison_compute(comparison, store ? load_symbols : NULL, store, error))
-        return FALSE;
+    return comparison_choose_functions(comparison, load_view, store, error) &&
+           comparison_compute(comparison, store ? load_symbols : NULL, store, error);
+}
+
+/* Returns the baseline and the focus column by source function. */
+static Comparison *sources_of(Comparison *comparison, Store *store, GError **error) {
+    CompareOptions options = comparison->options;
+    if (options.functions == FUNCTIONS_SOURCE)
+        return comparison_ref(comparison);
+    const guint columns[] = {options.baseline, options.focus};
+    options.functions = FUNCTIONS_SOURCE;
+    options.baseline = 0;
+    options.focus = 1;
+    g_autoptr(Comparison) sources = comparison_new(&options);
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
+        const Column *column = comparison_column(comparison, columns[i]);
+        for (guint run = column->first; run < column->first + column->count; run++)
+            comparison_add_run(sources, comparison_run(comparison, run), comparison_digest(comparison, run), run > column->first);
+    }
+    return comparison_compute_stored(sources, store, error) ? g_steal_pointer(&sources) : NULL;
+}
+
+gboolean comparison_explain(Comparison *comparison, Store *store, GError **error) {
     comparison_find_crowd(comparison);
+    if (comparison_find_callee(comparison)) {
+        g_autoptr(Comparison) sources = sources_of(comparison, store, error);
+        if (!sources)
+            return FALSE;
+        comparison_find_culprit(comparison, sources);
+    }
     return comparison_find_inlining(comparison, load_members, store, error);
 }
 
@@ -198,7 +225,7 @@ static Comparison *compute_unless_recent(Comparison *comparison, Store *store, G
     gint64 kind = 2 * (gint64)comparison->options.by + comparison->options.nested;
     gint64 identity = identity_of(comparison, store);
     Comparison *same = cache_get(recent, kind, identity);
-    if (same || !comparison_compute_stored(comparison, store, error))
+    if (same || !comparison_compute_stored(comparison, store, error) || !comparison_explain(comparison, store, error))
         return same;
     gsize bytes = comparison_footprint(comparison);
     if (bytes <= RECENT_BYTES)

@@ -17,6 +17,9 @@ GPtrArray *load_joins_of_runs(Store *store, const GPtrArray *runs, GError **erro
 /* Loads the runs' joins, and computes. `store` may be NULL if no run is a stored one. */
 gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError **error);
 
+/* Then finds the causes that its sentence and waterfall tell of. */
+gboolean comparison_explain(Comparison *comparison, Store *store, GError **error);
+
 /* Returns the run at `position`, with at least the rows that are members of the selection. The caller unrefs
  * it. */
 Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error);
