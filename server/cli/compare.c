@@ -260,7 +260,8 @@ static ExitStatus compare(char **inputs, const Arguments *arguments, const Setti
                        {.limit = (guint)(limit ? limit : G_MAXINT), .as_csv = settings->format == FORMAT_CSV},
                        {settings->only},
                        .metrics = arguments->metrics};
-    if (!comparison_compute_stored(comparison, store, error) || !comparison_explain(comparison, store, error) ||
+    if (!comparison_compute_stored(comparison, store, error) ||
+        !comparison_explain(comparison, store, error) ||
         !(settings->format == FORMAT_HTML
               ? write_comparison_html(comparison, &settings->options, &arguments->html, error)
               : print_result(&query, settings->format, error)))

@@ -12,20 +12,24 @@
 
 static double callee_delta(const Comparison *comparison) {
     guint callee = comparison->culprit.callee;
-    return callee == NO_INDEX ? comparison->crowd.delta : comparison_delta(comparison, callee, comparison->options.focus);
+    return callee == NO_INDEX ? comparison->crowd.delta
+                              : comparison_delta(comparison, callee, comparison->options.focus);
 }
 
 gboolean comparison_find_callee(Comparison *comparison) {
     const CompareOptions *options = &comparison->options;
     comparison->culprit.callee = NO_INDEX;
-    if (options->by != COMPARE_FUNCTIONS || options->total || options->focus == options->baseline || !comparison_has_callers(comparison))
+    if (options->by != COMPARE_FUNCTIONS || options->total || options->focus == options->baseline ||
+        !comparison_has_callers(comparison))
         return FALSE;
     for (guint i = 0; i < comparison->movers->len; i++) {
         guint row = g_array_index(comparison->movers, guint, i);
         const PairedRow *paired = &comparison->pairing->rows[row];
         Change change = comparison_change(comparison, row, options->focus);
-        gboolean is_foreign = paired->reasons & REASON_RUNTIME || code_kind(paired->module, paired->name) != CODE_PROGRAM;
-        if (is_foreign && !change.within_noise && !row_is_in_crowd(comparison, row) && fabs(change.delta) > fabs(callee_delta(comparison)))
+        gboolean is_foreign =
+            paired->reasons & REASON_RUNTIME || code_kind(paired->module, paired->name) != CODE_PROGRAM;
+        if (is_foreign && !change.within_noise && !row_is_in_crowd(comparison, row) &&
+            fabs(change.delta) > fabs(callee_delta(comparison)))
             comparison->culprit.callee = row;
     }
     return callee_delta(comparison) != 0;

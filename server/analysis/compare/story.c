@@ -311,8 +311,6 @@ static void find_other_story(Telling *telling) {
         telling->other_story = largest;
 }
 
-
-
 static void tell(const Telling *telling, guint named) {
     const Comparison *comparison = telling->comparison;
     SentencePart baseline = column_part(telling, telling->baseline),

@@ -107,7 +107,8 @@ static Comparison *sources_of(Comparison *comparison, Store *store, GError **err
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++) {
         const Column *column = comparison_column(comparison, columns[i]);
         for (guint run = column->first; run < column->first + column->count; run++)
-            comparison_add_run(sources, comparison_run(comparison, run), comparison_digest(comparison, run), run > column->first);
+            comparison_add_run(sources, comparison_run(comparison, run), comparison_digest(comparison, run),
+                               run > column->first);
     }
     return comparison_compute_stored(sources, store, error) ? g_steal_pointer(&sources) : NULL;
 }
@@ -225,7 +226,8 @@ static Comparison *compute_unless_recent(Comparison *comparison, Store *store, G
     gint64 kind = 2 * (gint64)comparison->options.by + comparison->options.nested;
     gint64 identity = identity_of(comparison, store);
     Comparison *same = cache_get(recent, kind, identity);
-    if (same || !comparison_compute_stored(comparison, store, error) || !comparison_explain(comparison, store, error))
+    if (same || !comparison_compute_stored(comparison, store, error) ||
+        !comparison_explain(comparison, store, error))
         return same;
     gsize bytes = comparison_footprint(comparison);
     if (bytes <= RECENT_BYTES)
