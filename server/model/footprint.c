@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/detail.h"
+#include "model/evidence.h"
 #include "model/stacks.h"
 
 enum {
@@ -35,6 +36,8 @@ static gsize row_bytes(GHashTable *counted, const Row *row) {
         bytes += sizeof(Region) + text_bytes(counted, row_region(row, i)->file);
     for (DetailPart part = 0; row->details && part < DETAIL_PART_COUNT; part++)
         bytes += sizeof(char *) + text_bytes(counted, row_detail(row, part));
+    if (row->evidence)
+        bytes += 2 * sizeof(LoopEvidence) + row->evidence->streams->len * sizeof(Stream);
     bytes += row->thread_times ? 2 * BYTES_PER_BLOCK + row->thread_times->len * sizeof(ThreadTime) : 0;
     return bytes + categories_bytes(row->categories);
 }

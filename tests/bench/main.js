@@ -2,7 +2,7 @@
 import os from 'node:os';
 import { printHeader, warmClient } from './measure.js';
 
-const CASES = ['pages', 'wide', 'import', 'formats', 'experiment', 'browser', 'archive', 'growth', 'ranks', 'fixes', 'calls', 'recording'];
+const CASES = ['pages', 'wide', 'import', 'formats', 'experiment', 'browser', 'archive', 'growth', 'ranks', 'fixes', 'calls', 'recording', 'evidence'];
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : CASES;
 const unknown = chosen.find((name) => !CASES.includes(name));

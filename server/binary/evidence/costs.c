@@ -2,7 +2,7 @@
  * memory and wrong guesses where the samples bear those out. docs/evidence.md gives the reasons. */
 #include "binary/evidence/study.h"
 
-static const double LEAST_MODELLED_SHARE = 0.005; /* of the run */
+static const double LEAST_MODELLED_SHARE = 0.01; /* of the run */
 static const double USUAL_L2_BYTES = 2 << 20, USUAL_L3_BYTES = 32 << 20;
 
 /* Cycles for each cache line, from L3 and from memory. */

@@ -12,9 +12,9 @@
 enum {
     OLDEST_VERSION = 13, /* the first that prints regions as JSON */
     NEWEST_VERSION = 40,
-    MOST_CALLS = 30,
+    MOST_CALLS = 20, /* each takes 40 ms, most of it to start */
     MOST_INSTRUCTIONS = 3000,
-    SIMULATED_INSTRUCTIONS = 6000,
+    SIMULATED_INSTRUCTIONS = 3000,
     LEAST_ITERATIONS = 8,
     MOST_RESOURCES = 128,
 };

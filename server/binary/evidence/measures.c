@@ -74,9 +74,11 @@ static void observe_walk(const LoopTrace *trace, const Valuation *valuation, con
     guint tries = walk->movement.motion == MOTION_STEADY ? 1 : walk->accesses->len;
     for (guint i = 0; i < tries && !is_known(address); i++) {
         const Form *form = &trace->operations[walk_access(walk, i)->position].address;
-        Form part = trace_part(trace, form, TRUE);
         address = value_of(valuation, form);
-        moving = known_or(moving, value_of(valuation, &part));
+        if (!is_known(moving)) {
+            Form part = trace_part(trace, form, TRUE);
+            moving = value_of(valuation, &part);
+        }
     }
     series_add(series->address, address);
     series_add(series->moving, moving);
@@ -196,8 +198,8 @@ static double measure_range(StreamMeasure *measure, const WalkSeries *series, do
         return 0;
     find_reach(measure, addresses, samples);
     /* A wide stride may leave most of its range alone. */
-    double touched = count_addresses(addresses) * line_bytes;
-    if (fabs(measure->stride_bytes) > 4 * line_bytes && touched < measure->range_bytes / 4)
+    double touched = fabs(measure->stride_bytes) > 4 * line_bytes ? count_addresses(addresses) * line_bytes : MISSING;
+    if (touched < measure->range_bytes / 4)
         return touched;
     if (is_placed)
         g_array_append_vals(intervals, own->data, own->len);
@@ -238,7 +240,8 @@ static void measure_streams(LoopMeasures *measures, const LoopTrace *trace, cons
                             const WalkSeries *series, const GArray *samples) {
     for (guint i = 0; i < walks->len; i++) {
         StreamMeasure measure = walk_at(walks, i)->measure;
-        measure.stride_bytes = known_or(measure.stride_bytes, usual_value(series[i].step));
+        if (!is_known(measure.stride_bytes))
+            measure.stride_bytes = usual_value(series[i].step);
         g_array_append_val(measures->streams, measure);
     }
     find_joins(measures->streams, series);

@@ -31,6 +31,19 @@ static guint find_exit_test(const Study *study) {
     return found;
 }
 
+/* Keeps bursts, in which a sample still follows the one before. */
+static GArray *thin_out(GArray *placed) {
+    enum {
+        MOST_SAMPLES = 800,
+        BURST = 16
+    };
+    guint every = placed->len / MOST_SAMPLES + 1, count = 0;
+    for (guint i = 0; i < placed->len; i++)
+        if (i / BURST % every == 0)
+            g_array_index(placed, PlacedSample, count++) = g_array_index(placed, PlacedSample, i);
+    return g_array_set_size(placed, count);
+}
+
 /* Returns the samples (PlacedSample) on the path of the thread that has most: threads differ in their data.
  */
 static GArray *place_samples(const Study *study) {
@@ -56,7 +69,7 @@ static GArray *place_samples(const Study *study) {
         }
     }
     g_array_set_size(placed, best_first + best_count);
-    return best_first ? g_array_remove_range(placed, 0, best_first) : placed;
+    return thin_out(best_first ? g_array_remove_range(placed, 0, best_first) : placed);
 }
 
 static void measure(Study *study) {
