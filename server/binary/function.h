@@ -68,7 +68,7 @@ typedef struct {
     gboolean has_callers;
     gboolean
         skids; /* a sample lands after the instruction that it waited for, as all but precise events' do */
-    struct Mca *mca; /* or NULL */
+    GPtrArray *studies; /* of hot loops, for studies_finish of binary/evidence/study.h */
 } Sampling;
 
 /* `calls` (AddressTally) has the weight of the stacks that pass through each of the function's calls. */

@@ -62,10 +62,18 @@ static void measure_loops(Code *code) {
         g_array_append_val(registers, sample);
     }
     double total = (double)SAMPLES * hits->len;
-    Sampling sampling = {run, total, total, 1e-3, {1 << 15, 1 << 20, 1 << 25, 3e9, VECTOR_BITS}, TRUE, TRUE};
+    Sampling sampling = {run,
+                         total,
+                         total,
+                         1e-3,
+                         {1 << 15, 1 << 20, 1 << 25, 3e9, VECTOR_BITS},
+                         TRUE,
+                         TRUE,
+                         g_ptr_array_new()};
     function_add_rows(function, &sampling, run_add_function(run, "program", "function"), hits, calls,
                       registers);
     g_free(code_text(code, code->entry));
+    studies_finish(&sampling, FALSE);
     function_free(function);
 }
 

@@ -2,7 +2,6 @@
  * memory and wrong guesses where the samples bear those out. docs/evidence.md gives the reasons. */
 #include "binary/evidence/study.h"
 
-static const double LEAST_MODELLED_SHARE = 0.01; /* of the run */
 static const double USUAL_L2_BYTES = 2 << 20, USUAL_L3_BYTES = 32 << 20;
 
 /* Cycles for each cache line, from L3 and from memory. */
@@ -220,13 +219,6 @@ void study_add_costs(const Study *study) {
     LoopEvidence *evidence = study->evidence;
     LoopRow *loop = &study->function->loops[study->body.loop];
     Cycles typical = typical_cycles(study->path, study->chain.positions->len ? study->chain.cycles : MISSING);
-    Cycles *fresh = sampling->mca && study->total >= LEAST_MODELLED_SHARE * sampling->samples
-                        ? mca_model(sampling->mca, study->body.code, study->path, &study->chain)
-                        : NULL;
-    if (fresh) {
-        g_free(loop->modelled);
-        loop->modelled = fresh;
-    }
     Cycles cycles = loop->modelled ? *loop->modelled : typical;
     /* LLVM's models of AMD's processors take a gather for one load. */
     cycles.load_store = fmax(cycles.load_store, gathered(study));

@@ -6,29 +6,25 @@
 #include "base/json.h"
 #include "binary/x86/assembler.h"
 
-#define REGION_BEGIN "# LLVM-MCA-BEGIN\n"
+#define REGION_BEGIN "# LLVM-MCA-BEGIN "
 #define REGION_END "# LLVM-MCA-END\n"
 
 enum {
     OLDEST_VERSION = 13, /* the first that prints regions as JSON */
     NEWEST_VERSION = 40,
-    MOST_CALLS = 20, /* each takes 40 ms, most of it to start */
-    MOST_INSTRUCTIONS = 3000,
-    SIMULATED_INSTRUCTIONS = 3000,
-    LEAST_ITERATIONS = 8,
+    MOST_CALLS = 12,         /* each takes 30 ms to start */
+    MOST_SIMULATED = 120000, /* instructions: half a second */
     MOST_RESOURCES = 128,
 };
 
-enum {
-    REGION_LOOP,
-    REGION_ACCESSES,
-    REGION_CHAIN,
-};
+/* One call simulates all its loops equally often. A short loop needs many rounds to fill the pipeline. */
+static const struct { guint most_instructions, iterations; } SIZES[] = {{24, 100}, {160, 24}, {3000, 6}};
 
-struct Mca {
-    char *program;
-    guint calls;
-};
+typedef struct {
+    McaQuestion question;
+    GArray *positions; /* guint: of the path's operations that are modelled */
+    guint size;        /* in SIZES */
+} ModelledLoop;
 
 /* Debian installs each version under a name of its own, and the plain name is often an old one. */
 static char *find_program(void) {
@@ -44,37 +40,27 @@ static char *find_program(void) {
     return g_find_program_in_path("llvm-mca");
 }
 
-Mca *mca_find(void) {
-    char *program = find_program();
-    return program ? g_memdup2(&(Mca){program}, sizeof(Mca)) : NULL;
-}
-
-void mca_free(Mca *mca) {
-    g_free(mca->program);
-    g_free(mca);
-}
-
 /* llvm-mca starts no load before the instruction's other operands are on their way, as a processor does. That
  * would lengthen a chain, so its arithmetic is given without loads. */
-static void append_region(GString *text, const Code *code, const GArray *path, const GArray *positions,
-                          gboolean is_chain) {
-    g_string_append(text, REGION_BEGIN);
+static void append_region(GString *text, const ModelledLoop *loop, guint number, gboolean is_chain) {
+    const GArray *positions = is_chain ? loop->question.chain->positions : loop->positions;
+    g_string_append_printf(text, REGION_BEGIN "%s%u\n", is_chain ? "chain" : "loop", number);
     for (guint i = 0; i < positions->len; i++) {
-        const Operation *operation = path_operation(path, index_at(positions, i));
+        const Operation *operation = path_operation(loop->question.path, index_at(positions, i));
         gboolean computes =
             is_float_arithmetic(operation) || (operation->is_float && uses_divider(operation));
-        append_for_assembler(text, code, operation->instruction, is_chain && computes);
+        append_for_assembler(text, loop->question.code, operation->instruction, is_chain && computes);
     }
     g_string_append(text, REGION_END);
 }
 
-static cJSON *run_mca(const Mca *mca, const char *input, guint iterations) {
+static cJSON *run_mca(char *program, const char *input, guint iterations) {
     g_autofree char *path = NULL, *output = NULL;
     int file = g_file_open_tmp("loopscope-XXXXXX.s", &path, NULL), status = 1;
     if (file < 0)
         return NULL;
     g_autofree char *count = g_strdup_printf("--iterations=%u", iterations);
-    char *argv[] = {mca->program, "--json", "--mcpu=native", "--instruction-info=false", count, path, NULL};
+    char *argv[] = {program, "--json", "--mcpu=native", "--instruction-info=false", count, path, NULL};
     if (write(file, input, strlen(input)) == (ssize_t)strlen(input))
         g_spawn_sync(NULL, argv, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &output, NULL, &status, NULL);
     g_close(file, NULL);
@@ -86,8 +72,14 @@ static const cJSON *member(const cJSON *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object, key);
 }
 
-static const cJSON *region_of(const cJSON *report, int index) {
-    return cJSON_GetArrayItem(member(report, "CodeRegions"), index);
+static const cJSON *region_of(const cJSON *report, const char *sort, guint number) {
+    g_autofree char *name = g_strdup_printf("%s%u", sort, number);
+    const cJSON *region;
+    cJSON_ArrayForEach(region, member(report, "CodeRegions")) {
+        if (g_strcmp0(json_get_text(region, "Name"), name) == 0)
+            return region;
+    }
+    return NULL;
 }
 
 static double per_iteration(const cJSON *region, const char *key) {
@@ -132,9 +124,11 @@ static int share_out(Cycles *cycles, const Pressure *loop, const Pressure *acces
     return busiest;
 }
 
-static Cycles *read_cycles(const Mca *mca, const cJSON *report, const GArray *path, const GArray *positions,
-                           const Chain *chain) {
-    const cJSON *loop = region_of(report, REGION_LOOP), *target = member(report, "TargetInfo");
+static Cycles *read_cycles(const char *program, const cJSON *report, const ModelledLoop *asked,
+                           guint number) {
+    const GArray *path = asked->question.path, *positions = asked->positions;
+    const Chain *chain = asked->question.chain;
+    const cJSON *loop = region_of(report, "loop", number), *target = member(report, "TargetInfo");
     const char *processor = json_get_text(target, "CPUName");
     /* Old versions drop what they cannot read, and model an unknown processor as one of 2011. */
     if (per_iteration(loop, "Instructions") != positions->len || !processor ||
@@ -142,15 +136,15 @@ static Cycles *read_cycles(const Mca *mca, const cJSON *report, const GArray *pa
         return NULL;
     Cycles *cycles = g_new0(Cycles, 1);
     Pressure pressure = read_pressure(loop, path, positions),
-             accesses = read_pressure(region_of(report, REGION_ACCESSES), NULL, NULL);
+             accesses = read_pressure(region_of(report, "accesses", 0), NULL, NULL);
     const char *busiest = cJSON_GetStringValue(
         cJSON_GetArrayItem(member(target, "Resources"), share_out(cycles, &pressure, &accesses)));
     if (busiest)
         g_snprintf(cycles->busiest, sizeof cycles->busiest, "%.*s", (int)strcspn(busiest, "."), busiest);
-    g_snprintf(cycles->model, sizeof cycles->model, "%s, %s", strrchr(mca->program, '/') + 1, processor);
+    g_snprintf(cycles->model, sizeof cycles->model, "%s, %s", strrchr(program, '/') + 1, processor);
     cycles->front_end =
         per_iteration(loop, "TotaluOps") / json_get_number(member(loop, "SummaryView"), "DispatchWidth");
-    cycles->dependency = known_or(per_iteration(region_of(report, REGION_CHAIN), "TotalCycles"),
+    cycles->dependency = known_or(per_iteration(region_of(report, "chain", number), "TotalCycles"),
                                   chain->positions->len ? chain->cycles : MISSING);
     if (chain->positions->len && !chain->iterations)
         cycles->dependency = per_iteration(loop, "TotalCycles");
@@ -162,22 +156,87 @@ static Cycles *read_cycles(const Mca *mca, const cJSON *report, const GArray *pa
     return cycles;
 }
 
-Cycles *mca_model(Mca *mca, const Code *code, const GArray *path, const Chain *chain) {
-    g_autoptr(GArray) positions = index_list_new();
-    for (guint i = 0; i < path->len; i++) {
-        Work work = path_operation(path, i)->work;
-        if (work != WORK_NONE && work != WORK_CALL && work != WORK_INNER_LOOP)
-            g_array_append_val(positions, i);
+/* Returns whether llvm-mca ran to its end. The loops are of one size. */
+static gboolean ask(char *program, const ModelledLoop *loops, guint count) {
+    g_autoptr(GString) input =
+        g_string_new(ASSEMBLER_PREAMBLE REGION_BEGIN "accesses0\n" PLAIN_ACCESSES REGION_END);
+    for (guint i = 0; i < count; i++) {
+        append_region(input, &loops[i], i, FALSE);
+        /* It takes no load to depend on a store. */
+        if (loops[i].question.chain->iterations && !loops[i].question.chain->through_memory)
+            append_region(input, &loops[i], i, TRUE);
     }
-    if (!positions->len || positions->len > MOST_INSTRUCTIONS || mca->calls++ >= MOST_CALLS)
-        return NULL;
-    g_autoptr(GString) input = g_string_new(ASSEMBLER_PREAMBLE);
-    append_region(input, code, path, positions, FALSE);
-    g_string_append(input, REGION_BEGIN PLAIN_ACCESSES REGION_END);
-    /* It takes no load to depend on a store. */
-    if (chain->iterations && !chain->through_memory)
-        append_region(input, code, path, chain->positions, TRUE);
-    g_autoptr(cJSON) report =
-        run_mca(mca, input->str, MAX(SIMULATED_INSTRUCTIONS / positions->len, LEAST_ITERATIONS));
-    return read_cycles(mca, report, path, positions, chain);
+    g_autoptr(cJSON) report = run_mca(program, input->str, SIZES[loops->size].iterations);
+    for (guint i = 0; i < count; i++) {
+        Cycles *cycles = read_cycles(program, report, &loops[i], i);
+        if (cycles) {
+            g_free(*loops[i].question.cycles);
+            *loops[i].question.cycles = cycles;
+        }
+    }
+    return report != NULL;
+}
+
+static ModelledLoop prepare(McaQuestion question) {
+    ModelledLoop loop = {question, index_list_new()};
+    for (guint i = 0; i < question.path->len; i++) {
+        Work work = path_operation(question.path, i)->work;
+        if (work != WORK_NONE && work != WORK_CALL && work != WORK_INNER_LOOP)
+            g_array_append_val(loop.positions, i);
+    }
+    while (loop.size < G_N_ELEMENTS(SIZES) && loop.positions->len > SIZES[loop.size].most_instructions)
+        loop.size++;
+    return loop;
+}
+
+static void clear_loop(gpointer loop) {
+    g_array_unref(((ModelledLoop *)loop)->positions);
+}
+
+static int smallest_first(gconstpointer a, gconstpointer b) {
+    return (int)((const ModelledLoop *)a)->size - (int)((const ModelledLoop *)b)->size;
+}
+
+/* Returns those (ModelledLoop) that there is time for, by size. */
+static GArray *choose_loops(const McaQuestion *questions, guint count) {
+    GArray *loops = g_array_new(FALSE, FALSE, sizeof(ModelledLoop));
+    g_array_set_clear_func(loops, clear_loop);
+    for (guint i = 0, simulated = 0; i < count && simulated < MOST_SIMULATED; i++) {
+        ModelledLoop loop = prepare(questions[i]);
+        if (!loop.positions->len || loop.size == G_N_ELEMENTS(SIZES)) {
+            clear_loop(&loop);
+            continue;
+        }
+        simulated += (loop.positions->len + questions[i].chain->positions->len) * SIZES[loop.size].iterations;
+        g_array_append_val(loops, loop);
+    }
+    g_array_sort(loops, smallest_first);
+    return loops;
+}
+
+typedef struct {
+    guint first, count;
+} McaCall;
+
+/* One unknown instruction fails a whole call, whose halves are then asked apart. */
+void mca_answer(const McaQuestion *questions, guint count) {
+    g_autofree char *program = count ? find_program() : NULL;
+    if (!program)
+        return;
+    g_autoptr(GArray) chosen = choose_loops(questions, count);
+    const ModelledLoop *loops = &g_array_index(chosen, ModelledLoop, 0);
+    McaCall calls[G_N_ELEMENTS(SIZES) + 2 * MOST_CALLS];
+    guint planned = 0;
+    for (guint i = 0; i < chosen->len; i++) {
+        if (i == 0 || loops[i].size != loops[i - 1].size)
+            calls[planned++] = (McaCall){i, 0};
+        calls[planned - 1].count++;
+    }
+    for (guint i = 0; i < MIN(planned, MOST_CALLS); i++) {
+        guint half = calls[i].count / 2;
+        if (!ask(program, loops + calls[i].first, calls[i].count) && half) {
+            calls[planned++] = (McaCall){calls[i].first, half};
+            calls[planned++] = (McaCall){calls[i].first + half, calls[i].count - half};
+        }
+    }
 }

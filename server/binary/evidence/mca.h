@@ -8,13 +8,13 @@
 /* Names the program to use. If it is set but empty, none is. */
 #define MCA_VARIABLE "LOOPSCOPE_LLVM_MCA"
 
-typedef struct Mca Mca;
+typedef struct {
+    const Code *code;
+    const GArray *path;
+    const Chain *chain;
+    Cycles **cycles; /* freed and replaced if there is an answer */
+} McaQuestion;
 
-/* Returns the newest in PATH, or NULL. */
-Mca *mca_find(void);
-void mca_free(Mca *mca);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mca, mca_free)
-
-/* Returns NULL if it does not know the processor or some instruction, or has been asked often enough for one
- * run. The caller frees the result. */
-Cycles *mca_model(Mca *mca, const Code *code, const GArray *path, const Chain *chain);
+/* Asks the newest llvm-mca in PATH, if there is one. The most wanted come first, since the work is bounded.
+ * There is no answer for a processor or an instruction that it does not know. */
+void mca_answer(const McaQuestion *questions, guint count);

@@ -198,7 +198,8 @@ static double measure_range(StreamMeasure *measure, const WalkSeries *series, do
         return 0;
     find_reach(measure, addresses, samples);
     /* A wide stride may leave most of its range alone. */
-    double touched = fabs(measure->stride_bytes) > 4 * line_bytes ? count_addresses(addresses) * line_bytes : MISSING;
+    double touched =
+        fabs(measure->stride_bytes) > 4 * line_bytes ? count_addresses(addresses) * line_bytes : MISSING;
     if (touched < measure->range_bytes / 4)
         return touched;
     if (is_placed)

@@ -391,9 +391,16 @@ static void add_evidence(Study *study) {
     add_calls(study);
     add_branches(study);
     move_skidded_samples(study);
-    study_add_costs(study);
-    g_array_unref(study->chain.positions);
+}
+
+static void study_free(Study *study) {
+    g_array_unref(study->own);
+    g_array_unref(study->walks);
+    trace_free(study->trace);
+    g_array_unref(study->path);
+    g_clear_pointer(&study->chain.positions, g_array_unref);
     g_free(study->waited);
+    g_free(study);
 }
 
 void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling,
@@ -404,16 +411,50 @@ void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling
     if (!path || !path->len)
         return;
     g_autoptr(GArray) before = path_before(&body);
-    g_autoptr(LoopTrace) trace = trace_new(path, before);
-    g_autoptr(GArray) walks = streams_find(trace, function->code);
-    Study study = {function, sampling, samples, body, function->loops[loop].row, own, 0,
-                   0,        path,     trace,   walks};
+    Study *study = g_new(Study, 1);
+    *study = (Study){function,
+                     sampling,
+                     samples,
+                     body,
+                     function->loops[loop].row,
+                     g_array_ref(own),
+                     .path = g_array_ref(path),
+                     .trace = trace_new(path, before)};
+    study->walks = streams_find(study->trace, function->code);
     for (guint i = 0; i < own->len; i++) {
-        study.total += samples->own[index_at(own, i)];
-        study.heat += samples->heat[index_at(own, i)];
+        study->total += samples->own[index_at(own, i)];
+        study->heat += samples->heat[index_at(own, i)];
     }
-    measure(&study);
-    count_streams(&study);
-    if (study.heat >= fmax(LEAST_SAMPLES, LEAST_HOT_SHARE * sampling->samples))
-        add_evidence(&study);
+    measure(study);
+    count_streams(study);
+    if (study->heat >= fmax(LEAST_SAMPLES, LEAST_HOT_SHARE * sampling->samples)) {
+        add_evidence(study);
+        study->samples = NULL;
+        g_ptr_array_add(sampling->studies, study);
+    } else {
+        study_free(study);
+    }
+}
+
+static int hottest_first(gconstpointer a, gconstpointer b) {
+    const Study *left = *(Study *const *)a, *right = *(Study *const *)b;
+    return (left->total < right->total) - (left->total > right->total);
+}
+
+void studies_finish(Sampling *sampling, gboolean may_model) {
+    g_autoptr(GPtrArray) studies = g_steal_pointer(&sampling->studies);
+    g_ptr_array_sort(studies, hottest_first);
+    g_autofree McaQuestion *questions = g_new(McaQuestion, studies->len + 1);
+    guint count = 0;
+    for (guint i = 0; may_model && i < studies->len; i++) {
+        Study *study = studies->pdata[i];
+        if (study->total >= LEAST_SAMPLES)
+            questions[count++] = (McaQuestion){study->body.code, study->path, &study->chain,
+                                               &study->function->loops[study->body.loop].modelled};
+    }
+    mca_answer(questions, count);
+    for (guint i = 0; i < studies->len; i++) {
+        study_add_costs(studies->pdata[i]);
+        study_free(studies->pdata[i]);
+    }
 }

@@ -15,9 +15,12 @@ typedef struct {
 } FunctionSamples;
 
 /* Sets the strides and the working set of a loop that has a row. A hot one also gets its evidence, and the
- * function the parts that its instructions play. */
+ * function the parts that its instructions play; its study then waits in `sampling->studies`. */
 void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling,
                 const FunctionSamples *samples);
+
+/* Gives the waiting studies their cycles, from llvm-mca if `may_model`, and frees `sampling->studies`. */
+void studies_finish(Sampling *sampling, gboolean may_model);
 
 /* The rest is for this folder. */
 enum {
@@ -27,7 +30,7 @@ enum {
 typedef struct {
     CompiledFunction *function;
     const Sampling *sampling;
-    const FunctionSamples *samples;
+    const FunctionSamples *samples; /* only until the study waits */
     LoopBody body;
     Row *row;
     GArray *own;  /* guint: the loop's own instructions */

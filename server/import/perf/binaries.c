@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "binary/debug_info.h"
-#include "binary/evidence/mca.h"
+#include "binary/evidence/study.h"
 #include "import/perf/frame_tree.h"
 #include "import/perf/script_runs.h"
 #include "import/perf/statements.h"
@@ -165,7 +165,7 @@ Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recor
 }
 
 void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *run) {
-    g_autoptr(Mca) mca = processor_is_here(run->cpu) ? mca_find() : NULL;
+
     gboolean is_precise = g_regex_match_simple("[:/][a-zA-Z]*[pP][a-zA-Z]*$", profile->event, G_REGEX_RAW, 0);
     Sampling sampling = {run,
                          profile->weight,
@@ -174,7 +174,7 @@ void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *ru
                          binaries->processor,
                          profile->tree->has_callers,
                          !is_precise,
-                         mca};
+                         g_ptr_array_new()};
     profile_find_statements(profile);
     for (guint i = 0; i < profile->functions->len; i++) {
         ProfileFunction *function = g_ptr_array_index(profile->functions, i);
@@ -188,6 +188,7 @@ void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *ru
             function_add_rows(function->code, &sampling, function->row, function->hits, calls,
                               function->registers.samples);
     }
+    studies_finish(&sampling, processor_is_here(run->cpu));
 }
 
 void binaries_warn_of_edits(const Binaries *binaries, Run *run) {

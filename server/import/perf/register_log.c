@@ -34,7 +34,8 @@ static gboolean read_registers(const char *text, guint64 *values) {
         guint64 value = g_ascii_strtoull(colon + 1, &end, 16);
         for (guint i = 0; i < GENERAL_REGISTERS; i++) {
             const char *name = PERF_REGISTER_NAMES[i];
-            if (name[0] == text[0] && name[1] == text[1] && strncmp(text, name, length) == 0 && !name[length]) {
+            if (name[0] == text[0] && name[1] == text[1] && strncmp(text, name, length) == 0 &&
+                !name[length]) {
                 values[i] = value;
                 found |= 1U << i;
             }

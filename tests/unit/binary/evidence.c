@@ -79,9 +79,17 @@ static const Row *study(const guint8 *start, const guint8 *end, Scene scene) {
     }
     g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(AddressTally));
     g_autoptr(GArray) registers = make_registers(&scene, code_instruction(code, top + scene.at)->address);
-    Sampling sampling = {run, total, total, PERIOD_S, {32 << 10, 1 << 20, 32 << 20, HERTZ, 256}, TRUE, TRUE};
+    Sampling sampling = {run,
+                         total,
+                         total,
+                         PERIOD_S,
+                         {32 << 10, 1 << 20, 32 << 20, HERTZ, 256},
+                         TRUE,
+                         TRUE,
+                         g_ptr_array_new()};
     function_add_rows(function, &sampling, run_add_function(run, "program", "kernel"), hits, calls,
                       registers);
+    studies_finish(&sampling, FALSE);
     function_free(function);
     return run_loop(run, 0);
 }
