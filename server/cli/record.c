@@ -186,19 +186,20 @@ static GPtrArray *import_recording(const RecordSettings *settings, const char *p
 }
 
 static void suggest_cycle_model(const Run *run, gboolean is_stored) {
+    const double notable_percent = 5;
     gboolean is_wanted = FALSE;
     for (guint i = 0; i < run->loops->len; i++) {
         const Row *loop = run_loop(run, i);
-        if (loop->evidence && loop->evidence->model)
-            return;
-        is_wanted |= loop->evidence && row_get(loop, METRIC_SELF_COVERAGE) >= 1;
+        is_wanted |= loop->evidence && !loop->evidence->model &&
+                     row_get(loop, METRIC_SELF_COVERAGE) >= notable_percent;
     }
     if (!is_wanted)
         return;
     g_autofree char *next = is_stored
                                 ? g_strdup_printf("run `loopscope reimport %" G_GINT64_FORMAT "`", run->id)
                                 : g_strdup("record again");
-    g_printerr("note: Cycle counts are rough. For this processor's own, install a recent llvm-mca (the "
+    g_printerr("note: Hot loops have only rough cycle counts. For this processor's own, install a recent "
+               "llvm-mca (the "
                "package llvm, "
                "or `module load llvm`) and %s.\n",
                next);
