@@ -43,9 +43,11 @@ export default async function ranks() {
   const [job, data] = [temporaryFolder(), temporaryFolder()];
   for (const rank of range(RANKS)) fs.writeFileSync(path.join(job, `rank-${rank}.loopscope.json`), rankFile(rank));
   const peak = path.join(temporaryFolder(), 'peak');
-  const { ms } = await timed(() => output(['time', '-f', '%M', '-o', peak, BINARY, 'import', '--data', data, job]));
+  const { ms } = await timed(() => output(['time', '-f', '%M %U %S', '-o', peak, BINARY, 'import', '--data', data, job]));
   reportUnder('import of 1,024 ranks of 2,000 functions', ms / 1000, 's', 30);
-  reportUnder('…memory', Number(fs.readFileSync(peak, 'utf8')) / 1024, 'MB', 1000);
+  const [kilobytes, user, system] = fs.readFileSync(peak, 'utf8').split(' ').map(Number);
+  reportUnder('…CPU time', user + system, 's');
+  reportUnder('…memory', kilobytes / 1024, 'MB', 1000);
 
   const server = await startServer(null, { data });
   const run = await server.get('/runs/1');
