@@ -1,13 +1,15 @@
 #include <string.h>
 
+#include "base/embedded.h"
 #include "http/access.h"
+#include "http/bundles.h"
 
-#define STATIC_FOLDER "/loopscope/static"
+#define BUNDLED_STYLES "css/all.css"
 
 /* The page names its files under a folder that changes with any of them, so browsers need never ask again. */
 typedef struct {
     char *folder; /* "/assets/HASH/" */
-    GBytes *page;
+    GBytes *page, *script, *styles;
 } Assets;
 
 static const struct {
@@ -19,7 +21,6 @@ static const struct {
     {".css", "text/css; charset=utf-8"},
     {".json", "application/json"},
     {".svg", "image/svg+xml"},
-    {".png", "image/png"},
 };
 
 static const char *content_type(const char *path) {
@@ -29,36 +30,38 @@ static const char *content_type(const char *path) {
     return "application/octet-stream";
 }
 
-/* Appends the name and hash of each file under `folder`, which ends with a slash. */
-static void list_contents(GString *listing, const char *folder) {
-    g_auto(GStrv) names = g_resources_enumerate_children(folder, 0, NULL);
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = g_strconcat(folder, *name, NULL);
-        if (g_str_has_suffix(path, "/")) {
-            list_contents(listing, path);
-            continue;
-        }
-        g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);
-        char hash[CONTENT_HASH_SIZE];
-        content_hash(g_bytes_get_data(content, NULL), g_bytes_get_size(content), hash);
-        g_string_append_printf(listing, "%s %s\n", path, hash);
+static char *hashed_folder(void) {
+    g_autoptr(GString) listing = g_string_new(NULL);
+    g_autoptr(GPtrArray) paths = static_paths();
+    char hash[CONTENT_HASH_SIZE];
+    for (guint i = 0; i < paths->len; i++) {
+        const char *text = static_text(paths->pdata[i]);
+        content_hash(text, strlen(text), hash);
+        g_string_append_printf(listing, "%s %s\n", (char *)paths->pdata[i], hash);
     }
+    content_hash(listing->str, listing->len, hash);
+    return g_strdup_printf("/assets/%.12s/", hash);
 }
 
 static gpointer prepare_assets(gpointer unused G_GNUC_UNUSED) {
     static Assets assets;
-    g_autoptr(GString) listing = g_string_new(NULL);
-    char hash[CONTENT_HASH_SIZE];
-    list_contents(listing, STATIC_FOLDER "/");
-    content_hash(listing->str, listing->len, hash);
-    assets.folder = g_strdup_printf("/assets/%.12s/", hash);
-
-    g_autoptr(GBytes) source = g_resources_lookup_data(STATIC_FOLDER "/index.html", 0, NULL);
+    g_autoptr(GString) source = g_string_new(static_text("index.html"));
+    assets.folder = hashed_folder();
+    assets.script = bundle_modules();
+    assets.styles = bundle_styles(source, BUNDLED_STYLES);
     g_autoptr(GRegex) address = g_regex_new(" (?:href|src)=\"(?=[\\w/-]+\\.\\w+\")", 0, 0, NULL);
     g_autofree char *moved = g_strconcat("\\0", assets.folder + 1, NULL);
-    char *page = g_regex_replace(address, g_bytes_get_data(source, NULL), -1, 0, moved, 0, NULL);
+    char *page = g_regex_replace(address, source->str, -1, 0, moved, 0, NULL);
     assets.page = g_bytes_new_take(page, strlen(page));
     return &assets;
+}
+
+/* Returns NULL if there is no such file. The caller frees it. */
+static GBytes *find_file(const Assets *assets, const char *path) {
+    if (g_str_equal(path, "js/main.js") || g_str_equal(path, BUNDLED_STYLES))
+        return g_bytes_ref(g_str_equal(path, BUNDLED_STYLES) ? assets->styles : assets->script);
+    const char *text = static_text(path);
+    return text ? g_bytes_new_static(text, strlen(text)) : NULL;
 }
 
 static gboolean serve_page(Exchange *exchange, const Assets *assets) {
@@ -82,20 +85,13 @@ gboolean serve_static_file(Exchange *exchange, GError **error) {
         return serve_page(exchange, assets);
 
     gboolean is_asset = g_str_has_prefix(exchange->path, assets->folder);
-    g_autofree char *name =
-        g_strconcat(STATIC_FOLDER, exchange->path + (is_asset ? strlen(assets->folder) - 1 : 0), NULL);
-    GBytes *content = g_str_has_suffix(name, "/") ? NULL : g_resources_lookup_data(name, 0, NULL);
+    const char *name = exchange->path + (is_asset ? strlen(assets->folder) : 1);
+    GBytes *content = find_file(assets, name);
     if (!content)
         return fail(error, ERROR_NOT_FOUND, "There is no such page.");
     if (is_asset)
         exchange_add_header(exchange, "Cache-Control", g_strdup("private, max-age=31536000, immutable"));
     return exchange_set_reply(exchange, MHD_HTTP_OK, content_type(name), content);
-}
-
-static void append_static_file(GString *text, const char *name) {
-    g_autofree char *path = g_build_path("/", STATIC_FOLDER, name, NULL);
-    g_autoptr(GBytes) content = g_resources_lookup_data(path, 0, NULL);
-    g_string_append(text, g_bytes_get_data(content, NULL));
 }
 
 static const char *refusal_heading(const Exchange *exchange, guint status) {
@@ -109,8 +105,8 @@ void serve_refusal_page(Exchange *exchange, guint status, const char *message) {
     GString *page = g_string_new("<!doctype html><html lang=\"en\"><meta charset=\"utf-8\">"
                                  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">"
                                  "<title>loopscope</title><style>");
-    append_static_file(page, "css/tokens.css");
-    append_static_file(page, "css/refusal.css");
+    g_string_append(page, static_text("css/tokens.css"));
+    g_string_append(page, static_text("css/refusal.css"));
     g_autofree char *escaped = g_markup_escape_text(message, -1);
     const char *advice = status != MHD_HTTP_UNAUTHORIZED
                              ? escaped

@@ -129,3 +129,12 @@ export function sourcePlace({ file, first_line: first, last_line: last }) {
   if (!first) return base;
   return last && last !== first ? `${base}:${first}-${last}` : `${base}:${first}`;
 }
+
+/**
+ * An error's message as a sentence.
+ * @param {unknown} error
+ */
+export function errorText(error) {
+  const message = error instanceof Error ? error.message : String(error);
+  return /[.!?]$/.test(message) ? message : `${message}.`;
+}

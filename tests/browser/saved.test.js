@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { TIDE } from '../http/stacks-run.js';
+import { TIDE, runWithStacks } from '../http/stacks-run.js';
 import { assertFits, gridRows, openPage, queryOf, screenshot, settled, startServer, temporaryFolder, typeSlowly } from './harness.js';
 import { SAMPLE, runFile } from './sample-run.js';
 
@@ -102,6 +102,13 @@ test('calls zoom and search, and source can be left out', async (t) => {
   const views = ['calls', 'calls&open=all&loops=1', `calls&zoom=${walk}`, 'calls&q=flux', 'calls&direction=up&q=walk', 'functions&by=symbol', `row&key=${key}`];
   await assertSame(file, views.map((query) => `run=${id}&view=${query}`));
   assert.match(await file.page.textContent('main'), /u\.at\(i\)/);
+
+  const [other] = await server.add('other.json', runWithStacks([['main:5 +step:21 +flux:31', 2], ['main:8 walk:61', 5]]));
+  const compared = `view=compare&runs=${id},${other}`;
+  const { nodes } = await server.get(`/compare/calls?runs=${id},${other}`);
+  const { id: zoom, row } = nodes.find(({ name }) => name === 'step');
+  const pages = ['picture=calls', `picture=calls&zoom=${zoom}`, 'time=total', `key=${row}`];
+  await assertSame(await download(t, `${server.url}?${compared}`, /^Repeats, order/), pages.map((query) => `${compared}&${query}`));
 
   const { page } = await download(t, `${server.url}?run=${id}`, /^Actions for/, { withSource: false });
   const shown = (await show(page, `run=${id}&view=row&key=${key}`)).join();

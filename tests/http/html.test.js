@@ -21,7 +21,7 @@ test('a file without source has no line of source or assembly', async (t) => {
   const [stacks] = await server.add('tide.json', TIDE);
   const { rows } = await server.get('/runs');
   const [id, other] = rows.filter((run) => run.tool === 'perf').map((run) => run.id);
-  for (const route of [`/runs/${id}/html?`, `/runs/${stacks}/html?`, `/compare/html?runs=${id},${other}&`]) {
+  for (const route of [`/runs/${id}/html?`, `/runs/${stacks}/html?`, ...[`${id},${other}`, `${stacks},${stacks}`].map((runs) => `/compare/html?runs=${runs}&`)]) {
     const [whole, bare] = await Promise.all([1, 0].map(async (source) => unpack((await server.request('GET', `${route}source=${source}`)).text)));
     const lines = new Set();
     JSON.stringify(whole, (_, value) => (value?.line !== undefined && value.text?.trim().length > 12 && lines.add(value.text.trim()), value));

@@ -65,6 +65,18 @@ test('no header only passes on another', () => {
   assert.deepEqual(filesWith(/^(\s*#(pragma once|include .*))*\s*$/), []);
 });
 
+test("the front end's modules import one another in no circle", () => {
+  const importsOf = (path) =>
+    [...readFileSync(join(ROOT, 'static', path), 'utf8').matchAll(/^(?:import|\}).* from '(.+)';/gm)].map(([, to]) => join(dirname(path), to));
+  const followed = new Set();
+  const follow = (path, way) => {
+    assert.ok(!way.includes(path), [...way, path].join(' imports '));
+    if (!followed.has(path)) for (const next of importsOf(path)) follow(next, [...way, path]);
+    followed.add(path);
+  };
+  for (const path of pathsUnder('static', /\.js$/)) follow(path, []);
+});
+
 test(`no folder has over ${MOST_SOURCES} sources`, () => {
   const counts = new Map();
   for (const top of ['server', 'static'])

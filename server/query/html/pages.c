@@ -147,23 +147,20 @@ static void save_lists(const SavedRun *run, const char *by) {
 }
 
 /* Returns the share, in percent, under which calls are left out. */
-static double save_call_tree(const SavedRun *run, const char *direction, gboolean with_loops) {
+static double save_call_tree(SavedFile *file, Question question, const char *settings) {
     const cJSON *tree = NULL;
     double least = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(LEAST_PERCENTS) && (!i || count_of(tree, "nodes") == MOST_CALLS); i++)
-        tree = saved_file_ask(run->file, RUN_ROUTE(query_calls, "/calls", run->id),
-                              "direction=%s&limit=%d&min_percent=%g%s", direction, MOST_CALLS,
-                              least = LEAST_PERCENTS[i], with_loops ? "&loops=1" : "");
-    saved_file_keep(run->file);
+        tree = saved_file_ask(file, question, "limit=%d&min_percent=%g%s", MOST_CALLS, least = LEAST_PERCENTS[i], settings);
+    saved_file_keep(file);
     return least;
 }
 
 static void save_calls(const SavedRun *run, gboolean has_loops) {
+    static const char *const WAYS[] = {"&direction=down", "&direction=up", "&direction=down&loops=1", "&direction=up&loops=1"};
     double least = 0;
-    for (int with_loops = FALSE; with_loops <= has_loops; with_loops++) {
-        least = fmax(least, save_call_tree(run, "down", with_loops));
-        least = fmax(least, save_call_tree(run, "up", with_loops));
-    }
+    for (int i = 0; i < (has_loops ? 4 : 2); i++)
+        least = fmax(least, save_call_tree(run->file, RUN_ROUTE(query_calls, "/calls", run->id), WAYS[i]));
     if (least > 0)
         saved_file_leave_out(run->file, "In the call trees of %s, some calls under %g%% of the run.",
                              run->name, least);
@@ -278,7 +275,7 @@ typedef struct {
     const char *settings;
     GArray *ids; /* gint64: each column's first run, from the baseline and the focus on */
     guint run_count;
-    gboolean has_loops, has_totals;
+    gboolean has_loops, has_totals, has_calls;
     GString *metrics; /* the keys of those that some run has */
 } SavedComparison;
 
@@ -294,6 +291,7 @@ static void add_metric_keys(GString *keys, const cJSON *metrics) {
 /* Fills in the rest of `saved`, and returns a title for it. */
 static char *save_compared_runs(SavedComparison *saved) {
     const cJSON *reply = saved_file_ask(saved->file, COMPARISON, "limit=0%s", saved->settings);
+    saved->has_calls = cJSON_IsTrue(member(reply, "has_call_paths"));
     saved->has_totals = cJSON_IsTrue(member(reply, "has_callers")) && !strstr(saved->settings, "=symbol") &&
                         !strstr(saved->settings, "=exact");
     int baseline = (int)known_or(json_get_number(reply, "baseline"), 0);
@@ -362,6 +360,9 @@ gboolean query_comparison_html(Request *request, GError **error) {
         save_compared_rows(&saved, by, FALSE);
     if (saved.has_totals)
         save_compared_rows(&saved, COMPARE_FUNCTIONS, TRUE);
+    double least = saved.has_calls ? save_call_tree(file, (Question){query_compared_calls, "/compare/calls"}, settings) : 0;
+    if (least > 0)
+        saved_file_leave_out(file, "In the compared call tree, calls under %g%% of the runs.", least);
     save_runs_own_pages(&saved);
     saved_file_leave_out(file,
                          "What needs the server: other runs, baselines, pairings and margins, and CSV.");

@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "base/cancel.h"
-
-#define STATIC_FOLDER "/loopscope/static/"
+#include "base/embedded.h"
 
 /* In base 64 this is 2.7 MB. */
 #define ROOMY_BYTES 2000000
@@ -31,26 +30,6 @@ static void pack(SavedFile *file) {
     g_string_truncate(file->json, 0);
 }
 
-/* The text lasts as long as the program. */
-static const char *static_text(const char *path) {
-    g_autofree char *name = g_strconcat(STATIC_FOLDER, path, NULL);
-    g_autoptr(GBytes) content = g_resources_lookup_data(name, 0, NULL);
-    return g_bytes_get_data(content, NULL);
-}
-
-/* NOLINTNEXTLINE(misc-no-recursion) */
-static void write_static_files(Writer *writer, const char *folder) {
-    g_autofree char *whole = g_strconcat(STATIC_FOLDER, folder, NULL);
-    g_auto(GStrv) names = g_resources_enumerate_children(whole, 0, NULL);
-    for (char **name = names; *name; name++) {
-        g_autofree char *path = g_strconcat(folder, *name, NULL);
-        if (g_str_has_suffix(path, "/"))
-            write_static_files(writer, path);
-        else
-            write_text(writer, path, static_text(path));
-    }
-}
-
 SavedFile *saved_file_new(Store *store, gboolean with_code) {
     SavedFile *file = g_new(SavedFile, 1);
     *file = (SavedFile){store,
@@ -65,7 +44,9 @@ SavedFile *saved_file_new(Store *store, gboolean with_code) {
     file->writer = writer_new_json(file->json);
     write_object(file->writer, NULL);
     write_object(file->writer, "files");
-    write_static_files(file->writer, "");
+    g_autoptr(GPtrArray) paths = static_paths();
+    for (guint i = 0; i < paths->len; i++)
+        write_text(file->writer, paths->pdata[i], static_text(paths->pdata[i]));
     write_object_end(file->writer);
     write_object(file->writer, "replies");
     pack(file);
@@ -98,9 +79,8 @@ static gboolean remove_code(cJSON *value) {
         if (is_list && g_strv_contains(LISTINGS, member->string)) {
             cJSON_Delete(g_steal_pointer(&member->child));
             has_removed = TRUE;
-        } else if (is_list && g_str_equal(member->string, "lines")) {
-            for (cJSON *line = member->child; line; line = line->next)
-                cJSON_DeleteItemFromObjectCaseSensitive(line, "text");
+        } else if (cJSON_HasObjectItem(member, "line") && json_get_text(member, "text")) {
+            cJSON_DeleteItemFromObjectCaseSensitive(member, "text");
             has_removed = TRUE;
         } else {
             has_removed |= remove_code(member);

@@ -1,7 +1,7 @@
 import { fill, h } from '../dom.js';
+import { errorText } from '../format.js';
 import { button } from './controls.js';
 import { notice, spacer, toolbar } from './layout.js';
-import { errorText } from './states.js';
 
 /** @import { Child } from '../dom.js' */
 

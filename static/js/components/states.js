@@ -1,6 +1,7 @@
 /* What stands in for content that is loading, absent or out of reach. Each says what to do next. */
 import { ApiError, NOT_SAVED } from '../api.js';
 import { h } from '../dom.js';
+import { errorText } from '../format.js';
 import { HOME, currentQuery, queryString, saved } from '../url.js';
 import { button, linkButton } from './controls.js';
 import { toolbar } from './layout.js';
@@ -20,15 +21,6 @@ export function loadingState(text = 'Loading…') {
 export function emptyState(title, advice, ...actions) {
   const buttons = actions.length > 0 && toolbar(...actions);
   return h('div', { class: 'state' }, h('h2', null, title), h('p', null, advice), buttons);
-}
-
-/**
- * An error's message as a sentence.
- * @param {unknown} error
- */
-export function errorText(error) {
-  const message = error instanceof Error ? error.message : String(error);
-  return /[.!?]$/.test(message) ? message : `${message}.`;
 }
 
 /** @type {Record<number, [string, string]>} */

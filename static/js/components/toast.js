@@ -1,6 +1,6 @@
 /* One short message at a time, at the foot of the window. */
 import { fill, h } from '../dom.js';
-import { errorText } from './states.js';
+import { errorText } from '../format.js';
 
 const BRIEF_MS = 3000;
 const LONG_MS = 12000;

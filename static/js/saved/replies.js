@@ -11,9 +11,9 @@ const EXTENT = ['limit', 'min_coverage', 'min_percent', 'metrics'];
 /** What the routes of one run assume, or the pages always send. */
 const USUAL = ['by=symbol', 'by=thread', 'basis=auto', 'level=all', 'limited_by=all'];
 
-/** What `listPage` and `zoomCalls` can do to a saved reply. */
+/** What `listPage` and `zoomCalls` can do to a saved reply, or makes no difference to it. */
 const OF_LISTS = ['offset', 'sort', 'q', 'module', 'level', 'limited_by', 'only', 'locate'];
-const OF_CALLS = ['root', 'depth', 'q'];
+const OF_CALLS = ['root', 'depth', 'q', 'by', 'time'];
 
 /**
  * @param {string} address

@@ -3,9 +3,8 @@ import { ApiError, get } from '../../api.js';
 import { compareHref } from '../../components/compare-link.js';
 import { linkButton } from '../../components/controls.js';
 import { answer, card, notice, spacer, strong, toolbar } from '../../components/layout.js';
-import { errorText } from '../../components/states.js';
 import { h } from '../../dom.js';
-import { count, plural } from '../../format.js';
+import { count, errorText, plural } from '../../format.js';
 import { href } from '../../url.js';
 
 /** @import { List, RunSummary } from '../../types.js' */
