@@ -19,16 +19,7 @@ static const char *match_fixed(const char **pattern, const char *text) {
     return text;
 }
 
-/* A quick no, which is the answer for most patterns of a list. Of the wildcards, only "^" is past "=". */
-static inline gboolean starts_otherwise(const char *pattern, const char *text) {
-    while (*pattern == *text && (*pattern >= '_' || *pattern == '.'))
-        pattern++, text++;
-    return *pattern != *text && *pattern > '=' && *pattern != '^';
-}
-
 const char *pattern_prefix(const char *pattern, const char *text) {
-    if (starts_otherwise(pattern, text))
-        return NULL;
     text = match_fixed(&pattern, text);
     return text && *pattern ? text + strlen(text) : text;
 }
@@ -62,7 +53,7 @@ gboolean pattern_matches(const char *pattern, const char *text, Capture *capture
 
 gboolean any_pattern_matches(const char *const *patterns, const char *text) {
     for (; patterns && *patterns; patterns++)
-        if (!starts_otherwise(*patterns, text) && pattern_matches(*patterns, text, NULL))
+        if (!pattern_starts_otherwise(*patterns, text) && pattern_matches(*patterns, text, NULL))
             return TRUE;
     return FALSE;
 }

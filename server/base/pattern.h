@@ -21,3 +21,10 @@ gboolean any_pattern_matches(const char *const *patterns, const char *text);
 /* Returns the end of the match that starts at `text`, or NULL. The pattern has no "*" or "=", except that a
  * last "*" takes the rest. */
 const char *pattern_prefix(const char *pattern, const char *text);
+
+/* A quick no, which is the answer for most patterns of a list. Of the wildcards, only "^" is past "=". */
+static inline gboolean pattern_starts_otherwise(const char *pattern, const char *text) {
+    while (*pattern == *text && (*pattern >= '_' || *pattern == '.'))
+        pattern++, text++;
+    return *pattern != *text && *pattern > '=' && *pattern != '^';
+}

@@ -149,6 +149,35 @@ static const char *without_c_prefixes(const char *name) {
     return name + (g_str_has_prefix(name, "libc_") ? strlen("libc_") : 0);
 }
 
+/* How the `linked` patterns begin, which rules out nearly every name at once. */
+typedef struct {
+    guint8 pairs[G_MAXUINT8 + 1]; /* by a hash of the first two characters, which are no wildcards */
+    const char *others[G_N_ELEMENTS(KINDS)]; /* the few that start with "*", up to a NULL */
+} Openings;
+
+static guint8 opening_of(const char *text) {
+    return (guint8)(*text ? text[0] * 33 + text[1] : 0);
+}
+
+static gpointer collect_openings(gpointer unused G_GNUC_UNUSED) {
+    static Openings openings;
+    gsize others = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
+        for (const char *const *pattern = KINDS[i].linked; pattern && *pattern; pattern++)
+            if (strcspn(*pattern, "*=#%^") >= 2)
+                openings.pairs[opening_of(*pattern)] = TRUE;
+            else
+                openings.others[others++] = *pattern;
+    g_assert(others < G_N_ELEMENTS(openings.others));
+    return &openings;
+}
+
+static gboolean may_be_linked(const char *name) {
+    static GOnce once = G_ONCE_INIT;
+    const Openings *openings = g_once(&once, collect_openings, NULL);
+    return openings->pairs[opening_of(name)] || any_pattern_matches(openings->others, name);
+}
+
 CodeKind function_kind(CodeKind module, const char *symbol) {
     gboolean in_c_library = module == CODE_C_LIBRARY || module == CODE_SYSTEM;
     if (!symbol || module == CODE_KERNEL || module == CODE_OPENMP || module == CODE_MPI)
@@ -157,6 +186,8 @@ CodeKind function_kind(CodeKind module, const char *symbol) {
     gsize length = MIN(strcspn(symbol, in_c_library ? "@." : "@"), LONGEST_NAME);
     memcpy(name, symbol, length);
     name[length] = '\0';
+    if (!in_c_library && !may_be_linked(name))
+        return module;
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
         CodeKind kind = KINDS[i].kind;
         gboolean is_runtime = kind == CODE_OPENMP || kind == CODE_MPI;

@@ -176,7 +176,7 @@ static guint suffix_decorations(const char *text) {
     while (*text) {
         const char *end = NULL;
         for (const NameRule *rule = SUFFIXES; !end && rule < SUFFIXES + G_N_ELEMENTS(SUFFIXES); rule++) {
-            end = pattern_prefix(rule->pattern, text);
+            end = pattern_starts_otherwise(rule->pattern, text) ? NULL : pattern_prefix(rule->pattern, text);
             if (end && *end && *end != '.' && *end != '$')
                 end = NULL;
             decorations |= end ? rule->decoration : 0;

@@ -22,7 +22,7 @@ PackedRows *packed_rows_new(guint32 layout) {
     PackedRows *packed = g_new(PackedRows, 1);
     *packed = (PackedRows){layout, g_string_new(NULL),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref), ZSTD_createCCtx()};
-    ZSTD_CCtx_setParameter(packed->compressor, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(packed->compressor, ZSTD_c_compressionLevel, -1);
     ZSTD_CCtx_setParameter(packed->compressor, ZSTD_c_checksumFlag, 1);
     return packed;
 }

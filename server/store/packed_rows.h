@@ -11,7 +11,7 @@ PackedRows *packed_rows_new(guint32 layout);
 void packed_rows_free(PackedRows *packed);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PackedRows, packed_rows_free)
 
-#define MOST_PACKED_CELLS 128
+#define MOST_PACKED_CELLS 80
 
 /* All functions come before the first loop. */
 void packed_rows_add(PackedRows *packed, RowKind kind, const DbValue *cells, guint count);

@@ -2,7 +2,7 @@
 
 /* A row's place and state. Node 0 is the root, then come the functions, the loops and the group. */
 typedef struct {
-    guint first_child; /* into Walk.children */
+    guint first_child; /* into TreeWalk.children */
     guint child_count;
     guint is_match : 1;
     guint holds_match : 1;
@@ -19,18 +19,18 @@ typedef struct {
     Row **children;
     GHashTable *listed; /* the words of TreeQuery.open */
     gboolean open_all;
-} Walk;
+} TreeWalk;
 
-static guint count_rows(const Walk *walk) {
+static guint count_rows(const TreeWalk *walk) {
     return run_row_count(walk->run) + (walk->tree->group ? 1 : 0);
 }
 
-static Row *row_at(const Walk *walk, guint index) {
+static Row *row_at(const TreeWalk *walk, guint index) {
     return index < run_row_count(walk->run) ? run_row(walk->run, index) : walk->tree->group;
 }
 
 /* NULL stands for the root. */
-static Node *node_of(const Walk *walk, const Row *row) {
+static Node *node_of(const TreeWalk *walk, const Row *row) {
     if (!row)
         return &walk->nodes[0];
     if (row == walk->tree->group)
@@ -38,7 +38,7 @@ static Node *node_of(const Walk *walk, const Row *row) {
     return &walk->nodes[row->id + (row->kind == ROW_LOOP ? walk->run->functions->len : 0)];
 }
 
-static const Row *row_above(const Walk *walk, const Row *row) {
+static const Row *row_above(const TreeWalk *walk, const Row *row) {
     if (row->kind == ROW_FUNCTION)
         return NULL;
     if (row->parent)
@@ -69,12 +69,12 @@ static Row *make_group(const Run *run) {
     return group;
 }
 
-static gboolean passes(const Walk *walk, const Row *row) {
+static gboolean passes(const TreeWalk *walk, const Row *row) {
     double coverage = known_or(row_get(row, METRIC_COVERAGE), row_get(row, METRIC_SELF_COVERAGE));
     return row != walk->tree->group && row_passes(row, &walk->query->filter, coverage);
 }
 
-static gboolean is_under_match(const Walk *walk, const Row *row) {
+static gboolean is_under_match(const TreeWalk *walk, const Row *row) {
     while ((row = row_above(walk, row)))
         if (node_of(walk, row)->is_match)
             return TRUE;
@@ -92,7 +92,7 @@ static gboolean is_found(const Search *search, const Row *row) {
     return !search_is_met(search, in_function) && search_is_met(search, own | in_function);
 }
 
-static void mark_matches(Walk *walk) {
+static void mark_matches(TreeWalk *walk) {
     for (guint i = 0; i < count_rows(walk); i++) {
         const Row *row = row_at(walk, i);
         if (!passes(walk, row) || !is_found(walk->search, row))
@@ -103,7 +103,7 @@ static void mark_matches(Walk *walk) {
     }
 }
 
-static void mark_shown(Walk *walk) {
+static void mark_shown(TreeWalk *walk) {
     for (guint i = 0; i < count_rows(walk); i++) {
         const Row *row = row_at(walk, i);
         if (!passes(walk, row) ||
@@ -117,7 +117,7 @@ static void mark_shown(Walk *walk) {
     }
 }
 
-static void collect_children(Walk *walk) {
+static void collect_children(TreeWalk *walk) {
     guint next = 0;
     for (guint i = 0; i <= count_rows(walk); i++) {
         walk->nodes[i].first_child = next;
@@ -133,7 +133,7 @@ static void collect_children(Walk *walk) {
 }
 
 /* From the hottest function that has loops, down through the hottest child, while that has any time. */
-static void open_hot_path(Walk *walk) {
+static void open_hot_path(TreeWalk *walk) {
     for (Node *node = node_of(walk, NULL); node;) {
         const Row *hottest = NULL;
         for (guint i = 0; i < node->child_count; i++) {
@@ -148,12 +148,12 @@ static void open_hot_path(Walk *walk) {
     }
 }
 
-static void open_ancestors(Walk *walk, const Row *row) {
+static void open_ancestors(TreeWalk *walk, const Row *row) {
     while (row && (row = row_above(walk, row)))
         node_of(walk, row)->is_opened = TRUE;
 }
 
-static gboolean is_open(const Walk *walk, const Row *row) {
+static gboolean is_open(const TreeWalk *walk, const Row *row) {
     const Node *node = node_of(walk, row);
     if (node->child_count == 0)
         return FALSE;
@@ -167,7 +167,7 @@ static gboolean is_open(const Walk *walk, const Row *row) {
 }
 
 /* Recursion is bounded by the nesting limit. NOLINTNEXTLINE(misc-no-recursion) */
-static void add_children(Walk *walk, const Node *parent, guint depth) {
+static void add_children(TreeWalk *walk, const Node *parent, guint depth) {
     Row **children = walk->children + parent->first_child;
     sort_rows(children, parent->child_count, walk->query->lines_needed, walk->query->order);
     for (guint i = 0; i < parent->child_count; i++) {
@@ -190,7 +190,7 @@ Tree *tree_flatten(const Run *run, const TreeQuery *query) {
     g_autofree Row **children = g_new0(Row *, run_row_count(run) + 1);
 
     g_autoptr(Search) search = search_new(query->filter.search);
-    Walk walk = {run, query, search, tree, nodes, children, listed, g_hash_table_contains(listed, "all")};
+    TreeWalk walk = {run, query, search, tree, nodes, children, listed, g_hash_table_contains(listed, "all")};
     if (search)
         mark_matches(&walk);
     mark_shown(&walk);

@@ -32,9 +32,15 @@ static const char *skip_operator(const char *text, const char *at) {
 /* Returns the place after the bracket that closes the one at `at`, or the text's end. Within round brackets,
  * "<" and ">" may be comparisons, so they do not count there. */
 static const char *skip_brackets(const char *text, const char *at) {
+    static const guint8 MATTERS[G_MAXUINT8 + 1] = {[0] = 1,   ['o'] = 1, ['('] = 1, [')'] = 1, ['['] = 1,
+                                                   [']'] = 1, ['{'] = 1, ['}'] = 1, ['<'] = 1, ['>'] = 1};
     guint round = 0, angle = 0;
     do {
-        const char *after_operator = skip_operator(text, at);
+        while ((round || angle) && !MATTERS[(guint8)*at])
+            at++;
+        if (!*at)
+            break;
+        const char *after_operator = at[0] == 'o' && at[1] == 'p' ? skip_operator(text, at) : at;
         if (after_operator != at) {
             at = after_operator;
             continue;
@@ -61,7 +67,7 @@ static const char *scope_continues(const char *at) {
 
 Signature signature_parse(const char *text) {
     const char *name = text, *at = text;
-    while (*at) {
+    while (*(at += strcspn(at, "o(<[{ "))) {
         const char *next = skip_operator(text, at);
         if (next == at)
             next = strchr("(<[{", *at) ? skip_brackets(text, at) : at + 1;
