@@ -6,15 +6,16 @@
 #include "base/pattern.h"
 
 /* A module becomes a function, which runs when it is first imported and returns its exports. */
-static const char LOADER[] = "const modules = new Map(), exported = new Map();\n"
-                             "function use(url) {\n"
-                             "  const resolve = (path) => new URL(path, url).href;\n"
-                             "  const now = (path) => use(resolve(path));\n"
-                             "  if (!exported.has(url))\n"
-                             "    exported.set(url, modules.get(url)(now, async (path) => now(path), resolve));\n"
-                             "  return exported.get(url);\n"
-                             "}\n"
-                             "const define = (path, body) => modules.set(new URL(`../${path}`, import.meta.url).href, body);\n";
+static const char LOADER[] =
+    "const modules = new Map(), exported = new Map();\n"
+    "function use(url) {\n"
+    "  const resolve = (path) => new URL(path, url).href;\n"
+    "  const now = (path) => use(resolve(path));\n"
+    "  if (!exported.has(url))\n"
+    "    exported.set(url, modules.get(url)(now, async (path) => now(path), resolve));\n"
+    "  return exported.get(url);\n"
+    "}\n"
+    "const define = (path, body) => modules.set(new URL(`../${path}`, import.meta.url).href, body);\n";
 
 /* "import { a, b } from './x.js';", on one line or several. Returns its end. */
 static const char *add_import(GString *script, const char *start) {
@@ -28,7 +29,8 @@ static const char *add_import(GString *script, const char *start) {
 
 /* Returns what follows the word "export". */
 static const char *add_export(GString *exports, const char *start) {
-    static const char *const DECLARATIONS[] = {"const ", "class ", "function ", "function* ", "async function ", "async function* "};
+    static const char *const DECLARATIONS[] = {"const ",     "class ",          "function ",
+                                               "function* ", "async function ", "async function* "};
     const char *declaration = start + strlen("export ");
     for (gsize i = 0; i < G_N_ELEMENTS(DECLARATIONS); i++)
         if (g_str_has_prefix(declaration, DECLARATIONS[i])) {
@@ -51,8 +53,8 @@ static void add_module(GString *script, const char *path) {
     }
     g_string_replace(body, " import(", " $import(", 0);
     g_string_replace(body, "import.meta.resolve(", "$resolve(", 0);
-    g_string_append_printf(script, "define('%s', ($use, $import, $resolve) => {\n%sreturn { %s};\n});\n", path,
-                           body->str, exports->str);
+    g_string_append_printf(script, "define('%s', ($use, $import, $resolve) => {\n%sreturn { %s};\n});\n",
+                           path, body->str, exports->str);
 }
 
 GBytes *bundle_modules(void) {

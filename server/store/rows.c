@@ -150,7 +150,8 @@ static void look_ahead(const GPtrArray *rows, guint at) {
     };
     if (at + 2 * AHEAD >= rows->len)
         return;
-    for (gsize offset = 0; offset <= sizeof(Row) + FUNCTION_METRIC_COUNT * sizeof(double); offset += CACHE_LINE)
+    for (gsize offset = 0; offset <= sizeof(Row) + FUNCTION_METRIC_COUNT * sizeof(double);
+         offset += CACHE_LINE)
         __builtin_prefetch((const char *)rows->pdata[at + 2 * AHEAD] + offset);
     const char *name = ((const Row *)rows->pdata[at + AHEAD])->name;
     for (gsize offset = 0; name && offset <= 2 * CACHE_LINE; offset += CACHE_LINE)

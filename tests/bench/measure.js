@@ -7,6 +7,9 @@ import { exchange, launch, temporaryFolder } from '../http/harness.js';
 
 const agent = new http.Agent({ keepAlive: true });
 
+/** A first request's time is the median over this many starts of the server. */
+export const RESTARTS = 5;
+
 export function median(values) {
   const sorted = [...values].sort((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

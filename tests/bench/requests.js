@@ -1,5 +1,5 @@
 // The requests that are timed. No two in a list are the same, so a cache of replies would not help.
-import { peakMemory, timeRequests } from './measure.js';
+import { RESTARTS, median, peakMemory, timeRequests } from './measure.js';
 import { withServer } from './stored.js';
 
 export const idsUpTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
@@ -14,10 +14,12 @@ export function rotations(runs, count) {
   return ids.slice(0, count).map((_, shift) => [...ids.slice(shift), ...ids.slice(0, shift)]);
 }
 
-function timeRoutes(data, routes, answerOf) {
+async function timeRoutes(data, routes, answerOf) {
+  const firsts = [];
+  while (firsts.length < RESTARTS - 1) firsts.push((await withServer(data, (api) => timeRequests([api + routes[0]]))).first);
   return withServer(data, async (api, server) => {
     const timing = await timeRequests(routes.map((route) => api + route));
-    return { ...timing, memory: peakMemory(server.child), answers: timing.replies.map(({ json }, i) => json.rows.map((row) => answerOf(row, i))) };
+    return { ...timing, first: median([...firsts, timing.first]), memory: peakMemory(server.child), answers: timing.replies.map(({ json }, i) => json.rows.map((row) => answerOf(row, i))) };
   });
 }
 
@@ -27,4 +29,10 @@ export function ourTop(data, requests) {
 
 export function ourChanges(data, selections) {
   return timeRoutes(data, selections.map((runs) => `/compare?runs=${runs}`), (row) => Math.max(...row.delta_s.map(Math.abs)));
+}
+
+/** One comparison in many orders, as pprof is asked about the one pair that it has loaded. */
+export function ourReorderings(data, runs) {
+  const sorts = ['name', ...['change', 'ratio', 'delta_s', ...runs.map((run) => `time_s:${run}`)].flatMap((key) => [key, `-${key}`])];
+  return timeRoutes(data, sorts.map((sort) => `/compare?runs=${runs}&sort=${sort}`), (row) => row.key);
 }

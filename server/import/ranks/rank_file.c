@@ -135,10 +135,10 @@ typedef struct {
     Report *report;
     char *text;
     GError *damage;
-} Part;
+} RankPart;
 
 static void part_free(gpointer data) {
-    Part *part = data;
+    RankPart *part = data;
     report_free(part->report);
     g_free(part->text);
     g_clear_error(&part->damage);
@@ -146,7 +146,7 @@ static void part_free(gpointer data) {
 }
 
 static void parse_part(gpointer data, G_GNUC_UNUSED gpointer unused) {
-    Part *part = data;
+    RankPart *part = data;
     g_autofree char *text = g_steal_pointer(&part->text);
     if (!text || !run_file_read_rank(part->rank->file->path, text, part->report, &part->damage))
         return;
@@ -155,8 +155,8 @@ static void parse_part(gpointer data, G_GNUC_UNUSED gpointer unused) {
         run_finish(run, &part->damage);
 }
 
-/* Returns the parts (Part) from `*next` on, which it passes. Parsing is most of the work, so threads share
- * it. */
+/* Returns the parts (RankPart) from `*next` on, which it passes. Parsing is most of the work, so threads
+ * share it. */
 static GPtrArray *read_parts(Bundle *bundle, const GArray *job, guint *next) {
     GPtrArray *parts = g_ptr_array_new_with_free_func(part_free);
     GThreadPool *parsers =
@@ -165,7 +165,7 @@ static GPtrArray *read_parts(Bundle *bundle, const GArray *job, guint *next) {
         const RankFile *rank = &g_array_index(job, RankFile, *next);
         if (*next > 0 && rank[-1].launch.rank == rank->launch.rank)
             continue; /* a copy */
-        Part *part = g_memdup2(&(Part){rank, report_new()}, sizeof(Part));
+        RankPart *part = g_memdup2(&(RankPart){rank, report_new()}, sizeof(RankPart));
         part->text = bundle_read_text(bundle, rank->file, part->report, &part->damage);
         bytes += MAX(rank->file->size, LEAST_FILE_BYTES);
         g_ptr_array_add(parts, part);
@@ -193,7 +193,7 @@ static gboolean merge_ranks(Bundle *bundle, const GArray *job, Report *report, G
         if (!bundle_has_room(bundle, bytes, error))
             return FALSE;
         for (guint i = 0; i < parts->len; i++) {
-            Part *part = g_ptr_array_index(parts, i);
+            RankPart *part = g_ptr_array_index(parts, i);
             if (part->damage && job->len == 1) {
                 g_propagate_error(error, g_steal_pointer(&part->damage));
                 return FALSE;

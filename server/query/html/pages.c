@@ -151,13 +151,15 @@ static double save_call_tree(SavedFile *file, Question question, const char *set
     const cJSON *tree = NULL;
     double least = 0;
     for (gsize i = 0; i < G_N_ELEMENTS(LEAST_PERCENTS) && (!i || count_of(tree, "nodes") == MOST_CALLS); i++)
-        tree = saved_file_ask(file, question, "limit=%d&min_percent=%g%s", MOST_CALLS, least = LEAST_PERCENTS[i], settings);
+        tree = saved_file_ask(file, question, "limit=%d&min_percent=%g%s", MOST_CALLS,
+                              least = LEAST_PERCENTS[i], settings);
     saved_file_keep(file);
     return least;
 }
 
 static void save_calls(const SavedRun *run, gboolean has_loops) {
-    static const char *const WAYS[] = {"&direction=down", "&direction=up", "&direction=down&loops=1", "&direction=up&loops=1"};
+    static const char *const WAYS[] = {"&direction=down", "&direction=up", "&direction=down&loops=1",
+                                       "&direction=up&loops=1"};
     double least = 0;
     for (int i = 0; i < (has_loops ? 4 : 2); i++)
         least = fmax(least, save_call_tree(run->file, RUN_ROUTE(query_calls, "/calls", run->id), WAYS[i]));
@@ -360,7 +362,9 @@ gboolean query_comparison_html(Request *request, GError **error) {
         save_compared_rows(&saved, by, FALSE);
     if (saved.has_totals)
         save_compared_rows(&saved, COMPARE_FUNCTIONS, TRUE);
-    double least = saved.has_calls ? save_call_tree(file, (Question){query_compared_calls, "/compare/calls"}, settings) : 0;
+    double least = saved.has_calls
+                       ? save_call_tree(file, (Question){query_compared_calls, "/compare/calls"}, settings)
+                       : 0;
     if (least > 0)
         saved_file_leave_out(file, "In the compared call tree, calls under %g%% of the runs.", least);
     save_runs_own_pages(&saved);

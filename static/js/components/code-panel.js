@@ -1,6 +1,6 @@
 /* A row's source beside its assembly. Both open at the hottest line. Pointing at a line of either marks its
  * counterparts in the other, and picking or scrolling brings them into sight. */
-import { classes, h, loadStylesheet } from '../dom.js';
+import { classes, h } from '../dom.js';
 import { count, known, sourcePlace } from '../format.js';
 import { saved } from '../url.js';
 import { kept } from '../visit.js';
@@ -15,8 +15,6 @@ import { kept } from '../visit.js';
 /** The most lines that a pane holds at first, around its hottest; a button shows the rest. */
 const FIRST_LINES = 3000;
 const SAMPLES = [{ key: 'samples', label: 'Samples', format: count }];
-
-await loadStylesheet('css/code-panel.css');
 
 /**
  * Assembly often names a file without its folder.

@@ -42,14 +42,14 @@ async function navigation(browser) {
   const theirPage = process.env.BENCH_ONEVIEW_PAGE;
   const data = theirPage ? temporaryFolder() : await storeRuns(profiles(1, 1700));
   if (theirPage) await output([BINARY, 'import', '--data', data, theirPage]);
-  const theirs = theirPage && (await timeNavigations(browser, pathToFileURL(theirPage).href, 'tr[id^="_tr_"]', { cached: true }));
   if (!theirPage) reportSkipped("a usable tree, against ONE View's page", 'BENCH_ONEVIEW_PAGE is not set');
   await withServer(data, async (api, server) => {
     const rows = (await server.get('/runs/1/tree?open=all&limit=1')).total.toLocaleString('en');
     for (const cached of [true, false]) {
       const work = `a usable tree of ${rows} rows${cached ? '' : ', first visit'}`;
       const ours = await timeNavigations(browser, `${server.url}?view=functions&run=1`, OUR_ROW, { cached });
-      if (theirs) reportAgainst(work, ours, "ONE View's page", theirs, cached ? 5 : undefined);
+      const theirs = theirPage && (await timeNavigations(browser, pathToFileURL(theirPage).href, 'tr[id^="_tr_"]', { cached }));
+      if (theirs) reportAgainst(work, ours, "ONE View's page", theirs, 5);
       else reportUnder(work, ours, 'ms');
     }
   });
@@ -96,7 +96,7 @@ async function timeActions(browser, url, label, actions) {
       if (action === 'Expand all') await page.evaluate(timeAction, ['Collapse']);
     }
     assert.ok(!times.includes(null), `${action} changed nothing`);
-    reportUnder(`${label}: ${action.toLowerCase()}`, median(times), 'ms', 100);
+    reportUnder(`${label}: ${action.toLowerCase()}`, median(times), 'ms', action === 'scroll' ? 80 : 100);
   }
   await page.close();
 }

@@ -28,7 +28,7 @@ async function timeImports(size) {
 
 export default async function importing() {
   const usual = await timeImports(200_000);
-  reportWithin('import of 200,000 rows: CPU', usual.ours, 'ms', '`sqlite3 .import`', usual.theirs, 2);
+  reportWithin('import of 200,000 rows: CPU', usual.ours, 'ms', '`sqlite3 .import`', usual.theirs, 1.5);
   const [small, large] = [await timeImports(99_000), await timeImports(990_000)];
   reportWithin('import of 990,000 rows: CPU', large.ours, 'ms', '99,000 rows', small.ours, 12);
 }

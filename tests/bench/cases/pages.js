@@ -4,25 +4,26 @@ import { assertAgree, median, reportAgainst, reportSkipped, reportUnder } from '
 import { datasette, datasetteChanges, datasetteTop } from '../peers/datasette.js';
 import { sqlPivot } from '../peers/pivots.js';
 import { go, pprofTop } from '../peers/pprof.js';
-import { ourChanges, ourTop, pairsOf, rotations, topRequests } from '../requests.js';
+import { ourChanges, ourReorderings, ourTop, pairsOf, rotations, topRequests } from '../requests.js';
 import { storeForPeers, storeRuns } from '../stored.js';
 
 const RUNS = 10;
 const PPROF_REQUESTS = 11;
 
-async function reportPeers(work, ours, withDatasette, withPprof) {
+async function reportPeers(work, ours, firstTarget, withDatasette, withPprof) {
   if (datasette) {
     const theirs = await withDatasette();
     ours.answers.forEach((answer, i) => assertAgree(answer, theirs.answers[i], `${work}, Datasette`));
     reportAgainst(work, ours.later, 'Datasette', theirs.later, 5);
-    reportAgainst(`${work}, first request`, ours.first, 'Datasette', theirs.first);
+    reportAgainst(`${work}, first request`, ours.first, 'Datasette', theirs.first, firstTarget);
   } else {
     reportSkipped(work, 'Datasette is not installed');
   }
   if (go) {
     const theirs = await withPprof();
     assertAgree(ours.answers[0], theirs.answer, `${work}, pprof`);
-    reportAgainst(work, ours.later, 'pprof', theirs.later, 30);
+    reportAgainst(work, ours.later, 'pprof', theirs.later, ours.again ? undefined : 30);
+    if (ours.again) reportAgainst(`${work}, in another order`, ours.again, 'pprof', theirs.later, 30);
   } else {
     reportSkipped(work, 'Go, which has pprof, is not installed');
   }
@@ -34,11 +35,12 @@ export default async function pages() {
   const { database } = await storeForPeers(runs);
 
   const top = await ourTop(data, topRequests(RUNS));
-  await reportPeers('top 200 of 10,000 functions', top, () => datasetteTop(database, topRequests(RUNS)),
+  await reportPeers('top 200 of 10,000 functions', top, 3, () => datasetteTop(database, topRequests(RUNS)),
     () => pprofTop(runs[0], null, PPROF_REQUESTS));
   reportUnder('top 200 of 10,000 functions, one run open: memory', (await ourTop(data, topRequests(1))).memory, 'MB', 50);
 
-  await reportPeers('two runs compared', await ourChanges(data, pairsOf(RUNS)), () => datasetteChanges(database, pairsOf(RUNS)),
+  const changes = { ...(await ourChanges(data, pairsOf(RUNS))), again: (await ourReorderings(data, [1, 2])).later };
+  await reportPeers('two runs compared', changes, 4, () => datasetteChanges(database, pairsOf(RUNS)),
     () => pprofTop(runs[1], runs[0], PPROF_REQUESTS));
 
   const ours = await ourChanges(data, rotations(RUNS, RUNS));

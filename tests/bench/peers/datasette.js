@@ -1,18 +1,23 @@
-import { timeRequests } from '../measure.js';
+import { RESTARTS, median, timeRequests } from '../measure.js';
 import { findProgram, withPeer } from './programs.js';
 
 export const datasette = findProgram('datasette');
 
 const serve = (database) => (port) => [datasette, 'serve', database, '-h', '127.0.0.1', '-p', String(port)];
 
+async function timeRoutes(database, routes) {
+  const firsts = [];
+  while (firsts.length < RESTARTS - 1) firsts.push((await withPeer(serve(database), (url) => timeRequests([url + routes[0]]))).first);
+  const timing = await withPeer(serve(database), (url) => timeRequests(routes.map((route) => url + route)));
+  return { ...timing, first: median([...firsts, timing.first]) };
+}
+
 /** Each request is {run, sort}. The answers are the sorted column. */
-export function datasetteTop(database, requests) {
-  return withPeer(serve(database), async (url) => {
-    const timing = await timeRequests(requests.map(({ run, sort }) =>
-      `${url}/runs/functions.json?run=${run}&_sort_desc=${sort}&_size=200&_nofacet=1&_nosuggest=1&_nocount=1`));
-    const answers = timing.replies.map(({ json }, i) => json.rows.map((row) => row[json.columns.indexOf(requests[i].sort)]));
-    return { ...timing, answers };
-  });
+export async function datasetteTop(database, requests) {
+  const timing = await timeRoutes(database, requests.map(({ run, sort }) =>
+    `/runs/functions.json?run=${run}&_sort_desc=${sort}&_size=200&_nofacet=1&_nosuggest=1&_nocount=1`));
+  const answers = timing.replies.map(({ json }, i) => json.rows.map((row) => row[json.columns.indexOf(requests[i].sort)]));
+  return { ...timing, answers };
 }
 
 const CHANGES = `
@@ -25,9 +30,7 @@ const CHANGES = `
   ORDER BY abs(delta) DESC LIMIT 200`;
 
 /** Each request is a pair of runs. The answers are the sizes of the changes. */
-export function datasetteChanges(database, pairs) {
-  return withPeer(serve(database), async (url) => {
-    const timing = await timeRequests(pairs.map(([a, b]) => `${url}/runs.json?${new URLSearchParams({ sql: CHANGES, a, b })}`));
-    return { ...timing, answers: timing.replies.map(({ json }) => json.rows.map((row) => Math.abs(row.at(-1)))) };
-  });
+export async function datasetteChanges(database, pairs) {
+  const timing = await timeRoutes(database, pairs.map(([a, b]) => `/runs.json?${new URLSearchParams({ sql: CHANGES, a, b })}`));
+  return { ...timing, answers: timing.replies.map(({ json }) => json.rows.map((row) => Math.abs(row.at(-1)))) };
 }
