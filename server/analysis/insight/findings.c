@@ -145,7 +145,7 @@ static const Run *functions_beside(const Costs *costs, const Row *about) {
         return run_as_written(costs);
     gboolean is_symbol =
         about->id <= costs->run->functions->len && run_function(costs->run, about->id - 1) == about;
-    return is_symbol ? costs->run : costs->source;
+    return is_symbol || !costs->source ? costs->run : costs->source;
 }
 
 /* The rules are about time, and say nothing of bytes or cache misses. */

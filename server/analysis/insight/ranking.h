@@ -8,7 +8,7 @@
 #define LEAST_SAVING_PERCENT 1.0
 #define LEAST_PART_PERCENT 0.1
 
-void finding_clear(gpointer finding);
+void finding_clear(gpointer data);
 int largest_saving_first(gconstpointer a, gconstpointer b);
 
 /* Takes over what the findings in `found` hold, of which there are some hundreds at most. Returns them as

@@ -17,7 +17,7 @@ gboolean worth_saving(const RuleCase *at, Finding *finding, double cost) {
 }
 
 gboolean loop_saves(const RuleCase *at, Finding *finding, double share) {
-    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * share) &&
+    return worth_saving(at, finding, cost_on_mean_thread(at->costs, at->row) * (share > 1 ? 1 : share)) &&
            row_may_be_own(at->row);
 }
 

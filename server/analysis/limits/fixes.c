@@ -51,8 +51,7 @@ static gboolean walks_across_rows(const FixCase *at) {
         ": the first index must change fastest.", INTERCHANGE_RISK, TRUE
 #define RECORDS_FIX                                                                                          \
     "Keep the fields that this loop uses in arrays of their own or, if it walks down a column, swap it "     \
-    "with "                                                                                                  \
-    "the loop around it.",                                                                                   \
+    "with the loop around it.",                                                                              \
         .opens_vectors = TRUE
 
 static const Fix STRIDE_FIXES[] = {{walks_across_rows, NULL, ROWS_FIX}, {NULL, NULL, RECORDS_FIX}};
@@ -206,16 +205,14 @@ static const Fix MATH_FIXES[] = {
      "calls whose arguments do not change out of the loop."},
     {calls_pow, NULL,
      "If the exponent is a whole number or a half, write a product or `sqrt`. Otherwise let the compiler "
-     "call "
-     "a vector version{vector_math}.",
+     "call a vector version{vector_math}.",
      .risk = "Results may differ in the last digits."},
     {could_ask_clang, NULL,
      "Let the compiler call glibc's vector version: {native}-fveclib=libmvec -fno-math-errno.",
      .risk = "The vector versions may be 4 units off in the last place, and do not set `errno`."},
     {could_ask_gcc, NULL,
      "Let the compiler call glibc's vector version: build this file with {o3}{native}-ffast-math, and link "
-     "without "
-     "-ffast-math.",
+     "without -ffast-math.",
      .risk = "That flag also reorders arithmetic, and assumes that no value is NaN or infinite."},
     {NULL, NULL,
      "Give the call a simple loop of its own, so that the compiler can use a vector version, and move calls "
@@ -321,7 +318,9 @@ static const Fix SCALAR_FIXES[] = {
      "No value was seen to pass between its iterations, so the compiler may fear that its arrays overlap "
      "({report} tells). If they do not, say so",
      SIMD_IN_C, SIMD_IN_FORTRAN, SIMD_RISK, TRUE},
-    {NULL, NULL, "Ask the compiler what stops it ({report}). If the iterations are independent, say so",
+    {NULL, NULL,
+     "Ask the compiler what stops it ({report}); `loopscope remarks` puts its log on the loops. If the "
+     "iterations are independent, say so",
      " with `__restrict` or `omp simd`; a floating-point sum also needs a reduction clause.",
      " with `do concurrent` or `omp simd`; a floating-point sum also needs a reduction clause.", SIMD_RISK},
 };
