@@ -15,7 +15,7 @@ export function rankFile(rank, { work = 3, wait = 1, lines = [20], ...fields } =
     functions: rank.number % 2 ? [mpi, solve] : [solve, mpi],
     loops: [{
       number: 1, function: 1, nesting: 'known', file: 'tide.c', first_line: 20, last_line: 22, self_coverage: solve.coverage,
-      samples: work, thread_times: [[0, work]], working_set_bytes: 1000 * work, evidence: { trip_count: work },
+      samples: work, thread_times: [[0, work]], working_set_bytes: 1000 * work, gflops: work, evidence: { trip_count: work },
       source: lines.map((line) => ({ file: 'tide.c', line, text: `line ${line}`, samples: work / lines.length })),
     }],
     wall_s: total,

@@ -30,7 +30,7 @@ test('times, samples, listings and stacks add up, and a loop is described by its
     const { rows } = await server.get(`/runs/${id}/functions`);
     assert.deepEqual(rows.map((row) => [row.name, round(row.coverage), row.max_time_s, row.samples]), [['solve', 60, 8, 12], ['MPI_Wait', 40, 6, 8]]);
     const [loop, ...others] = (await server.get(`/runs/${id}/loops`)).rows;
-    assert.deepEqual([others, loop.name, round(loop.self_coverage), loop.speedup_balanced, loop.working_set_bytes], [[], 'solve', 60, 2, 8000]);
+    assert.deepEqual([others, loop.name, round(loop.self_coverage), loop.speedup_balanced, loop.working_set_bytes, loop.gflops], [[], 'solve', 60, 2, 8000, 12]);
     const { source } = await server.get(`/runs/${id}/rows/${loop.key}`);
     assert.deepEqual(source.map(({ line, samples }) => [line, samples]), [[20, 4], [21, 6], [22, 2]]);
     const sources = (await server.get(`/runs/${id}/functions?by=source&sort=-total_coverage`)).rows;

@@ -148,11 +148,30 @@ static void place_row(Run *run, Row *row, const Row *from) {
     row->place = (Region){run_text(run, from->place.file), from->place.first_line, from->place.last_line};
 }
 
+/* These rates are those of all a row's threads together: of this many, on average. Each thread is listed
+ * once. */
+static const MetricId JOINT_RATES[] = {METRIC_GFLOPS, METRIC_BANDWIDTH};
+
+static double threads_at_once(const Row *row) {
+    double all = 0, most = 0;
+    for (guint i = 0; row->thread_times && i < row->thread_times->len; i++) {
+        all += g_array_index(row->thread_times, ThreadTime, i).time_s;
+        most = fmax(most, g_array_index(row->thread_times, ThreadTime, i).time_s);
+    }
+    return most > 0 ? all / most : 1;
+}
+
+static void scale_rates(Row *row, double factor) {
+    for (size_t i = 0; i < G_N_ELEMENTS(JOINT_RATES); i++)
+        row_set(row, JOINT_RATES[i], row_get(row, JOINT_RATES[i]) * factor);
+}
+
 static void describe_row(Run *run, Row *row, const Row *from) {
     row_set(row, METRIC_GFLOPS, row_get(from, METRIC_GFLOPS));
     for (MetricId metric = FUNCTION_METRIC_COUNT; metric < METRIC_COUNT; metric++)
         if (metric != METRIC_SPEEDUP_BALANCED)
             row_set(row, metric, row_get(from, metric));
+    scale_rates(row, 1 / threads_at_once(from));
     row->bottlenecks = run_text(run, from->bottlenecks);
     g_clear_pointer(&row->evidence, evidence_unref);
     row->evidence = from->evidence ? evidence_ref(from->evidence) : NULL;
@@ -301,6 +320,7 @@ static void finish_rows(const RowSums *rows, double seconds) {
     for (guint i = 0; i < rows->sums->len; i++) {
         RowSum *sum = &g_array_index(rows->sums, RowSum, i);
         row_set(sum->row, counted_coverage(sum->row), 100 * sum->seconds / seconds);
+        scale_rates(sum->row, threads_at_once(sum->row));
         if (sum->categories) {
             g_clear_pointer(&sum->row->categories, g_array_unref);
             add_categories(&sum->row->categories, sum->categories, 1 / sum->seconds);

@@ -2,7 +2,7 @@
  * of them all.
  *
  * Threads are listed side by side; times, samples and call stacks add up. What was found out about a loop
- * holds only as a whole, so its evidence and rates are those of the rank that spent the most time in it. */
+ * holds only as a whole, so its evidence and speed are those of the rank that spent the most time in it. */
 #pragma once
 
 #include "model/run.h"
