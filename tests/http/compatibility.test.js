@@ -106,3 +106,10 @@ test('every version migrates to the schema of a new database', async (t) => {
       `The migrations up to ${version} have changed. If that one is not released, run tests/http/make-stored-fixtures.js.`);
   }
 });
+
+test('a stored loop gets its limit from the bottlenecks that version 1 kept', async (t) => {
+  const data = folderOfVersion(1);
+  execFileSync('sqlite3', [path.join(data, 'loopscope.db'), "UPDATE loops SET bottlenecks = 'micro-operation queue' WHERE cycles = 8"]);
+  const { rows } = await (await startServer(t, { data })).get('/runs/1/loops?limited_by=front_end');
+  assert.deepEqual(rows.map((row) => [row.cycles, row.limit_basis]), [[8, 'l1_model']]);
+});
