@@ -21,6 +21,6 @@ export default async function calls() {
   const work = 'a call tree of a million nodes';
   reportUnder(`${work}: open, first`, ours.opening.first, 'ms', 300);
   reportUnder(`${work}: zoom`, ours.zooming.later, 'ms', 100);
-  if (go) reportAgainst(`${work}: open, first`, ours.opening.first, 'pprof', (await pprofFlameGraph(file)).later, 10);
+  if (go) reportAgainst(`${work}: open, first`, ours.opening.first, 'pprof', await pprofFlameGraph(file), 10);
   else reportSkipped(`${work}, against pprof`, 'go is not installed');
 }

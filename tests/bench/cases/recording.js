@@ -16,14 +16,20 @@ while time.process_time() < float(sys.argv[1]):
 async function overhead() {
   const program = path.join(temporaryFolder(), 'sensors');
   await output(['gcc', '-O2', '-g', '-fopenmp-simd', path.join(ROOT, 'examples/sensors/sensors.c'), '-o', program]);
-  const timedProgram = ['bash', '-c', 'TIMEFORMAT="took %R"; { time "$0" 150; } 2>&1', program];
-  const elapsed = async (...before) => 1000 * Number(/took (\S+)/.exec(await output([...before, ...timedProgram]))[1]);
+  const timedProgram = ['bash', '-c', 'TIMEFORMAT="took %R %U %S"; { time "$0" 150; } 2>&1', program];
+  const measure = async (...before) => {
+    const [elapsed, user, system] = /took (.*)/.exec(await output([...before, ...timedProgram]))[1].split(' ').map((seconds) => 1000 * seconds);
+    return { elapsed, CPU: user + system };
+  };
   const [alone, recorded] = [[], []];
   for (let repeat = 0; repeat < REPEATS; repeat++) {
-    alone.push(await elapsed());
-    recorded.push(await elapsed(BINARY, 'record', '-o', `${program}.json`, '--'));
+    alone.push(await measure());
+    recorded.push(await measure(BINARY, 'record', '-o', `${program}.json`, '--'));
   }
-  reportWithin('a program under `record`: elapsed', median(recorded), 'ms', 'alone', median(alone), 1.05);
+  for (const kind of ['elapsed', 'CPU']) {
+    const [ours, theirs] = [recorded, alone].map((runs) => median(runs.map((run) => run[kind])));
+    reportWithin(`a program under \`record\`: ${kind}`, ours, 'ms', 'alone', theirs, 1.05);
+  }
 }
 
 async function analysis(work, seconds, options, peer) {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { protobuf } from '../../http/foreign-profiles.js';
 import { temporaryFolder } from '../../http/harness.js';
-import { output, timeRequests } from '../measure.js';
+import { output, timeRequests, timed } from '../measure.js';
 import { findProgram, withPeer } from './programs.js';
 
 export const go = findProgram('go');
@@ -51,8 +51,9 @@ export function writeCallTree({ names, nodes }) {
   return file;
 }
 
+/** Gives the time of one request, in ms. The reply is too large for a string. */
 export async function pprofFlameGraph(file) {
   const binary = (await output([go, 'tool', '-n', 'pprof'])).trim();
   const serve = (port) => [binary, `-http=127.0.0.1:${port}`, '-no_browser', '-symbolize=none', file];
-  return withPeer(serve, (url) => timeRequests(Array(3).fill(`${url}/ui/flamegraph`)));
+  return withPeer(serve, async (url) => (await timed(() => output(['curl', '-sf', '-o', '/dev/null', `${url}/ui/flamegraph`]))).ms);
 }
