@@ -97,7 +97,7 @@ export function reportAgainst(work, ms, peer, peerMs, least) {
 
 /** `most` is how many times the other figure ours may be. */
 export function reportWithin(work, value, unit, other, otherValue, most) {
-  printRow(work, `${figure(value)} ${unit}`, `${other} ${figure(otherValue)} ${unit}`, `${figure(value / otherValue)}x`,
+  printRow(work, `${figure(value)} ${unit}`, `${other} ${figure(otherValue)} ${unit}`, `${(value / otherValue).toPrecision(3)}x`,
     `at most ${most}x`, verdict(value / otherValue <= most));
 }
 

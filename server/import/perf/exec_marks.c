@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "import/perf/perf_tool.h"
+#include "import/perf/script_line.h"
 
 enum {
     RECORD_FINISHED_ROUND = 68,
@@ -146,8 +147,7 @@ static int copy_if_needed(FILE *file, const char *path) {
     PerfFileHeader header;
     guint64 sample_type = first_sample_type(file, &header);
     g_autoptr(GArray) execs = (sample_type & needed) == needed ? find_execs(path) : NULL;
-    /* Nothing was mapped before the command's own. */
-    if (!execs || execs->len < 2)
+    if (!execs || !execs->len)
         return -1;
     g_autofree char *name = NULL;
     int descriptor = g_file_open_tmp("loopscope-XXXXXX", &name, NULL);

@@ -2,13 +2,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "import/import.h"
 #include "import/importer.h"
 #include "import/labels.h"
-#include "import/perf/exec_marks.h"
+#include "import/perf/perf_samples.h"
 #include "import/perf/perf_tool.h"
 #include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
@@ -64,7 +63,9 @@ static gboolean finish(Run *run, const Profile *profile, GError **error) {
 static gboolean analyse(Report *report, const Script *script, const Profile *profile, const char *path,
                         const PerfOptions *options, GError **error) {
     Run *run = g_ptr_array_index(report->runs, 0);
-    g_autoptr(GHashTable) build_ids = perf_tool_build_ids(path, error);
+    /* perf would read the whole recording again to find none. */
+    g_autoptr(GHashTable) build_ids = script->lacks_build_ids ? g_hash_table_new(g_str_hash, g_str_equal)
+                                                              : perf_tool_build_ids(path, error);
     if (!build_ids)
         return FALSE;
     Recording recording = {path, build_ids, tasks_busiest_program(script->tasks), options->listings};
@@ -157,23 +158,12 @@ static GPtrArray *split_and_finish(const Report *whole, const Script *script, co
     return g_steal_pointer(&reports);
 }
 
-static Script *read_samples(const char *path, RecorderOutcome outcome, GError **error) {
-    if (!perf_tool_check_installed(error))
-        return NULL;
-    int copy = exec_marks_copy(path);
-    g_autofree char *copy_path = g_strdup_printf("/proc/%d/fd/%d", getpid(), copy);
-    Script *script = perf_tool_script(copy < 0 ? path : copy_path, path, outcome, error);
-    if (copy >= 0)
-        close(copy);
-    return script;
-}
-
 GPtrArray *perf_data_import(const char *path, const PerfOptions *options, GError **error) {
     static const PerfOptions DEFAULTS;
     options = options ? options : &DEFAULTS;
     g_autofree char *whole_path = g_canonicalize_filename(path, NULL);
     g_autoptr(Script) script =
-        read_samples(whole_path, options->outcome ? *options->outcome : UNKNOWN_OUTCOME, error);
+        perf_samples_read(whole_path, options->outcome ? *options->outcome : UNKNOWN_OUTCOME, error);
     if (!script)
         return NULL;
     if (script->profiles->len == 0) {

@@ -92,6 +92,12 @@ static char *complaint_of(const PerfOutput *output) {
     return g_strstrip(g_strndup(text, (gsize)MAX(size, 0)));
 }
 
+gboolean perf_output_finish(PerfOutput *output, char **complaint) {
+    gboolean has_succeeded = wait_for_perf(output);
+    *complaint = complaint_of(output);
+    return has_succeeded;
+}
+
 void perf_output_free(PerfOutput *output) {
     if (output->stream) {
         kill(output->perf, SIGKILL);
@@ -100,100 +106,6 @@ void perf_output_free(PerfOutput *output) {
     g_close(output->errors, NULL);
     g_free(output->line);
     g_free(output);
-}
-
-/* The same samples without their stacks, read only if one has lost its place. */
-typedef struct {
-    const char *path;
-    PerfOutput *output;
-} BareSamples;
-
-static char *find_bare_sample(gpointer data, int process, double time_s) {
-    BareSamples *bare = data;
-    const char *argv[] = {"perf",
-                          "script",
-                          "--force",
-                          "--input",
-                          bare->path,
-                          "--hide-call-graph",
-                          "--no-demangle",
-                          "--fields",
-                          "pid,tid,time,event,ip,sym,symoff,dso",
-                          NULL};
-    if (!bare->output)
-        bare->output = perf_output_open(argv, NULL);
-    ScriptLine line;
-    for (char *text; bare->output && (text = perf_output_line(bare->output));)
-        if (script_line_parse(g_strchomp(text), &line) && line.process == process && line.time_s == time_s)
-            return line.rest;
-    return NULL;
-}
-
-/* `complaint` gets perf's standard error if it fails, which the caller frees. */
-static Script *run_script(const char *path, const char *fields, RecorderOutcome outcome, char **complaint,
-                          GError **error) {
-    /* Inlining is left to libdw: perf misses most of it. Its default depth is 127. */
-    const char *argv[] = {"perf",
-                          "script",
-                          "--force",
-                          "--input",
-                          path,
-                          "--header",
-                          "--no-inline",
-                          "--max-stack",
-                          "8192",
-                          "--no-demangle",
-                          "--show-mmap-events",
-                          "--show-task-events",
-                          "--show-lost-events",
-                          "--fields",
-                          fields,
-                          NULL};
-    g_autoptr(PerfOutput) output = perf_output_open(argv, error);
-    g_autoptr(Script) script = script_new(TRUE);
-    BareSamples bare = {path};
-    script->find_place = find_bare_sample;
-    script->finder = &bare;
-    script->outcome = outcome;
-    tasks_set_ranks(script->tasks, outcome.local.ranks);
-    gboolean is_read = output != NULL;
-    for (char *line; is_read && (line = perf_output_line(output));)
-        is_read = script_read_line(script, line, error);
-    if (is_read)
-        script_close(script);
-    g_clear_pointer(&bare.output, perf_output_free);
-    if (!is_read)
-        return NULL;
-    if (!wait_for_perf(output)) {
-        *complaint = complaint_of(output);
-        return NULL;
-    }
-    g_autofree char *warnings = complaint_of(output);
-    script_read_complaint(script, warnings);
-    return g_steal_pointer(&script);
-}
-
-Script *perf_tool_script(const char *path, const char *shown_path, RecorderOutcome outcome, GError **error) {
-    g_autofree char *complaint = NULL;
-    Script *script = NULL;
-    /* `perf record --per-thread` takes no times, and registers come only if asked for. */
-    for (gboolean has_times = TRUE, has_registers = TRUE;;) {
-        g_autofree char *fields = g_strconcat("pid,tid,period,event,ip,sym,symoff,dso",
-                                              has_times ? ",time" : "", has_registers ? ",uregs" : "", NULL);
-        script = run_script(path, fields, outcome, &complaint, error);
-        if (complaint && has_times && strstr(complaint, "TIME attribute"))
-            has_times = FALSE;
-        else if (complaint && has_registers && strstr(complaint, "UREGS attribute"))
-            has_registers = FALSE;
-        else
-            break;
-        g_clear_pointer(&complaint, g_free);
-    }
-    if (complaint)
-        fail(error, ERROR_MALFORMED,
-             "`perf script` cannot read %s. If the recording was cut short, make it again.\n%s", shown_path,
-             complaint);
-    return script;
 }
 
 GHashTable *perf_tool_build_ids(const char *path, GError **error) {

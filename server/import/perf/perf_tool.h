@@ -1,7 +1,7 @@
 /* Runs the perf program, for the command line alone. No shell is involved. */
 #pragma once
 
-#include "import/perf/script.h"
+#include <glib.h>
 
 gboolean perf_tool_check_installed(GError **error);
 
@@ -15,11 +15,11 @@ char *perf_tool_help(const char *command);
 typedef struct PerfOutput PerfOutput;
 PerfOutput *perf_output_open(const char *const *argv, GError **error);
 char *perf_output_line(PerfOutput *output);
+
+/* After the last line: returns whether perf succeeded. The caller frees the end of its standard error. */
+gboolean perf_output_finish(PerfOutput *output, char **complaint);
 void perf_output_free(PerfOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PerfOutput, perf_output_free)
-
-/* Returns the samples of the recording at `path`, closed and with their offsets. The caller frees them. */
-Script *perf_tool_script(const char *path, const char *shown_path, RecorderOutcome outcome, GError **error);
 
 /* Returns the build id, in hex, that the recording holds for each path. The caller frees the table. */
 GHashTable *perf_tool_build_ids(const char *path, GError **error);

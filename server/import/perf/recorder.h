@@ -48,7 +48,8 @@ static inline gboolean was_interrupted(int wait_status) {
 gboolean recorder_run(char *const *command, const RecorderOptions *options, const char *path,
                       RecorderOutcome *outcome, GError **error);
 
-/* The rates that a recording steps down through. */
+/* The rates that a recording steps down through. Each has an event, named by this and its index. */
+#define RATE_EVENT_PREFIX "cpu-clock."
 enum {
     RATE_COUNT = 5
 };

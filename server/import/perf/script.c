@@ -149,7 +149,9 @@ static guint read_chain(Script *script) {
 
 static Counter place_without_chain(Script *script) {
     const OpenSample *open = &script->open;
-    char *text = script->find_place && is_known(open->line.time_s)
+    /* The search costs a third of the reading, which a stray sample is not worth. */
+    const guint64 stray = 2 + script->samples / 1000;
+    char *text = ++script->placeless_samples > stray && script->find_place && is_known(open->line.time_s)
                      ? script->find_place(script->finder, open->process, open->line.time_s)
                      : NULL;
     PrintedPlace place;
@@ -245,6 +247,9 @@ static void read_side_event(Script *script, const ScriptLine *line) {
         script->lost_events += g_ascii_strtoull(line->rest + strlen("lost "), NULL, 10);
     tasks_update(script->tasks, line);
     script->side_events++;
+    script->lacks_build_ids &= !strstr(line->rest, ">]: ");
+    script->execs +=
+        g_str_equal(line->event, SIDE_EVENT_PREFIX "COMM") && g_str_has_prefix(line->rest, "exec");
     if (script->mappings)
         mappings_update(script->mappings, line);
 }
@@ -293,6 +298,7 @@ static gboolean repeats_faster_rate(const Script *script) {
 
 static gboolean read_sample(Script *script, const ScriptLine *line, GError **error) {
     script->in_sample = TRUE;
+    script->samples++;
     if (line->is_idle || tasks_is_launcher(script->tasks, line->thread))
         return TRUE;
     Profile *profile = profile_of(script, line->event);
@@ -320,6 +326,7 @@ static void read_header(Script *script, char *text) {
         return;
     *colon = '\0';
     script->is_command_open = strcmp(g_strstrip(text), "cmdline") == 0;
+    script->lacks_build_ids |= strcmp(text, "missing features") == 0 && strstr(colon + 1, " BUILD_ID");
     if (script->is_command_open)
         g_string_assign(script->command, g_strchug(colon + 1));
     else if (g_strv_contains(KEPT, text))

@@ -6,9 +6,6 @@
 #include "import/perf/recorder.h"
 #include "import/perf/tasks.h"
 
-/* The events of `record`: see recorder.c. */
-#define RATE_EVENT_PREFIX "cpu-clock."
-
 /* A sample whose call chain may follow. */
 typedef struct {
     Profile *profile; /* NULL if there is none */
@@ -30,6 +27,7 @@ typedef struct {
     guint64 moduleless_samples; /* those with nothing but inlined frames at their address */
     guint64 lost_events;
     gboolean excludes_kernel;
+    gboolean lacks_build_ids; /* as a compressed recording does, unless its mappings have them */
     RecorderOutcome outcome;
     double lost_percent; /* of the samples, as perf's own warning says */
     Mappings *mappings;  /* NULL unless offsets in files are wanted */
@@ -39,7 +37,8 @@ typedef struct {
     gpointer finder;
     GHashTable *profile_index;
     RecentPlace *recent;
-    guint64 side_events;
+    guint64 side_events, execs;
+    guint64 samples, placeless_samples;
     OpenSample open;
     GPtrArray *chain;            /* the open sample's frames, innermost first */
     GHashTable *frames;          /* the text of a frame -> what it says */
