@@ -10,7 +10,7 @@ const CLOSING = { '(': ')', '<': '>', '[': ']', '{': '}' };
 
 // The first alternatives hold brackets that group nothing.
 const TOKEN =
-  /\(anonymous namespace\)|\boperator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?| [a-z]+)|->|[()<>[\]{}]|\w+|[^]/g;
+  /\(anonymous namespace\)|\.\(\*\w+\)|\boperator ?(?:\(\)|\[\]|<=>|<<=?|>>=?|->\*?|[<>]=?| [a-z]+)|->|[()<>[\]{}]|\w+|[^]/g;
 
 /**
  * Splits a name at its outermost brackets. A group that was cut short runs to the end.

@@ -9,6 +9,7 @@ import { choice, list, number, queryString } from '../../static/js/url.js';
 test('a name is folded only as far as it must be', () => {
   const name = 'double mesh::detail::Solver<float, 3>::relax<Jacobi>(Grid const&, int) const';
   assert.equal(shortName(name, 80), name);
+  assert.equal(shortName('compress/flate.(*compressor).findMatch', 20), 'compress/flate.(*compressor).findMatch');
   assert.equal(shortName(name, 62), 'double mesh::detail::Solver<float, 3>::relax<Jacobi>(…) const');
   assert.equal(shortName(name, 50), 'double mesh::detail::Solver<…>::relax<…>(…) const');
   assert.equal(shortName(name, 45), 'mesh::detail::Solver<…>::relax<…>(…) const');

@@ -68,7 +68,7 @@ function metricFiles(id, type, rows, { isBigEndian, isCompressed }) {
 
 /** A node has its own seconds by location, and its visits on each. */
 export const HEAT_TREE = {
-  name: 'main', file: 'heat.f90', line: 3, own: [1, 0, 1, 0], visits: [1, 0, 1, 0],
+  name: 'main', file: 'heat.f90', line: 3, paradigm: 'mpi', role: 'artificial', own: [1, 0, 1, 0], visits: [1, 0, 1, 0],
   calls: [
     { name: 'relax', file: 'heat.f90', line: 40, own: [4, 3, 2, 2], visits: [10, 10, 10, 10],
       calls: [{ name: '!$omp implicit barrier @heat.f90:52', paradigm: 'openmp', role: 'implicit barrier', own: [0, 1, 0, 0], visits: [10, 10, 10, 10] }] },

@@ -65,6 +65,11 @@ static const char *scope_continues(const char *at) {
     return g_str_has_prefix(at, "::") ? at : NULL;
 }
 
+/* Go writes a method as "flate.(*compressor).reset". */
+static gboolean is_receiver(const char *text, const char *at) {
+    return at > text && at[-1] == '.' && g_str_has_prefix(at, "(*");
+}
+
 Signature signature_parse(const char *text) {
     const char *name = text, *at = text;
     while (*(at += strcspn(at, "o(<[{ "))) {
@@ -73,7 +78,7 @@ Signature signature_parse(const char *text) {
             next = strchr("(<[{", *at) ? skip_brackets(text, at) : at + 1;
         if (*at == '(' && scope_continues(next))
             next = scope_continues(next);
-        else if (*at == '(' && at > name && strncmp(name, "decltype", strlen("decltype")) != 0)
+        else if (*at == '(' && at > name && !is_receiver(text, at) && strncmp(name, "decltype", strlen("decltype")) != 0)
             break;
         else if (*at == ' ' && *next)
             name = next;
@@ -88,7 +93,7 @@ char *signature_stem(const char *text) {
     GString *stem = g_string_new(NULL);
     for (const char *at = text + signature.name; at < text + signature.parameters;) {
         const char *next = skip_operator(text, at);
-        gboolean is_arguments = next == at && at > text && (*at == '<' || *at == '(');
+        gboolean is_arguments = next == at && at > text && (*at == '<' || *at == '(') && !is_receiver(text, at);
         if (next == at)
             next = is_arguments || *at == '{' ? skip_brackets(text, at) : at + 1;
         if (!is_arguments)

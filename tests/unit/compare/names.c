@@ -162,6 +162,7 @@ UNIT_TEST(brackets_give_the_parts_of_a_name) {
         {"int (anonymous namespace)::f(void (*)(int))", "::f"},
         {"f(int) const::{lambda(int)#2}::operator()(int) const", "f const::{lambda(int)#2}::operator()"},
         {"decltype ((a)(b)) call<x>(x)", "call"},
+        {"compress/flate.(*compressor).findMatch", "compress/flate.(*compressor).findMatch"},
         {"main loop", "main loop"},
         {"cut<a, b<c", "cut"},
     };
