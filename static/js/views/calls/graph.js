@@ -5,7 +5,7 @@ import { answer, strong } from '../../components/layout.js';
 import { h } from '../../dom.js';
 import { known, percent, seconds, sourcePlace } from '../../format.js';
 import { shortName } from '../../names.js';
-import { hotPath } from './tree.js';
+import { hotPath, hottestEnd } from './tree.js';
 
 /** @import { CallsPage } from '../calls.js' */
 /** @import { CallNode, CallTree } from './tree.js' */
@@ -30,10 +30,11 @@ function topDown({ nodes, path }, whole) {
   const [root] = nodes;
   const [last, ...above] = [...path, ...hotPath(nodes)].reverse();
   const holder = above.find(({ kind }) => kind === 'function');
-  if (!last.coverage) return 'No single path here has much time of its own.';
+  const { coverage, time } = hottestEnd(nodes);
+  if (!coverage) return 'No single path here has much time of its own.';
   const isLoop = last.kind === 'loop';
   const place = [isLoop && 'the ', named(last), holder && [isLoop ? ', in ' : ', called from ', named(holder)]];
-  const ending = ['hottest path ends in ', ...place, ': ', strong(share(last.coverage, last.time_s))];
+  const ending = ['hottest path ends in ', ...place, ': ', strong(share(coverage, time))];
   if (root.kind === 'run') return ['The ', ...ending, ` of ${whole}.`];
   const opening = [named(root), ' takes ', strong(share(root.total_coverage, root.total_time_s)), ` of ${whole} on this path.`];
   return last === root ? opening : [...opening, ' Its ', ...ending, '.'];

@@ -53,11 +53,28 @@ function link(tree) {
 }
 
 /**
- * From the root down. Top-down it ends in the node with the most own time; bottom-up it follows the largest callers.
+ * The node with the most own time. A call that leaves the program for good, such as MPI_Wait, counts as one node: what
+ * a runtime does inside tells the reader nothing.
+ * @param {CallNode[]} nodes parents first
+ * @returns {{node: CallNode, coverage: number, time: number | null}}
+ */
+export function hottestEnd(nodes) {
+  const inProgram = new Set(nodes.filter(({ category }) => category === 'Application'));
+  for (const node of [...nodes].reverse()) if (node.above && inProgram.has(node)) inProgram.add(node.above);
+  return nodes
+    .flatMap((node) => {
+      if (inProgram.has(node) || !inProgram.size) return { node, coverage: node.coverage, time: node.time_s };
+      return node.above && inProgram.has(node.above) ? { node, coverage: node.total_coverage, time: node.total_time_s } : [];
+    })
+    .reduce((best, end) => (end.coverage > best.coverage ? end : best));
+}
+
+/**
+ * From the root down. Top-down it goes to the hottest end; bottom-up it follows the largest callers.
  * @param {CallNode[]} nodes
  */
 export function hotPath(nodes, isBottomUp = false) {
-  const path = [isBottomUp ? nodes[0] : nodes.reduce((best, node) => (node.coverage > best.coverage ? node : best))];
+  const path = [isBottomUp ? nodes[0] : hottestEnd(nodes).node];
   while (path[0].above) path.unshift(path[0].above);
   for (let [next] = path[0].below; isBottomUp && next && path.length <= HOT_CALLERS + 1; [next] = next.below) path.push(next);
   return path;
