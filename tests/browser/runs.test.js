@@ -119,7 +119,7 @@ test('one click compares a report or a project, with repeats in one column', asy
   assert.equal(queryOf(page).runs, '3,4');
 });
 
-test('the tour of the examples leads to six pages, and ends with a project of your own', async (t) => {
+test('the tour of the examples leads to eight pages, and gives way to a project of your own', async (t) => {
   const server = await startServer(t, { args: ['--examples'] });
   const page = await openPage(t, server.url);
   await screenshot(page, 'tour');
@@ -127,6 +127,8 @@ test('the tour of the examples leads to six pages, and ends with a project of yo
     'Which run wins?': /icx_10_HBM_CACHE is fastest/,
     'What to fix first?': /sensors\.c/,
     'Why is it slow?': /drizzle\.c.* waits for/,
+    'Who calls it?': /ends in P?MPI_\w+, called from/,
+    'Which rank is late?': /[Rr]ank 0/,
     'Did the fixes help?': /All fixed/,
     'Does it scale?': /On 4 threads/,
     'Which loop is hot?': /nbnxm_kernel/,
@@ -141,6 +143,17 @@ test('the tour of the examples leads to six pages, and ends with a project of yo
   await page.reload();
   await settled(page);
   assert.match(await page.textContent('.answer'), /The latest is sample/);
+  await click(page, 'Tour the examples');
+  assert.equal(await page.locator('.tour a').count(), Object.keys(answers).length);
+});
+
+test('the examples stay on offer after a first import', async (t) => {
+  const server = await startServer(t);
+  await addSample(server);
+  const page = await openPage(t, server.url);
+  await click(page, 'Load example runs');
+  await page.getByRole('link', { name: 'Which run wins?' }).waitFor();
+  assert.ok((await server.get('/runs')).total > 20);
 });
 
 test('the list stays where it was through Back, an edit and a reload', async (t) => {

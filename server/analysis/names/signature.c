@@ -78,7 +78,8 @@ Signature signature_parse(const char *text) {
             next = strchr("(<[{", *at) ? skip_brackets(text, at) : at + 1;
         if (*at == '(' && scope_continues(next))
             next = scope_continues(next);
-        else if (*at == '(' && at > name && !is_receiver(text, at) && strncmp(name, "decltype", strlen("decltype")) != 0)
+        else if (*at == '(' && at > name && !is_receiver(text, at) &&
+                 strncmp(name, "decltype", strlen("decltype")) != 0)
             break;
         else if (*at == ' ' && *next)
             name = next;
@@ -93,7 +94,8 @@ char *signature_stem(const char *text) {
     GString *stem = g_string_new(NULL);
     for (const char *at = text + signature.name; at < text + signature.parameters;) {
         const char *next = skip_operator(text, at);
-        gboolean is_arguments = next == at && at > text && (*at == '<' || *at == '(') && !is_receiver(text, at);
+        gboolean is_arguments =
+            next == at && at > text && (*at == '<' || *at == '(') && !is_receiver(text, at);
         if (next == at)
             next = is_arguments || *at == '{' ? skip_brackets(text, at) : at + 1;
         if (!is_arguments)

@@ -120,7 +120,8 @@ static const char *module_of_region(const xmlNode *region) {
                           g_str_equal(role, "taskwait") || g_str_equal(role, "critical") ||
                           g_str_equal(role, "flush") || g_str_equal(role, "ordered");
     /* An artificial region stands for all that lies between MPI_Init and MPI_Finalize. */
-    if ((g_str_equal(paradigm, "mpi") && !g_str_equal(role, "artificial")) || g_str_equal(attribute(region, "mod"), "MPI"))
+    if ((g_str_equal(paradigm, "mpi") && !g_str_equal(role, "artificial")) ||
+        g_str_equal(attribute(region, "mod"), "MPI"))
         return CATEGORY_MPI;
     return g_str_equal(paradigm, "openmp") && is_waiting ? CATEGORY_OPENMP : "program";
 }

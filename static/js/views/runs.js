@@ -25,6 +25,7 @@ export const params = {
   project: text(),
   tag: text(),
   trash: flag(),
+  tour: flag(),
   q: live(text()),
   ticked: live(list()),
 };

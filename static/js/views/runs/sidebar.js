@@ -1,6 +1,7 @@
 import { h } from '../../dom.js';
 import { count } from '../../format.js';
 import { href } from '../../url.js';
+import { tourButton } from './tour.js';
 
 /** @import { Page } from '../runs.js' */
 
@@ -35,6 +36,7 @@ export function sidebar(page, { projects, trashed }) {
       { class: 'project-list' },
       projects.map(({ name, runs }) => entry(name, runs, name === current && !trash, runsOf(name))),
     ),
+    tourButton(page, projects),
     entry('Trash', trashed, trash, () => href('runs', { trash: true })),
   );
 }

@@ -1,10 +1,11 @@
 /* Leads a newcomer to the pages that the example runs show best. */
-import { get } from '../../api.js';
+import { get, send } from '../../api.js';
 import { compareHref } from '../../components/compare-link.js';
+import { button } from '../../components/controls.js';
 import { icon } from '../../components/icons.js';
 import { answer } from '../../components/layout.js';
 import { h } from '../../dom.js';
-import { href } from '../../url.js';
+import { href, navigate } from '../../url.js';
 
 /** @import { RunSummary } from '../../types.js' */
 
@@ -13,7 +14,8 @@ const CLOVERLEAF = 'CloverLeaf';
 const GROMACS = 'GROMACS loops';
 const SENSORS = 'Sensors (OpenMP tuning)';
 const DRIZZLE = 'Drizzle (why loops are slow)';
-const EXAMPLES = [CLOVERLEAF, DRIZZLE, GROMACS, SENSORS, 'GROMACS on Arm'];
+const PLATE = 'Plate (MPI imbalance)';
+const EXAMPLES = [CLOVERLEAF, DRIZZLE, GROMACS, PLATE, SENSORS, 'GROMACS on Arm'];
 
 /**
  * A stop takes the runs of its project that have `name` in theirs, and is left out with fewer than `least`.
@@ -48,6 +50,22 @@ const STOPS = [
     address: ([run]) => href('overview', { run: run.id }),
   },
   {
+    question: 'Who calls it?',
+    about: 'The flame graph of an MPI job',
+    project: PLATE,
+    name: '',
+    least: 1,
+    address: ([run]) => href('calls', { run: run.id }),
+  },
+  {
+    question: 'Which rank is late?',
+    about: 'One of its ranks holds the others up',
+    project: PLATE,
+    name: '',
+    least: 1,
+    address: ([run]) => href('threads', { run: run.id }),
+  },
+  {
     question: 'Did the fixes help?',
     about: 'The same program, commit by commit',
     project: SENSORS,
@@ -74,14 +92,31 @@ const STOPS = [
 ];
 
 /**
- * Null once there is a project of the user's own.
+ * Leads to the tour, and first stores the examples if there are none.
+ * @param {import('../runs.js').Page} page
+ * @param {{name: string}[]} projects
+ */
+export function tourButton({ session }, projects) {
+  const stored = projects.filter(({ name }) => EXAMPLES.includes(name)).length;
+  if (stored === projects.length || !(stored || session.can_edit)) return null;
+  const open = async () => {
+    if (!stored) await send('POST', '/examples');
+    navigate(href('runs', { tour: true }));
+  };
+  return button(stored ? 'Tour the examples' : 'Load example runs', open, { kind: 'quiet' });
+}
+
+/**
+ * Null once there is a project of the user's own, unless the address asks for it.
  * @param {import('../runs.js').Page} page
  * @param {{name: string}[]} projects
  */
 export async function loadTour(page, projects) {
-  if (!projects.every(({ name }) => EXAMPLES.includes(name))) return null;
-  /** @type {{rows: RunSummary[]}} */
-  const { rows } = await get('/runs', { sort: 'id' }, page.signal);
+  const examples = projects.filter(({ name }) => EXAMPLES.includes(name));
+  if (!page.state.tour && examples.length < projects.length) return null;
+  const lists = await Promise.all(examples.map(({ name }) => get('/runs', { project: name, sort: 'id' }, page.signal)));
+  /** @type {RunSummary[]} */
+  const rows = lists.flatMap((list) => list.rows);
   const links = STOPS.flatMap(({ question, about, project, name, least, address }) => {
     const runs = rows.filter((run) => run.project === project && run.name.includes(name));
     if (runs.length < least) return [];
@@ -89,7 +124,7 @@ export async function loadTour(page, projects) {
   });
   if (links.length < 2) return null; // one alone may be a project that only shares an example's name
   return [
-    answer('These are example runs. Start with a question, or drop a report of your own on this page.'),
+    answer('Start with a question about the example runs, or drop a report of your own on this page.'),
     h('nav', { class: 'tour', 'aria-label': 'A tour of the examples' }, links),
   ];
 }

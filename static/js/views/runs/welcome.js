@@ -14,8 +14,8 @@ export function welcome(session, trashed) {
   const state = session.can_edit
     ? emptyState(
         'See where the time goes, and what changed',
-        'Drop a MAQAO ONE View report here: its folder, an archive or a single page. A perf recording or any table of ' +
-          'names and times works too.',
+        'Drop a MAQAO ONE View report here: its folder, an archive or a single page. Profiles from perf, Score-P, ' +
+          'pprof and callgrind work too, as does any table of names and times.',
         linkButton('Import a report', href('import'), { kind: 'primary', icon: 'upload' }),
         button('Load example runs', () => send('POST', '/examples').then(reload)),
         trashed > 0 &&
