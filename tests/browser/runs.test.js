@@ -144,6 +144,7 @@ test('the tour of the examples leads to eight pages, and gives way to a project 
   await settled(page);
   assert.match(await page.textContent('.answer'), /The latest is sample/);
   await click(page, 'Tour the examples');
+  await page.locator('.tour').waitFor();
   assert.equal(await page.locator('.tour a').count(), Object.keys(answers).length);
 });
 
