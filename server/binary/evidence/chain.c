@@ -227,6 +227,12 @@ static Chain carried_chain(const LoopTrace *trace, const GArray *needs) {
     chain.cycles /= MAX(chain.iterations, 1);
     list_positions(&chain, path, in_chain);
     classify(&chain, trace, needs, in_chain);
+    /* A vector of indices, or a counter with a growing step. */
+    if (!chain.is_float && path_operation(path, chain.slowest)->work == WORK_ADD && chain.cycles <= 1 &&
+        trace_movement(trace, &trace->operations[chain.slowest].result).motion != MOTION_LOADED) {
+        g_array_set_size(chain.positions, 0);
+        chain = (Chain){chain.positions, .slowest = NONE};
+    }
     return chain;
 }
 

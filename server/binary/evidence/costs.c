@@ -6,14 +6,14 @@ static const double USUAL_L2_BYTES = 2 << 20, USUAL_L3_BYTES = 32 << 20;
 
 /* Cycles for each cache line, from L3 and from memory. */
 static const double STREAMED[] = {4, 12}, SCATTERED[] = {8, 24}, CHASED[] = {45, 250};
-static const double WRONG_GUESS_CYCLES = 18;
+static const double WRONG_GUESS_CYCLES = 25;
 static const double SLOW_GATHER_CYCLES = 3; /* for each element, from L1, on the slower processors */
 
 static gboolean is_plain(const Study *study) {
     return !path_has(study->path, WORK_CALL) && !path_has(study->path, WORK_INNER_LOOP);
 }
 
-double study_l2_bytes(const Study *study) {
+static double l2_bytes(const Study *study) {
     return known_or(study->sampling->processor.l2_bytes, USUAL_L2_BYTES);
 }
 
@@ -48,7 +48,7 @@ static double seconds_per_iteration(const Study *study, const Cycles *typical) {
     gboolean cannot_lap = measures->lap_s < least_seconds(study, typical);
     gboolean creeps = measures->forward >= steadily_forward &&
                       measures->iteration_s >= creeping * measures->lap_s &&
-                      working_set(study) > study_l2_bytes(study);
+                      working_set(study) > l2_bytes(study);
     return cannot_lap || creeps ? measures->iteration_s : MISSING;
 }
 
@@ -107,7 +107,7 @@ static gboolean is_far(const Study *study, const MemoryWalk *walk, const Traffic
     if (measure->stride_bytes == 0 || measure->reach == REACH_DWELLS ||
         (measure->reach == REACH_SWEEPS && !traffic->sweeps_count))
         return FALSE;
-    return !(measure->range_bytes < fmin(study_l2_bytes(study) / 2, small_share * traffic->widest_range));
+    return !(measure->range_bytes < fmin(l2_bytes(study) / 2, small_share * traffic->widest_range));
 }
 
 static gboolean is_in_chain(const Study *study, const MemoryWalk *walk) {
@@ -125,7 +125,7 @@ static double typical_wait(const Study *study, const MemoryWalk *walk) {
         return lines *
                (fabs(measure->stride_bytes) > 2 * lines * CACHE_LINE_BYTES ? SCATTERED : STREAMED)[level];
     /* Indices mostly lead to neighbours, and a small array's lines serve many of them. */
-    if (measure->reach == REACH_SWEEPS || measure->range_bytes < study_l2_bytes(study))
+    if (measure->reach == REACH_SWEEPS || measure->range_bytes < l2_bytes(study))
         return walk_bytes(walk, study->path, 1) / CACHE_LINE_BYTES * STREAMED[level];
     return lines * (is_in_chain(study, walk) ? CHASED : SCATTERED)[level];
 }
@@ -143,7 +143,7 @@ static double percent_at_stores(const Study *study, const MemoryWalk *walk) {
 }
 
 static double memory_cycles(const Study *study, double core) {
-    const double least_share = 0.2, clear_excess = 1.4;
+    const double least_share = 0.2, nearly_all = 0.85, clear_excess = 1.4, typical_excess = 1.7;
     double measured = study->evidence->measured_cycles, typical = 0, share = 0, range = 0;
     Traffic traffic = traffic_of(study, is_known(measured));
     gboolean hides_range = FALSE;
@@ -156,29 +156,29 @@ static double memory_cycles(const Study *study, double core) {
         range += known_or(walk->measure.range_bytes, 0);
         hides_range |= !is_known(walk->measure.range_bytes) && walk->movement.motion == MOTION_LOADED;
     }
-    gboolean is_large = working_set(study) > study_l2_bytes(study) && range > study_l2_bytes(study);
+    gboolean is_large = working_set(study) > l2_bytes(study) && range > l2_bytes(study);
     /* The core hides the wait, which would show if the core's work were less. */
     if (share < least_share || measured < clear_excess * core)
         return is_large ? fmin(typical, core) / 2 : MISSING;
     if (!is_large && !(hides_range && is_known(measured)))
         return MISSING;
+    /* After a wrong guess, a load's latency shows too. */
+    if (is_known(measured) && study->evidence->branch_percent > 0 && share < nearly_all)
+        return fmin(share * measured, typical_excess * typical);
     if (is_known(measured))
         return share >= 0.5 ? measured : share * measured;
     return share < 1 ? fmin(typical, core * share / (1 - share)) : typical;
 }
 
-/* Half of the guesses are wrong at worst. While the pipeline fills again, the instructions further on take
- * about as many samples as those at the start. */
+/* Samples gather after a branch whether it is guessed right or not, so only the clock can tell: the time that
+ * nothing else explains must be clear, and no more than wrong guesses could cost. */
 static double branch_cycles(const Study *study, double core) {
-    const double least_share = 0.3, least_excess = 1.5;
+    const double least_excess = 1.5, least_cycles = 3;
     const LoopEvidence *evidence = study->evidence;
-    double share = evidence->branch_percent / 100,
-           by_chance = 2 * evidence->branches / evidence->instructions;
-    if (!(share >= fmax(least_share, least_excess * fmin(by_chance, 0.4))))
-        return MISSING;
-    double most = WRONG_GUESS_CYCLES / 2 * fmax(evidence->branches, 1);
-    double lost = fmin(2 * share, 0.9);
-    return fmin(most, known_or(evidence->measured_cycles - core, core * lost / (1 - lost)));
+    double excess = evidence->measured_cycles - fmax(core, evidence->memory_cycles);
+    gboolean fits = excess >= fmax(least_excess * core, least_cycles) &&
+                    excess <= WRONG_GUESS_CYCLES * evidence->branches;
+    return fits && evidence->branch_percent > 0 ? excess : MISSING;
 }
 
 /* Wider vectors shorten all but a recurrence, the waits for memory, and accesses to scattered elements. */

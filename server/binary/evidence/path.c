@@ -31,7 +31,8 @@ static double mean_heat(const LoopBody *body, const double *heat) {
     return fmax(sum, 1) / MAX(own->len, 1);
 }
 
-gboolean block_ends_slowly(const Code *code, const Block *block) {
+/* Whether the block ends with a divide or a root, whose samples then land in the next. */
+static gboolean block_ends_slowly(const Code *code, const Block *block) {
     guint end = block->end;
     if (end > block->first && code_instruction(code, end - 1)->flow == FLOW_JUMP)
         end--;

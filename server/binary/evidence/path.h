@@ -15,7 +15,4 @@ static inline const Operation *path_operation(const GArray *path, guint position
     return &g_array_index(path, Operation, position);
 }
 
-/* Whether the block ends with a divide or a root, whose samples then land in the next. */
-gboolean block_ends_slowly(const Code *code, const Block *block);
-
 gboolean path_has(const GArray *path, Work work);

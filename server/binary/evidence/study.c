@@ -177,8 +177,9 @@ static char *updated_name(const char *line) {
     return line && g_regex_match(update, line, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
 }
 
-static void add_chain(const Study *study) {
-    const Chain *chain = &study->chain;
+static void add_chain(Study *study) {
+    const Chain found = chain_find(study->trace, study->walks), *chain = &found;
+    study->chain = found;
     LoopEvidence *evidence = study->evidence;
     if (!chain->positions->len)
         return;
@@ -285,20 +286,6 @@ static void add_calls(const Study *study) {
     study->evidence->call = place_of(study, costliest);
 }
 
-/* After a wrong guess nothing is in flight, so samples land on a way's first instruction, or just after it.
- */
-static double samples_at_start(const Study *study, const Block *way) {
-    for (guint i = 0; i < way->predecessors->len; i++)
-        if (block_ends_slowly(study->body.code,
-                              flow_graph_block(study->body.graph, index_at(way->predecessors, i))))
-            return 0;
-    Operation first = operation_of(study->body.code, way->first);
-    gboolean may_be_slow = uses_divider(&first) || first.work == WORK_CALL ||
-                           (first.loads && row_get(study->row, METRIC_WORKING_SET) > study_l2_bytes(study));
-    const double *own = &study->samples->own[way->first];
-    return own[0] + (way->first + 1 < way->end && !may_be_slow ? own[1] : 0);
-}
-
 /* Returns the samples at the starts of the ways that the block chooses among, if it goes more than one way.
  */
 static double samples_after_choice(const Study *study, const Block *block) {
@@ -312,7 +299,8 @@ static double samples_after_choice(const Study *study, const Block *block) {
              j++)
             heat += study->samples->heat[j];
         ways += heat > 0;
-        samples += heat > 0 ? samples_at_start(study, next) : 0;
+        for (guint j = next->first; heat > 0 && j < MIN(next->first + 2, next->end); j++)
+            samples += study->samples->own[j];
     }
     return ways > 1 ? samples : 0;
 }
@@ -383,7 +371,6 @@ static void move_skidded_samples(const Study *study) {
 
 static void add_evidence(Study *study) {
     study->evidence = study->row->evidence = evidence_new();
-    study->chain = chain_find(study->trace, study->walks);
     find_waits(study);
     add_mix(study);
     add_chain(study);

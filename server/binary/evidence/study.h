@@ -48,8 +48,5 @@ typedef struct {
 /* Returns the percentage of the loop's own samples that waited for the walk's accesses. */
 double study_walk_percent(const Study *study, const MemoryWalk *walk);
 
-/* This machine's, or else a usual one. */
-double study_l2_bytes(const Study *study);
-
 /* Sets the evidence's cycles of each kind, and the metrics that follow from them. */
 void study_add_costs(const Study *study);

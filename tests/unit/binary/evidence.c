@@ -168,12 +168,14 @@ UNIT_TEST(what_may_not_is_a_recurrence) {
 
 LOOP(one_ahead, "movsd xmm0, [rdi+8*rax+8]\nmulsd xmm0, xmm1\nmovsd [rdi+8*rax], xmm0" NEXT);
 LOOP(cleared, "pxor xmm0, xmm0\naddsd xmm0, [rsi+8*rax]\nmovsd [rdi+8*rax], xmm0" NEXT);
+LOOP(indices, "vpaddd ymm0, ymm0, ymm1\nvmovdqu [rdi+8*rax], ymm0" NEXT);
 LOOP(horner, "vmovsd xmm1, [rsi+8*rax]\nvmovapd xmm0, xmm2\n.rept 60\nvfmadd213sd xmm0, xmm1, xmm2\n.endr\n"
              "vmovsd [rdi+8*rax], xmm0" NEXT);
 
 UNIT_TEST(independent_iterations_carry_nothing) {
     assert_chain(evidence_of(CODE(one_ahead)), NULL, NULL, 0);
     assert_chain(evidence_of(CODE(cleared)), NULL, NULL, 0);
+    assert_chain(evidence_of(CODE(indices)), NULL, NULL, 0);
     g_assert_cmpstr(evidence_of(CODE(horner))->chain_kind, ==, CHAIN_EXPRESSION);
 }
 
@@ -277,10 +279,14 @@ UNIT_TEST(the_path_is_the_one_that_was_sampled) {
     assert_near(evidence->branches, 1);
 }
 
-UNIT_TEST(samples_at_the_start_of_both_ways_are_wrong_guesses) {
-    g_assert_cmpfloat(study(CODE(either), (Scene){"1009009101"})->evidence->branch_cycles, >, 5);
-    assert_missing(study(CODE(either), (Scene){"2211111222"})->evidence->branch_cycles);
-    assert_missing(study(CODE(either), (Scene){"1000009101"})->evidence->branch_cycles);
+UNIT_TEST(only_the_clock_shows_wrong_guesses) {
+    Scene scene = {"1309009101", 20000000, 12 / HERTZ, 0.1};
+    const LoopEvidence *evidence = study(CODE(either), scene)->evidence;
+    assert_within(evidence->branch_cycles, 10, 0.1);
+    g_assert_cmpfloat(evidence->memory_cycles, <, evidence->branch_cycles);
+    scene.iteration_s = 2.5 / HERTZ;
+    assert_missing(study(CODE(either), scene)->evidence->branch_cycles);
+    assert_missing(study(CODE(either), (Scene){scene.samples})->evidence->branch_cycles);
 }
 
 UNIT_TEST(a_sample_counts_for_the_slow_instruction_before_it) {
