@@ -100,11 +100,20 @@ static Traffic traffic_of(const Study *study, gboolean is_timed) {
     return (Traffic){widest, is_timed || drift >= least_drift};
 }
 
+/* Blocked code makes short passes over a tile that it reuses, and may get through all its tiles between two
+ * samples. */
+static gboolean may_be_tile(const Study *study, const MemoryWalk *walk) {
+    const double widest_tile_bytes = 512;
+    return walk_kind(walk, study->path) == METRIC_STRIDE_1 && walk->measure.reach == REACH_ROAMS &&
+           fabs(walk->measure.stride_bytes) * study->evidence->trip_count <= widest_tile_bytes &&
+           working_set(study) < l3_bytes(study);
+}
+
 /* A stream stays in the cache if it reuses a small part of its range, or is small beside the others. */
 static gboolean is_far(const Study *study, const MemoryWalk *walk, const Traffic *traffic) {
     const double small_share = 1.0 / 16;
     const StreamMeasure *measure = &walk->measure;
-    if (measure->stride_bytes == 0 || measure->reach == REACH_DWELLS ||
+    if (measure->stride_bytes == 0 || measure->reach == REACH_DWELLS || may_be_tile(study, walk) ||
         (measure->reach == REACH_SWEEPS && !traffic->sweeps_count))
         return FALSE;
     return !(measure->range_bytes < fmin(l2_bytes(study) / 2, small_share * traffic->widest_range));

@@ -240,6 +240,19 @@ UNIT_TEST(a_working_set_holds_each_array_once_and_no_gap_between_them) {
     assert_chain(loop->evidence, CHAIN_RECURRENCE, NULL, 9);
 }
 
+static void take_rows(guint64 *registers, guint64 pass) {
+    guint64 row = 8 * registers[RDX] * (pass % ((4 << 20) / (8 * registers[RDX])));
+    registers[RSI] += row;
+    registers[RDI] += row;
+}
+
+UNIT_TEST(rows_beyond_l2_are_far_unless_they_may_be_a_tile) {
+    Scene scene = {"090100", 1024, 1e-9, 0.9, .adjust = take_rows};
+    g_assert_cmpfloat(study(CODE(scale), scene)->evidence->memory_cycles, >, 0);
+    scene.trips = 32;
+    assert_missing(study(CODE(scale), scene)->evidence->memory_cycles);
+}
+
 UNIT_TEST(a_long_pass_is_timed_and_its_excess_goes_to_memory) {
     const Row *loop = study(CODE(scale), (Scene){"090100", 20000000, 4e-9, 0.3});
     assert_within(row_get(loop, METRIC_GFLOPS), 0.25, 0.03);
