@@ -57,6 +57,7 @@ struct Row {
     guint8 nesting;         /* loops: a Nesting */
     guint8 limit;           /* loops: a LoopLimit (model/limit.h). Set by run_finish */
     guint8 is_by_source;    /* it belongs to a source view */
+    guint8 known_kind;      /* its CodeKind plus one, once the analysis has asked; read and set atomically */
     guint64 symbol_id;      /* a hash of module and name: equal across runs. Set by run_finish */
     const char *module;     /* base name, never NULL; "" if the source names none */
     const char *name;       /* the raw function name. For a loop, that of its function, or NULL */

@@ -34,12 +34,17 @@ const char *module_runtime(const char *name) {
     return kind_runtime(module_kind(name));
 }
 
-/* A kind shows at the start of a name. This is asked for every loop, and a name can be very long. */
+/* A kind shows at the start of a name. A name can be very long, and each rule asks of every row. */
 static CodeKind row_code_kind(const Row *row) {
+    guint8 known = __atomic_load_n(&row->known_kind, __ATOMIC_RELAXED);
+    if (known)
+        return (CodeKind)(known - 1);
     char module[128], name[128];
     g_snprintf(module, sizeof module, "%.*s", (int)sizeof module - 1, row->module);
     g_snprintf(name, sizeof name, "%.*s", (int)sizeof name - 1, row->name ? row->name : "");
-    return code_kind(module, row->name ? name : NULL);
+    CodeKind kind = code_kind(module, row->name ? name : NULL);
+    __atomic_store_n(&((Row *)row)->known_kind, (guint8)(kind + 1), __ATOMIC_RELAXED);
+    return kind;
 }
 
 /* A report's categories can be wrong: ONE View files a routine by its name, and all that a spawned thread

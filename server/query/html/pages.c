@@ -332,7 +332,7 @@ static void save_compared_rows(const SavedComparison *saved, CompareBy by, gbool
         saved_file_leave_out(
             saved->file, "In the comparison by %s%s, all but the %d most changed of %.0f rows.", BY_NAMES[by],
             is_total ? "'s total time" : "", count_of(list, "rows"), json_get_number(list, "total"));
-    for (guint i = 0; i < keys->len && (i < LEAST_PAGES || saved_file_has_room(saved->file)); i++)
+    for (guint i = 0; i < keys->len && (!i || saved_file_has_room(saved->file)); i++)
         saved_file_add(saved->file,
                        (Question){query_compared_row, "/compare/rows/{key}", .key = keys->pdata[i]}, "%s",
                        settings);
@@ -343,8 +343,8 @@ static void save_runs_own_pages(const SavedComparison *saved) {
     for (; count < most && saved_file_has_room(saved->file); count++)
         g_free(save_run(saved->file, g_array_index(saved->ids, gint64, count), 2 * most));
     if (count < saved->run_count)
-        saved_file_leave_out(saved->file, "The pages of %u of the %u compared runs.",
-                             saved->run_count - count, saved->run_count);
+        saved_file_leave_out(saved->file, "The pages of %u compared run%s.", saved->run_count - count,
+                             saved->run_count - count == 1 ? "" : "s");
 }
 
 gboolean query_comparison_html(Request *request, GError **error) {

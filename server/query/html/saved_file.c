@@ -8,11 +8,13 @@
 
 /* In base 64 this is 2.7 MB. */
 #define ROOMY_BYTES 2000000
+#define PATIENCE_S 20
 
 struct SavedFile {
     Store *store;
     gboolean with_code;
     GError *error;
+    gint64 started_us;
     GOutputStream *packed, *packer; /* gzip of {"files": {PATH: TEXT}, "replies": {ADDRESS: BODY}, ...} */
     GString *json;                  /* what `writer` has written and `packer` has not had */
     Writer *writer;
@@ -34,6 +36,7 @@ SavedFile *saved_file_new(Store *store, gboolean with_code) {
     SavedFile *file = g_new(SavedFile, 1);
     *file = (SavedFile){store,
                         with_code,
+                        .started_us = g_get_monotonic_time(),
                         .packed = g_memory_output_stream_new_resizable(),
                         .json = g_string_new(NULL),
                         .addresses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -164,7 +167,7 @@ const cJSON *saved_file_add(SavedFile *file, Question question, const char *form
 }
 
 gboolean saved_file_has_room(const SavedFile *file) {
-    return !file->error &&
+    return !file->error && g_get_monotonic_time() - file->started_us < (gint64)PATIENCE_S * G_USEC_PER_SEC &&
            g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(file->packed)) < ROOMY_BYTES;
 }
 

@@ -29,7 +29,8 @@ void saved_file_keep(SavedFile *file);
 /* Both at once. */
 const cJSON *saved_file_add(SavedFile *file, Question question, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
-/* Whether the file is still small enough for mail to take more that it could do without. */
+/* Whether the file is still small enough for mail, and has been quick enough to make, to take more that it
+ * could do without. */
 gboolean saved_file_has_room(const SavedFile *file);
 
 /* Adds a line to the list of what the file leaves out. */

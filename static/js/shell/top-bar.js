@@ -55,7 +55,7 @@ const brand = ({ version }, address) =>
  * @param {import('../url.js').Saved} file
  */
 function savedBar(session, { start, left_out: leftOut }) {
-  const lines = () => h('ul', { class: 'run-warnings' }, leftOut.map((line) => h('li', null, line)));
+  const lines = () => h('ul', { class: 'run-warnings left-out' }, leftOut.map((line) => h('li', null, line)));
   return h(
     'header',
     { class: 'top-bar' },
