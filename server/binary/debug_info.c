@@ -19,6 +19,7 @@ SORTED_BY_ADDRESS(Span);
 struct DebugInfo {
     GArray *units;         /* Span. Clang writes no index of addresses, so we make our own */
     GHashTable *functions; /* a unit -> GArray of Span, once it is needed */
+    GHashTable *children;  /* an entry -> GArray of Span, by offset in the debug data */
     GHashTable *paths;     /* a name in libdw's memory -> the path in `texts` */
     GHashTable *names;     /* the entry that declares a function -> its name in `texts` */
     GHashTable *borrowed;  /* a path in `texts` -> whether it is, for the unit `judged` */
@@ -45,6 +46,7 @@ DebugInfo *debug_info_new(Dwarf *dwarf, GStringChunk *texts) {
     DebugInfo *info = g_new(DebugInfo, 1);
     *info = (DebugInfo){g_array_new(FALSE, FALSE, sizeof(Span)),
                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
                         g_hash_table_new(NULL, NULL),
                         g_hash_table_new(NULL, NULL),
                         g_hash_table_new(NULL, NULL),
@@ -60,6 +62,7 @@ DebugInfo *debug_info_new(Dwarf *dwarf, GStringChunk *texts) {
 void debug_info_free(DebugInfo *info) {
     g_array_unref(info->units);
     g_hash_table_unref(info->functions);
+    g_hash_table_unref(info->children);
     g_hash_table_unref(info->paths);
     g_hash_table_unref(info->names);
     g_hash_table_unref(info->borrowed);
@@ -144,25 +147,32 @@ static Dwarf_Die declaration_of(Dwarf_Die die) {
     return die;
 }
 
+/* Returns the last child of `parent` that starts at or before `die`, or NULL. A unit or namespace has
+ * thousands, so they are listed once. */
+static Dwarf_Die *child_around(DebugInfo *info, Dwarf_Die *parent, Dwarf_Die *die) {
+    GArray *children = g_hash_table_lookup(info->children, parent->addr);
+    if (!children) {
+        children = g_array_new(FALSE, FALSE, sizeof(Span));
+        Dwarf_Die child;
+        for (int end = dwarf_child(parent, &child); !end; end = dwarf_siblingof(&child, &child))
+            g_array_append_vals(children, &(Span){dwarf_dieoffset(&child), G_MAXUINT64, child}, 1);
+        g_hash_table_insert(info->children, parent->addr, children);
+    }
+    return die_at(children, dwarf_dieoffset(die));
+}
+
 /* Returns the entries (Dwarf_Die) between the unit and `die`. Unlike dwarf_getscopes_die, it skips the
  * subtrees that come before. */
-static GArray *entries_around(Dwarf_Die *die) {
+static GArray *entries_around(DebugInfo *info, Dwarf_Die *die) {
     GArray *around = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
-    Dwarf_Die at, next;
-    if (!dwarf_diecu(die, &at, NULL, NULL))
-        return around;
-    while (dwarf_child(&at, &at) == 0) {
-        while (dwarf_siblingof(&at, &next) == 0 && dwarf_dieoffset(&next) <= dwarf_dieoffset(die))
-            at = next;
-        if (at.addr == die->addr)
-            break;
-        g_array_append_val(around, at);
-    }
+    Dwarf_Die unit, *at = dwarf_diecu(die, &unit, NULL, NULL);
+    while (at && (at = child_around(info, at, die)) && at->addr != die->addr)
+        g_array_append_vals(around, at, 1);
     return around;
 }
 
-static char *qualified_name(Dwarf_Die *declaration, const char *name) {
-    g_autoptr(GArray) around = entries_around(declaration);
+static char *qualified_name(DebugInfo *info, Dwarf_Die *declaration, const char *name) {
+    g_autoptr(GArray) around = entries_around(info, declaration);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < around->len; i++) {
         Dwarf_Die *outer = &g_array_index(around, Dwarf_Die, i);
@@ -193,7 +203,7 @@ static const char *function_name(DebugInfo *info, Dwarf_Die *die) {
         (!plain || (g_str_has_prefix(linked, "_Z") && dwarf_hasattr_integrate(die, DW_AT_external)));
     if (!is_linked && !plain)
         return NULL;
-    g_autofree char *name = is_linked ? demangled_name(linked) : qualified_name(&declaration, plain);
+    g_autofree char *name = is_linked ? demangled_name(linked) : qualified_name(info, &declaration, plain);
     known = g_string_chunk_insert_const(info->texts, name);
     g_hash_table_insert(info->names, declaration.addr, (gpointer)known);
     return known;
@@ -296,7 +306,7 @@ static void name_after_opener(SourceMap *map, DebugInfo *info, Dwarf_Die *region
     Scope *scope = source_map_scope(map, 0);
     Dwarf_Die declaration = declaration_of(*region), unit;
     OpenerSearch search = {info, scope->declared.file ? scope->declared : first};
-    g_autoptr(GArray) around = entries_around(&declaration);
+    g_autoptr(GArray) around = entries_around(info, &declaration);
     for (guint i = 0; i < around->len; i++) {
         Dwarf_Die *outer = &g_array_index(around, Dwarf_Die, i);
         if (dwarf_tag(outer) == DW_TAG_subprogram && !is_outlined(outer))
