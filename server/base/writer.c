@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/containers.h"
+
 enum {
     MOST_CHOSEN_COLUMNS = 256,
     MOST_SPREAD_COLUMNS = 256, /* further members are only in their object's own cell */
@@ -229,8 +231,7 @@ Writer *writer_new_csv(GString *out, const char *columns) {
     CsvLine *csv = writer->csv = g_new0(CsvLine, 1);
     csv->keys = columns ? g_strsplit(columns, ",", MOST_CHOSEN_COLUMNS) : NULL;
     csv->key_slots = columns ? g_strv_length(csv->keys) : 1;
-    csv->slots = g_array_new(FALSE, FALSE, sizeof(CsvSlot));
-    g_array_set_clear_func(csv->slots, clear_slot);
+    csv->slots = array_new_with_clear(sizeof(CsvSlot), clear_slot);
     while (csv->slots->len < csv->key_slots)
         add_slot(csv);
     csv->spread = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -47,6 +47,7 @@ void write_flag(Writer *writer, const char *key, gboolean flag);
 /* To ten significant digits; or with every digit, for what is read back. */
 void write_number(Writer *writer, const char *key, double number);
 void write_exact_number(Writer *writer, const char *key, double number);
+typedef void (*WriteNumber)(Writer *writer, const char *key, double number);
 
 /* An array with an entry for each of `labels`. In CSV each is a column, titled "key label". */
 void write_numbers(Writer *writer, const char *key, const double *numbers, const char *const *labels,

@@ -1,5 +1,7 @@
 #include "binary/flow_graph.h"
 
+#include "base/containers.h"
+
 static void clear_block(gpointer data) {
     Block *block = data;
     g_array_unref(block->successors);
@@ -8,8 +10,7 @@ static void clear_block(gpointer data) {
 
 FlowGraph *flow_graph_new(void) {
     FlowGraph *graph = g_new0(FlowGraph, 1);
-    graph->blocks = g_array_new(FALSE, FALSE, sizeof(Block));
-    g_array_set_clear_func(graph->blocks, clear_block);
+    graph->blocks = array_new_with_clear(sizeof(Block), clear_block);
     return graph;
 }
 

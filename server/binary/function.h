@@ -66,8 +66,8 @@ typedef struct {
     double seconds_per_weight; /* or MISSING */
     Processor processor;
     gboolean has_callers;
-    gboolean
-        skids; /* a sample lands after the instruction that it waited for, as all but precise events' do */
+    /* A sample lands after the instruction that it waited for, as all but precise events' do. */
+    gboolean skids;
     GPtrArray *studies; /* of hot loops, for studies_finish of binary/evidence/study.h */
 } Sampling;
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "model/detail.h"
 
 enum {
@@ -46,8 +47,7 @@ static Position own_position_of(const SampledCode *sampled, guint instruction, g
 static void add_call(cJSON *item, Position call) {
     if (!call.file)
         return;
-    const char *slash = strrchr(call.file, '/');
-    g_autofree char *place = g_strdup_printf("%s:%d", slash ? slash + 1 : call.file, call.line);
+    g_autofree char *place = g_strdup_printf("%s:%d", base_name(call.file), call.line);
     detail_add_inlined_at(item, place);
 }
 

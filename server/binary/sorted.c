@@ -1,8 +1,10 @@
 #include "binary/sorted.h"
 
+#include "base/sort.h"
+
 static int compare_addresses(gconstpointer a, gconstpointer b) {
     guint64 left = *(const guint64 *)a, right = *(const guint64 *)b;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 static gpointer element(GArray *array, guint index) {

@@ -77,3 +77,8 @@ gboolean parse_choice(const char *option, const char *text, const char *const *c
     g_autofree char *list = g_strjoinv(", ", (char **)choices);
     return !text || fail(error, ERROR_INVALID, "--%s must be one of: %s.", option, list);
 }
+
+void print_warnings(const GPtrArray *warnings) {
+    for (guint i = 0; i < warnings->len; i++)
+        g_printerr("warning: %s\n", (const char *)warnings->pdata[i]);
+}

@@ -54,3 +54,6 @@ char *command_server_url(Store *store);
 
 /* Loads the run whose id was typed as `argument`. The caller unrefs it. */
 Run *load_run_argument(Store *store, const char *argument, LoadDepth depth, GError **error);
+
+/* Prints each text on standard error. */
+void print_warnings(const GPtrArray *warnings);

@@ -99,15 +99,6 @@ static gboolean is_id_list(const char *argument) {
     return *argument && !argument[strspn(argument, "0123456789:,")];
 }
 
-static Import *read_whole(char *path, GError **error) {
-    g_autoptr(Import) import = read_paths((char *[]){path, NULL}, NULL, error);
-    if (import && import->failures->len) {
-        fail(error, ERROR_MALFORMED, "%s", ((Failure *)import->failures->pdata[0])->error->message);
-        return NULL;
-    }
-    return g_steal_pointer(&import);
-}
-
 static gboolean add_runs(Comparison *comparison, const GPtrArray *runs, gboolean continues, GError **error) {
     for (guint i = 0; i < runs->len; i++) {
         if (!comparison_has_room(comparison, error))
@@ -118,7 +109,7 @@ static gboolean add_runs(Comparison *comparison, const GPtrArray *runs, gboolean
 }
 
 static gboolean add_as_repeats(Comparison *comparison, char *path, gboolean continues, GError **error) {
-    g_autoptr(Import) import = read_whole(path, error);
+    g_autoptr(Import) import = read_whole_path(path, error);
     for (guint i = 0; import && i < import->reports->len; i++)
         if (!add_runs(comparison, ((const Report *)import->reports->pdata[i])->runs, continues || i > 0,
                       error))
@@ -160,7 +151,7 @@ static void name_repeats(const GPtrArray *runs, const char *path) {
 }
 
 static gboolean add_file(Comparison *comparison, char *path, gboolean joins_reports, GError **error) {
-    g_autoptr(Import) import = read_whole(path, error);
+    g_autoptr(Import) import = read_whole_path(path, error);
     g_autoptr(GPtrArray) columns = import ? columns_of(import, joins_reports) : NULL;
     for (guint i = 0; columns && i < columns->len; i++)
         if (!add_runs(comparison, columns->pdata[i], FALSE, error))

@@ -5,6 +5,7 @@
 
 #include "base/terminal.h"
 #include "import/perf/perf_data.h"
+#include "query/imports.h"
 
 #define ERASE_LINE "\r\033[K"
 
@@ -22,7 +23,7 @@ static void print_runs(Store *store, const Import *import, const Report *report)
                                            [SAVED_BEFORE] = "Already stored as",
                                            [SAVED_RESTORED] = "Brought back from the trash:"};
     for (guint i = 0; i < report->runs->len; i++) {
-        const Run *run = g_ptr_array_index(report->runs, i);
+        const Run *run = report_run(report, i);
         g_autofree char *url = command_run_url(store, run->id);
         g_autofree char *name = printable(run->name);
         g_print("%s run %" G_GINT64_FORMAT ", %s: %s\n", OUTCOMES[report->outcomes[i].status], run->id, name,
@@ -38,13 +39,14 @@ static void print_import(Store *store, const Import *import) {
     for (guint i = 0; i < import->reports->len; i++)
         print_runs(store, import, g_ptr_array_index(import->reports, i));
     (void)fflush(stdout);
-    for (guint i = 0; i < import->warnings->len; i++)
-        g_printerr("warning: %s\n", (const char *)g_ptr_array_index(import->warnings, i));
+    print_warnings(import->warnings);
     for (guint i = 0; i < import->failures->len; i++)
         g_printerr("not imported: %s\n", ((Failure *)g_ptr_array_index(import->failures, i))->error->message);
 }
 
-ExitStatus save_and_print_import(Store *store, const Import *import, gboolean as_json, GError **error) {
+/* An import with failures gives EXIT_FAILED without an error. */
+static ExitStatus save_and_print_import(Store *store, const Import *import, gboolean as_json,
+                                        GError **error) {
     if (!store_save_reports(store, import->reports, error))
         return EXIT_FAILED;
     if (as_json) {
@@ -74,7 +76,8 @@ static void add_paths(Bundle *bundle, char **paths) {
     bundle_add_paths(bundle, (const char *const *)others->pdata);
 }
 
-Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
+/* Reads files, folders and perf recordings, showing progress on a terminal. */
+static Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
     gboolean is_terminal = isatty(STDERR_FILENO);
     gint64 shown_at = g_get_monotonic_time();
     g_autoptr(Bundle) bundle = import_bundle_new(is_terminal ? show_progress : NULL, &shown_at);
@@ -83,6 +86,15 @@ Import *read_paths(char **paths, const ImportOptions *options, GError **error) {
     if (is_terminal)
         (void)fputs(ERASE_LINE, stderr);
     return import;
+}
+
+Import *read_whole_path(char *path, GError **error) {
+    g_autoptr(Import) import = read_paths((char *[]){path, NULL}, NULL, error);
+    if (import && import->failures->len) {
+        fail(error, ERROR_MALFORMED, "%s", ((Failure *)import->failures->pdata[0])->error->message);
+        return NULL;
+    }
+    return g_steal_pointer(&import);
 }
 
 static ExitStatus run_import(int argc, char **argv, GError **error) {

@@ -44,26 +44,15 @@ typedef struct {
     char **command;
 } RecordSettings;
 
-/* Returns the position of `word` among the three names, 0 if it is NULL, or -1. */
-static int find_choice(const char *word, const char *const names[3]) {
-    for (int choice = 0; choice < 3; choice++)
-        if (!word || g_ascii_strcasecmp(word, names[choice]) == 0)
-            return choice;
-    return -1;
-}
-
 static gboolean read_choices(RecordSettings *settings, GError **error) {
-    int listings =
-        find_choice(settings->listings,
-                    (const char *const[]){
-                        [LISTINGS_ALL] = "all", [LISTINGS_PROGRAM] = "program", [LISTINGS_NONE] = "none"});
-    int unwinding =
-        find_choice(settings->stacks,
-                    (const char *const[]){
-                        [UNWIND_DWARF] = "dwarf", [UNWIND_FRAME_POINTERS] = "fp", [UNWIND_NONE] = "none"});
-    if (listings < 0)
+    static const char *const LISTINGS[] = {
+        [LISTINGS_ALL] = "all", [LISTINGS_PROGRAM] = "program", [LISTINGS_NONE] = "none", NULL};
+    static const char *const STACKS[] = {
+        [UNWIND_DWARF] = "dwarf", [UNWIND_FRAME_POINTERS] = "fp", [UNWIND_NONE] = "none", NULL};
+    guint listings = LISTINGS_ALL, unwinding = UNWIND_DWARF;
+    if (!parse_choice("listings", settings->listings, LISTINGS, &listings, NULL))
         return fail(error, ERROR_INVALID, "--listings takes all, program or none.");
-    if (unwinding < 0)
+    if (!parse_choice("stacks", settings->stacks, STACKS, &unwinding, NULL))
         return fail(error, ERROR_INVALID, "--stacks takes dwarf, fp or none.");
     if (settings->frequency < 1 && settings->frequency != NO_FREQUENCY)
         return fail(error, ERROR_INVALID, "--frequency takes a number above 0.");
@@ -213,8 +202,7 @@ static gboolean deliver(const RecordSettings *settings, Store *store, GPtrArray 
         store ? command_run_url(store, run->id) : output_write_run(settings->output, run, error);
     if (!place)
         return FALSE;
-    for (guint i = 0; i < run->warnings->len; i++)
-        g_printerr("warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
+    print_warnings(run->warnings);
     suggest_cycle_model(run, store && settings->perf.listings == LISTINGS_ALL);
     g_printerr("Recorded %s: %.2f s, %.0f samples, %u functions, %u loops.\n", run->name, run->profiled_s,
                run->samples, run->functions->len, run->loops->len);

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "base/sort.h"
 #include "cli/command.h"
 #include "import/perf/perf_data.h"
 
@@ -35,11 +36,7 @@ static gboolean rebuild(Store *store, const Run *run, GError **error) {
     return report && store_replace_report(store, run->report_id, report, error);
 }
 
-static int by_id(gconstpointer a, gconstpointer b) {
-    gint64 left = ((const Run *)a)->id;
-    gint64 right = ((const Run *)b)->id;
-    return (left > right) - (left < right);
-}
+DEFINE_RISING_ORDER(by_id, Run, id)
 
 static ExitStatus rebuild_all(Store *store, GHashTable *chosen) {
     g_autoptr(GList) runs = g_list_sort(g_hash_table_get_values(chosen), by_id);

@@ -6,8 +6,7 @@
 #include "model/detail.h"
 
 static void print_outcome(const LoopRemarks *remarks, void (*print)(const char *format, ...)) {
-    for (guint i = 0; i < remarks->warnings->len; i++)
-        g_printerr("warning: %s\n", (const char *)remarks->warnings->pdata[i]);
+    print_warnings(remarks->warnings);
     print("Put %s on %s.\n", count_phrase(remarks->attached, "remark").text,
           count_phrase(g_hash_table_size(remarks->by_loop), "loop").text);
 }

@@ -1,6 +1,7 @@
 #include "cli/repeats.h"
 
 #include "cli/command.h"
+#include "cli/record_output.h"
 #include "import/perf/perf_data.h"
 #include "import/run_file/write.h"
 #include "model/stated_limits.h"
@@ -20,21 +21,20 @@ static guint free_number(const char *folder) {
 
 gboolean repeats_add(Repeats *repeats, Report *report, GError **error) {
     g_ptr_array_add(repeats->reports, report);
-    Run *run = g_ptr_array_index(report->runs, 0);
+    Run *run = report_run(report, 0);
     guint number = repeats->folder ? free_number(repeats->folder) : repeats->reports->len;
     g_autofree char *name = g_strdup_printf("%.*s repeat %u", LIMIT_LABEL_BYTES / 2, run->name, number);
     run->name = run_text(run, name);
     run->repeat = number;
-    for (guint i = 0; repeats->reports->len == 1 && i < run->warnings->len; i++)
-        g_printerr("warning: %s\n", (const char *)g_ptr_array_index(run->warnings, i));
+    if (repeats->reports->len == 1)
+        print_warnings(run->warnings);
     g_printerr("Recorded %u of %u: %.2f s, %.0f samples.\n", repeats->reports->len, repeats->wanted,
                run->profiled_s, run->samples);
     if (!repeats->folder)
         return TRUE;
-    g_autofree char *path = repeat_path(repeats->folder, number);
-    g_autoptr(GBytes) content = run_file_write(run);
-    return g_file_set_contents(path, g_bytes_get_data(content, NULL), (gssize)g_bytes_get_size(content),
-                               error);
+    g_autofree char *path = repeat_path(repeats->folder, number),
+                    *written = output_write_run(path, run, error);
+    return written != NULL;
 }
 
 gboolean repeats_deliver(const Repeats *repeats, Store *store, GError **error) {
@@ -49,10 +49,9 @@ gboolean repeats_deliver(const Repeats *repeats, Store *store, GError **error) {
         return FALSE;
     g_autoptr(GString) ids = g_string_new(NULL);
     for (guint i = 0; i < report->runs->len; i++)
-        g_string_append_printf(ids, "%s%" G_GINT64_FORMAT, i ? ":" : "",
-                               ((const Run *)report->runs->pdata[i])->id);
+        g_string_append_printf(ids, "%s%" G_GINT64_FORMAT, i ? ":" : "", report_run(report, i)->id);
     g_printerr("To `loopscope compare`, these repeats are %s\n", ids->str);
-    g_autofree char *url = command_run_url(store, ((const Run *)report->runs->pdata[0])->id);
+    g_autofree char *url = command_run_url(store, report_run(report, 0)->id);
     g_print("%s\n", url);
     return TRUE;
 }

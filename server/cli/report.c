@@ -14,13 +14,9 @@ static const char *const FORMAT_NAMES[] = {"text", "markdown", "html", NULL};
 
 /* `position` counts the runs of the file or folder from 1; 0 is the first, with a word about the others. */
 static Run *read_run(char *path, guint position, GError **error) {
-    g_autoptr(Import) import = read_paths((char *[]){path, NULL}, NULL, error);
+    g_autoptr(Import) import = read_whole_path(path, error);
     if (!import)
         return NULL;
-    if (import->failures->len) {
-        fail(error, ERROR_MALFORMED, "%s", ((Failure *)import->failures->pdata[0])->error->message);
-        return NULL;
-    }
     g_autoptr(GPtrArray) runs = g_ptr_array_new();
     for (guint i = 0; i < import->reports->len; i++)
         g_ptr_array_extend(runs, ((Report *)import->reports->pdata[i])->runs, NULL, NULL);

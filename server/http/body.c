@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/containers.h"
 #include "model/stated_limits.h"
 
 #define MULTIPART_BUFFER_BYTES 65536
@@ -162,8 +163,7 @@ gboolean body_begin(Exchange *exchange, GError **error) {
     Body *body = exchange->body = g_new0(Body, 1);
     body->spool = -1;
     body->text = g_string_new(NULL);
-    body->uploads = g_array_new(FALSE, FALSE, sizeof(Upload));
-    g_array_set_clear_func(body->uploads, clear_upload);
+    body->uploads = array_new_with_clear(sizeof(Upload), clear_upload);
     if (exchange->route->body != BODY_MULTIPART)
         return TRUE;
 

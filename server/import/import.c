@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/error.h"
 #include "import/bundle/source.h"
 #include "import/importer.h"
@@ -81,7 +82,7 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
         return FALSE;
     labels_name_runs(report, path);
     for (guint i = 0; i < report->runs->len; i++)
-        if (!run_finish(g_ptr_array_index(report->runs, i), error))
+        if (!run_finish(report_run(report, i), error))
             return FALSE;
     return TRUE;
 }
@@ -89,11 +90,11 @@ static gboolean finish_report(Report *report, const char *path, GError **error) 
 static void keep_report(Bundle *bundle, Report *report) {
     g_ptr_array_add(bundle_yield(bundle)->reports, report);
     for (guint i = 0; i < report->runs->len; i++)
-        bundle_count_memory(bundle, run_footprint(g_ptr_array_index(report->runs, i)));
+        bundle_count_memory(bundle, run_footprint(report_run(report, i)));
 }
 
 static gboolean check_measure(const Report *report, const char *measure, GError **error) {
-    const char *read = ((const Run *)g_ptr_array_index(report->runs, 0))->measure;
+    const char *read = report_run(report, 0)->measure;
     return !measure || (read && g_ascii_strcasecmp(read, measure) == 0) ||
            fail(error, ERROR_INVALID, "it has no measures to choose from. Import it without one.");
 }
@@ -242,18 +243,15 @@ static void account_for_unclaimed(Import *import, Bundle *bundle) {
 static void gather_warnings(Import *import, const Report *report) {
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < report->runs->len; i++) {
-        const GPtrArray *warnings = ((Run *)g_ptr_array_index(report->runs, i))->warnings;
-        for (guint j = 0; j < warnings->len; j++) {
-            gpointer text = g_ptr_array_index(warnings, j);
-            g_hash_table_insert(counts, text,
-                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, text)) + 1));
-        }
+        const GPtrArray *warnings = report_run(report, i)->warnings;
+        for (guint j = 0; j < warnings->len; j++)
+            count_up(counts, warnings->pdata[j]);
     }
     for (guint i = 0; i < report->runs->len; i++) {
-        const Run *run = g_ptr_array_index(report->runs, i);
+        const Run *run = report_run(report, i);
         for (guint j = 0; j < run->warnings->len; j++) {
             const char *text = g_ptr_array_index(run->warnings, j);
-            guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, text));
+            guint count = count_of(counts, text);
             if (!g_hash_table_remove(counts, text))
                 continue;
             if (count == report->runs->len && import->reports->len == 1)
@@ -341,65 +339,4 @@ Report *import_originals(const Report *kept, GError **error) {
     if (import)
         fail(error, ERROR_MALFORMED, "Its kept files now read as %u reports.", import->reports->len);
     return NULL;
-}
-
-gboolean import_was_stored_before(const Import *import) {
-    for (guint i = 0; i < import->reports->len; i++) {
-        const Report *report = g_ptr_array_index(import->reports, i);
-        for (guint j = 0; j < report->runs->len; j++)
-            if (report->outcomes[j].status == SAVED_NEW)
-                return FALSE;
-    }
-    return TRUE;
-}
-
-GPtrArray *import_ignored_labels(const Import *import, const SaveOutcome *outcome) {
-    GPtrArray *labels = g_ptr_array_new();
-    if (import->has_name && outcome->name_differs)
-        g_ptr_array_add(labels, "name");
-    if (import->has_commit && outcome->commit_differs)
-        g_ptr_array_add(labels, "commit");
-    if (import->has_branch && outcome->branch_differs)
-        g_ptr_array_add(labels, "branch");
-    if (import->has_date && outcome->date_differs)
-        g_ptr_array_add(labels, "date");
-    return labels;
-}
-
-static void add_runs(cJSON *runs, const Import *import, const Report *report) {
-    static const char *const STATUSES[] = {
-        [SAVED_NEW] = "new", [SAVED_BEFORE] = "stored", [SAVED_RESTORED] = "restored"};
-    for (guint i = 0; i < report->runs->len; i++) {
-        const Run *run = g_ptr_array_index(report->runs, i);
-        const SaveOutcome *outcome = &report->outcomes[i];
-        cJSON *object = json_append_object(runs);
-        json_add_number(object, "id", (double)run->id);
-        json_add_text(object, "name", run->name);
-        json_add_text(object, "project", run->project);
-        json_add_number(object, "report", (double)run->report_id);
-        cJSON_AddBoolToObject(object, "already_stored", outcome->status != SAVED_NEW);
-        json_add_text(object, "status", STATUSES[outcome->status]);
-        g_autoptr(GPtrArray) labels = import_ignored_labels(import, outcome);
-        cJSON *ignored = cJSON_AddArrayToObject(object, "ignored");
-        for (guint j = 0; j < labels->len; j++)
-            cJSON_AddItemToArray(ignored, cJSON_CreateString(g_ptr_array_index(labels, j)));
-    }
-}
-
-cJSON *import_to_json(const Import *import) {
-    cJSON *body = cJSON_CreateObject();
-    cJSON *runs = cJSON_AddArrayToObject(body, "runs");
-    for (guint i = 0; i < import->reports->len; i++)
-        add_runs(runs, import, g_ptr_array_index(import->reports, i));
-    cJSON *warnings = cJSON_AddArrayToObject(body, "warnings");
-    for (guint i = 0; i < import->warnings->len; i++)
-        cJSON_AddItemToArray(warnings, cJSON_CreateString(g_ptr_array_index(import->warnings, i)));
-    cJSON *failures = cJSON_AddArrayToObject(body, "failures");
-    for (guint i = 0; i < import->failures->len; i++) {
-        const Failure *failure = g_ptr_array_index(import->failures, i);
-        cJSON *object = json_append_object(failures);
-        json_add_text(object, "path", failure->path);
-        json_add_text(object, "message", failure->error->message);
-    }
-    return body;
 }

@@ -39,16 +39,6 @@ char *import_wanted_pattern(void);
  * be NULL. */
 Import *import_bundle(Bundle *bundle, const ImportOptions *options, GError **error);
 
-/* Returns {runs, warnings, failures} for an import that has been saved. The caller frees it. */
-cJSON *import_to_json(const Import *import);
-
-/* Returns the names of the labels that the user gave and that a run did not take, because it was stored
- * before with others. The caller frees the array. */
-GPtrArray *import_ignored_labels(const Import *import, const SaveOutcome *outcome);
-
-/* Whether the store had every run already. */
-gboolean import_was_stored_before(const Import *import);
-
 /* Reads the example runs that are built into the program. */
 Import *import_examples(GError **error);
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/date.h"
 #include "base/error.h"
 #include "import/importer.h"
@@ -19,7 +20,7 @@ char *label_from_path(const char *path) {
 /* A column title such as "1x52" or "run_0" says nothing in a list of runs. */
 static gboolean needs_file_name(const Report *report, const char *label) {
     static const char *const NO_NAMES[] = {"pasted", "upload", "stdin", NULL};
-    const Run *run = g_ptr_array_index(report->runs, 0);
+    const Run *run = report_run(report, 0);
     return report->importer == TEXT_TABLE_IMPORTER.name && report->runs->len == 1 && run->name &&
            !g_strv_contains(NO_NAMES, label) && !strstr(label, run->name);
 }
@@ -27,12 +28,12 @@ static gboolean needs_file_name(const Report *report, const char *label) {
 void labels_name_runs(Report *report, const char *path) {
     g_autofree char *label = label_from_path(path);
     if (needs_file_name(report, label)) {
-        Run *run = g_ptr_array_index(report->runs, 0);
+        Run *run = report_run(report, 0);
         g_autofree char *name = g_strjoin(" ", label, run->name, NULL);
         run->name = run_text(run, name);
     }
     for (guint i = 0; i < report->runs->len; i++) {
-        Run *run = g_ptr_array_index(report->runs, i);
+        Run *run = report_run(report, i);
         g_autofree char *name =
             report->runs->len == 1 ? g_strdup(label) : g_strdup_printf("%s #%u", label, i + 1);
         if (!run->name)
@@ -85,9 +86,7 @@ static void apply_to_run(const ImportOptions *options, const char *date, Run *ru
 }
 
 static void number_namesake(Run *run, GHashTable *counts) {
-    char *key = g_strconcat(run->name, "\n", run->project, NULL);
-    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, key)) + 1;
-    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
+    guint count = count_up(counts, g_strconcat(run->name, "\n", run->project, NULL));
     if (count > 1) {
         g_autofree char *name = g_strdup_printf("%s (%u)", run->name, count);
         run->name = run_text(run, name);
@@ -134,13 +133,13 @@ static void tell_apart(G_GNUC_UNUSED gpointer name, gpointer group, G_GNUC_UNUSE
     g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < namesakes->len; i++)
         for (char **part = g_array_index(namesakes, Namesake, i).parts; *part; part++)
-            if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, *part)) == i)
+            if (count_of(counts, *part) == i)
                 g_hash_table_insert(counts, *part, GUINT_TO_POINTER(i + 1));
     for (guint i = 0; i < namesakes->len; i++) {
         const Namesake *namesake = &g_array_index(namesakes, Namesake, i);
         g_autoptr(GString) longer = g_string_new(NULL);
         for (char **part = namesake->parts; *part; part++)
-            if (GPOINTER_TO_UINT(g_hash_table_lookup(counts, *part)) < namesakes->len)
+            if (count_of(counts, *part) < namesakes->len)
                 g_string_append_printf(longer, "%s/", *part);
         if (g_string_append(longer, namesake->run->name)->len <= LIMIT_LABEL_BYTES / 2)
             namesake->run->name = run_text(namesake->run, longer->str);
@@ -153,12 +152,11 @@ static void tell_namesakes_apart(const GPtrArray *reports) {
     for (guint i = 0; reports->len > 1 && i < reports->len; i++) {
         const Report *report = g_ptr_array_index(reports, i);
         for (guint j = 0; j < report->runs->len; j++) {
-            Namesake namesake = {g_ptr_array_index(report->runs, j), origin_of(report)};
+            Namesake namesake = {report_run(report, j), origin_of(report)};
             g_autofree char *key = g_strconcat(namesake.run->name, "\n", namesake.run->project, NULL);
             GArray *group = g_hash_table_lookup(groups, key);
             if (!group) {
-                group = g_array_new(FALSE, FALSE, sizeof(Namesake));
-                g_array_set_clear_func(group, namesake_clear);
+                group = array_new_with_clear(sizeof(Namesake), namesake_clear);
                 g_hash_table_insert(groups, g_steal_pointer(&key), group);
             }
             g_array_append_val(group, namesake);

@@ -84,7 +84,7 @@ static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report
                                : read_table(file->path, text, report, error)))
         return FALSE;
     for (guint i = 0; i < report->runs->len; i++)
-        warn_of_lost_letters(g_ptr_array_index(report->runs, i));
+        warn_of_lost_letters(report_run(report, i));
     return TRUE;
 }
 

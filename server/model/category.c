@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "model/metric.h"
 
 static const char *const ALIASES[][2] = {
@@ -32,8 +33,8 @@ static int largest_first(gconstpointer a, gconstpointer b) {
 
 static CategoryShare *find_share(const Categories *categories, const char *name) {
     for (guint i = 0; i < categories->len; i++)
-        if (strcmp(g_array_index(categories, CategoryShare, i).name, name) == 0)
-            return &g_array_index(categories, CategoryShare, i);
+        if (strcmp(category_at(categories, i)->name, name) == 0)
+            return category_at(categories, i);
     return NULL;
 }
 
@@ -45,8 +46,7 @@ void categories_add(Categories **categories, const char *name, double percent) {
     if (!isfinite(percent) || percent <= 0)
         return;
     if (!*categories) {
-        *categories = g_array_new(FALSE, FALSE, sizeof(CategoryShare));
-        g_array_set_clear_func(*categories, clear_share);
+        *categories = array_new_with_clear(sizeof(CategoryShare), clear_share);
     }
     g_autofree char *text = g_utf8_make_valid(canonical_name(name), -1);
     const char *kept =
@@ -61,12 +61,14 @@ void categories_add(Categories **categories, const char *name, double percent) {
     g_array_sort(*categories, largest_first);
 }
 
+void categories_add_all(Categories **sum, const Categories *categories, double factor) {
+    for (guint i = 0; categories && i < categories->len; i++)
+        categories_add(sum, category_at(categories, i)->name, category_at(categories, i)->percent * factor);
+}
+
 Categories *categories_copy(const Categories *categories) {
     Categories *copy = NULL;
-    for (guint i = 0; categories && i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        categories_add(&copy, share->name, share->percent);
-    }
+    categories_add_all(&copy, categories, 1);
     return copy;
 }
 
@@ -77,15 +79,12 @@ double categories_percent(const Categories *categories, const char *name) {
     return share ? share->percent : 0;
 }
 
-cJSON *categories_to_json(const Categories *categories) {
-    if (!categories)
-        return cJSON_CreateNull();
-    cJSON *object = cJSON_CreateObject();
-    for (guint i = 0; i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        cJSON_AddItemToObject(object, share->name, json_number(share->percent));
-    }
-    return object;
+void categories_write(const Categories *categories, Writer *writer, const char *key,
+                      WriteNumber write_share) {
+    write_object(writer, key);
+    for (guint i = 0; i < categories->len; i++)
+        write_share(writer, category_at(categories, i)->name, category_at(categories, i)->percent);
+    write_object_end(writer);
 }
 
 Categories *categories_from_json(const cJSON *object) {

@@ -1,7 +1,7 @@
 /* What kind of code time was spent in. A category is one of the names below or a library's name. */
 #pragma once
 
-#include "base/json.h"
+#include "base/writer.h"
 
 #define CATEGORY_APPLICATION "Application"
 #define CATEGORY_MPI "MPI"
@@ -23,9 +23,16 @@ typedef struct {
 /* A GArray of CategoryShare, largest first. NULL stands for "not known". */
 typedef GArray Categories;
 
+static inline CategoryShare *category_at(const Categories *categories, guint index) {
+    return &g_array_index(categories, CategoryShare, index);
+}
+
 /* Adds `percent` to the category that a report calls `name` ("OMP", "Exe", "/usr/lib/libm.so"), creating
  * `*categories` on first use. Shares that are missing or not above zero are ignored. */
 void categories_add(Categories **categories, const char *name, double percent);
+
+/* Adds each of `categories`, which may be NULL, times `factor`. */
+void categories_add_all(Categories **sum, const Categories *categories, double factor);
 
 /* NULL for NULL. Free with g_array_unref. */
 Categories *categories_copy(const Categories *categories);
@@ -33,8 +40,8 @@ Categories *categories_copy(const Categories *categories);
 /* Returns the share of `name`: 0 if it has none, MISSING if `categories` is NULL. */
 double categories_percent(const Categories *categories, const char *name);
 
-/* Returns {"OpenMP": 97.5, ...}, or null. The caller frees it. */
-cJSON *categories_to_json(const Categories *categories);
+/* Writes {"OpenMP": 97.5, ...}. `categories` is not NULL. */
+void categories_write(const Categories *categories, Writer *writer, const char *key, WriteNumber write_share);
 
 /* The reverse; returns NULL for anything but an object with shares. Free with g_array_unref. */
 Categories *categories_from_json(const cJSON *object);

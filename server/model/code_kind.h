@@ -38,6 +38,11 @@ static inline gboolean kind_may_be_own(CodeKind kind) {
     return kind == CODE_PROGRAM || kind == CODE_LIBRARY;
 }
 
+/* Whether it is a parallel runtime, in which threads wait. */
+static inline gboolean kind_is_runtime(CodeKind kind) {
+    return kind == CODE_MPI || kind == CODE_OPENMP || kind == CODE_TBB || kind == CODE_PTHREAD;
+}
+
 /* Returns one of the names in model/category.h. */
 const char *kind_category(CodeKind kind);
 

@@ -5,10 +5,11 @@
  *   assembly  [{address, file, line, text, samples, roles, inlined_at}]
  *             `roles` is absent unless the instruction has a part in its loop's evidence: any of "chain",
  *             "divide", "stream", "strided", "indirect", "spill", "call" and "branch"
- *             `inlined_at` is absent unless it is inlined: the calls in the program's own code, innermost
- * first, each as "file:line" without the folder advice    [{kind, title, text}]     kind is "gain",
- * "potential", "hint" or "expert" callers   [{percent, frames: [{name, module, file, line}]}]     nearest
- * caller first remarks   [{file, line, kind, topic, text}]     the compiler's: see import/remarks/log.h
+ *             `inlined_at` is absent unless it is inlined: the calls in the program's own code,
+ *             innermost first, each as "file:line" without the folder
+ *   advice    [{kind, title, text}]     kind is "gain", "potential", "hint" or "expert"
+ *   callers   [{percent, frames: [{name, module, file, line}]}]     nearest caller first
+ *   remarks   [{file, line, kind, topic, text}]     the compiler's: see import/remarks/log.h
  *
  * Unknown values are null: pass NULL, a line of 0 or MISSING. All text is plain, never HTML. */
 #pragma once

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/path.h"
+
 enum {
     FORMAT = 0x4c530002, /* raise it when the layout or the meaning of a field changes */
     ENTRY_BYTES = sizeof(guint64) + 2 * sizeof(double) + sizeof(Place) + sizeof(guint8),
@@ -51,8 +53,7 @@ void digest_unref(Digest *digest) {
 Place place_of_region(const Region *region) {
     if (!region->file || region->first_line <= 0)
         return (Place){0};
-    const char *slash = strrchr(region->file, '/');
-    return (Place){g_str_hash(slash ? slash + 1 : region->file) | 1U << 31, (guint32)region->first_line,
+    return (Place){g_str_hash(base_name(region->file)) | 1U << 31, (guint32)region->first_line,
                    (guint32)MAX(region->first_line, region->last_line)};
 }
 

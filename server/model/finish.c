@@ -1,5 +1,6 @@
 #include "model/finish.h"
 
+#include "base/sort.h"
 #include "model/code_kind.h"
 #include "model/keys.h"
 #include "model/limit.h"
@@ -27,10 +28,7 @@ static void row_fill(Row *row, MetricId metric, double value) {
         row_set(row, metric, value);
 }
 
-static int by_thread(gconstpointer a, gconstpointer b) {
-    guint left = ((const ThreadTime *)a)->thread, right = ((const ThreadTime *)b)->thread;
-    return (left > right) - (left < right);
-}
+DEFINE_RISING_ORDER(by_thread, ThreadTime, thread)
 
 /* Leaves one entry for each thread that has time. */
 static void add_up_by_thread(GArray *times) {
@@ -154,7 +152,7 @@ static void derive_own_of_functions(const Run *run, int longest) {
 
 static gboolean is_waiting(const Row *function) {
     CodeKind kind = code_kind(function->module ? function->module : "", function->name);
-    return kind == CODE_OPENMP || kind == CODE_MPI || kind == CODE_TBB || kind == CODE_PTHREAD;
+    return kind_is_runtime(kind);
 }
 
 /* Names miss the system calls that a runtime makes, and categories may be absent, so the larger counts.
@@ -369,7 +367,7 @@ static void derive_categories(Run *run) {
             continue;
         categorised += coverage;
         for (guint j = 0; j < function->categories->len; j++) {
-            const CategoryShare *share = &g_array_index(function->categories, CategoryShare, j);
+            const CategoryShare *share = category_at(function->categories, j);
             categories_add(&categories, share->name, share->percent * coverage / 100);
         }
     }

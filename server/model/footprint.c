@@ -21,8 +21,7 @@ static gsize text_bytes(GHashTable *counted, const char *text) {
 static gsize categories_bytes(const Categories *categories) {
     gsize bytes = categories ? 2 * BYTES_PER_BLOCK : 0;
     for (guint i = 0; categories && i < categories->len; i++)
-        bytes += sizeof(CategoryShare) + BYTES_PER_BLOCK +
-                 strlen(g_array_index(categories, CategoryShare, i).name);
+        bytes += sizeof(CategoryShare) + BYTES_PER_BLOCK + strlen(category_at(categories, i)->name);
     return bytes;
 }
 

@@ -15,6 +15,12 @@ static inline double known_or(double value, double fallback) {
     return isnan(value) ? fallback : value;
 }
 
+/* For a sum that is MISSING until one of its parts is known. */
+static inline void add_known(double *sum, double part) {
+    if (is_known(part))
+        *sum = known_or(*sum, 0) + part;
+}
+
 typedef enum {
 #define METRIC(id, ...) METRIC_##id,
 #include "model/metrics.def"

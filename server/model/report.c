@@ -90,7 +90,7 @@ void report_warn(Report *report, const char *format, ...) {
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     for (guint i = 0; i < report->runs->len; i++)
-        run_warn(g_ptr_array_index(report->runs, i), "%s", message);
+        run_warn(report_run(report, i), "%s", message);
 }
 
 static int by_text(gconstpointer a, gconstpointer b) {

@@ -52,6 +52,10 @@ Report *report_new(void);
 void report_free(Report *report);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 
+static inline Run *report_run(const Report *report, guint index) {
+    return g_ptr_array_index(report->runs, index);
+}
+
 /* Adds an empty run, which the report owns. `name` may be NULL: it is then named after its file. */
 Run *report_add_run(Report *report, const char *name);
 

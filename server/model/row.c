@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "model/detail.h"
 #include "model/evidence.h"
 
@@ -79,7 +80,7 @@ void row_add_thread_time(Row *row, guint thread, double time_s) {
 
 static int compare_with_thread(const void *thread, const void *entry) {
     guint wanted = *(const guint *)thread, found = ((const ThreadTime *)entry)->thread;
-    return (wanted > found) - (wanted < found);
+    return COMPARE(wanted, found);
 }
 
 double row_thread_time(const Row *row, guint thread) {
@@ -88,4 +89,18 @@ double row_thread_time(const Row *row, guint thread) {
     const ThreadTime *entry = bsearch(&thread, row->thread_times->data, row->thread_times->len,
                                       sizeof(ThreadTime), compare_with_thread);
     return entry ? entry->time_s : 0;
+}
+
+double row_threads_at_once(const Row *row) {
+    g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    double all = 0, most = 0;
+    for (guint i = 0; row->thread_times && i < row->thread_times->len; i++) {
+        const ThreadTime *part = &g_array_index(row->thread_times, ThreadTime, i);
+        double *sum = g_hash_table_lookup(sums, GUINT_TO_POINTER(part->thread));
+        if (!sum)
+            g_hash_table_insert(sums, GUINT_TO_POINTER(part->thread), sum = g_new0(double, 1));
+        all += part->time_s;
+        most = fmax(most, *sum += part->time_s);
+    }
+    return most > 0 ? all / most : 1;
 }

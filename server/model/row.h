@@ -7,6 +7,7 @@
 
 #define ROW_KEY_SIZE 14 /* "f" or "l", twelve hex digits, NUL */
 #define NO_NUMBER (-1)
+#define UNKNOWN_SYMBOL "[unknown]" /* the name of code that has none, as perf writes it */
 
 typedef enum {
     ROW_FUNCTION,
@@ -71,9 +72,9 @@ struct Row {
     GArray *regions;         /* Region: all of them, only where there are several */
     LoopEvidence *evidence;  /* hot recorded loops; else NULL. The row holds a reference */
     Categories *categories;
-    GArray *
-        thread_times; /* ThreadTime, by rising thread. A function's includes its loops; a loop's is its own */
-    char **details;   /* NULL, or a JSON text or NULL per DetailPart: see model/detail.h */
+    /* ThreadTime, by rising thread. A function's includes its loops; a loop's is its own. */
+    GArray *thread_times;
+    char **details; /* NULL, or a JSON text or NULL per DetailPart: see model/detail.h */
     double total_coverage, total_time_s, total_amount; /* with callees; MISSING but in a source view */
     double metrics[];
 };
@@ -111,6 +112,9 @@ void row_add_thread_time(Row *row, guint thread, double time_s);
 
 /* Returns the row's time on `thread`: 0 if it did not run there. Needs a finished run. */
 double row_thread_time(const Row *row, guint thread);
+
+/* How many threads run it together, on average: its time on all of them over that on the busiest. */
+double row_threads_at_once(const Row *row);
 
 /* For Run alone. */
 Row *row_new(RowKind kind, guint id);

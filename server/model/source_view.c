@@ -243,7 +243,7 @@ static void set_totals(Run *view, const Run *run, Row *const *functions) {
 static void use_totals_as_figures(Run *view, const Run *run, Row *const *functions) {
     const Stacks *stacks = view->call_stacks;
     int longest = run_longest_thread(run);
-    gboolean by_thread = longest != NO_NUMBER && value_at(stacks, 0)->thread != NO_THREAD;
+    gboolean by_thread = longest != NO_NUMBER && stacks_have_threads(stacks);
     g_autofree double *on_longest = by_thread ? totals_of(run, stacks, (guint)longest).routines : NULL;
     for (guint i = 0; i < stacks->routines->len; i++) {
         if (!functions[i])

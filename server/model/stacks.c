@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/path.h"
+#include "base/sort.h"
 #include "model/keys.h"
 #include "model/stated_limits.h"
 
@@ -94,9 +96,8 @@ static const char *counted_text(Stacks *stacks, const char *text) {
 }
 
 static guint64 routine_id(const Routine *routine) {
-    const char *slash = routine->file ? strrchr(routine->file, '/') : NULL;
     guint64 id = symbol_id(routine->module ? routine->module : "", routine->name);
-    return hash_mix(id, symbol_id("", slash ? slash + 1 : routine->file));
+    return hash_mix(id, symbol_id("", base_name(routine->file)));
 }
 
 void routine_assign_key(Routine *routine) {
@@ -152,13 +153,6 @@ void stacks_add_at(Stacks *stacks, guint node, guint thread, double value) {
         g_array_append_val(stacks->values, entry);
     }
     g_array_index(stacks->values, StackValue, index).value += value;
-}
-
-void stacks_add(Stacks *stacks, const guint *sites, guint count, guint thread, double value) {
-    guint node = ROOT_NODE;
-    for (guint i = 0; value > 0 && i < count; i++)
-        node = stacks_node(stacks, node, sites[i]);
-    stacks_add_at(stacks, node, thread, value);
 }
 
 void stacks_add_call(Stacks *stacks, CallEdge call) {
@@ -234,7 +228,7 @@ static int by_thread_and_node(gconstpointer a, gconstpointer b) {
     const StackValue *left = a, *right = b;
     if (left->thread != right->thread)
         return left->thread < right->thread ? -1 : 1;
-    return (left->node > right->node) - (left->node < right->node);
+    return COMPARE(left->node, right->node);
 }
 
 /* Numbers the nodes depth first, so that a subtree is a range. */

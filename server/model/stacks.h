@@ -24,7 +24,7 @@
 
 /* A function as the source has it, however often it was inlined or cloned. */
 typedef struct {
-    const char *module; /* base name; "" or NULL if unknown */
+    const char *module; /* base name; "" if unknown, for which stacks_routine also takes NULL */
     const char *name;   /* NULL for stacks_unknown_callers alone */
     const char *file;   /* where it is defined, or NULL. Its base name tells routines of one name apart */
     int line;
@@ -72,8 +72,8 @@ struct Stacks {
     GArray *values;   /* StackValue. Once finished, by thread and then node */
     GArray *calls;    /* CallEdge */
     double whole;     /* the value of 100% of the run. Left MISSING, it becomes the sum of the values */
-    double
-        value_s; /* the seconds on its thread that a value of 1 stands for: 1 at first, MISSING if no time */
+    /* The seconds on its thread that a value of 1 stands for: 1 at first, MISSING if no time. */
+    double value_s;
     GStringChunk *texts;
     struct StackIndex *index; /* while they are built */
 };
@@ -97,7 +97,6 @@ guint stacks_node(Stacks *stacks, guint parent, guint site);
 guint stacks_unknown_callers(Stacks *stacks);
 
 /* Values that are not above zero are ignored. */
-void stacks_add(Stacks *stacks, const guint *sites, guint count, guint thread, double value);
 void stacks_add_at(Stacks *stacks, guint node, guint thread, double value);
 void stacks_add_call(Stacks *stacks, CallEdge call);
 void stacks_set_text(Stacks *stacks, guint routine, int first_line, const char *text);
@@ -136,6 +135,11 @@ static inline const Routine *node_routine(const Stacks *stacks, guint node) {
 
 static inline const StackValue *value_at(const Stacks *stacks, guint index) {
     return &g_array_index(stacks->values, StackValue, index);
+}
+
+/* Whether finished stacks have their values by thread. */
+static inline gboolean stacks_have_threads(const Stacks *stacks) {
+    return stacks->values->len && value_at(stacks, 0)->thread != NO_THREAD;
 }
 
 /* The seconds of its threads' time that a value of 1 stands for, or MISSING. */

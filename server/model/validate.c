@@ -38,7 +38,7 @@ static gboolean count_text(const char *text, const char *what, guint64 *total, G
 
 static gboolean count_categories(const Categories *categories, guint64 *total, GError **error) {
     for (guint i = 0; categories && i < categories->len; i++)
-        if (!count_text(g_array_index(categories, CategoryShare, i).name, "category's name", total, error))
+        if (!count_text(category_at(categories, i)->name, "category's name", total, error))
             return FALSE;
     return TRUE;
 }

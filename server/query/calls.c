@@ -100,10 +100,6 @@ gboolean call_query_parse(Request *request, CallQuery *query, GError **error) {
     return is_valid;
 }
 
-static gboolean has_threads(const Run *view) {
-    return value_at(view->call_stacks, 0)->thread != NO_THREAD;
-}
-
 /* Returns the source view of the path's run, which the request keeps. */
 static const Run *load_view(Request *request, guint *thread, GError **error) {
     g_autoptr(Run) summary = load_path_run(request, LOAD_SUMMARY, error);
@@ -117,7 +113,7 @@ static const Run *load_view(Request *request, guint *thread, GError **error) {
     *thread = NO_THREAD;
     if (!request_param(request, "thread"))
         return view;
-    if (has_threads(view))
+    if (stacks_have_threads(view->call_stacks))
         return param_integer(request, "thread", 0, view->thread_list->len - 1, thread, error) ? view : NULL;
     fail(error, ERROR_INVALID, "This run's call stacks are not by thread. Leave out \"thread\".");
     return NULL;
@@ -150,7 +146,7 @@ gboolean query_calls(Request *request, GError **error) {
     ValueScale scale = scale_of(side.view, side.thread);
     Writer *writer = reply_writer(request);
     write_object(writer, NULL);
-    write_flag(writer, "has_threads", has_threads(side.view));
+    write_flag(writer, "has_threads", stacks_have_threads(side.view->call_stacks));
     write_number(writer, "matched_coverage", tree->matched[0] * scale.percent);
     write_nodes(writer, "path", &query, tree->path, scale);
     write_nodes(writer, "nodes", &query, tree->nodes, scale);

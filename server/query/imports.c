@@ -48,10 +48,71 @@ gboolean query_import_progress(Request *request, GError **error G_GNUC_UNUSED) {
     return reply_json(request, body);
 }
 
+static gboolean was_stored_before(const Import *import) {
+    for (guint i = 0; i < import->reports->len; i++) {
+        const Report *report = g_ptr_array_index(import->reports, i);
+        for (guint j = 0; j < report->runs->len; j++)
+            if (report->outcomes[j].status == SAVED_NEW)
+                return FALSE;
+    }
+    return TRUE;
+}
+
+GPtrArray *import_ignored_labels(const Import *import, const SaveOutcome *outcome) {
+    GPtrArray *labels = g_ptr_array_new();
+    if (import->has_name && outcome->name_differs)
+        g_ptr_array_add(labels, "name");
+    if (import->has_commit && outcome->commit_differs)
+        g_ptr_array_add(labels, "commit");
+    if (import->has_branch && outcome->branch_differs)
+        g_ptr_array_add(labels, "branch");
+    if (import->has_date && outcome->date_differs)
+        g_ptr_array_add(labels, "date");
+    return labels;
+}
+
+static void add_runs(cJSON *runs, const Import *import, const Report *report) {
+    static const char *const STATUSES[] = {
+        [SAVED_NEW] = "new", [SAVED_BEFORE] = "stored", [SAVED_RESTORED] = "restored"};
+    for (guint i = 0; i < report->runs->len; i++) {
+        const Run *run = report_run(report, i);
+        const SaveOutcome *outcome = &report->outcomes[i];
+        cJSON *object = json_append_object(runs);
+        json_add_number(object, "id", (double)run->id);
+        json_add_text(object, "name", run->name);
+        json_add_text(object, "project", run->project);
+        json_add_number(object, "report", (double)run->report_id);
+        cJSON_AddBoolToObject(object, "already_stored", outcome->status != SAVED_NEW);
+        json_add_text(object, "status", STATUSES[outcome->status]);
+        g_autoptr(GPtrArray) labels = import_ignored_labels(import, outcome);
+        cJSON *ignored = cJSON_AddArrayToObject(object, "ignored");
+        for (guint j = 0; j < labels->len; j++)
+            cJSON_AddItemToArray(ignored, cJSON_CreateString(g_ptr_array_index(labels, j)));
+    }
+}
+
+cJSON *import_to_json(const Import *import) {
+    cJSON *body = cJSON_CreateObject();
+    cJSON *runs = cJSON_AddArrayToObject(body, "runs");
+    for (guint i = 0; i < import->reports->len; i++)
+        add_runs(runs, import, g_ptr_array_index(import->reports, i));
+    cJSON *warnings = cJSON_AddArrayToObject(body, "warnings");
+    for (guint i = 0; i < import->warnings->len; i++)
+        cJSON_AddItemToArray(warnings, cJSON_CreateString(g_ptr_array_index(import->warnings, i)));
+    cJSON *failures = cJSON_AddArrayToObject(body, "failures");
+    for (guint i = 0; i < import->failures->len; i++) {
+        const Failure *failure = g_ptr_array_index(import->failures, i);
+        cJSON *object = json_append_object(failures);
+        json_add_text(object, "path", failure->path);
+        json_add_text(object, "message", failure->error->message);
+    }
+    return body;
+}
+
 static gboolean save_and_reply(Request *request, const Import *import, GError **error) {
     if (!still_wanted(error) || !store_save_reports(request->store, import->reports, error))
         return FALSE;
-    request->has_created = !import_was_stored_before(import);
+    request->has_created = !was_stored_before(import);
     return reply_json(request, import_to_json(import));
 }
 

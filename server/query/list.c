@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/search.h"
+#include "base/sort.h"
 #include "model/stated_limits.h"
 
 enum {
@@ -103,7 +104,7 @@ static int by_sort_field(gconstpointer a, gconstpointer b, gpointer query) {
         return left->text ? -1 : 1;
     double left_number = known_or(direction * left->number, INFINITY);
     double right_number = known_or(direction * right->number, INFINITY);
-    return (left_number > right_number) - (left_number < right_number);
+    return COMPARE(left_number, right_number);
 }
 
 /* The members by which rows are chosen. A list need not have them all. */

@@ -30,16 +30,10 @@ static void write_regions(Writer *writer, const Row *row) {
 }
 
 void write_categories(Writer *writer, const Categories *categories) {
-    if (!categories) {
+    if (categories)
+        categories_write(categories, writer, "categories", write_number);
+    else
         write_text(writer, "categories", NULL);
-        return;
-    }
-    write_object(writer, "categories");
-    for (guint i = 0; i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        write_number(writer, share->name, share->percent);
-    }
-    write_object_end(writer);
 }
 
 static void add_place_in_nest(Writer *writer, const Row *row) {

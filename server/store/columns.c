@@ -50,13 +50,7 @@ static void write_text_list(Writer *writer, gconstpointer value) {
 }
 
 static void write_shares(Writer *writer, gconstpointer value) {
-    const Categories *categories = value;
-    write_object(writer, NULL);
-    for (guint i = 0; i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        write_exact_number(writer, share->name, share->percent);
-    }
-    write_object_end(writer);
+    categories_write(value, writer, NULL, write_exact_number);
 }
 
 static void write_region_list(Writer *writer, gconstpointer value) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "model/detail.h"
 #include "model/evidence.h"
 #include "model/limit.h"
@@ -210,10 +211,7 @@ typedef struct {
     Row *row;
 } SymbolEntry;
 
-static int by_symbol(const void *a, const void *b) {
-    const SymbolEntry *left = a, *right = b;
-    return (left->symbol_id > right->symbol_id) - (left->symbol_id < right->symbol_id);
-}
+DEFINE_RISING_ORDER(by_symbol, SymbolEntry, symbol_id)
 
 /* The order of the keys of `functions` and `symbols`, in which each page is written once. */
 static GPtrArray *functions_by_symbol(const Run *run) {

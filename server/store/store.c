@@ -157,13 +157,13 @@ static gint64 report_in_project(Transaction *transaction, const Report *report, 
 }
 
 static void save_report(Transaction *transaction, Report *report) {
-    const Run *first = g_ptr_array_index(report->runs, 0);
+    const Run *first = report_run(report, 0);
     const char *project = first->project ? first->project : DEFAULT_PROJECT;
     gint64 report_id = report_in_project(transaction, report, project);
     g_free(report->outcomes);
     report->outcomes = g_new0(SaveOutcome, report->runs->len);
     for (guint position = 0; position < report->runs->len; position++) {
-        Run *run = g_ptr_array_index(report->runs, position);
+        Run *run = report_run(report, position);
         gint64 stored = stored_run_at(transaction, report_id, position);
         if (stored) {
             report->outcomes[position] = become_stored_run(transaction, run, stored);
@@ -201,7 +201,7 @@ gboolean store_replace_report(Store *store, gint64 report_id, Report *report, GE
                                       ", so the runs cannot be matched. They were left as they are.",
                                       report->runs->len, count));
     for (guint position = 0; position < report->runs->len; position++) {
-        Run *run = g_ptr_array_index(report->runs, position);
+        Run *run = report_run(report, position);
         gint64 stored = stored_run_at(transaction, report_id, position);
         if (stored) {
             become_stored_run(transaction, run, stored);

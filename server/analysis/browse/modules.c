@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-static double add_known(double sum, double value) {
-    return is_known(value) ? known_or(sum, 0) + value : sum;
-}
-
 static int largest_first(gconstpointer a, gconstpointer b) {
     const ModuleTotal *left = a, *right = b;
     double left_size = known_or(left->coverage, -1), right_size = known_or(right->coverage, -1);
@@ -31,8 +27,8 @@ GArray *sum_modules(const Run *run) {
             continue;
         }
         module->functions++;
-        module->coverage = add_known(module->coverage, row_get(row, METRIC_COVERAGE));
-        module->time_s = add_known(module->time_s, run_row_seconds(run, row, METRIC_COVERAGE));
+        add_known(&module->coverage, row_get(row, METRIC_COVERAGE));
+        add_known(&module->time_s, run_row_seconds(run, row, METRIC_COVERAGE));
     }
     g_array_sort(modules, largest_first);
     return modules;

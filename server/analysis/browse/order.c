@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "base/sort_first.h"
+#include "base/sort.h"
 #include "model/limit.h"
 
 static const char *const FIELD_KEYS[] = {
@@ -93,7 +93,7 @@ static const char *text_of(const Row *row, SortField field) {
     case BY_NESTING:
         return NESTING_NAMES[row->nesting];
     case BY_CATEGORIES:
-        return row->categories ? g_array_index(row->categories, CategoryShare, 0).name : NULL;
+        return row->categories ? category_at(row->categories, 0)->name : NULL;
     case BY_COMPILE_OPTIONS:
         return row->compile_options;
     case BY_BOTTLENECKS:

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/sort.h"
+
 /* What one side's stacks give, by node unless said otherwise. */
 typedef struct {
     const Stacks *stacks;
@@ -229,10 +231,7 @@ typedef struct {
     double share; /* of the root, in the slot where that is larger */
 } ChildGroup;
 
-static int by_falling_share(gconstpointer a, gconstpointer b) {
-    const ChildGroup *left = a, *right = b;
-    return (left->share < right->share) - (left->share > right->share);
-}
+DEFINE_FALLING_ORDER(by_falling_share, ChildGroup, share)
 
 /* Adds the children of node `parent` that are to be shown to `nodes`, and their cursors to `pending`. */
 static void expand(CallWalk *walk, GArray *nodes, guint parent, GPtrArray *pending) {

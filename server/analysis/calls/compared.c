@@ -5,7 +5,9 @@
 #include "analysis/calls/neighbours.h"
 #include "analysis/compare/by_source.h"
 #include "analysis/insight/origins.h"
+#include "base/containers.h"
 #include "base/line_diff.h"
+#include "base/sort.h"
 
 enum {
     MOST_ROUTINES = 16, /* of one row, whose lines are added up */
@@ -28,7 +30,7 @@ static CallSide side_of(const Comparison *comparison, guint slot, guint position
     const Run *view = comparison_run(comparison, position);
     const Stacks *stacks = view->call_stacks;
     int longest = comparison->options.basis == BASIS_LONGEST ? run_longest_thread(view) : NO_NUMBER;
-    gboolean by_thread = longest != NO_NUMBER && value_at(stacks, 0)->thread != NO_THREAD;
+    gboolean by_thread = longest != NO_NUMBER && stacks_have_threads(stacks);
     double weight = by_thread ? stacks->value_s : comparison_run_total(comparison, position) / stacks->whole;
     return (CallSide){view, by_thread ? (guint)longest : NO_THREAD, slot,
                       weight / column_of_slot(comparison, slot)->count, position};
@@ -52,8 +54,7 @@ static void clear_side(gpointer side) {
 }
 
 GArray *compared_call_sides(const Comparison *comparison) {
-    GArray *sides = g_array_new(FALSE, FALSE, sizeof(CallSide));
-    g_array_set_clear_func(sides, clear_side);
+    GArray *sides = array_new_with_clear(sizeof(CallSide), clear_side);
     for (guint slot = 0; slot < CALL_SLOTS; slot++) {
         const Column *column = column_of_slot(comparison, slot);
         for (guint position = column->first; position < column->first + column->count; position++) {
@@ -156,7 +157,7 @@ static void split_edges(const Split *split) {
 static int by_falling_change(gconstpointer a, gconstpointer b) {
     const ComparedCaller *left = a, *right = b;
     double one = fabs(left->values[1] - left->values[0]), other = fabs(right->values[1] - right->values[0]);
-    return (one < other) - (one > other);
+    return COMPARE(other, one);
 }
 
 GArray *compared_callers(const Comparison *comparison, const guint8 *is_wanted) {
@@ -263,8 +264,7 @@ static void append_line(GArray *lines, const ColumnSource *const listings[CALL_S
 }
 
 GArray *compared_lines(const Comparison *comparison, guint row) {
-    GArray *lines = g_array_new(FALSE, FALSE, sizeof(ComparedLine));
-    g_array_set_clear_func(lines, clear_line);
+    GArray *lines = array_new_with_clear(sizeof(ComparedLine), clear_line);
     g_auto(ColumnSource) before = listing_of(comparison, 0, row), after = listing_of(comparison, 1, row);
     const ColumnSource *const listings[CALL_SLOTS] = {&before, &after};
     for (guint slot = 0; slot < CALL_SLOTS; slot++)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/sort.h"
+
 /* An array whose entries are found by a hash. New ones are zeroed. */
 typedef struct {
     GArray *entries;
@@ -125,23 +127,19 @@ static void add_source_text(Tallies *tallies, const Routine *routine) {
         line_at(tallies, routine->file, routine->text_line + i)->text = g_strdup(lines[i]);
 }
 
-static int falling(double left, double right) {
-    return (left < right) - (left > right);
-}
-
 static int by_falling_value(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data) {
-    return falling(((const Neighbour *)a)->value, ((const Neighbour *)b)->value);
+    return COMPARE(((const Neighbour *)b)->value, ((const Neighbour *)a)->value);
 }
 
 static int by_falling_own(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data) {
     const HostSymbol *left = a, *right = b;
-    return left->own != right->own ? falling(left->own, right->own) : falling(left->total, right->total);
+    return left->own != right->own ? COMPARE(right->own, left->own) : COMPARE(right->total, left->total);
 }
 
 static int by_file_and_line(gconstpointer a, gconstpointer b, gpointer own_file) {
     const LineCost *left = a, *right = b;
     if (left->file == right->file)
-        return falling(right->line, left->line);
+        return COMPARE(left->line, right->line);
     return left->file == own_file ? -1 : right->file == own_file ? 1 : g_strcmp0(left->file, right->file);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/compare/crowd.h"
 #include "analysis/compare/labels.h"
+#include "base/containers.h"
 
 enum {
     WATERFALL_ROWS = 6, /* more would push the table out of sight */
@@ -14,12 +15,6 @@ enum {
 
 static void clear_bar(gpointer bar) {
     g_free(((ChartBar *)bar)->label);
-}
-
-static GArray *bars_new(guint size) {
-    GArray *bars = g_array_new(FALSE, FALSE, size);
-    g_array_set_clear_func(bars, clear_bar);
-    return bars;
 }
 
 static ChartBar rest_bar(const char *kind, const char *label) {
@@ -65,7 +60,7 @@ GArray *comparison_waterfall(const Comparison *comparison) {
     if (focus == comparison->options.baseline || !rows_are_comparable(comparison, focus) ||
         comparison->options.total)
         return NULL;
-    GArray *steps = bars_new(sizeof(WaterfallStep));
+    GArray *steps = array_new_with_clear(sizeof(WaterfallStep), clear_bar);
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
     g_autofree guint8 *has_step = g_new0(guint8, comparison->pairing->row_count);
     const Crowd *crowd = &comparison->crowd;
@@ -92,7 +87,7 @@ GArray *comparison_waterfall(const Comparison *comparison) {
 }
 
 GArray *comparison_stack(const Comparison *comparison) {
-    GArray *stack = bars_new(sizeof(StackLayer));
+    GArray *stack = array_new_with_clear(sizeof(StackLayer), clear_bar);
     if (comparison->options.total)
         return stack;
     StackLayer others, remainder;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/compare/by_source.h"
+#include "base/containers.h"
 #include "base/error.h"
 
 #define ROUNDING 1e-5 /* reports hold shares as floats: a remainder this small is none */
@@ -26,12 +27,11 @@ Comparison *comparison_new(const CompareOptions *options) {
     *comparison = (Comparison){.options = *options,
                                .runs = g_ptr_array_new_with_free_func((GDestroyNotify)run_unref),
                                .digests = g_ptr_array_new_with_free_func((GDestroyNotify)digest_unref),
-                               .columns = g_array_new(FALSE, FALSE, sizeof(Column)),
+                               .columns = array_new_with_clear(sizeof(Column), clear_column),
                                .inlined = NO_INDEX,
                                .inliner = NO_INDEX,
                                .in_seconds = TRUE,
                                .has_thread_times = TRUE};
-    g_array_set_clear_func(comparison->columns, clear_column);
     return comparison;
 }
 
@@ -169,7 +169,7 @@ static void digest_categories(Comparison *comparison, guint position, IdMap *key
     guint entry = 0;
     for (size_t list = 0; list < G_N_ELEMENTS(lists) && lists[list]; list++)
         for (guint i = 0; i < lists[list]->len; i++, entry++) {
-            const CategoryShare *share = &g_array_index(lists[list], CategoryShare, i);
+            const CategoryShare *share = category_at(lists[list], i);
             double amount = share->percent * known_or(run->profiled_s, 100) / 100;
             row_of[entry] = category_row(comparison->pairing, keys, share->name);
             digest->longest[entry] = list == 0 ? amount : 0;
@@ -259,12 +259,11 @@ static void name_columns(Comparison *comparison) {
     for (guint i = 0; i < comparison->columns->len; i++) {
         Column *column = comparison_column(comparison, i);
         column->name = column_name(comparison, column);
-        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, column->name));
-        g_hash_table_insert(uses, g_strdup(column->name), GUINT_TO_POINTER(count + 1));
+        count_up(uses, g_strdup(column->name));
     }
     for (guint i = 0; i < comparison->columns->len; i++) {
         Column *column = comparison_column(comparison, i);
-        if (GPOINTER_TO_UINT(g_hash_table_lookup(uses, column->name)) == 1)
+        if (count_of(uses, column->name) == 1)
             continue;
         g_autofree char *shared = column->name;
         column->name = g_strdup_printf("%s [%u]", shared, i + 1);

@@ -87,8 +87,8 @@ typedef struct {
     SymbolTable *symbols;
     Pairing *pairing;
     guint8 *paired; /* by row: whether every column has it */
-    guint8
-        *unsampled; /* by run and then row, or NULL: its source has the function, but no sample fell in it */
+    /* By run and then row, or NULL: its source has the function, but no sample fell in it. */
+    guint8 *unsampled;
     guint8 *lacks_maximum;   /* by row, where maxima are compared: it shows shares, since one is not known */
     double *row_sums;        /* by row: over the columns */
     double *largest_changes; /* by row: the size of the largest change in any column */

@@ -51,8 +51,8 @@ typedef struct {
     double p_value;
     Verdict verdict;
     gboolean within_noise; /* within the margin, or not told apart from known noise */
-    gboolean
-        real_but_small; /* repeats show a change, which may or may not reach the margin: VERDICT_UNSURE */
+    /* Repeats show a change, which may or may not reach the margin: VERDICT_UNSURE. */
+    gboolean real_but_small;
 } Change;
 
 /* `margin` is the smallest change that matters, and `highest_p` the highest p-value that counts as real. */

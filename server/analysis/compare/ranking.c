@@ -2,7 +2,7 @@
 
 #include "analysis/browse/filter.h"
 #include "base/id_map.h"
-#include "base/sort_first.h"
+#include "base/sort.h"
 
 const char *const ONLY_NAMES[] = {"slower", "faster", "unpaired", "all", NULL};
 
@@ -109,14 +109,14 @@ static inline int compare_rows(const Ranking *ranking, guint a, guint b) {
         double x = ranking->figures[a], y = ranking->figures[b];
         if (is_known(x) != is_known(y))
             return is_known(x) ? -1 : 1;
-        order = (x > y) - (x < y);
+        order = COMPARE(x, y);
     } else {
         order = ranking->module_first ? g_ascii_strcasecmp(left->module, right->module) : 0;
         order = order ? order : g_ascii_strcasecmp(left->name, right->name);
     }
     if (order)
         return ranking->descending ? -order : order;
-    return (left->key > right->key) - (left->key < right->key);
+    return COMPARE(left->key, right->key);
 }
 
 static int in_ranking(gconstpointer a, gconstpointer b, gpointer ranking) {

@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "analysis/insight/build_flags.h"
 #include "analysis/insight/wording.h"
-#include "base/pattern.h"
+#include "base/containers.h"
+#include "base/path.h"
 
 /* The kernel's figures differ if one is this many times the other, and they are this far apart. */
 #define KERNEL_RATIO 1.25
@@ -66,9 +68,8 @@ gboolean runs_are_alike(const Run *a, const Run *b) {
 
 /* "app" for "main/app (2)" or "app-04"; but "O2" and "gcc13" are whole. The caller frees it. */
 static char *name_stem(const Run *run) {
-    const char *name = run->name ?: "", *slash = strrchr(name, '/');
     g_autoptr(GRegex) counter = g_regex_new("(?:(?:^|[ #._(-]+|(?<=run|rep))[0-9]+\\)?)+$", 0, 0, NULL);
-    return g_regex_replace_literal(counter, slash ? slash + 1 : name, -1, 0, "", 0, NULL);
+    return g_regex_replace_literal(counter, base_name(run->name ?: ""), -1, 0, "", 0, NULL);
 }
 
 gboolean runs_look_like_repeats(const Run *a, const Run *b) {
@@ -92,88 +93,6 @@ static char *column_text(const Comparison *comparison, const Column *column, con
     }
     g_ptr_array_add(texts, NULL);
     return texts->len > 1 ? g_strjoinv(" / ", (char **)texts->pdata) : NULL;
-}
-
-static gboolean takes_argument(const char *flag) {
-    static const char *const FLAGS[] = {"-o",      "-I",      "-D",     "-L",       "-x",
-                                        "-J",      "-module", "-mllvm", "-include", "-isystem",
-                                        "--param", "-MF",     "-MT",    "-Xclang",  NULL};
-    return g_strv_contains(FLAGS, flag);
-}
-
-/* Flags about files and logs say nothing of the code. */
-static gboolean is_bookkeeping(const char *flag) {
-    static const char *const PATTERNS[] = {"-o",
-                                           "-c",
-                                           "-I*",
-                                           "-L*",
-                                           "-J*",
-                                           "-module",
-                                           "-isystem",
-                                           "-M",
-                                           "-MD",
-                                           "-MMD",
-                                           "-MF",
-                                           "-MP",
-                                           "-MT",
-                                           "-Minfo*",
-                                           "-W*",
-                                           "-grecord*",
-                                           "-frecord*",
-                                           "--driver-mode*",
-                                           "--gcc-toolchain*",
-                                           NULL};
-    return any_pattern_matches(PATTERNS, flag);
-}
-
-/* GCC records -march=native as the processor's name, and then every feature that it has or lacks. */
-static gboolean describes_processor(const char *flag) {
-    return pattern_matches("--param*l#-cache*", flag, NULL) ||
-           (g_str_has_prefix(flag, "-m") && !strchr(flag, '='));
-}
-
-static gboolean expands_native(const char *text) {
-    return strstr(text, "l1-cache-line-size=") != NULL;
-}
-
-static gboolean names_processor(const char *flag) {
-    return g_str_has_prefix(flag, "-march=") || g_str_has_prefix(flag, "-mtune=");
-}
-
-/* Returns the flags that matter, in order, each with its argument. `fold` leaves out what -march stands for.
- */
-static GPtrArray *split_flags(const char *text, gboolean fold) {
-    GPtrArray *flags = g_ptr_array_new_with_free_func(g_free);
-    gboolean is_native = fold && expands_native(text);
-    g_auto(GStrv) words = g_strsplit_set(text, " \t\n'", -1);
-    for (char **word = words; *word; word++) {
-        if (**word != '-')
-            continue;
-        const char *flag = *word;
-        const char *argument = takes_argument(flag) && word[1] ? *++word : NULL;
-        g_autofree char *whole = g_strjoin(" ", flag, argument, NULL);
-        if (!is_bookkeeping(flag) && !(is_native && describes_processor(whole)))
-            g_ptr_array_add(flags, g_steal_pointer(&whole));
-    }
-    return flags;
-}
-
-/* Returns the flags of `text` that `other` lacks; none if either is unknown. */
-static GPtrArray *flags_missing_from(const char *text, const char *other) {
-    GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
-    if (!text || !other)
-        return list;
-    g_autoptr(GPtrArray) flags = split_flags(text, TRUE), others = split_flags(other, FALSE);
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < others->len; i++)
-        g_hash_table_add(known, others->pdata[i]);
-    gboolean both_native = expands_native(text) && g_hash_table_contains(known, "-march=native");
-    if (expands_native(other))
-        g_hash_table_add(known, (gpointer) "-march=native");
-    for (guint i = 0; i < flags->len; i++)
-        if (!(both_native && names_processor(flags->pdata[i])) && g_hash_table_add(known, flags->pdata[i]))
-            g_ptr_array_add(list, g_strdup(flags->pdata[i]));
-    return list;
 }
 
 static void add_flag_changes(SetupDifference *difference, guint baseline) {
@@ -254,8 +173,7 @@ static void add_kernel_differences(GArray *differences, const Comparison *compar
 }
 
 GArray *comparison_differences(const Comparison *comparison) {
-    GArray *differences = g_array_new(FALSE, FALSE, sizeof(SetupDifference));
-    g_array_set_clear_func(differences, clear_difference);
+    GArray *differences = array_new_with_clear(sizeof(SetupDifference), clear_difference);
     add_kernel_differences(differences, comparison);
     for (size_t field = 0; field < G_N_ELEMENTS(FIELDS); field++) {
         g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);

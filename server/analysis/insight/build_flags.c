@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "base/pattern.h"
 #include "model/source_name.h"
 
@@ -188,8 +189,7 @@ const char *row_build_options(const Run *run, const Row *row) {
     const Row *function = row->function ? row->function : row;
     if (function->compile_options)
         return function->compile_options;
-    const char *slash = run->executable ? strrchr(run->executable, '/') : NULL;
-    gboolean in_executable = run->executable ? g_str_equal(slash ? slash + 1 : run->executable, row->module)
+    gboolean in_executable = run->executable ? g_str_equal(base_name(run->executable), row->module)
                                              : module_kind(row->module) == CODE_PROGRAM;
     return in_executable ? run->flags : NULL;
 }

@@ -25,9 +25,7 @@ gboolean is_system_module(const char *name) {
 }
 
 static const char *kind_runtime(CodeKind kind) {
-    return kind == CODE_MPI || kind == CODE_OPENMP || kind == CODE_TBB || kind == CODE_PTHREAD
-               ? kind_category(kind)
-               : NULL;
+    return kind_is_runtime(kind) ? kind_category(kind) : NULL;
 }
 
 const char *module_runtime(const char *name) {
@@ -72,7 +70,7 @@ const char *row_runtime(const Row *row) {
 
 gboolean row_may_be_own(const Row *row) {
     gboolean is_unknown = !row->place.file && row->name &&
-                          (g_str_equal(row->name, "[unknown]") || g_str_has_prefix(row->name, "Unknown "));
+                          (g_str_equal(row->name, UNKNOWN_SYMBOL) || g_str_has_prefix(row->name, "Unknown "));
     return !is_unknown && kind_may_be_own(row_code_kind(row)) && !row_runtime(row);
 }
 

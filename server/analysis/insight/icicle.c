@@ -84,10 +84,7 @@ static int widest_first(gconstpointer a, gconstpointer b) {
 /* Adds the node's time to its categories: those that the report gives, or else what its name tells. */
 static void add_categories(const IcicleNode *node, Categories **sums) {
     const Categories *stated = node->row ? node->row->categories : NULL;
-    for (guint i = 0; stated && i < stated->len; i++) {
-        const CategoryShare *share = &g_array_index(stated, CategoryShare, i);
-        categories_add(sums, share->name, share->percent / 100 * node->coverage);
-    }
+    categories_add_all(sums, stated, node->coverage / 100);
     if (!stated && node->row)
         categories_add(sums, code_category(node->row->module, node->row->name), node->coverage);
     for (const IcicleNode *child = node->first_child; child && !node->row; child = child->next)
@@ -99,7 +96,7 @@ static void find_category(Icicle *tree, IcicleNode *node) {
     if (node->parent && !(node->row && node->row->kind == ROW_LOOP))
         add_categories(node, &sums);
     if (sums && sums->len) {
-        char *name = g_strdup(g_array_index(sums, CategoryShare, 0).name);
+        char *name = g_strdup(category_at(sums, 0)->name);
         g_ptr_array_add(tree->owned, name);
         node->category = name;
     }

@@ -98,7 +98,7 @@ gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
     if (!is_unanalysed(at) || row_runtime(at->hottest) || !*module->name || is_system_module(module->name) ||
         is_math_function(at->hottest, NULL) || !report_module(at, finding, " and has no loop analysis"))
         return FALSE;
-    if (strcmp(at->hottest->name, "[unknown]") == 0)
+    if (strcmp(at->hottest->name, UNKNOWN_SYMBOL) == 0)
         finding->advice =
             "Its code has no names. Use a build that is not stripped, or install its debug symbols, "
             "and profile again.";

@@ -1,6 +1,7 @@
 #include "analysis/insight/neighbours.h"
 
 #include "analysis/insight/costs.h"
+#include "base/sort.h"
 
 static gboolean is_hotter(const Row *row, const Row *other) {
     double heat = known_or(row_coverage(row), -1), other_heat = known_or(row_coverage(other), -1);
@@ -31,7 +32,7 @@ static int widest_first(gconstpointer a, gconstpointer b) {
     const Row *left = *(const Row *const *)a, *right = *(const Row *const *)b;
     double left_coverage = known_or(row_get(left, METRIC_COVERAGE), row_coverage(left));
     double right_coverage = known_or(row_get(right, METRIC_COVERAGE), row_coverage(right));
-    return (left_coverage < right_coverage) - (left_coverage > right_coverage);
+    return COMPARE(right_coverage, left_coverage);
 }
 
 typedef struct {

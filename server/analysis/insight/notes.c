@@ -1,6 +1,7 @@
 #include "analysis/insight/notes.h"
 
 #include "analysis/insight/wording.h"
+#include "base/containers.h"
 
 #define SHORTEST_TRUSTED_S 1.0
 #define FEWEST_RUN_SAMPLES 500
@@ -11,12 +12,6 @@
 
 static void note_clear(gpointer note) {
     g_free(((Note *)note)->text);
-}
-
-static GArray *notes_new(void) {
-    GArray *notes = g_array_new(FALSE, FALSE, sizeof(Note));
-    g_array_set_clear_func(notes, note_clear);
-    return notes;
 }
 
 static void G_GNUC_PRINTF(3, 4) add_note(GArray *notes, const char *topic, const char *format, ...) {
@@ -73,7 +68,7 @@ static void check_rows(const Run *run, GArray *cautions) {
 }
 
 GArray *cautions_of_run(const Run *run, const Row *about) {
-    GArray *cautions = notes_new();
+    GArray *cautions = array_new_with_clear(sizeof(Note), note_clear);
     if (!about) {
         check_length(run, cautions);
         check_rows(run, cautions);
@@ -115,7 +110,7 @@ GArray *missing_from_run(const Run *run) {
          "No compile flags. Build with -g (with Clang, also -grecord-command-line) and import the whole "
          "report."},
     };
-    GArray *missing = notes_new();
+    GArray *missing = array_new_with_clear(sizeof(Note), note_clear);
     /* Only other profilers' files have a measure or a unit, and no further file of theirs would add these. */
     for (size_t i = 0; !run->measure && !run->unit && i < G_N_ELEMENTS(inputs); i++)
         if (inputs[i].is_missing)

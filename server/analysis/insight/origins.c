@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/names/label.h"
+#include "base/containers.h"
 #include "base/pattern.h"
 #include "model/code_kind.h"
 #include "model/source_name.h"
@@ -42,7 +43,7 @@ struct Origins {
 static Owner owner_of(const Routine *routine) {
     if (!routine->name || routine->is_borrowed)
         return OWNER_OTHER;
-    CodeKind kind = code_kind(routine->module ? routine->module : "", routine->name);
+    CodeKind kind = code_kind(routine->module, routine->name);
     if (kind == CODE_KERNEL)
         return any_pattern_matches(PATTERNS("*page_fault", "handle_mm_fault", "do_user_addr_fault", "el0_da"),
                                    routine->name)
@@ -122,7 +123,7 @@ static char *call_as_written(const CallTally *tally) {
     char *name = mpi_call(callee->name);
     if (name)
         return name;
-    name = source_name_shown(source_name(callee->module ? callee->module : "", callee->name));
+    name = source_name_shown(source_name(callee->module, callee->name));
     const char *alias =
         g_str_equal(name, "cfree") ? "free"
         : g_str_equal(name, "memmove") && line_has(tally->origin.caller, tally->origin.line, "memcpy")
@@ -179,8 +180,7 @@ GArray *origins_of(const Origins *origins, RowTest wanted, gconstpointer data, g
     g_autofree guint8 *is_wanted = g_new(guint8, stacks->routines->len);
     for (guint i = 0; i < stacks->routines->len; i++)
         is_wanted[i] = (guint8)g_hash_table_contains(keys, routine_at(stacks, i)->key);
-    gboolean has_threads = stacks->values->len && value_at(stacks, 0)->thread != NO_THREAD;
-    g_autofree double *values = stacks_own_values(stacks, has_threads ? thread : NO_THREAD);
+    g_autofree double *values = stacks_own_values(stacks, stacks_have_threads(stacks) ? thread : NO_THREAD);
     g_autoptr(GHashTable) found = g_hash_table_new_full(tally_hash, tallies_equal, g_free, NULL);
     double whole = 0;
     for (guint node = 1; node < stacks->nodes->len; node++) {
@@ -195,8 +195,7 @@ GArray *origins_of(const Origins *origins, RowTest wanted, gconstpointer data, g
             g_hash_table_add(found, sum = g_memdup2(&tally, sizeof tally));
         sum->origin.share += values[node];
     }
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(TimeOrigin));
-    g_array_set_clear_func(list, origin_clear);
+    GArray *list = array_new_with_clear(sizeof(TimeOrigin), origin_clear);
     GHashTableIter each;
     g_hash_table_iter_init(&each, found);
     for (gpointer sum; g_hash_table_iter_next(&each, &sum, NULL);) {

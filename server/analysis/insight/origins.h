@@ -7,8 +7,8 @@
 #define PAGE_FAULTS "page faults"
 
 typedef struct {
-    char
-        *call; /* what the line called, as it would be written there, such as MPI_Allreduce; or PAGE_FAULTS */
+    /* What the line called, as it would be written there, such as MPI_Allreduce; or PAGE_FAULTS. */
+    char *call;
     const Routine *caller; /* these three are the user's */
     const char *file;      /* NULL and 0 where unknown */
     int line;

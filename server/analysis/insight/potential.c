@@ -1,5 +1,7 @@
 #include "analysis/insight/potential.h"
 
+#include "base/sort.h"
+
 /* Keeps a speedup finite when rounded coverages add up to more than the whole. */
 #define MOST_SHARE 0.9999
 
@@ -65,10 +67,7 @@ static double speedup_after_saving(const Potential *potential, double share) {
     return 1 / (1 - fmin(share, potential->most_share));
 }
 
-static int largest_gain_first(gconstpointer a, gconstpointer b) {
-    const LoopGain *left = a, *right = b;
-    return (left->share < right->share) - (left->share > right->share);
-}
+DEFINE_FALLING_ORDER(largest_gain_first, LoopGain, share)
 
 /* `losses` is the share, 0 or less, of loops that the change would slow down. ONE View's total counts them.
  */

@@ -1,6 +1,8 @@
 #include "analysis/insight/ranking.h"
 
 #include "analysis/insight/wording.h"
+#include "base/containers.h"
+#include "base/sort.h"
 
 #define MOST_PER_RULE 5
 /* A loop's finding stands apart from the serial section around it if it would save this much more. */
@@ -19,7 +21,7 @@ int largest_saving_first(gconstpointer a, gconstpointer b) {
     /* Compared in whole millionths, so that rounding does not decide between equal savings. */
     double left = round(1e4 * known_or(((const Finding *)a)->saving_percent, 0));
     double right = round(1e4 * known_or(((const Finding *)b)->saving_percent, 0));
-    return (left < right) - (left > right);
+    return COMPARE(right, left);
 }
 
 typedef struct Entry Entry;
@@ -152,8 +154,7 @@ GArray *rank_findings(const Costs *costs, GArray *found) {
     }
     g_ptr_array_sort(ranked, largest_entry_first);
 
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(Finding));
-    g_array_set_clear_func(list, finding_clear);
+    GArray *list = array_new_with_clear(sizeof(Finding), finding_clear);
     for (guint i = 0; i < ranked->len; i++) {
         Entry *entry = ranked->pdata[i];
         if (entry->leader || count_of_rule(list, entry->finding.rule) >= MOST_PER_RULE)

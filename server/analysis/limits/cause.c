@@ -4,6 +4,7 @@
 
 #include "analysis/insight/wording.h"
 #include "analysis/names/label.h"
+#include "base/path.h"
 
 #define LEAST_LEADING_SHARE 0.25
 /* Nearer than this to the next cause, removing a wait gains little. */
@@ -89,9 +90,8 @@ Concern loop_concern(const Row *loop) {
 static void append_place(GString *text, const Row *loop, const char *lead, EvidencePlace place) {
     if (!place.line)
         return;
-    g_autofree char *own = g_path_get_basename(loop->place.file ? loop->place.file : "");
-    g_autofree char *name = place.file ? g_path_get_basename(place.file) : NULL;
-    if (name && !g_str_equal(name, own))
+    const char *name = base_name(place.file);
+    if (name && g_strcmp0(name, base_name(loop->place.file)) != 0)
         g_string_append_printf(text, "%s%s:%d", lead, name, place.line);
     else
         g_string_append_printf(text, "%sline %d", lead, place.line);

@@ -24,7 +24,7 @@ static Descent descend(const Run *run, Descent from, const CallSite *site, CodeK
     }
     if (site->is_inlined || from.whereabouts == IN_MATH)
         return from;
-    if (kind == CODE_MPI || kind == CODE_OPENMP || kind == CODE_TBB || kind == CODE_PTHREAD)
+    if (kind_is_runtime(kind))
         return (Descent){0};
     if (from.whereabouts == IN_LIBRARY)
         return from;
@@ -49,7 +49,7 @@ CalleeShares *callee_shares_new(const Costs *costs) {
     g_autofree CodeKind *kinds = g_new(CodeKind, stacks->routines->len);
     for (guint i = 0; i < stacks->routines->len; i++) {
         const Routine *routine = routine_at(stacks, i);
-        kinds[i] = code_kind(routine->module ? routine->module : "", routine->name);
+        kinds[i] = code_kind(routine->module, routine->name);
     }
     CalleeShares *shares = g_new0(CalleeShares, costs->run->loops->len + 1);
     g_autofree double *values = stacks_own_values(stacks, NO_THREAD);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/names/signature.h"
+#include "base/path.h"
 #include "base/pattern.h"
 #include "model/code_kind.h"
 #include "model/source_name.h"
@@ -20,7 +21,7 @@ static gboolean is_word_byte(char c) {
 static char *place_text(Region place, gboolean whole_range) {
     if (!place.file)
         return NULL;
-    const char *slash = strrchr(place.file, '/'), *file = slash ? slash + 1 : place.file;
+    const char *file = base_name(place.file);
     if (!place.first_line)
         return g_strdup(file);
     return whole_range && place.last_line > place.first_line
@@ -79,7 +80,7 @@ static const char *kernel_entry(const char *name) {
 /* Returns the label of a frame whose name is no help, or NULL. */
 static GString *frame_in_words(const char *name, const char *module) {
     CodeKind kind = module_kind(module);
-    gboolean is_nameless = g_str_equal(name, "[unknown]") && *module && kind != CODE_UNKNOWN;
+    gboolean is_nameless = g_str_equal(name, UNKNOWN_SYMBOL) && *module && kind != CODE_UNKNOWN;
     const char *entry = kind == CODE_KERNEL ? kernel_entry(name) : NULL;
     GString *text = entry || is_nameless ? g_string_new(NULL) : NULL;
     if (text)

@@ -1,6 +1,7 @@
 #include "analysis/pair/groups.h"
 
 #include "base/id_map.h"
+#include "base/sort.h"
 
 gboolean groups_never_meet(guint a, guint b, gpointer groups) {
     return !groups_meet(groups, a, b);
@@ -15,10 +16,7 @@ static gboolean all_fit(Group *groups, const guint *bucket, guint size, FitFunc 
     return TRUE;
 }
 
-static int by_key(gconstpointer a, gconstpointer b) {
-    const Candidate *left = a, *right = b;
-    return (left->key > right->key) - (left->key < right->key);
-}
+DEFINE_RISING_ORDER(by_key, Candidate, key)
 
 /* Fills `previous`, which chains each bucket, and returns the last of each chain that spans several groups.
  * They are in the order of their keys, since one merge can stand in the way of another. */

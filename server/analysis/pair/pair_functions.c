@@ -5,6 +5,8 @@
 #include "analysis/names/signature.h"
 #include "analysis/pair/corrections.h"
 #include "analysis/pair/pair_modules.h"
+#include "base/containers.h"
+#include "base/sort.h"
 
 #define SEVERAL (NO_INDEX - 1)
 
@@ -210,7 +212,7 @@ static int by_module_and_text(gconstpointer a, gconstpointer b) {
 static int in_fixed_order(gconstpointer a, gconstpointer b) {
     const CompactName *left = a, *right = b;
     int order = by_module_and_text(a, b);
-    return order ? order : (left->tie_break > right->tie_break) - (left->tie_break < right->tie_break);
+    return order ? order : COMPARE(left->tie_break, right->tie_break);
 }
 
 static char *compact_text(const Symbol *symbol) {
@@ -224,8 +226,7 @@ static char *compact_text(const Symbol *symbol) {
 }
 
 static GArray *sorted_unpaired_names(const Stages *stages) {
-    GArray *names = g_array_new(FALSE, FALSE, sizeof(CompactName));
-    g_array_set_clear_func(names, clear_compact_name);
+    GArray *names = array_new_with_clear(sizeof(CompactName), clear_compact_name);
     for (guint i = 0; i < stages->leaders->len; i++) {
         guint unit = g_array_index(stages->leaders, guint, i);
         const Symbol *symbol = stage_symbol(stages, unit);

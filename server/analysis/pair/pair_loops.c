@@ -4,6 +4,7 @@
 #include "analysis/pair/corrections.h"
 #include "analysis/pair/loop_edits.h"
 #include "analysis/pair/loop_text.h"
+#include "base/sort.h"
 
 enum {
     NEIGHBOURS = 32,   /* how many of the loops that follow one in its file are weighed against it */
@@ -37,13 +38,10 @@ static int by_lines(gconstpointer a, gconstpointer b, gpointer data) {
     guint64 right_key = stages->functions->rows[right->function].key;
     int order = spot_compare_lines(left, right);
     order = order ? order : left->moved - right->moved;
-    return order ? order : (left_key > right_key) - (left_key < right_key);
+    return order ? order : COMPARE(left_key, right_key);
 }
 
-static int nearest_first(gconstpointer a, gconstpointer b) {
-    const NearPair *left = a, *right = b;
-    return (left->distance > right->distance) - (left->distance < right->distance);
-}
+DEFINE_RISING_ORDER(nearest_first, NearPair, distance)
 
 static gboolean ends_within(const Spot *a, const Spot *b, int lines) {
     return ABS(a->first - b->first) <= lines && ABS(a->last - b->last) <= lines;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/path.h"
+
 #define RENAMED_EXECUTABLE "executable"
 
 typedef struct {
@@ -36,7 +38,7 @@ static Modules collect_modules(const Units *units, guint *module_of) {
 
 /* The module that the run names as its executable, or else its only one that is not a library. */
 static guint find_executable(const Modules *modules, const Run *run, guint position) {
-    g_autofree char *stated = run->executable ? g_path_get_basename(run->executable) : NULL;
+    const char *stated = base_name(run->executable);
     guint program = NO_INDEX, program_count = 0;
     for (guint module = 0; module < modules->count; module++) {
         if (!run_set_has(&modules->groups[module].runs, position))

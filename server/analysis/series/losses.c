@@ -2,6 +2,7 @@
 
 #include "analysis/compare/selection.h"
 #include "analysis/insight/wording.h"
+#include "base/sort.h"
 
 #define NEAR_IDEAL_PERCENT 95
 #define NOTABLE_SHARE 0.05 /* of the run */
@@ -44,11 +45,6 @@ GArray *scaling_losses(const Scaling *scaling, const Comparison *comparison, gui
     return losses;
 }
 
-static void add_known(double *sum, double part) {
-    if (is_known(part))
-        *sum = known_or(*sum, 0) + part;
-}
-
 void losses_add_uneven_times(GArray *losses, const Comparison *comparison, guint focus, guint position,
                              const Run *run) {
     guint repeats = comparison_column(comparison, focus)->count;
@@ -66,10 +62,7 @@ void losses_add_uneven_times(GArray *losses, const Comparison *comparison, guint
     }
 }
 
-static int largest_first(gconstpointer a, gconstpointer b) {
-    const Loss *left = a, *right = b;
-    return (left->lost_s < right->lost_s) - (left->lost_s > right->lost_s);
-}
+DEFINE_FALLING_ORDER(largest_first, Loss, lost_s)
 
 void losses_sort(GArray *losses) {
     g_array_sort(losses, largest_first);

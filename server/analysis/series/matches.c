@@ -1,6 +1,7 @@
 #include "analysis/series/matches.h"
 
 #include "base/id_map.h"
+#include "base/sort.h"
 
 typedef struct {
     guint64 key;
@@ -42,7 +43,7 @@ static void add_hit(Match *match, const Hit *hit, const char *name) {
 static int largest_first(gconstpointer a, gconstpointer b) {
     double left = known_or(((const Match *)a)->coverage, -1),
            right = known_or(((const Match *)b)->coverage, -1);
-    return (left < right) - (left > right);
+    return COMPARE(right, left);
 }
 
 Matches *matches_new(const Hits *hits, gboolean per_run) {

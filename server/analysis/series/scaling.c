@@ -3,6 +3,7 @@
 #include "analysis/compare/comparison.h"
 #include "analysis/compare/setup.h"
 #include "analysis/insight/wording.h"
+#include "base/sort.h"
 
 /* Wall time is worth a note if it exceeds the profiled time by this factor. */
 #define NOTABLE_WALL_RATIO 1.15
@@ -84,10 +85,7 @@ static void measure(ScalingPoint *point, const ScalingPoint *base, ScalingMode m
     point->serial_percent = mode == SCALING_STRONG && serial >= 0 && serial <= 1 ? 100 * serial : MISSING;
 }
 
-static int by_threads(gconstpointer a, gconstpointer b) {
-    const ScalingPoint *left = a, *right = b;
-    return (left->threads > right->threads) - (left->threads < right->threads);
-}
+DEFINE_RISING_ORDER(by_threads, ScalingPoint, threads)
 
 void scaling_compute(Scaling *scaling) {
     g_array_sort(scaling->points, by_threads);

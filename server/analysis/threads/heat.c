@@ -1,6 +1,7 @@
 #include "analysis/threads/heat.h"
 
 #include "analysis/insight/costs.h"
+#include "base/sort.h"
 
 static void add_times(const ThreadGroups *groups, const Row *row, double *times) {
     for (guint i = 0; i < row->thread_times->len; i++) {
@@ -29,10 +30,7 @@ static HeatRow measure(const ThreadGroups *groups, const Row *row, double *times
     return heat;
 }
 
-static int hottest_first(gconstpointer a, gconstpointer b) {
-    const HeatRow *left = a, *right = b;
-    return (left->most_s < right->most_s) - (left->most_s > right->most_s);
-}
+DEFINE_FALLING_ORDER(hottest_first, HeatRow, most_s)
 
 GArray *heat_rows(const ThreadGroups *groups, RowKind kind) {
     const GPtrArray *rows = kind == ROW_LOOP ? groups->run->loops : groups->run->functions;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/insight/wording.h"
+#include "base/sort.h"
 
 #define NOTABLE_WAITING_PERCENT 5
 /* A group is nearly as busy as the straggler if it has all but this share of its excess. */
@@ -20,7 +21,7 @@ static int compare_places(const Thread *left, const Thread *right, Grouping by) 
     int order = compare_ids(left->node, right->node);
     if (order || by == GROUP_BY_NODE)
         return order;
-    order = (left->rank > right->rank) - (left->rank < right->rank);
+    order = COMPARE(left->rank, right->rank);
     if (!order && left->rank == NO_NUMBER)
         order = compare_ids(left->process, right->process);
     return order || by == GROUP_BY_RANK ? order : compare_ids(left->name, right->name);
@@ -71,10 +72,7 @@ static void add_categories(ThreadGroups *groups) {
         const Thread *thread = run_thread(groups->run, i);
         ThreadGroup *group = thread_group(groups, groups->group_of[i]);
         double part = groups->weight_of[i] * thread->time_s / group->time_s;
-        for (guint c = 0; thread->categories && c < thread->categories->len; c++) {
-            const CategoryShare *share = &g_array_index(thread->categories, CategoryShare, c);
-            categories_add(&group->categories, share->name, share->percent * part);
-        }
+        categories_add_all(&group->categories, thread->categories, part);
     }
 }
 
@@ -190,8 +188,8 @@ GPtrArray *thread_groups_categories(const ThreadGroups *groups) {
     for (guint i = 0; i < groups->groups->len; i++) {
         const Categories *categories = thread_group(groups, i)->categories;
         for (guint c = 0; categories && c < categories->len; c++)
-            if (g_hash_table_add(seen, g_array_index(categories, CategoryShare, c).name))
-                g_ptr_array_add(names, g_array_index(categories, CategoryShare, c).name);
+            if (g_hash_table_add(seen, category_at(categories, c)->name))
+                g_ptr_array_add(names, category_at(categories, c)->name);
     }
     g_ptr_array_sort(names, waiting_last);
     return names;

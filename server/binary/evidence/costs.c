@@ -52,28 +52,13 @@ static double seconds_per_iteration(const Study *study, const Cycles *typical) {
     return cannot_lap || creeps ? measures->iteration_s : MISSING;
 }
 
-/* Returns how many threads' worth of the loop run at once. */
-static double threads_at_once(const Row *loop) {
-    g_autoptr(GHashTable) sums = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    double all = 0, most = 0;
-    for (guint i = 0; loop->thread_times && i < loop->thread_times->len; i++) {
-        const ThreadTime *part = &g_array_index(loop->thread_times, ThreadTime, i);
-        double *sum = g_hash_table_lookup(sums, GUINT_TO_POINTER(part->thread));
-        if (!sum)
-            g_hash_table_insert(sums, GUINT_TO_POINTER(part->thread), sum = g_new0(double, 1));
-        all += part->time_s;
-        most = fmax(most, *sum += part->time_s);
-    }
-    return most > 0 ? all / most : 1;
-}
-
 static void add_rates(const Study *study, double iteration_s) {
     const double least_path_percent = 90;
     row_set(study->row, METRIC_ITERATION_RATE, 1 / iteration_s);
     study->evidence->measured_cycles = iteration_s * study->sampling->processor.hertz;
     if (study->evidence->path_percent < least_path_percent)
         return;
-    double bytes = 0, billions = threads_at_once(study->row) / iteration_s / 1e9;
+    double bytes = 0, billions = row_threads_at_once(study->row) / iteration_s / 1e9;
     for (guint i = 0; i < study->walks->len; i++) {
         const MemoryWalk *walk = walk_at(study->walks, i);
         if (walk_kind(walk, study->path) != METRIC_STRIDE_0)

@@ -3,7 +3,10 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/json.h"
+#include "base/path.h"
+#include "base/sort.h"
 #include "binary/x86/assembler.h"
 
 #define REGION_BEGIN "# LLVM-MCA-BEGIN "
@@ -141,7 +144,7 @@ static Cycles *read_cycles(const char *program, const cJSON *report, const Model
         cJSON_GetArrayItem(member(target, "Resources"), share_out(cycles, &pressure, &accesses)));
     if (busiest)
         g_snprintf(cycles->busiest, sizeof cycles->busiest, "%.*s", (int)strcspn(busiest, "."), busiest);
-    g_snprintf(cycles->model, sizeof cycles->model, "%s, %s", strrchr(program, '/') + 1, processor);
+    g_snprintf(cycles->model, sizeof cycles->model, "%s, %s", base_name(program), processor);
     cycles->front_end =
         per_iteration(loop, "TotaluOps") / json_get_number(member(loop, "SummaryView"), "DispatchWidth");
     cycles->dependency = known_or(per_iteration(region_of(report, "chain", number), "TotalCycles"),
@@ -193,14 +196,11 @@ static void clear_loop(gpointer loop) {
     g_array_unref(((ModelledLoop *)loop)->positions);
 }
 
-static int smallest_first(gconstpointer a, gconstpointer b) {
-    return (int)((const ModelledLoop *)a)->size - (int)((const ModelledLoop *)b)->size;
-}
+DEFINE_RISING_ORDER(smallest_first, ModelledLoop, size)
 
 /* Returns those (ModelledLoop) that there is time for, by size. */
 static GArray *choose_loops(const McaQuestion *questions, guint count) {
-    GArray *loops = g_array_new(FALSE, FALSE, sizeof(ModelledLoop));
-    g_array_set_clear_func(loops, clear_loop);
+    GArray *loops = array_new_with_clear(sizeof(ModelledLoop), clear_loop);
     for (guint i = 0, simulated = 0; i < count && simulated < MOST_SIMULATED; i++) {
         ModelledLoop loop = prepare(questions[i]);
         if (!loop.positions->len || loop.size == G_N_ELEMENTS(SIZES)) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/sort.h"
+
 enum {
     LEAST_FOR_RANGE = 6, /* samples that tell an address */
     LEAST_STEPS = 8,     /* from one sample to the next */
@@ -34,7 +36,7 @@ static void series_add(Series *series, double value) {
 }
 
 static int compare_values(gconstpointer a, gconstpointer b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+    return COMPARE(*(const double *)a, *(const double *)b);
 }
 
 static Series *sorted_known(const Series *series) {

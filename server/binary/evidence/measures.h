@@ -22,8 +22,8 @@ typedef struct LoopMeasures {
     double working_set_bytes;
     double trip_count;
     double iteration_s; /* how far the counter moves between samples, if it mostly moves forward */
-    double
-        lap_s; /* the most that one would take if a whole pass had slipped between samples; 0 if none did */
+    /* The most that one would take if a whole pass had slipped between samples; 0 if none did. */
+    double lap_s;
     double forward;  /* the share of such steps that went forward */
     GArray *streams; /* StreamMeasure */
 } LoopMeasures;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
+
 /* A block whose instructions have less than this share of the loop's mean heat seldom runs. */
 static const double SELDOM = 0.2;
 
@@ -15,7 +17,7 @@ typedef struct {
 } Way;
 
 static int compare_indices(const void *a, const void *b) {
-    return (*(const guint *)a > *(const guint *)b) - (*(const guint *)a < *(const guint *)b);
+    return COMPARE(*(const guint *)a, *(const guint *)b);
 }
 
 static guint place_of(const GArray *blocks, guint block) {

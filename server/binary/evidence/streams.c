@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/containers.h"
+#include "base/sort.h"
+
 /* Accesses that lie further apart than this, and than their step, are in different arrays or rows. */
 enum {
     NEAR_BYTES = 512
@@ -12,8 +15,6 @@ typedef struct {
     Motion motion;
     Form key; /* accesses to one array have the same terms */
 } KeyedAccess;
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 static int compare_arrays(const KeyedAccess *left, const KeyedAccess *right) {
     return left->motion != right->motion ? COMPARE(left->motion, right->motion)
@@ -69,8 +70,7 @@ GArray *streams_find(const LoopTrace *trace, const Code *code) {
         }
     }
     g_array_sort(sorted, compare_candidates);
-    GArray *walks = g_array_new(FALSE, FALSE, sizeof(MemoryWalk));
-    g_array_set_clear_func(walks, clear_walk);
+    GArray *walks = array_new_with_clear(sizeof(MemoryWalk), clear_walk);
     MemoryWalk *walk = NULL;
     guint64 origin = 0;
     for (guint i = 0; i < sorted->len; i++) {

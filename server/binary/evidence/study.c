@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "model/source_name.h"
 
 enum {
@@ -213,10 +214,7 @@ double study_walk_percent(const Study *study, const MemoryWalk *walk) {
     return percent;
 }
 
-static int most_sampled_first(gconstpointer a, gconstpointer b) {
-    const Stream *left = a, *right = b;
-    return (left->percent < right->percent) - (left->percent > right->percent);
-}
+DEFINE_FALLING_ORDER(most_sampled_first, Stream, percent)
 
 static void add_stream(const Study *study, const MemoryWalk *walk, MetricId kind) {
     static const char *const WORDS[] = {STREAM_CONSTANT, STREAM_CONTIGUOUS, STREAM_STRIDED, STREAM_UNKNOWN,
@@ -425,7 +423,7 @@ void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling
 
 static int hottest_first(gconstpointer a, gconstpointer b) {
     const Study *left = *(Study *const *)a, *right = *(Study *const *)b;
-    return (left->total < right->total) - (left->total > right->total);
+    return COMPARE(right->total, left->total);
 }
 
 void studies_finish(Sampling *sampling, gboolean may_model) {

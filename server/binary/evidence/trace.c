@@ -304,7 +304,7 @@ void valuation_free(Valuation *valuation) {
 }
 
 /* Adds up the known terms, and returns how many are not; `unknown` gets one of those. */
-static guint add_known(const Valuation *valuation, const Form *form, guint64 *sum, Term *unknown) {
+static guint sum_known_terms(const Valuation *valuation, const Form *form, guint64 *sum, Term *unknown) {
     guint count = 0;
     *sum = form->constant;
     FOR_EACH_TERM(term, form) {
@@ -321,7 +321,7 @@ static guint add_known(const Valuation *valuation, const Form *form, guint64 *su
 static void solve(Valuation *valuation, const Form *form, guint64 value) {
     guint64 known;
     Term unknown;
-    if (add_known(valuation, form, &known, &unknown) != 1)
+    if (sum_known_terms(valuation, form, &known, &unknown) != 1)
         return;
     gint64 rest = (gint64)(value - known), factor = (gint64)unknown.factor;
     if (factor != -1 && rest % factor != 0)
@@ -347,13 +347,13 @@ void valuation_set(Valuation *valuation, guint position, const guint64 registers
 /* A pointer that was just replaced by the next is as good as that one. */
 gboolean valuation_get(const Valuation *valuation, const Form *form, guint64 *value) {
     Term unknown, other;
-    guint count = add_known(valuation, form, value, &unknown);
+    guint count = sum_known_terms(valuation, form, value, &unknown);
     if (count != 1)
         return count == 0;
     const TracedSymbol *symbol = &valuation->trace->symbols[unknown.symbol];
     guint64 next;
     if (!symbol->is_carried || symbol->movement.motion == MOTION_STEADY ||
-        add_known(valuation, &symbol->next, &next, &other) != 0)
+        sum_known_terms(valuation, &symbol->next, &next, &other) != 0)
         return FALSE;
     *value += unknown.factor * next;
     return TRUE;

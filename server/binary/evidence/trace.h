@@ -36,8 +36,8 @@ typedef struct {
     Form address; /* if it accesses memory */
     Form result;
     Motion divisor;
-    guint
-        writers[GENERAL_REGISTERS]; /* the operation whose result each register holds before this, or NONE */
+    /* The operation whose result each register holds before this, or NONE. */
+    guint writers[GENERAL_REGISTERS];
 } Traced;
 
 typedef struct TracedSymbol TracedSymbol;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/cancel.h"
+#include "base/containers.h"
 #include "base/error.h"
 #include "import/bundle/spool.h"
 #include "model/stated_limits.h"
@@ -333,27 +334,17 @@ static void add_source(Bundle *bundle, const char *path, ByteSource source, gboo
         take_in(bundle, path, kept, is_loose);
 }
 
-/* Returns whether this is the first time that `name` comes, and in `count` how often it has. */
-static gboolean count_name(Bundle *bundle, const char *name, guint *count) {
-    *count = GPOINTER_TO_UINT(g_hash_table_lookup(bundle->names, name)) + 1;
-    return g_hash_table_insert(bundle->names, g_strdup(name), GUINT_TO_POINTER(*count));
-}
-
 /* The second upload of one name goes into a folder "~2", so that pairs of files stay together. */
 static void add_named(Bundle *bundle, const char *name, ByteSource source) {
     g_autofree char *clean = clean_path(name);
     const char *slash = strchr(clean, '/');
-    guint count;
     bundle->input_number += !slash;
-    if (slash) {
-        g_autofree char *folder = g_strndup(clean, (gsize)(slash - clean) + 1);
-        if (count_name(bundle, folder, &count)) {
-            g_ptr_array_add(bundle->yield.inputs, g_strndup(clean, (gsize)(slash - clean)));
-            bundle->input_number++;
-        }
+    if (slash && count_up(bundle->names, g_strndup(clean, (gsize)(slash - clean) + 1)) == 1) {
+        g_ptr_array_add(bundle->yield.inputs, g_strndup(clean, (gsize)(slash - clean)));
+        bundle->input_number++;
     }
-    g_autofree char *path =
-        count_name(bundle, clean, &count) ? g_strdup(clean) : g_strdup_printf("~%u/%s", count, clean);
+    guint count = count_up(bundle->names, g_strdup(clean));
+    g_autofree char *path = count == 1 ? g_strdup(clean) : g_strdup_printf("~%u/%s", count, clean);
     if (!slash || g_regex_match(bundle->wanted, path, 0, NULL))
         add_source(bundle, path, source, !slash);
     else

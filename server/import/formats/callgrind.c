@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/path.h"
 #include "import/formats/measures.h"
 #include "import/importer.h"
 #include "model/stated_limits.h"
@@ -28,8 +29,8 @@ typedef struct {
 typedef struct {
     Report *report;
     Run *run;
-    GHashTable
-        *names[NAME_KINDS]; /* from "(12)", and from each name, to the one copy of the name that is used */
+    /* From "(12)", and from each name, to the one copy of the name that is used. */
+    GHashTable *names[NAME_KINDS];
     IdMap positions;
     GArray *routines; /* guint, by position */
     gboolean has_calls, has_merged_lines;
@@ -202,10 +203,10 @@ static const char *recursion_mark(const char *function) {
 
 static guint add_routine(const CallgrindReading *reading, CodePosition position) {
     const char *function =
-        known_name(position.function) && *position.function ? position.function : "[unknown]";
+        known_name(position.function) && *position.function ? position.function : UNKNOWN_SYMBOL;
     const char *mark = recursion_mark(function), *object = known_name(position.object);
     g_autofree char *name = mark ? g_strndup(function, (gsize)(mark - function)) : g_strdup(function);
-    g_autofree char *module = object ? g_path_get_basename(object) : NULL;
+    const char *module = base_name(object);
     /* Cachegrind lists a function under each file that has lines in it. */
     const char *file = reading->has_calls ? known_name(position.file) : NULL;
     return stacks_routine(reading->run->call_stacks, (Routine){module, name, file});

@@ -129,7 +129,7 @@ static const char *module_of_region(const xmlNode *region) {
 static CallSite site_of_region(Stacks *stacks, const xmlNode *region) {
     const char *name = child_text(region, "name"), *file = attribute(region, "mod");
     /* Libraries' regions have a word such as "MPI" for a file. */
-    Routine routine = {module_of_region(region), *name ? name : "[unknown]",
+    Routine routine = {module_of_region(region), *name ? name : UNKNOWN_SYMBOL,
                        strpbrk(file, "./") ? file : NULL};
     routine.line = MAX(count_in(attribute(region, "begin")), 0);
     return (CallSite){stacks_routine(stacks, routine), routine.file};
@@ -271,8 +271,7 @@ static void make_categories_shares(const Run *run) {
     for (guint i = 0; i < run->thread_list->len; i++) {
         const Thread *thread = run_thread(run, i);
         for (guint j = 0; thread->categories && j < thread->categories->len; j++)
-            g_array_index(thread->categories, CategoryShare, j).percent *=
-                100 * run->call_stacks->value_s / thread->time_s;
+            category_at(thread->categories, j)->percent *= 100 * run->call_stacks->value_s / thread->time_s;
     }
 }
 

@@ -59,7 +59,7 @@ void set_stacks_unit(Run *run, const char *unit) {
 }
 
 guint named_site(Stacks *stacks, const char *module, const char *name, const char *file, int line) {
-    guint routine = stacks_routine(stacks, (Routine){module, name && *name ? name : "[unknown]", file});
+    guint routine = stacks_routine(stacks, (Routine){module, name && *name ? name : UNKNOWN_SYMBOL, file});
     return stacks_site(stacks, (CallSite){routine, file, line});
 }
 

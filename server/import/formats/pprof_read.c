@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/path.h"
 #include "import/formats/measures.h"
 #include "import/formats/pprof.h"
 #include "import/importer.h"
@@ -180,7 +181,7 @@ static guint add_routine(const PprofReading *reading, guint64 function_id, const
     const char *given = string_at(reading, function.of[FUNCTION_NAME]);
     g_autofree char *name =
         demangled_name(*given ? given : string_at(reading, function.of[FUNCTION_SYSTEM_NAME]));
-    Routine routine = {module, *name ? name : "[unknown]", string_at(reading, function.of[FUNCTION_FILE]),
+    Routine routine = {module, *name ? name : UNKNOWN_SYMBOL, string_at(reading, function.of[FUNCTION_FILE]),
                        as_line(function.of[FUNCTION_START_LINE])};
     return stacks_routine(reading->run->call_stacks,
                           strcmp(name, UNKNOWN_CALLERS_LABEL) == 0 ? (Routine){0} : routine);
@@ -201,8 +202,7 @@ static CallSite site_of_line(PprofReading *reading, WireSpan message, const char
 static LocationSites resolve_location(PprofReading *reading, WireSpan location) {
     Stacks *stacks = reading->run->call_stacks;
     WireNumbers mapping = numbers_of(&reading->mappings, numbers_in(location).of[LOCATION_MAPPING]);
-    const char *path = string_at(reading, mapping.of[MAPPING_FILE]), *slash = strrchr(path, '/');
-    const char *module = slash ? slash + 1 : path;
+    const char *module = base_name(string_at(reading, mapping.of[MAPPING_FILE]));
     g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(CallSite));
     for (WireField field; next_field(&location, &field) && stacks_check_size(stacks, NULL);) {
         if (field.number == LOCATION_LINE && field.type == WIRE_BYTES) {

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <zlib.h>
 
+#include "base/path.h"
 #include "import/formats/pprof.h"
 
 static void put_varint(GString *out, guint64 value) {
@@ -148,10 +149,8 @@ PprofWriter *pprof_begin(const Run *view, GString *out) {
         put_sample_type(writer, unit, strcmp(unit, "bytes") == 0 ? unit : "count");
     if (view->wall_s > 0)
         put_number(writer->out, PROFILE_DURATION_NANOS, (guint64)fmin(view->wall_s * nanoseconds, 0x1p62));
-    if (view->executable) {
-        g_autofree char *program = g_path_get_basename(view->executable);
-        mapping_id(writer, program); /* the first mapping is taken for the program */
-    }
+    if (view->executable) /* the first mapping is taken for the program */
+        mapping_id(writer, base_name(view->executable));
     put_functions(writer);
     return writer;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/date.h"
+#include "base/path.h"
 #include "model/detail.h"
 
 void oneview_set_date(Run *run, const char *written, const char *unix_seconds) {
@@ -79,8 +80,7 @@ void oneview_set_source(Row *row, const char *listing) {
         char *colon = previous && g_str_has_prefix(line, "-----") ? strrchr(previous, ':') : NULL;
         if (colon) {
             *colon = '\0';
-            const char *slash = strrchr(previous, '/');
-            file = slash ? slash + 1 : previous;
+            file = base_name(previous);
         } else if (number > 0 && number <= G_MAXINT && *end == ':') {
             detail_add_source_line(source, file, (int)number, end + 1 + (end[1] == ' '), MISSING);
         }

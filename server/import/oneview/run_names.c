@@ -119,10 +119,10 @@ static Trait telling_trait(const GPtrArray *runs) {
 void oneview_name_runs(Report *report, const char *folder) {
     if (report->runs->len == 0)
         return;
-    g_autofree char *experiment = experiment_name(g_ptr_array_index(report->runs, 0), folder);
+    g_autofree char *experiment = experiment_name(report_run(report, 0), folder);
     Trait trait = telling_trait(report->runs);
     for (guint i = 0; i < report->runs->len; i++) {
-        Run *run = g_ptr_array_index(report->runs, i);
+        Run *run = report_run(report, i);
         g_autofree char *own = trait(run);
         if (!own && report->runs->len > 1)
             own = g_strdup_printf("run %u", i);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "binary/debug_info.h"
 #include "binary/evidence/study.h"
 #include "import/perf/frame_tree.h"
@@ -60,7 +61,7 @@ static GPtrArray *group_by_module(const Profile *profile) {
         SampledModule *module = g_hash_table_lookup(by_path, path);
         if (!module) {
             module = g_new(SampledModule, 1);
-            *module = (SampledModule){path, strrchr(path, '/') + 1, module_kind(path), g_ptr_array_new()};
+            *module = (SampledModule){path, base_name(path), module_kind(path), g_ptr_array_new()};
             g_ptr_array_add(modules, module);
             g_hash_table_insert(by_path, (gpointer)path, module);
         }
@@ -197,6 +198,6 @@ void binaries_warn_of_edits(const Binaries *binaries, Run *run) {
         const char *edited = source_files_first_edited(sources), *binary = source_files_binary(sources);
         if (edited && kind_may_be_own(module_kind(binary)))
             run_warn(run, "%s is newer than %s, so its text is left out. Build and record again to see it.",
-                     edited, strrchr(binary, '/') + 1);
+                     edited, base_name(binary));
     }
 }

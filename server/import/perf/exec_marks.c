@@ -8,6 +8,7 @@
 
 #include "import/perf/perf_tool.h"
 #include "import/perf/script_line.h"
+#include "model/row.h"
 
 enum {
     RECORD_FINISHED_ROUND = 68,

@@ -62,7 +62,7 @@ static gboolean finish(Run *run, const Profile *profile, GError **error) {
 /* Finishes the report's run, and keeps its samples. */
 static gboolean analyse(Report *report, const Script *script, const Profile *profile, const char *path,
                         const PerfOptions *options, GError **error) {
-    Run *run = g_ptr_array_index(report->runs, 0);
+    Run *run = report_run(report, 0);
     /* perf would read the whole recording again to find none. */
     g_autoptr(GHashTable) build_ids = script->lacks_build_ids ? g_hash_table_new(g_str_hash, g_str_equal)
                                                               : perf_tool_build_ids(path, error);
@@ -105,7 +105,7 @@ static gboolean analyse_again(Report *report, const Original *samples, GError **
     g_autoptr(Profile) profile = kept_samples_read(content, binaries);
     if (!profile)
         return fail(error, ERROR_MALFORMED, "Its kept samples are damaged.");
-    const Run *old = g_ptr_array_index(report->runs, 0);
+    const Run *old = report_run(report, 0);
     Run *run = run_with_facts(old);
     profile_add_rows(profile, run);
     for (guint i = 0; i < MIN(run->thread_list->len, old->thread_list->len); i++)
@@ -121,7 +121,7 @@ static gboolean analyse(Report *report, G_GNUC_UNUSED const Script *script, cons
                         GError **error) {
     report_warn(report, "The run has functions only, since this loopscope was built without binary analysis. "
                         "For loops, install libelf, libdw and Zydis, and build it again.");
-    return finish(g_ptr_array_index(report->runs, 0), profile, error);
+    return finish(report_run(report, 0), profile, error);
 }
 
 /* The run file has all that the samples once gave. */
@@ -204,7 +204,7 @@ Report *perf_data_join_repeats(const GPtrArray *reports) {
     joined->importer = RUN_FILE_IMPORTER.name;
     for (guint i = 0; i < reports->len; i++) {
         const Report *report = g_ptr_array_index(reports, i);
-        Run *run = g_ptr_array_index(report->runs, 0);
+        Run *run = report_run(report, 0);
         run->repeat = i + 1;
         g_ptr_array_add(joined->runs, run_ref(run));
         for (guint j = 0; j < report->originals->len; j++) {

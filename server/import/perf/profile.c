@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "import/perf/frame_tree.h"
 
 enum {
@@ -13,8 +14,6 @@ typedef struct {
     Counter counter;
     double weight;
 } HeavySample;
-
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
 
 static guint hash_function(gconstpointer key) {
     const ProfileFunction *function = key;

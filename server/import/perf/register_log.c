@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "binary/x86/perf_registers.h"
 
 enum {
@@ -59,7 +60,7 @@ static int compare_samples(gconstpointer a, gconstpointer b) {
     const RegisterSample *left = a, *right = b;
     if (left->thread != right->thread)
         return left->thread < right->thread ? -1 : 1;
-    return (left->number > right->number) - (left->number < right->number);
+    return COMPARE(left->number, right->number);
 }
 
 void register_log_close(RegisterLog *log) {

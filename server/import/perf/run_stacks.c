@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "binary/sites.h"
 #include "import/perf/frame_tree.h"
 #include "model/source_name.h"
@@ -20,7 +21,7 @@ static guint symbol_routine(const StackWork *work, const ProfileFunction *functi
     guint known = GPOINTER_TO_UINT(g_hash_table_lookup(work->routines, function));
     if (known)
         return known - 1;
-    const char *slash = strrchr(function->module, '/'), *module = slash ? slash + 1 : function->module;
+    const char *module = base_name(function->module);
     g_autofree char *name = source_name_shown(source_name(module, function->symbol));
     guint routine = stacks_routine(work->stacks, (Routine){module, name});
     g_hash_table_insert(work->routines, (gpointer)function, GUINT_TO_POINTER(routine + 1));

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/metric.h"
+#include "model/row.h"
 
 #define HEX_DIGITS "0123456789abcdef"
 

@@ -9,7 +9,6 @@
 
 #include <glib.h>
 
-#define UNKNOWN_SYMBOL "[unknown]"
 #define NO_PROCESS (-2) /* perf itself prints -1 */
 #define NO_THREAD_ID (-2)
 

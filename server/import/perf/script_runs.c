@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/date.h"
+#include "base/path.h"
 #include "import/perf/frame_tree.h"
 
 enum {
@@ -12,11 +13,6 @@ enum {
 
 static const char *header_text(Run *run, const Script *script, const char *key) {
     return run_text(run, g_hash_table_lookup(script->header, key));
-}
-
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
 }
 
 static void describe_run(Run *run, const Script *script) {
@@ -244,7 +240,7 @@ static void warn_of_outcome(Run *run, const RecorderOutcome *outcome) {
                  "command's work. Lower --frequency, or use --stacks fp or none.",
                  outcome->cut_after_s);
     else if (was_interrupted(outcome->wait_status))
-        run_warn(run, "The command was interrupted, so this is only the start of its work.");
+        run_warn(run, INTERRUPTED_WARNING);
 }
 
 static int by_number(gconstpointer a, gconstpointer b) {

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/id_map.h"
+#include "base/sort.h"
 #include "model/detail.h"
 
 typedef struct {
@@ -26,9 +28,8 @@ static void clear_line(gpointer line) {
 
 ListingSum *listing_sum_new(DetailPart part) {
     ListingSum *sum = g_new(ListingSum, 1);
-    *sum =
-        (ListingSum){part, .lines = g_array_new(FALSE, FALSE, sizeof(Line)), .files = g_string_chunk_new(64)};
-    g_array_set_clear_func(sum->lines, clear_line);
+    *sum = (ListingSum){part, .lines = array_new_with_clear(sizeof(Line), clear_line),
+                        .files = g_string_chunk_new(64)};
     id_map_init(&sum->ids, 0);
     return sum;
 }
@@ -63,9 +64,7 @@ void listing_sum_add(ListingSum *sum, const Row *row, gboolean leads) {
     cJSON *item;
     cJSON_ArrayForEach(item, items) {
         Line *line = line_of(sum, row, item);
-        double samples = json_get_number(item, "samples");
-        if (is_known(samples))
-            line->samples = known_or(line->samples, 0) + samples;
+        add_known(&line->samples, json_get_number(item, "samples"));
         if (line->json && !leads)
             continue;
         cJSON_DeleteItemFromObjectCaseSensitive(item, "samples");
@@ -78,7 +77,7 @@ static int in_listing_order(gconstpointer a, gconstpointer b) {
     const Line *left = a, *right = b;
     int order = left->is_elsewhere - right->is_elsewhere;
     order = order ? order : g_strcmp0(left->file, right->file);
-    return order ? order : (left->position > right->position) - (left->position < right->position);
+    return order ? order : COMPARE(left->position, right->position);
 }
 
 void listing_sum_store(ListingSum *sum, Row *row) {

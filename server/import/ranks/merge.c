@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/error.h"
 #include "import/ranks/listing_sum.h"
 #include "model/detail.h"
@@ -65,8 +66,7 @@ static void clear_row_sum(gpointer data) {
 
 static void row_sums_init(RowSums *rows) {
     id_map_init(&rows->ids, 0);
-    rows->sums = g_array_new(FALSE, FALSE, sizeof(RowSum));
-    g_array_set_clear_func(rows->sums, clear_row_sum);
+    rows->sums = array_new_with_clear(sizeof(RowSum), clear_row_sum);
 }
 
 Merge *merge_new(Run *run) {
@@ -86,11 +86,6 @@ void merge_free(Merge *merge) {
     g_array_unref(merge->loops.sums);
     g_array_unref(merge->warnings);
     g_free(merge);
-}
-
-static void add_known(double *sum, double value) {
-    if (is_known(value))
-        *sum = known_or(*sum, 0) + value;
 }
 
 static void add_fields(Run *run, const Run *part) {
@@ -148,18 +143,8 @@ static void place_row(Run *run, Row *row, const Row *from) {
     row->place = (Region){run_text(run, from->place.file), from->place.first_line, from->place.last_line};
 }
 
-/* These rates are those of all a row's threads together: of this many, on average. Each thread is listed
- * once. */
+/* These rates are those of all a row's threads together. */
 static const MetricId JOINT_RATES[] = {METRIC_GFLOPS, METRIC_BANDWIDTH};
-
-static double threads_at_once(const Row *row) {
-    double all = 0, most = 0;
-    for (guint i = 0; row->thread_times && i < row->thread_times->len; i++) {
-        all += g_array_index(row->thread_times, ThreadTime, i).time_s;
-        most = fmax(most, g_array_index(row->thread_times, ThreadTime, i).time_s);
-    }
-    return most > 0 ? all / most : 1;
-}
 
 static void scale_rates(Row *row, double factor) {
     for (size_t i = 0; i < G_N_ELEMENTS(JOINT_RATES); i++)
@@ -171,7 +156,7 @@ static void describe_row(Run *run, Row *row, const Row *from) {
     for (MetricId metric = FUNCTION_METRIC_COUNT; metric < METRIC_COUNT; metric++)
         if (metric != METRIC_SPEEDUP_BALANCED)
             row_set(row, metric, row_get(from, metric));
-    scale_rates(row, 1 / threads_at_once(from));
+    scale_rates(row, 1 / row_threads_at_once(from));
     row->bottlenecks = run_text(run, from->bottlenecks);
     g_clear_pointer(&row->evidence, evidence_unref);
     row->evidence = from->evidence ? evidence_ref(from->evidence) : NULL;
@@ -201,19 +186,12 @@ static MetricId counted_coverage(const Row *row) {
     return row->kind == ROW_LOOP ? METRIC_SELF_COVERAGE : METRIC_COVERAGE;
 }
 
-static void add_categories(Categories **sum, const Categories *categories, double factor) {
-    for (guint i = 0; categories && i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        categories_add(sum, share->name, share->percent * factor);
-    }
-}
-
 static Row *add_row(Merge *merge, const Translation *translation, const Row *from) {
     RowSum *sum = sum_for(merge, from, translation->functions[from->function ? from->function->id : 0]);
     Row *row = sum->row;
     double seconds = known_or(row_get(from, counted_coverage(from)), 0) / 100 * translation->seconds;
     sum->seconds += seconds;
-    add_categories(&sum->categories, from->categories, seconds);
+    categories_add_all(&sum->categories, from->categories, seconds);
     add_known(&row->metrics[METRIC_SAMPLES], row_get(from, METRIC_SAMPLES));
     for (guint i = 0; from->thread_times && i < from->thread_times->len; i++) {
         const ThreadTime *time = &g_array_index(from->thread_times, ThreadTime, i);
@@ -320,10 +298,10 @@ static void finish_rows(const RowSums *rows, double seconds) {
     for (guint i = 0; i < rows->sums->len; i++) {
         RowSum *sum = &g_array_index(rows->sums, RowSum, i);
         row_set(sum->row, counted_coverage(sum->row), 100 * sum->seconds / seconds);
-        scale_rates(sum->row, threads_at_once(sum->row));
+        scale_rates(sum->row, row_threads_at_once(sum->row));
         if (sum->categories) {
             g_clear_pointer(&sum->row->categories, g_array_unref);
-            add_categories(&sum->row->categories, sum->categories, 1 / sum->seconds);
+            categories_add_all(&sum->row->categories, sum->categories, 1 / sum->seconds);
         }
         for (size_t listing = 0; listing < G_N_ELEMENTS(LISTINGS); listing++)
             if (sum->listings[listing])

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/id_map.h"
+#include "base/sort.h"
 #include "import/importer.h"
 #include "import/ranks/merge.h"
 #include "import/run_file/read.h"
@@ -60,8 +61,6 @@ static gboolean read_head(Bundle *bundle, BundleFile *file, RankFile *found) {
     return TRUE;
 }
 
-#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
-
 static int by_family_and_start(gconstpointer a, gconstpointer b) {
     const RankFile *left = a, *right = b;
     if (left->family != right->family)
@@ -70,9 +69,7 @@ static int by_family_and_start(gconstpointer a, gconstpointer b) {
                                                : COMPARE(left->launch.rank, right->launch.rank);
 }
 
-static int by_rank(gconstpointer a, gconstpointer b) {
-    return COMPARE(((const RankFile *)a)->launch.rank, ((const RankFile *)b)->launch.rank);
-}
+DEFINE_RISING_ORDER(by_rank, RankFile, launch.rank)
 
 /* Returns how many of `files`, which are by family and start, are the first one's job. Jobs may share an id:
  * one then ends before a rank comes again, at the longest pause between starts since that rank's first. */

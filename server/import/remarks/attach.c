@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/sort.h"
 #include "import/remarks/files.h"
 #include "model/detail.h"
 #include "model/stated_limits.h"
@@ -230,7 +231,7 @@ static int vectorization_first(gconstpointer a, gconstpointer b) {
     const Placed *left = *(Placed *const *)a, *right = *(Placed *const *)b;
     int rank = (g_strcmp0(right->remark->topic, TOPIC_VECTORIZATION) == 0) -
                (g_strcmp0(left->remark->topic, TOPIC_VECTORIZATION) == 0);
-    return rank ? rank : (left > right) - (left < right);
+    return rank ? rank : COMPARE(left, right);
 }
 
 /* A reason may also stand by itself, and a file may be spelled in several ways. */

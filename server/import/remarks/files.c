@@ -2,13 +2,10 @@
 
 #include <string.h>
 
+#include "base/path.h"
+
 /* Namesakes are compared each with each. */
 #define MOST_NAMESAKES 100
-
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
 
 #define SAME_END G_MAXINT
 

@@ -25,14 +25,8 @@ static void put_texts(Writer *writer, const char *key, const GPtrArray *texts) {
 }
 
 static void put_categories(Writer *writer, const Categories *categories) {
-    if (!categories)
-        return;
-    write_object(writer, "categories");
-    for (guint i = 0; i < categories->len; i++) {
-        const CategoryShare *share = &g_array_index(categories, CategoryShare, i);
-        write_exact_number(writer, share->name, share->percent);
-    }
-    write_object_end(writer);
+    if (categories)
+        categories_write(categories, writer, "categories", write_exact_number);
 }
 
 static void put_region(Writer *writer, const Region *region) {

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/containers.h"
+
 enum {
     LONGEST_STEM = 64,
     LONGEST_TITLE = 4096,
@@ -194,8 +196,7 @@ static void clear_column(gpointer column) {
 
 static Header *header_new_empty(void) {
     Header *header = g_new0(Header, 1);
-    header->columns = g_array_new(FALSE, FALSE, sizeof(HeaderColumn));
-    g_array_set_clear_func(header->columns, clear_column);
+    header->columns = array_new_with_clear(sizeof(HeaderColumn), clear_column);
     header->run_names = g_ptr_array_new_with_free_func(g_free);
     header->run_columns = g_array_new(FALSE, FALSE, sizeof(RunColumns));
     header->decimal_mark = '.';

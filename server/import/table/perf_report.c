@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/error.h"
 #include "import/table/sheet.h"
 #include "model/stated_limits.h"
@@ -149,8 +150,7 @@ static void section_clear(gpointer section) {
 
 static GArray *find_sections(const char *text, Run *run) {
     static const ReportSection UNNAMED = {.group_size = 1, .event_count = MISSING};
-    GArray *sections = g_array_new(FALSE, FALSE, sizeof(ReportSection));
-    g_array_set_clear_func(sections, section_clear);
+    GArray *sections = array_new_with_clear(sizeof(ReportSection), section_clear);
     ReportSection next = UNNAMED;
     for (guint number = 1; *text && sections->len < MOST_SECTIONS; number++) {
         g_autofree char *line = text_take_line(&text);

@@ -233,8 +233,7 @@ gboolean sheet_read_runs(const Sheet *sheet, SheetRunReader read_run, Report *re
     if (!sheet_rows_find(sheet, report, &found, error))
         return FALSE;
     for (guint i = 0; i < names->len; i++) {
-        SheetRun reading = {
-            sheet, &found, {sheet->header, sheet->table, 0, i}, g_ptr_array_index(report->runs, i)};
+        SheetRun reading = {sheet, &found, {sheet->header, sheet->table, 0, i}, report_run(report, i)};
         if (!read_run(&reading, error))
             return FALSE;
         if (run_row_count(reading.run) == 0)

@@ -1,5 +1,6 @@
 /* One compared row, opened: why it is one, its members, its loops, and loops side by side. */
 #include "analysis/compare/selection.h"
+#include "base/sort.h"
 #include "model/detail.h"
 #include "model/join.h"
 #include "query/compare/handlers.h"
@@ -33,10 +34,7 @@ static void write_reasons(Writer *writer, guint reasons) {
     write_array_end(writer);
 }
 
-static int largest_first(gconstpointer a, gconstpointer b) {
-    const Part *left = a, *right = b;
-    return (left->value < right->value) - (left->value > right->value);
-}
+DEFINE_FALLING_ORDER(largest_first, Part, value)
 
 static GArray *column_parts(const Selection *selection, const Column *column) {
     GArray *parts = g_array_new(FALSE, FALSE, sizeof(Part));

@@ -28,11 +28,6 @@ void check_fixture(const char *fixture);
 /* Returns every field of the report's runs as text, a row to a line. The caller frees it. */
 char *dump_report(const Report *report, gboolean with_run_names);
 
-static inline Run *report_run(const Report *report, guint index) {
-    g_assert_cmpuint(index, <, report->runs->len);
-    return g_ptr_array_index(report->runs, index);
-}
-
 /* These assert that the row or warning exists. */
 Row *function_named(const Run *run, const char *name);
 Row *loop_numbered(const Run *run, gint64 number);

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+#include "base/containers.h"
+#include "base/path.h"
+#include "base/sort.h"
 #include "model/detail.h"
 #include "model/stated_limits.h"
 
@@ -80,8 +83,7 @@ static Caller read_symbol(const char *text, guint32 length) {
 }
 
 static GArray *symbols_new(void) {
-    GArray *symbols = g_array_new(FALSE, FALSE, sizeof(Caller));
-    g_array_set_clear_func(symbols, clear_symbol);
+    GArray *symbols = array_new_with_clear(sizeof(Caller), clear_symbol);
     return symbols;
 }
 
@@ -114,11 +116,7 @@ static GArray *take_symbols(Cursor *cursor) {
     return symbols;
 }
 
-static int largest_first(gconstpointer a, gconstpointer b) {
-    double left = ((const CallChain *)a)->share;
-    double right = ((const CallChain *)b)->share;
-    return (left < right) - (left > right);
-}
+DEFINE_FALLING_ORDER(largest_first, CallChain, share)
 
 /* Returns the record's chains (CallChain), the largest first. */
 static GArray *take_record(Cursor *cursor) {

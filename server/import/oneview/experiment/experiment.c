@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/path.h"
+#include "base/sort.h"
 #include "import/importer.h"
 #include "import/oneview/experiment/call_chains.h"
 #include "import/oneview/experiment/profile.h"
@@ -124,9 +126,7 @@ static gboolean read_tables_alone(Experiment *experiment, BundleFile *file, GErr
     return TRUE;
 }
 
-static int by_number(gconstpointer a, gconstpointer b) {
-    return (int)((const ProfileFiles *)a)->number - (int)((const ProfileFiles *)b)->number;
-}
+DEFINE_RISING_ORDER(by_number, ProfileFiles, number)
 
 static GArray *find_profiles(const Experiment *experiment, const GRegex *pattern) {
     GArray *profiles = g_array_new(FALSE, FALSE, sizeof(ProfileFiles));
@@ -178,7 +178,7 @@ static gboolean read_runs(Experiment *experiment, const GArray *profiles, GError
         return FALSE;
     }
     for (guint i = 0; is_stability && i < report->runs->len; i++)
-        ((Run *)g_ptr_array_index(report->runs, i))->repeat = i + 1;
+        report_run(report, i)->repeat = i + 1;
     guint launched = profiles->len + g_hash_table_size(log->launches);
     if (launched > report->runs->len)
         report_warn(report, "%u of the experiment's %u runs failed or took no sample.%s%s",

@@ -9,11 +9,6 @@ enum {
     MOST_COLUMNS = 1000, /* columns are looked up row by row; the widest real file has under 400 */
 };
 
-const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 BundleFile *experiment_find(const Experiment *experiment, const char *format, ...) {
     if (!experiment->root)
         return NULL;

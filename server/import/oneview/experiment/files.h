@@ -48,9 +48,6 @@ void warn_of_more_damage(const RunReading *reading);
 /* Returns the number in the column `title`, or MISSING. */
 double table_number(const Table *table, guint row, const char *title);
 
-/* Returns what follows the last slash. */
-const char *base_name(const char *path);
-
 /* Returns the id in a cell, or NO_NUMBER. */
 gint64 profile_id(const char *cell);
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/path.h"
 #include "import/oneview/cells.h"
 
 /* lprof_functions.csv, lprof_loops.csv and their per-thread forms all have this shape. */

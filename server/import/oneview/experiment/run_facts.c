@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "import/oneview/experiment/literal.h"
 #include "import/oneview/facts.h"
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "import/oneview/cells.h"
 #include "import/oneview/facts.h"
 #include "model/detail.h"

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/path.h"
 #include "import/importer.h"
 #include "import/oneview/chains.h"
 #include "import/oneview/facts.h"
@@ -91,7 +92,7 @@ static void read_detail_pages(HtmlReport *reading, Bundle *bundle, const char *f
 
 /* A comparison of differently named executables calls each of them "binary". */
 static void name_binary(Run *run) {
-    g_autofree char *name = run->executable ? g_path_get_basename(run->executable) : NULL;
+    const char *name = base_name(run->executable);
     for (guint i = 0; name && i < run_row_count(run); i++)
         if (strcmp(run_row(run, i)->module, "binary") == 0)
             run_row(run, i)->module = run_text(run, name);
@@ -130,7 +131,7 @@ static gboolean read_set(Bundle *bundle, const PageSet *set, Report *report, GEr
 
 /* A compare report may include each run's own report, which says more than the comparison's columns. */
 static void read_detailed_run(Bundle *bundle, BundleFile *tree, Report *report, guint index) {
-    Run *compared = g_ptr_array_index(report->runs, index);
+    Run *compared = report_run(report, index);
     g_autoptr(PageSet) set = page_set_new(bundle, tree);
     g_autoptr(Report) detailed = report_new();
     g_autoptr(GError) fault = NULL;

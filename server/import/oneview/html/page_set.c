@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/containers.h"
+#include "base/path.h"
+
 /* Pairing pages costs the square of their number. A report has about twenty; a larger heap is read page by
  * page. */
 enum {
@@ -47,8 +50,7 @@ static char *text_between(const char *text, const char *before, const char *afte
 }
 
 static char *folder_of(const BundleFile *file) {
-    const char *slash = strrchr(file->path, '/');
-    return g_strndup(file->path, slash ? (gsize)(slash + 1 - file->path) : 0);
+    return g_strndup(file->path, (gsize)(base_name(file->path) - file->path));
 }
 
 /* Reads "exe - Loops", "Compare Loops" and "Expert Summary". */
@@ -74,7 +76,7 @@ static void identify_by_title(Identity *page, const char *title) {
 static void identify_by_menu(Identity *page, const char *head) {
     g_autofree char *current = text_between(strstr(head, "class=\"_current_page"), "href=\"", "\"");
     /* A browser that saves the page makes its links absolute. */
-    g_autofree char *name = current ? g_path_get_basename(current) : NULL;
+    const char *name = base_name(current);
     page->role = role_by_file_name(name);
 }
 
@@ -102,8 +104,7 @@ static void identity_clear(gpointer page) {
 
 /* Returns the pages (Identity) that lie directly in `folder`. */
 static GArray *pages_in(Bundle *bundle, const char *folder) {
-    GArray *pages = g_array_new(FALSE, FALSE, sizeof(Identity));
-    g_array_set_clear_func(pages, identity_clear);
+    GArray *pages = array_new_with_clear(sizeof(Identity), identity_clear);
     g_autoptr(GPtrArray) files = bundle_list(bundle, folder);
     g_autoptr(GPtrArray) neighbours = g_ptr_array_new();
     for (guint i = 0; i < files->len && neighbours->len <= MOST_NEIGHBOURS; i++)

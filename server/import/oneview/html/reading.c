@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/path.h"
 #include "import/oneview/cells.h"
 #include "import/oneview/facts.h"
 #include "import/report_size.h"
@@ -110,8 +111,7 @@ void reading_set_place(Run *run, Row *row, Region place, const char *regions) {
     g_auto(GStrv) lines = g_strsplit(listed, "\n", -1);
     gboolean is_cut = strlen(listed) == most_bytes;
     for (char **line = lines; *line && (line[1] || !is_cut); line++) {
-        const char *slash = strrchr(*line, '/');
-        Region region = cell_region(slash ? slash + 1 : *line, run);
+        Region region = cell_region(base_name(*line), run);
         if (region.first_line > 0)
             row_add_region(row, region);
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/sort.h"
 #include "import/oneview/cells.h"
 #include "import/oneview/facts.h"
 #include "import/oneview/maxima.h"
@@ -143,7 +144,7 @@ static TreeMark tree_mark(const char *cell, char **label) {
 }
 
 static int by_number(gconstpointer a, gconstpointer b) {
-    return (GPOINTER_TO_SIZE(a) > GPOINTER_TO_SIZE(b)) - (GPOINTER_TO_SIZE(a) < GPOINTER_TO_SIZE(b));
+    return COMPARE(GPOINTER_TO_SIZE(a), GPOINTER_TO_SIZE(b));
 }
 
 /* This and tree_add_loop get every row in order, with NULL for one that the run lacks. */
@@ -322,8 +323,8 @@ void copied_page_join_categories(char *text) {
 
 void copied_page_finish(const char *text, SheetPlace place, Report *report) {
     for (guint i = 0; i < report->runs->len; i++)
-        oneview_drop_impossible_maxima(g_ptr_array_index(report->runs, i));
-    Run *first = g_ptr_array_index(report->runs, 0);
+        oneview_drop_impossible_maxima(report_run(report, i));
+    Run *first = report_run(report, 0);
     /* The file's name says more than ONE View's default. */
     if (report->runs->len == 1 && g_strcmp0(first->name, "run_0") == 0)
         first->name = NULL;
@@ -334,5 +335,5 @@ void copied_page_finish(const char *text, SheetPlace place, Report *report) {
         return;
     g_autofree char *count = g_match_info_fetch(match, 1);
     for (guint i = 0; i < report->runs->len; i++)
-        ((Run *)g_ptr_array_index(report->runs, i))->discarded_loops = cell_number(count);
+        report_run(report, i)->discarded_loops = cell_number(count);
 }

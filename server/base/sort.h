@@ -1,8 +1,21 @@
-/* Sorting no more of a list than a page needs. It is inline so that the comparison can be. */
+/* Orders, and sorting no more of a list than a page needs. It is inline so that the comparison can be. */
 #pragma once
 
 #include <glib.h>
 #include <stdlib.h>
+
+/* -1, 0 or 1, for numbers of any type. */
+#define COMPARE(left, right) (((left) > (right)) - ((left) < (right)))
+
+/* Each defines the GCompareFunc `name`, which orders structs by one number. */
+#define DEFINE_RISING_ORDER(name, Type, member)                                                              \
+    static int name(gconstpointer a, gconstpointer b) {                                                      \
+        return COMPARE(((const Type *)a)->member, ((const Type *)b)->member);                                \
+    }
+#define DEFINE_FALLING_ORDER(name, Type, member)                                                             \
+    static int name(gconstpointer a, gconstpointer b) {                                                      \
+        return COMPARE(((const Type *)b)->member, ((const Type *)a)->member);                                \
+    }
 
 /* Restores a heap whose top is the item that sorts last. */
 static inline void sift_down(guint *heap, guint size, guint at, GCompareDataFunc compare, gpointer data) {

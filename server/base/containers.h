@@ -1,0 +1,23 @@
+/* Small additions to GLib's arrays and hash tables. */
+#pragma once
+
+#include <glib.h>
+
+/* Returns an array that calls `clear` on each element that it drops. */
+static inline GArray *array_new_with_clear(guint element_size, GDestroyNotify clear) {
+    GArray *array = g_array_new(FALSE, FALSE, element_size);
+    g_array_set_clear_func(array, clear);
+    return array;
+}
+
+/* For a table from keys to counts, in which an absent key has 0. */
+static inline guint count_of(GHashTable *counts, gconstpointer key) {
+    return GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));
+}
+
+/* Adds one, and returns the new count. The table takes `key`, as in g_hash_table_insert. */
+static inline guint count_up(GHashTable *counts, gpointer key) {
+    guint count = count_of(counts, key) + 1;
+    g_hash_table_insert(counts, key, GUINT_TO_POINTER(count));
+    return count;
+}
