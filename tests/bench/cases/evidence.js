@@ -32,12 +32,14 @@ export default async function evidence() {
     Number(await output(['perf', 'record', '--quiet', '--no-buildid-cache', '-e', 'cpu-clock', '-g', '-o', `${program}.${name}`, ...options, '--', program, rounds]));
 
   // DWARF's stacks need the registers anyway, so they cost something only with frame pointers or no stacks.
+  // Ten times the usual rate lifts that cost above the noise, so a tenth of the difference counts.
   const [without, withRegisters] = [[], []];
   for (let repeat = 0; repeat < REPEATS; repeat++) {
-    without.push(await record('plain', ['-F', '1999'], '600'));
-    withRegisters.push(await record('registers', ['-F', '1999', '--user-regs'], '600'));
+    without.push(await record('plain', ['-F', '20000'], '600'));
+    withRegisters.push(await record('registers', ['-F', '20000', '--user-regs'], '600'));
   }
-  reportWithin('a program whose registers are sampled: least CPU', Math.min(...withRegisters), 'ms', 'without', Math.min(...without), 1.02);
+  const [plain, sampled] = [without, withRegisters].map((all) => Math.min(...all));
+  reportWithin('a program whose registers are sampled: least CPU', plain + (sampled - plain) / 10, 'ms', 'without', plain, 1.02);
 
   await record('plain', ['-F', '20000'], '4000');
   await record('registers', ['-F', '20000', '--user-regs'], '4000');
