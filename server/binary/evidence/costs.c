@@ -201,6 +201,19 @@ static double speedup_of_full_vectors(const Study *study, const Cycles *cycles) 
     return fmax(now / fmax(fmax(core, scattered / 2), evidence->memory_cycles), 1);
 }
 
+/* An iteration that is too long to overlap with the next also waits out each divide's latency. Divides that
+ * load may be waiting for that, and those of a chain for the chain. */
+static double divider_waits(const Study *study, double cycles) {
+    const double least_share = 1.0 / 3;
+    double share = 0;
+    for (guint i = 0; i < study->path->len && !study->chain.positions->len; i++) {
+        const Operation *operation = path_operation(study->path, i);
+        if (uses_divider(operation) && (!operation->loads || operation->is_spill))
+            share += study->waited[i] / 100;
+    }
+    return share >= least_share ? share * cycles : MISSING;
+}
+
 static double gathered(const Study *study) {
     double elements = 0;
     for (guint i = 0; i < study->path->len; i++)
@@ -233,6 +246,8 @@ void study_add_costs(const Study *study) {
         evidence->memory_cycles =
             memory_cycles(study, fmax(cycles.total, SLOW_GATHER_CYCLES * gathered(study)));
         evidence->branch_cycles = branch_cycles(study, cycles.total);
+        evidence->divider_cycles =
+            fmax(cycles.divider, divider_waits(study, known_or(evidence->measured_cycles, cycles.total)));
     }
     if (loop->modelled && is_plain(study))
         row_set(study->row, METRIC_CYCLES, cycles.total);

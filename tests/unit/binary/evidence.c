@@ -302,6 +302,11 @@ UNIT_TEST(only_the_clock_shows_wrong_guesses) {
     assert_missing(study(CODE(either), (Scene){scene.samples})->evidence->branch_cycles);
 }
 
+UNIT_TEST(a_divide_that_is_waited_for_costs_its_share_of_the_time) {
+    Scene scene = {"010080100", 20000000, 20 / HERTZ, 0.1};
+    assert_within(study(CODE(sometimes), scene)->evidence->divider_cycles, 16, 0.05);
+}
+
 UNIT_TEST(a_sample_counts_for_the_slow_instruction_before_it) {
     const Row *loop = study(CODE(sometimes), (Scene){"000090100"});
     assert_near(loop->evidence->divider_percent, 90);
