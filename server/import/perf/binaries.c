@@ -166,8 +166,8 @@ Binaries *binaries_read(Run *run, const Profile *profile, const Recording *recor
 }
 
 void binaries_add_rows(const Binaries *binaries, const Profile *profile, Run *run) {
-
-    gboolean is_precise = g_regex_match_simple("[:/][a-zA-Z]*[pP][a-zA-Z]*$", profile->event, G_REGEX_RAW, 0);
+    gboolean is_precise =
+        g_regex_match_simple("faults|[:/][a-zA-Z]*[pP][a-zA-Z]*$", profile->event, G_REGEX_RAW, 0);
     Sampling sampling = {run,
                          profile->weight,
                          (double)profile->samples,

@@ -90,6 +90,7 @@ static Run *run_with_facts(const Run *old) {
     run->compiler = run->flags = run->stacks = NULL;
     run->wall_s = old->wall_s;
     run->repeat = old->repeat;
+    run->amount = old->amount;
     run->unsampled_system_s = old->unsampled_system_s;
     run->page_faults = old->page_faults;
     for (guint i = 0; i < old->warnings->len; i++)

@@ -244,6 +244,7 @@ void profile_close(Profile *profile) {
     gboolean is_clock = counts_nanoseconds(profile);
     gboolean is_cycles =
         g_regex_match_simple("(^|/)(cpu-|ref-)?cycles($|[:/,])", profile->event, G_REGEX_RAW, 0);
+    profile->counts_other_things = *profile->event && !is_clock && !is_cycles;
     add_held(profile, is_clock || is_cycles);
     for (guint i = 0; i < profile->functions->len; i++)
         close_function(g_ptr_array_index(profile->functions, i));

@@ -44,9 +44,10 @@ typedef struct {
     double seconds_per_weight; /* set on closing; MISSING for an event that does not measure time */
     gboolean is_time_estimated;
     gboolean has_periods;
-    guint absurd_periods; /* that closing replaced */
-    GArray *rates;        /* double: seconds per weight between some successive samples of a thread */
-    GArray *heaviest;     /* the few samples with the longest periods */
+    gboolean counts_other_things; /* than time or cycles, such as page faults; set on closing */
+    guint absurd_periods;         /* that closing replaced */
+    GArray *rates;                /* double: seconds per weight between some successive samples of a thread */
+    GArray *heaviest;             /* the few samples with the longest periods */
     GHashTable *function_index, *thread_index;
     GStringChunk *texts;
 } Profile;

@@ -119,6 +119,14 @@ void profile_add_row(const Profile *profile, ProfileFunction *function, Run *run
     add_row(profile, function, NULL, run);
 }
 
+/* The unit is the event without its modifiers. */
+static void set_unit(Run *run, const Profile *profile) {
+    g_autoptr(GRegex) modifiers = g_regex_new(":[ukhpPGH]+$", G_REGEX_RAW, 0, NULL);
+    g_autofree char *unit = g_regex_replace_literal(modifiers, profile->event, -1, 0, "", 0, NULL);
+    run->unit = run_text(run, unit);
+    run->amount = profile->has_periods ? profile->weight : run->amount;
+}
+
 void profile_add_rows(const Profile *profile, Run *run) {
     g_autoptr(GArray) weights = g_array_new(FALSE, TRUE, sizeof(double));
     MpiWork work = {.weights = weights};
@@ -134,6 +142,8 @@ void profile_add_rows(const Profile *profile, Run *run) {
     id_map_clear(&work.ids);
     run->samples = (double)profile->samples;
     run->profiled_inferred = profile->is_time_estimated;
+    if (profile->counts_other_things)
+        set_unit(run, profile);
     if (!profile_has_threads(profile))
         run->profiled_s = profile->weight * profile->seconds_per_weight;
 }

@@ -70,6 +70,9 @@ UNIT_TEST(events_are_never_summed) {
     assert_missing(faults->profiled_s);
     assert_missing(row_get(function_named(faults, "f"), METRIC_TIME));
     assert_warned(faults, "no times");
+    g_assert_null(clock->unit);
+    g_assert_cmpstr(faults->unit, ==, "page-faults");
+    assert_near(row_get(function_named(faults, "g"), METRIC_AMOUNT), 90);
 }
 
 UNIT_TEST(cycles_become_time_without_the_waits) {
