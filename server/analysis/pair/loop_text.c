@@ -47,7 +47,7 @@ static gboolean read_version(Version *version, Slice slice) {
     version->statement_at = unknown_indices(version->lines.count);
     version->statements = g_array_new(FALSE, FALSE, sizeof(Statement));
     for (const Spot *spot = slice.spots; spot < slice.spots + slice.count; spot++) {
-        gint64 line = (gint64)spot->first - routine->text_line;
+        gint64 line = (gint64)spot->extent.first_line - routine->text_line;
         if (place_of_region(&spot->extent).file != file || line < 0 || line >= version->lines.count)
             return FALSE;
         if (version->statement_at[line] != NO_INDEX)
@@ -173,4 +173,52 @@ gboolean follow_text(Slice reference, Slice moved) {
     match_rewritten(&before, &after);
     rewrite_lines(&after, moved, reference.spots->routine->text_line);
     return TRUE;
+}
+
+/* From a text's hash to its line plus 1, or to 0 if several lines have it. */
+static GHashTable *unique_lines(Lines lines) {
+    GHashTable *table = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (guint line = 0; line < lines.count; line++)
+        g_hash_table_insert(table, &lines.hashes[line],
+                            GUINT_TO_POINTER(g_hash_table_contains(table, &lines.hashes[line]) ? 0 : line + 1));
+    return table;
+}
+
+static guint first_line_in(const Spot *spot) {
+    return (guint)(spot->extent.first_line - spot->routine->text_line);
+}
+
+static guint end_line_in(const Spot *spot, const Version *version) {
+    return MIN(first_line_in(spot) + (guint)MAX(spot->extent.last_line - spot->extent.first_line, 0) + 1,
+               version->lines.count);
+}
+
+const Spot **follow_bodies(Slice from, Slice to) {
+    const Spot **homes = g_new0(const Spot *, from.count);
+    g_auto(Version) before = {0}, after = {0};
+    if (!from.spots->routine || !to.spots->routine ||
+        g_strcmp0(from.spots->routine->text, to.spots->routine->text) == 0 || !read_version(&before, from) ||
+        !read_version(&after, to))
+        return homes;
+    g_autofree const Spot **loop_at = g_new0(const Spot *, after.lines.count + 1); /* by line plus 1 */
+    for (const Spot *spot = to.spots; spot < to.spots + to.count; spot++)
+        for (guint line = first_line_in(spot); spot_is_innermost(spot) && line < end_line_in(spot, &after); line++)
+            loop_at[line + 1] = loop_at[line + 1] ?: spot;
+    g_autoptr(GHashTable) own = unique_lines(before.lines), other = unique_lines(after.lines);
+    for (guint i = 0; i < from.count; i++) {
+        const Spot *spot = &from.spots[i], *home = NULL;
+        guint lines = 0, found = 0;
+        /* A heading or a brace that several loops have says nothing. */
+        for (guint line = first_line_in(spot); spot_is_innermost(spot) && line < end_line_in(spot, &before); line++) {
+            const guint64 *text = &before.lines.hashes[line];
+            if (!g_hash_table_lookup(own, text))
+                continue;
+            const Spot *there = loop_at[GPOINTER_TO_UINT(g_hash_table_lookup(other, text))];
+            home = home ?: there;
+            lines++;
+            found += there && there == home;
+        }
+        homes[i] = 2 * found >= lines ? home : NULL;
+    }
+    return homes;
 }

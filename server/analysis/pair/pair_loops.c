@@ -4,6 +4,7 @@
 #include "analysis/pair/corrections.h"
 #include "analysis/pair/loop_edits.h"
 #include "analysis/pair/loop_text.h"
+#include "model/nest.h"
 #include "base/sort.h"
 
 enum {
@@ -154,6 +155,23 @@ static gboolean has_name(Slice function) {
     return function.spots->loop->name != NULL;
 }
 
+static guint index_of(const LoopStages *stages, const Spot *spot) {
+    return (guint)(spot - stages->all.spots);
+}
+
+/* Loops that an edit merged, or the parts of one that it split, are one row. A loop that the other build unrolled
+ * is not: the loop around it is what pairs. */
+static void merge_bodies(LoopStages *stages, Slice from, Slice to) {
+    g_autofree const Spot **homes = follow_bodies(from, to);
+    for (guint i = 0; i < from.count; i++) {
+        const Spot *spot = &from.spots[i];
+        if (!homes[i] || loop_depth(spot->loop) > loop_depth(homes[i]->loop) ||
+            run_set_has(&group_of(stages->groups, index_of(stages, spot))->runs, to.spots->run))
+            continue;
+        groups_merge(stages->groups, index_of(stages, spot), index_of(stages, homes[i]), REASON_BODY);
+    }
+}
+
 static void pair_within_function(LoopStages *stages, Slice function) {
     g_autoptr(GArray) slices = slices_by_run(function);
     for (guint i = 1; has_name(function) && i < slices->len; i++)
@@ -166,6 +184,10 @@ static void pair_within_function(LoopStages *stages, Slice function) {
     for (guint i = 0; i < edges->len; i++) {
         const NearPair *edge = &g_array_index(edges, NearPair, i);
         try_edge(stages, g_array_index(nodes, guint, edge->a), g_array_index(nodes, guint, edge->b));
+    }
+    for (guint i = 1; i < slices->len; i++) {
+        merge_bodies(stages, g_array_index(slices, Slice, 0), g_array_index(slices, Slice, i));
+        merge_bodies(stages, g_array_index(slices, Slice, i), g_array_index(slices, Slice, 0));
     }
     g_array_append_vals(stages->nodes, nodes->data, nodes->len);
 }

@@ -26,6 +26,7 @@ const ReasonText REASON_TEXTS[REASON_COUNT] = {
     {"module renamed", "The module has another name, version or flavour in another run."},
     {"only lambda", "Compilers number lambdas differently, and only one fits."},
     {"same source text", "The loop is the same statement of the same source function."},
+    {"same loop body", "The loops hold the same statements: an edit merged, split or extended them."},
 };
 
 char *reason_labels(guint reasons) {

@@ -27,7 +27,8 @@ typedef enum {
     REASON_MODULE = 1 << 20,
     REASON_LAMBDA = 1 << 21,
     REASON_TEXT = 1 << 22,
-    REASON_COUNT = 23,
+    REASON_BODY = 1 << 23,
+    REASON_COUNT = 24,
 } Reason;
 
 static inline guint reasons_of_decorations(guint decorations) {

@@ -35,7 +35,7 @@ static Run *stacks_of(const char *kind, const char *text) {
 }
 
 /* A function `f` that starts at `first_line`, compiled into `symbol`. Its lines lie between bars. One with
- * "@3" at its end starts a two-line loop of 3 s, within the last loop that has less space before it. */
+ * "@3" at its end starts a loop of 3 s, within the last loop that has less space before it. The loop has two lines, and one more for each "+" after the time. */
 static Run *source_of(const char *symbol, int first_line, const char *text) {
     Run *run = new_run(STACKS_SOURCE);
     run->profiled_s = run->call_stacks->whole = 100;
@@ -50,9 +50,10 @@ static Run *source_of(const char *symbol, int first_line, const char *text) {
             continue;
         *mark = '\0';
         gsize depth = strspn(lines[i], " ");
-        double seconds = g_ascii_strtod(mark + 1, NULL);
+        char *more;
+        double seconds = g_ascii_strtod(mark + 1, &more);
         loops[depth] = sample_loop(run, function, depth ? loops[depth - 1] : NULL, i, seconds);
-        row_add_region(loops[depth], (Region){"a.c", first_line + i, first_line + i + 1});
+        row_add_region(loops[depth], (Region){"a.c", first_line + i, first_line + i + 1 + (int)strlen(more)});
         nodes[depth + 1] = stacks_node(stacks, nodes[depth],
                                        stacks_site(stacks, (CallSite){routine, .loop = loops[depth]->id}));
         stacks_add_at(stacks, nodes[depth + 1], NO_THREAD, seconds);
@@ -168,6 +169,19 @@ UNIT_TEST(a_loop_is_known_by_its_text_wherever_it_moved) {
 
 UNIT_TEST(a_loop_without_samples_lends_its_place_to_no_other) {
     assert_loops("f|for i@1|a|for j|b", "f|for i|a|for j@2|b", "-|2, 1|-");
+}
+
+UNIT_TEST(loops_that_were_merged_or_split_are_one_row) {
+    assert_loops("f|for i@1|a|x|for i@2|b|y", "f|for i@2+|a|b|x|y", "3|2");
+    assert_loops("f|for i@2+|a|b|x|y", "f|for i@1|a|x|for i@2|b|y", "2|3");
+    assert_loops("f|for i@1|a|x|for i@2|b|y", "f|x|for both@2+|a|b|y", "3|2");
+    assert_loops("f|for i@1|a|x|for i@2|b|y", "f|for i@3|a|x|b|y", "1|3, 2|-");
+}
+
+/* Some compilers give a loop no instruction on its heading's line. */
+UNIT_TEST(a_loop_that_gained_a_first_statement_still_pairs) {
+    assert_loops("f|do|a@1|b|end", "f|do|new@2+|a|b|end", "1|2");
+    assert_loops("f|do|old@2+|a|b|end", "f|do|a@1|b|end", "2|1");
 }
 
 UNIT_TEST(a_loop_whose_heading_was_edited_still_pairs) {
