@@ -17,7 +17,7 @@ enum {
     SCREEN_FINDINGS = 3,
     NAMED_PLACES = 4,
     LINE_WIDTH = 100,
-    NAME_WIDTH = 44,
+    NAME_WIDTH = 52,
     MODULE_WIDTH = 20,
 };
 
@@ -273,6 +273,10 @@ void print_report(const Run *run, int limit, gboolean as_markdown) {
 
 void print_short_report(const Run *run) {
     g_auto(Printing) printing = printing_new(run, FALSE, stderr);
+    g_autoptr(GArray) cautions = cautions_of_run(run, NULL);
+    for (guint i = 0; i < cautions->len; i++)
+        if (g_str_equal(g_array_index(cautions, Note, i).topic, "unprofiled_time"))
+            say(&printing, "warning: ", "%s", g_array_index(cautions, Note, i).text);
     print_answer(&printing);
     if (!findings_have_lead(printing.findings))
         return;

@@ -73,7 +73,12 @@ static LoopLimit slowest_cause(const LoopEvidence *evidence) {
             slowest = limit;
         }
     }
-    return slowest;
+    /* A wait that was not timed has its typical cost, and the true one is often twice that. */
+    const double underrated = 1.6, least_percent = 33;
+    gboolean outweighs_work = !limit_is_wait(slowest) && !is_known(evidence->measured_cycles) &&
+                              evidence->memory_percent >= least_percent &&
+                              underrated * evidence->memory_cycles > most;
+    return outweighs_work ? LIMIT_MEMORY : slowest;
 }
 
 Judgement judge_evidence(const Row *loop) {

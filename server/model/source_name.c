@@ -445,3 +445,13 @@ char *source_name_shown(SourceName source) {
 char *symbol_source_name(const char *symbol) {
     return source_name_shown(source_name("", symbol));
 }
+
+gboolean is_fortran_file(const char *path) {
+    static const char *const ENDINGS[] = {".f",   ".for", ".ftn", ".fpp", ".fypp", ".f77",
+                                          ".f90", ".f95", ".f03", ".f08", ".f18"};
+    const char *ending = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; ending && i < G_N_ELEMENTS(ENDINGS); i++)
+        if (g_ascii_strcasecmp(ending, ENDINGS[i]) == 0)
+            return TRUE;
+    return FALSE;
+}

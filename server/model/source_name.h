@@ -40,3 +40,6 @@ gsize length_without_underscore(const char *text);
 
 /* Returns the C++ name of a linker symbol, or a copy of any other symbol. The caller frees it. */
 char *demangled_name(const char *symbol);
+
+/* `path` may be NULL. */
+gboolean is_fortran_file(const char *path);

@@ -110,6 +110,7 @@ test('findings name the line that the time comes from', async (t) => {
     'memcpy takes 20% of the run, 90% of it from halo_pack, tide.c:88',
     'System takes 10% of the run, all of it in page faults from fill, tide.c:12',
   ]);
+  assert.match((await server.get(`/runs/${id}/overview`)).sentence, /^Start here: MPI takes 30% of the run \(30 s of the 100 s\), 70% of it in MPI_Allreduce from norm, tide.c:30\./);
   assert.deepEqual(rows[0].origins.map(({ call, line, percent }) => [call, line, percent]), [
     ['MPI_Allreduce', 30, 70], ['MPI_Wait', 40, 20],
   ]);
@@ -155,4 +156,13 @@ test('page faults on many lines of one function are laid at that function', asyn
   const [id] = await server.add('a.json', runWithStacks([...faults, ['main:10 solve:60', 80]], { categories: { Application: 80, System: 20 } }));
   const { rows } = await server.get(`/runs/${id}/findings`);
   assert.equal(rows[0].statement, 'takes 20% of the run, all of it in page faults from fill');
+});
+
+test('the function with most of a call is named, though another has the largest line', async (t) => {
+  const server = await startServer(t);
+  const copies = [1, 2, 3, 4].map((line) => [`main:9 reset:${line} libc.so.6!memmove`, 4]);
+  const stacks = [...copies, ['main:8 revert:7 libc.so.6!memmove', 4.5], ['main:7 shift:9 libc.so.6!memmove', 4.5], ['main:10 solve:60', 75]];
+  const [id] = await server.add('a.json', runWithStacks(stacks, { categories: { Application: 75, String: 25 } }));
+  const [{ subject, statement }] = (await server.get(`/runs/${id}/findings`)).rows;
+  assert.equal(`${subject} ${statement}`, 'memmove takes 25% of the run, 64% of it from reset');
 });

@@ -160,6 +160,16 @@ static void say_kernel_time(const Telling *telling) {
     sentence_printf(telling->sentence, ".");
 }
 
+/* The rows that follow add up to the profiled time, which may have moved the other way. */
+static void say_waiting(const Telling *telling) {
+    const Column *focus = telling->focus;
+    say_delta(telling, " Waiting, and other time that is not sampled, changes by {}",
+              focus->wall_change.delta - focus->change.delta);
+    if (!focus->change.within_noise)
+        say_delta(telling, ", and the profiled time by {}", focus->change.delta);
+    sentence_printf(telling->sentence, ".");
+}
+
 static void say_totals(const Telling *telling) {
     const Column *baseline = telling->baseline, *focus = telling->focus;
     gboolean by_wall = telling->comparison->columns->len == 2 && wall_tells_more(telling) &&
@@ -176,8 +186,7 @@ static void say_totals(const Telling *telling) {
     if (kernel_time_differs(telling->comparison, focus))
         say_kernel_time(telling);
     else if (by_wall)
-        say_delta(telling, " Waiting, and other time that is not sampled, changes by {}.",
-                  focus->wall_change.delta - focus->change.delta);
+        say_waiting(telling);
     else if (wall_tells_more(telling))
         say_delta(telling, " Its wall time changes by {}.", focus->wall_change.delta);
 }

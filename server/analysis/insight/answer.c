@@ -1,5 +1,7 @@
 #include "analysis/insight/answer.h"
 
+#include <string.h>
+
 #include "analysis/insight/wording.h"
 #include "analysis/limits/cause.h"
 #include "analysis/names/label.h"
@@ -67,21 +69,36 @@ static void say_hotter(Sentence *sentence, const Costs *costs, const Finding *le
     sentence_printf(sentence, ".");
 }
 
+/* The seconds go beside the share that they are, ahead of the part that one line causes. */
+static void say_what_it_takes(Sentence *sentence, const Run *run, const Finding *finding) {
+    int length = (int)(finding->origin_at ? finding->origin_at : strlen(finding->statement));
+    sentence_printf(sentence, " %.*s", length, finding->statement);
+    if (run->profiled_s > 0)
+        sentence_say(sentence, " ({} of the {})",
+                     FIGURE_PART(share_phrase(run, finding->saving_percent).text),
+                     TEXT_PART(seconds_phrase(run->profiled_s).text));
+    sentence_printf(sentence, "%s.", finding->statement + length);
+}
+
+static void say_what_is_to_gain(Sentence *sentence, const Run *run, const Finding *finding) {
+    sentence_printf(sentence, " %s.", finding->statement);
+    const char *form = finding->whole_time ? finding->places ? " They take {}" : " It takes {}"
+                       : finding->places   ? " Fixing them all could save up to {}"
+                                           : " Fixing that could save up to {}";
+    sentence_say(sentence, form, FIGURE_PART(share_phrase(run, finding->saving_percent).text));
+    if (finding->is_unprofiled)
+        sentence_printf(sentence, " on top of the %s profiled.", seconds_phrase(run->profiled_s).text);
+    else
+        say_of_whole(sentence, run);
+}
+
 static void say_start(Sentence *sentence, const Costs *costs, const Finding *finding) {
     sentence_printf(sentence, "Start here: ");
     say_subject(sentence, costs, finding);
-    sentence_printf(sentence, " %s.", finding->statement);
-    /* Without seconds, a statement of what the subject takes has said it all. */
-    if (finding->is_unprofiled) {
-        sentence_say(sentence, " That is {}",
-                     FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
-        sentence_printf(sentence, " on top of the %s profiled.", seconds_phrase(costs->run->profiled_s).text);
-    } else if (costs->run->profiled_s > 0 || !finding->whole_time ||
-               !g_str_has_prefix(finding->statement, "takes ")) {
-        sentence_say(sentence, finding->whole_time ? " That is {}" : " Fixing that could save up to {}",
-                     FIGURE_PART(share_phrase(costs->run, finding->saving_percent).text));
-        say_of_whole(sentence, costs->run);
-    }
+    if (finding->whole_time && g_str_has_prefix(finding->statement, "takes "))
+        say_what_it_takes(sentence, costs->run, finding);
+    else
+        say_what_is_to_gain(sentence, costs->run, finding);
     say_hotter(sentence, costs, finding);
 }
 

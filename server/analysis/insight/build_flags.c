@@ -200,8 +200,7 @@ static gboolean has_form(const char *text, const char *expression) {
 
 Language row_language(const Run *run, const Row *row) {
     const char *file = row->place.file || !row->function ? row->place.file : row->function->place.file;
-    if (has_form(file, "\\.(f(or|tn|pp|\\d\\d)?|fypp)$") ||
-        has_form(row_build_options(run, row), "^[^-]*(fortran|flang|ifort|ifx)"))
+    if (is_fortran_file(file) || has_form(row_build_options(run, row), "^[^-]*(fortran|flang|ifort|ifx)"))
         return LANGUAGE_FORTRAN;
     if (has_form(file, "\\.(rs|go|jl|zig|d|ad[bs]|swift)$"))
         return LANGUAGE_OTHER;

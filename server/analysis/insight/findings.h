@@ -17,6 +17,7 @@ typedef struct {
     const char *subject; /* what the statement is about: a module or category, or NULL for `row` */
     const char *module;  /* set where the subject is a module */
     char *statement;     /* follows the subject: "runs for 5.1 s on one of 8 threads" */
+    gsize origin_at;     /* where the statement goes on to name the line that causes it, or 0 */
     char *evidence;
     const char *advice;
     char *written_advice;    /* holds `advice` where that is no constant */

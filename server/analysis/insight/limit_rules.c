@@ -19,7 +19,8 @@ static double share_without_limit(const Row *loop, gboolean opens_vectors) {
         left = fmax(left, evidence->memory_cycles);
     if (loop->limit != LIMIT_DEPENDENCY && (!opens_vectors || loop_has_recurrence(loop)))
         left = fmax(left, loop->limit == LIMIT_DIVIDER ? 0 : limit_cycles(evidence, LIMIT_DEPENDENCY));
-    return 1 - known_or(left, 0) / now;
+    double share = 1 - known_or(left, 0) / now;
+    return loop->limit == LIMIT_MEMORY ? fmax(share, untimed_memory_share(evidence)) : share;
 }
 
 /* The loop's own page has said the cause already. */

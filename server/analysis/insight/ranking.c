@@ -29,6 +29,7 @@ struct Entry {
     Finding finding;
     Entry *leader; /* what it is an alternative to, or NULL */
     Entry *host;   /* what it was merged into, or NULL */
+    double cost;   /* of the loops that were merged into it, and its own */
     gboolean is_listed;
 };
 
@@ -56,23 +57,32 @@ static Entry *listed_leader(const Entry *entry) {
     return entry->leader && entry->leader->host ? entry->leader->host : entry->leader;
 }
 
+/* The compiler makes several loops of one, and the fix is made once. */
+static gboolean are_one_statement(const Row *a, const Row *b) {
+    return a->place.first_line && a->place.first_line == b->place.first_line &&
+           a->place.last_line == b->place.last_line && g_strcmp0(a->place.file, b->place.file) == 0;
+}
+
+/* A remainder loop goes with its main loop, even where its few samples suggest another fix. */
 static gboolean has_same_fix(const Entry *entry, const Entry *other) {
     const Finding *a = &entry->finding, *b = &other->finding;
-    return a->fix && a->fix == b->fix && a->rule == b->rule && a->whole_time == b->whole_time &&
+    return a->fix && b->fix &&
+           (a->fix == b->fix ||
+            (a->row->function == b->row->function && are_one_statement(a->row, b->row))) &&
+           a->rule == b->rule && a->whole_time == b->whole_time &&
            is_known(a->saving_percent) == is_known(b->saving_percent) &&
            listed_leader(entry) == listed_leader(other);
 }
 
-static void add_place(Finding *host, const Finding *finding) {
+static void add_place(const Costs *costs, Entry *entry, const Finding *finding) {
+    Finding *host = &entry->finding;
+    entry->cost += finding->whole_time ? finding->saving_percent / 100 * costs->span
+                                       : cost_on_mean_thread(costs, finding->row);
     if (!host->places)
         host->places = g_array_new(FALSE, FALSE, sizeof(FindingPlace));
-    /* The compiler makes several loops of one, and the fix is made once. */
-    const Region *place = &finding->row->place;
-    for (guint i = 0; place->first_line && i < host->places->len; i++) {
+    for (guint i = 0; i < host->places->len; i++) {
         FindingPlace *known = &g_array_index(host->places, FindingPlace, i);
-        const Region *other = &known->row->place;
-        if (other->first_line == place->first_line && other->last_line == place->last_line &&
-            g_strcmp0(other->file, place->file) == 0) {
+        if (are_one_statement(known->row, finding->row)) {
             known->saving_percent += finding->saving_percent;
             return;
         }
@@ -80,7 +90,7 @@ static void add_place(Finding *host, const Finding *finding) {
     g_array_append_vals(host->places, &(FindingPlace){finding->row, finding->saving_percent}, 1);
 }
 
-static void merge(Entry *entries, guint count, gboolean alternatives) {
+static void merge(const Costs *costs, Entry *entries, guint count, gboolean alternatives) {
     for (Entry *entry = entries; entry < entries + count; entry++) {
         if ((entry->leader != NULL) != alternatives)
             continue;
@@ -88,15 +98,15 @@ static void merge(Entry *entries, guint count, gboolean alternatives) {
             if (!other->host && has_same_fix(entry, other))
                 entry->host = other;
         if (entry->host && !entry->host->finding.places)
-            add_place(&entry->host->finding, &entry->host->finding);
+            add_place(costs, entry->host, &entry->host->finding);
         if (entry->host)
-            add_place(&entry->host->finding, &entry->finding);
+            add_place(costs, entry->host, &entry->finding);
     }
 }
 
 /* Loops that different threads run at once do not add up: the run can lose only what its longest thread
  * saves, or spends waiting. */
-static void sum_places(const Costs *costs, Finding *finding) {
+static void sum_places(const Costs *costs, Finding *finding, double cost) {
     double sum = 0, on_longest = 100 * known_or(costs->longest_waiting, 0) / costs->span;
     for (guint i = 0; i < finding->places->len; i++) {
         const FindingPlace *place = &g_array_index(finding->places, FindingPlace, i);
@@ -106,6 +116,12 @@ static void sum_places(const Costs *costs, Finding *finding) {
     }
     if (is_known(sum))
         finding->saving_percent = fmax(finding->saving_percent, fmin(fmin(sum, on_longest), 100));
+    /* The evidence opens with the first loop's time, which the sum may well exceed. */
+    g_autofree char *evidence = finding->evidence;
+    finding->evidence =
+        g_strdup_printf("%s With %s it takes %s.", evidence,
+                        finding->places->len == 1 ? "the compiler's other copies of it" : "the other loops",
+                        cost_phrase(costs, fmin(cost, costs->span)).text);
     if (finding->places->len == 1) {
         g_clear_pointer(&finding->places, g_array_unref);
         return;
@@ -143,12 +159,12 @@ GArray *rank_findings(const Costs *costs, GArray *found) {
     for (guint i = 0; i < found->len; i++)
         entries[i].finding = g_array_index(found, Finding, i);
     find_leaders(entries, found->len);
-    merge(entries, found->len, FALSE);
-    merge(entries, found->len, TRUE);
+    merge(costs, entries, found->len, FALSE);
+    merge(costs, entries, found->len, TRUE);
     g_autoptr(GPtrArray) ranked = g_ptr_array_new();
     for (Entry *entry = entries; entry < entries + found->len; entry++) {
         if (entry->finding.places)
-            sum_places(costs, &entry->finding);
+            sum_places(costs, &entry->finding, entry->cost);
         if (is_worth_listing(entry))
             g_ptr_array_add(ranked, entry);
     }

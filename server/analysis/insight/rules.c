@@ -1,6 +1,8 @@
 /* What the rules share. */
 #include "analysis/insight/rules.h"
 
+#include <string.h>
+
 #include "analysis/insight/ranking.h"
 #include "analysis/insight/wording.h"
 #include "analysis/names/label.h"
@@ -50,25 +52,41 @@ static gboolean is_one_call(const RuleCase *at, Finding *finding, const char *ca
         share += g_str_equal(origin->call, call) ? origin->share : 0;
     }
     const char *category = at->rule->category;
-    if (share < NEARLY_ALL || !category || category_is_waiting(category) ||
-        g_str_equal(category, CATEGORY_SYSTEM))
+    const TimeOrigin *first = &g_array_index(finding->origins, TimeOrigin, 0);
+    if (share < NEARLY_ALL || first->share < LEAST_ORIGIN_SHARE || !category ||
+        category_is_waiting(category) || g_str_equal(category, CATEGORY_SYSTEM) ||
+        !g_str_equal(first->call, call))
         return FALSE;
-    finding->subject = call;
+    finding->subject = first->call;
     return TRUE;
 }
 
-/* Returns the first origin or, if that is small, all the lines of its function that make the same call, as
- * one without a line. */
+static guint hash_caller(gconstpointer origin) {
+    return g_direct_hash(((const TimeOrigin *)origin)->caller);
+}
+
+static gboolean is_same_call_and_caller(gconstpointer a, gconstpointer b) {
+    const TimeOrigin *left = a, *right = b;
+    return left->caller == right->caller && g_str_equal(left->call, right->call);
+}
+
+/* Returns the first origin or, if that is small, the function whose lines have most in one call, as an origin
+ * without a line. */
 static TimeOrigin leading_origin(const GArray *origins) {
     TimeOrigin lead = origins->len ? g_array_index(origins, TimeOrigin, 0) : (TimeOrigin){0};
     if (lead.share >= LEADING_ORIGIN_SHARE)
         return lead;
-    lead.file = NULL;
-    for (guint i = 1; i < origins->len; i++) {
+    g_autoptr(GHashTable) sums = g_hash_table_new_full(hash_caller, is_same_call_and_caller, g_free, NULL);
+    for (guint i = 0; i < origins->len; i++) {
         const TimeOrigin *origin = &g_array_index(origins, TimeOrigin, i);
-        if (origin->caller == lead.caller && g_str_equal(origin->call, lead.call))
-            lead.share += origin->share;
+        TimeOrigin *sum = g_hash_table_lookup(sums, origin);
+        if (sum)
+            sum->share += origin->share;
+        else
+            g_hash_table_add(sums, sum = g_memdup2(origin, sizeof *origin));
+        lead = sum->share > lead.share ? *sum : lead;
     }
+    lead.file = NULL;
     return lead;
 }
 
@@ -77,6 +95,9 @@ void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstp
         return;
     GArray *origins = finding->origins = origins_of(at->origins, wanted, data, thread);
     const TimeOrigin lead = leading_origin(origins), *first = &lead;
+    gboolean names_call = origins->len && is_one_call(at, finding, first->call);
+    /* The list is about to lose its tail, which may hold the leading function's call. */
+    g_autofree char *call = g_strdup(first->call);
     guint count = 0;
     while (count < MIN(origins->len, MOST_ORIGINS) &&
            g_array_index(origins, TimeOrigin, count).share >= LEAST_ORIGIN_SHARE)
@@ -86,19 +107,20 @@ void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstp
         return;
     g_autofree char *statement = finding->statement, *label = origin_label(first);
     Phrase share = first->share >= 0.995 ? (Phrase){"all"} : percent_phrase(100 * first->share);
-    if (is_one_call(at, finding, first->call))
+    finding->origin_at = strlen(statement);
+    if (names_call)
         finding->statement = g_strdup_printf("%s, %s of it from %s", statement, share.text, label);
     else
         finding->statement =
-            g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, first->call, label);
-    if (g_str_equal(first->call, PAGE_FAULTS))
+            g_strdup_printf("%s, %s of it in %s from %s", statement, share.text, call, label);
+    if (g_str_equal(call, PAGE_FAULTS))
         finding->advice =
             "That code is the first to touch freshly allocated memory. Keep the buffer and reuse it "
             "or, if it is allocated only once, try huge pages.";
     else if (any_pattern_matches(
-                 PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), first->call))
+                 PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), call))
         finding->advice = "Allocate once, outside the loop that reaches that code, and reuse the memory.";
-    else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), first->call))
+    else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), call))
         finding->advice = "Copy or clear less there: work in place, swap pointers, or pass by reference.";
 }
 

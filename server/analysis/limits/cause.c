@@ -9,6 +9,7 @@
 #define LEAST_LEADING_SHARE 0.25
 /* Nearer than this to the next cause, removing a wait gains little. */
 #define CLEAR_MARGIN 1.2
+#define CLEAR_MEMORY_SHARE 0.33
 
 const char *limit_phrase(LoopLimit limit) {
     static const char *const PHRASES[LOOP_LIMIT_COUNT] = {
@@ -35,6 +36,18 @@ const Stream *leading_stream(const LoopEvidence *evidence, const char *kind) {
         of_kind += is_wanted ? known_or(stream->percent, 0) : 0;
     }
     return of_kind >= LEAST_LEADING_SHARE * all ? first : NULL;
+}
+
+const Stream *jumping_stream(const LoopEvidence *evidence) {
+    const Stream *stream = leading_stream(evidence, STREAM_UNKNOWN);
+    return stream && stream->range_bytes > evidence->l2_bytes &&
+                   2 * stream->percent >= evidence->memory_percent
+               ? stream
+               : NULL;
+}
+
+double untimed_memory_share(const LoopEvidence *evidence) {
+    return is_known(evidence->measured_cycles) ? MISSING : evidence->memory_percent / 100;
 }
 
 double loop_elements(const LoopEvidence *evidence) {
@@ -71,6 +84,8 @@ gboolean loop_spills(const LoopEvidence *evidence) {
 }
 
 static gboolean waits_clearly(const Row *loop) {
+    if (loop->limit == LIMIT_MEMORY && untimed_memory_share(loop->evidence) >= CLEAR_MEMORY_SHARE)
+        return TRUE;
     double rest = cycles_without(loop->evidence, loop->limit);
     return limit_is_wait(loop->limit) && !(limit_cycles(loop->evidence, loop->limit) < CLEAR_MARGIN * rest);
 }
@@ -165,10 +180,19 @@ static void say_memory(GString *text, const Row *loop) {
     const Stream *indirect = leading_stream(evidence, STREAM_INDIRECT),
                  *strided = leading_stream(evidence, STREAM_STRIDED), *worst = indirect ? indirect : strided;
     double bytes = row_get(loop, METRIC_WORKING_SET), rate = row_get(loop, METRIC_BANDWIDTH);
-    begin_waiting(text, loop);
-    g_string_append(text, " for memory");
-    append_place(text, loop, ", ", worst ? (EvidencePlace){worst->file, worst->line} : evidence->access);
-    end_waiting(text, loop);
+    EvidencePlace place = worst ? (EvidencePlace){worst->file, worst->line} : evidence->access;
+    /* Its cycles are then typical ones, good only for ranking causes. */
+    if (untimed_memory_share(evidence) >= CLEAR_MEMORY_SHARE) {
+        g_string_append_printf(text, "%s of its samples wait for memory",
+                               percent_phrase(evidence->memory_percent).text);
+        append_place(text, loop, ", above all at ", place);
+        g_string_append_c(text, '.');
+    } else {
+        begin_waiting(text, loop);
+        g_string_append(text, " for memory");
+        append_place(text, loop, ", ", place);
+        end_waiting(text, loop);
+    }
     if (!(bytes > 0))
         return;
     if (chain_is(evidence, CHAIN_POINTER))
@@ -179,7 +203,9 @@ static void say_memory(GString *text, const Row *loop) {
         g_string_append_printf(text, " It takes steps of %s",
                                bytes_phrase(fabs(strided->stride_bytes) / loop_elements(evidence)).text);
     else
-        g_string_append(text, strided ? " It strides" : " It streams");
+        g_string_append(text, strided                    ? " It strides"
+                              : jumping_stream(evidence) ? " It jumps"
+                                                         : " It streams");
     g_string_append_printf(text, " through %s", bytes_phrase(bytes).text);
     if (rate > 0 && !worst)
         g_string_append_printf(text, " at %s GB/s", rough_phrase(rate).text);

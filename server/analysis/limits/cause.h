@@ -21,6 +21,14 @@ const char *loop_blamed_role(const Row *loop);
  * the streams' samples; else NULL. */
 const Stream *leading_stream(const LoopEvidence *evidence, const char *kind);
 
+/* Returns the leading stream of computed addresses, if it ranges beyond the L2 cache; else NULL. */
+const Stream *jumping_stream(const LoopEvidence *evidence);
+
+/* Returns the share of its samples that waited for its accesses; MISSING if the loop was timed, which says
+ * more.
+ */
+double untimed_memory_share(const LoopEvidence *evidence);
+
 /* The source's iterations in one of the machine's: at least 1. */
 double loop_elements(const LoopEvidence *evidence);
 

@@ -31,6 +31,10 @@ static gboolean is_indirect(const FixCase *at) {
     return leading_stream(at->evidence, STREAM_INDIRECT) != NULL;
 }
 
+static gboolean jumps_about(const FixCase *at) {
+    return jumping_stream(at->evidence) != NULL;
+}
+
 static gboolean is_strided(const FixCase *at) {
     return leading_stream(at->evidence, STREAM_STRIDED) != NULL;
 }
@@ -64,6 +68,10 @@ static const Fix MEMORY_FIXES[] = {
      .risk = "Values that are added up through the indices are then rounded in another order."},
     {walks_across_rows, "waits for memory as it walks across rows", ROWS_FIX},
     {is_strided, "waits for memory, and uses only part of each cache line", RECORDS_FIX},
+    {jumps_about, "waits for memory as it jumps about in an array",
+     "As in a search or a hash table, each address is hard to foresee. Sort the look-ups, narrow each with a "
+     "small table that fits the cache, or do several side by side.",
+     .opens_vectors = TRUE},
     {NULL, "waits for the memory that it streams",
      "Move fewer bytes: merge it with the loops that pass over the same arrays, or work on blocks that fit "
      "the cache. Wider vectors will not help.",

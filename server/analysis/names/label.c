@@ -109,7 +109,11 @@ static void short_name_free(gpointer name) {
 
 static char *plain_label(const LabelSubject *subject, const ShortName *name) {
     g_autofree char *place = place_text(subject->place, subject->is_loop);
-    GString *label = g_string_new(name->is_unowned && place ? "" : name->text->str);
+    const char *shown = name->is_unowned && place ? "" : name->text->str, *scope_end = g_strrstr(shown, "::");
+    /* The file stands for a Fortran routine's module, whose name mostly repeats it. */
+    if (subject->is_loop && scope_end && is_fortran_file(subject->place.file))
+        shown = scope_end + strlen("::");
+    GString *label = g_string_new(shown);
     const char *comma = label->len ? ", " : "";
     if (subject->is_loop && place)
         g_string_append_printf(label, "%s%s", label->len ? ", " : "loop at ", place);

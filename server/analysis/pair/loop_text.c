@@ -179,8 +179,9 @@ gboolean follow_text(Slice reference, Slice moved) {
 static GHashTable *unique_lines(Lines lines) {
     GHashTable *table = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (guint line = 0; line < lines.count; line++)
-        g_hash_table_insert(table, &lines.hashes[line],
-                            GUINT_TO_POINTER(g_hash_table_contains(table, &lines.hashes[line]) ? 0 : line + 1));
+        g_hash_table_insert(
+            table, &lines.hashes[line],
+            GUINT_TO_POINTER(g_hash_table_contains(table, &lines.hashes[line]) ? 0 : line + 1));
     return table;
 }
 
@@ -202,14 +203,16 @@ const Spot **follow_bodies(Slice from, Slice to) {
         return homes;
     g_autofree const Spot **loop_at = g_new0(const Spot *, after.lines.count + 1); /* by line plus 1 */
     for (const Spot *spot = to.spots; spot < to.spots + to.count; spot++)
-        for (guint line = first_line_in(spot); spot_is_innermost(spot) && line < end_line_in(spot, &after); line++)
+        for (guint line = first_line_in(spot); spot_is_innermost(spot) && line < end_line_in(spot, &after);
+             line++)
             loop_at[line + 1] = loop_at[line + 1] ?: spot;
     g_autoptr(GHashTable) own = unique_lines(before.lines), other = unique_lines(after.lines);
     for (guint i = 0; i < from.count; i++) {
         const Spot *spot = &from.spots[i], *home = NULL;
         guint lines = 0, found = 0;
         /* A heading or a brace that several loops have says nothing. */
-        for (guint line = first_line_in(spot); spot_is_innermost(spot) && line < end_line_in(spot, &before); line++) {
+        for (guint line = first_line_in(spot); spot_is_innermost(spot) && line < end_line_in(spot, &before);
+             line++) {
             const guint64 *text = &before.lines.hashes[line];
             if (!g_hash_table_lookup(own, text))
                 continue;

@@ -4,8 +4,8 @@
 #include "analysis/pair/corrections.h"
 #include "analysis/pair/loop_edits.h"
 #include "analysis/pair/loop_text.h"
-#include "model/nest.h"
 #include "base/sort.h"
+#include "model/nest.h"
 
 enum {
     NEIGHBOURS = 32,   /* how many of the loops that follow one in its file are weighed against it */
@@ -159,8 +159,8 @@ static guint index_of(const LoopStages *stages, const Spot *spot) {
     return (guint)(spot - stages->all.spots);
 }
 
-/* Loops that an edit merged, or the parts of one that it split, are one row. A loop that the other build unrolled
- * is not: the loop around it is what pairs. */
+/* Loops that an edit merged, or the parts of one that it split, are one row. A loop that the other build
+ * unrolled is not: the loop around it is what pairs. */
 static void merge_bodies(LoopStages *stages, Slice from, Slice to) {
     g_autofree const Spot **homes = follow_bodies(from, to);
     for (guint i = 0; i < from.count; i++) {

@@ -216,6 +216,16 @@ double study_walk_percent(const Study *study, const MemoryWalk *walk) {
 
 DEFINE_FALLING_ORDER(most_sampled_first, Stream, percent)
 
+/* A vector that is only moved has the elements of the loop's arithmetic. Returns their bytes, or 0. */
+static guint moved_element_bytes(const Study *study, const Operation *move) {
+    for (guint i = 0; i < study->path->len; i++) {
+        const Operation *operation = path_operation(study->path, i);
+        if (is_float_arithmetic(operation) && operation->lanes > 1)
+            return move->bytes / operation->lanes;
+    }
+    return 0;
+}
+
 static void add_stream(const Study *study, const MemoryWalk *walk, MetricId kind) {
     static const char *const WORDS[] = {STREAM_CONSTANT, STREAM_CONTIGUOUS, STREAM_STRIDED, STREAM_UNKNOWN,
                                         STREAM_INDIRECT};
@@ -225,7 +235,8 @@ static void add_stream(const Study *study, const MemoryWalk *walk, MetricId kind
     guint slowest = NONE;
     for (guint i = 0; i < walk->accesses->len; i++) {
         guint position = walk_access(walk, i)->position;
-        guint element_bytes = path_operation(study->path, position)->element_bytes;
+        const Operation *access = path_operation(study->path, position);
+        guint element_bytes = access->element_bytes ?: moved_element_bytes(study, access);
         give_role(study, position, ROLES[kind - METRIC_STRIDE_0]);
         slowest = slower(study, slowest, position);
         /* The fields of one structure look like several elements, so the fewest count. */

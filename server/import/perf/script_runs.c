@@ -210,16 +210,17 @@ static void warn_of_threads(Run *run, const Script *script) {
                  tasks_unsampled(script->tasks));
     int longest = run_longest_thread(run);
     double most = longest == NO_NUMBER ? MISSING : run_thread(run, (guint)longest)->time_s;
-    double elapsed = known_or(run->wall_s, script->last_sample_s - script->first_sample_s);
-    if (!is_known(script->outcome.cut_after_s) &&
-        elapsed > 2 * (most + known_or(run->unsampled_system_s, 0)) + least_notable_s)
+    double elapsed = script->last_sample_s - script->first_sample_s;
+    /* A run that has its wall time is cautioned by that. */
+    if (!is_known(run->wall_s) && !is_known(script->outcome.cut_after_s) &&
+        elapsed > 2 * most + least_notable_s)
         run_warn(run,
                  "The program took %.2f s, but no thread was sampled for more than %.2f s. Time %s is not "
                  "sampled.%s",
                  elapsed, most,
                  script->excludes_kernel ? "in the kernel, asleep or waiting for a core"
                                          : "asleep or waiting for a core",
-                 is_known(run->wall_s) || run->thread_list->len == 1
+                 run->thread_list->len == 1
                      ? ""
                      : " If threads ran one after another, `perf script --show-task-events` lets their times "
                        "add up.");

@@ -35,7 +35,8 @@ static Run *stacks_of(const char *kind, const char *text) {
 }
 
 /* A function `f` that starts at `first_line`, compiled into `symbol`. Its lines lie between bars. One with
- * "@3" at its end starts a loop of 3 s, within the last loop that has less space before it. The loop has two lines, and one more for each "+" after the time. */
+ * "@3" at its end starts a loop of 3 s, within the last loop that has less space before it. The loop has two
+ * lines, and one more for each "+" after the time. */
 static Run *source_of(const char *symbol, int first_line, const char *text) {
     Run *run = new_run(STACKS_SOURCE);
     run->profiled_s = run->call_stacks->whole = 100;

@@ -18,6 +18,8 @@
 #define ORDERED_SUM SUM "'dependency_cycles':4,"
 #define RECURRENCE "'chain_kind':'recurrence','dependency_cycles':4,"
 #define COLUMNS "'streams':[{'kind':'strided','stride_bytes':4096,'percent':90}],"
+#define SEARCH                                                                                               \
+    "'memory_cycles':8,'memory_percent':83,'streams':[{'kind':'unknown','range_bytes':6e6,'percent':83}],"
 #define GCC "GNU C17 13 -O3 -march=native"
 
 static Row *add_evident_loop(Run *run, Row *function, double coverage, const char *fields) {
@@ -44,6 +46,12 @@ UNIT_TEST(evidence_gives_a_limit_and_a_sentence) {
          "a division, b.h:7"},
         {"'memory_cycles':14,", "memory", "It streams through 1 GiB, and the L2 cache holds 1 MiB."},
         {"'memory_cycles':60,'path_percent':30," COLUMNS, "memory", "steps of 4 KiB"},
+        {"'memory_cycles':14,'memory_percent':94,'access_line':7,", "memory",
+         "94% of its samples wait for memory, above all at line 7. It streams"},
+        {"'memory_cycles':14,'measured_cycles':14,'memory_percent':94,", "memory", "waits about 14 cycles"},
+        {"'memory_cycles':0.7,'memory_percent':88,", "memory", "88% of its samples"},
+        {"'memory_cycles':0.5,'memory_percent':88,", "load_store", "not seen to wait"},
+        {SEARCH, "memory", "It jumps through 1 GiB"},
         {"'memory_cycles':2," ORDERED_SUM, "dependency", "could do it in 2."},
         {"'call_percent':90,'calls':1,'callee':'exp',", "call",
          "90% of its time goes to what it calls, above all `exp`"},
@@ -118,6 +126,7 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         {"'divider_cycles':5,'divisor_is_invariant':true,", GCC, "a.c", "divider", "reciprocal once", "simd"},
         {"'divider_cycles':5,'roots':1,", GCC, "a.c", "divider", "-fno-math-errno", "simd"},
         {"'divider_cycles':5,'roots':1,", GCC, "a.f90", "divider", "!$omp simd", "errno"},
+        {SEARCH, GCC, "a.c", "memory_wait", "Sort the look-ups", "merge"},
         {"'memory_cycles':14,", GCC, "a.c", "memory_wait", "fewer bytes", "simd"},
         {"'memory_cycles':60," COLUMNS, GCC, "a.c", "memory_wait", "last index", "simd"},
         {"'memory_cycles':60," COLUMNS, GCC, "a.f90", "memory_wait", "first index", "simd"},
@@ -155,6 +164,7 @@ UNIT_TEST(a_saving_is_what_removing_the_cause_could_give) {
         {"'memory_cycles':2," ORDERED_SUM, "dependency 20"}, /* memory is next */
         {"'memory_cycles':10,", "memory_wait 36"},           /* and nothing for vectors */
         {"'arithmetic_cycles':6," RECURRENCE, ""},           /* it cannot be vectorized */
+        {"'memory_cycles':4.2,'memory_percent':55," ORDERED_SUM, "memory_wait 22"}, /* a tie is no silence */
         {"'memory_cycles':0.75,", "scalar_loop 10"},
         {"'measured_cycles':30,", ""},
     };
@@ -184,6 +194,7 @@ UNIT_TEST(loops_with_one_cause_and_fix_are_one_finding) {
     g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
     g_assert_cmpuint(g_array_index(findings, Finding, 0).places->len, ==, 25);
     assert_contains(g_array_index(findings, Finding, 0).statement, "like 24 other loops");
+    assert_contains(g_array_index(findings, Finding, 0).evidence, "With the other loops it takes 20 s.");
 }
 
 UNIT_TEST(a_loop_and_its_remainder_are_one_place) {
@@ -194,6 +205,14 @@ UNIT_TEST(a_loop_and_its_remainder_are_one_place) {
     Costs costs = costs_of_run(run);
     g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
     g_assert_null(g_array_index(findings, Finding, 0).places);
+}
+
+UNIT_TEST(a_remainder_loop_gets_no_advice_of_its_own) {
+    g_autoptr(Run) run = made_run(1);
+    Region place = add_evident_loop(run, NULL, 70, "'memory_cycles':10,")->place;
+    add_evident_loop(run, NULL, 10, "'memory_cycles':10,'streams':[{'kind':'indirect','percent':50}],")
+        ->place = place;
+    assert_findings(run, "memory_wait 72");
 }
 
 UNIT_TEST(start_here_also_names_what_takes_much_more) {

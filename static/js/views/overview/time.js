@@ -37,6 +37,9 @@ import { href } from '../../url.js';
 
 const LEAST_CATEGORY_PERCENT = 0.5;
 
+/** A label takes the room of the figure beside it before it is cut. */
+const FIGURE_CHARACTERS = 5;
+
 /**
  * @param {TimeNode} node
  * @param {number} room in characters
@@ -46,8 +49,10 @@ function labelOf(node, room) {
   if (node.kind === 'module') return moduleName(node.name);
   if (node.kind === 'rest') return plural(node.count ?? 0, 'smaller row');
   const label = node.label ?? shortName(node.name, room);
-  // A loop stands under its function, so its place says the most.
-  return (node.kind === 'loop' && label.length > room && sourcePlace(node)) || label;
+  // A loop stands under its function, so its place says the most, and of that the lines.
+  const place = node.kind === 'loop' && label.length > room && sourcePlace(node);
+  if (!place) return label;
+  return place.length > room + FIGURE_CHARACTERS && node.first_line ? place.slice(place.lastIndexOf(':')) : place;
 }
 
 /**
