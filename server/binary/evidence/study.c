@@ -423,7 +423,8 @@ void study_loop(CompiledFunction *function, guint loop, const Sampling *sampling
     }
     measure(study);
     count_streams(study);
-    if (study->heat >= fmax(LEAST_SAMPLES, LEAST_HOT_SHARE * sampling->samples)) {
+    /* Where page faults or cache misses fall says nothing of what the loop waits for. */
+    if (!sampling->run->unit && study->heat >= fmax(LEAST_SAMPLES, LEAST_HOT_SHARE * sampling->samples)) {
         add_evidence(study);
         study->samples = NULL;
         g_ptr_array_add(sampling->studies, study);
