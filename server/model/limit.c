@@ -8,6 +8,8 @@
 
 #define LEAST_CALL_PERCENT 50
 #define LEAST_PATH_PERCENT 50
+#define LEAST_HIDDEN_PERCENT 50
+#define LEAST_BRANCH_PERCENT 30
 /* Static models err by a third, so a cause that needs less than this of the measured cycles is not the cause.
  */
 #define LEAST_EXPLAINED_SHARE 0.4
@@ -81,6 +83,13 @@ static LoopLimit slowest_cause(const LoopEvidence *evidence) {
     return outweighs_work ? LIMIT_MEMORY : slowest;
 }
 
+/* As with a vector gather, whose indices no sample holds. */
+static gboolean hides_its_slowest_access(const LoopEvidence *evidence) {
+    const Stream *first = evidence->streams->len ? &g_array_index(evidence->streams, Stream, 0) : NULL;
+    return first && first->percent >= LEAST_HIDDEN_PERCENT && !is_known(first->range_bytes) &&
+           (g_str_equal(first->kind, STREAM_INDIRECT) || g_str_equal(first->kind, STREAM_UNKNOWN));
+}
+
 Judgement judge_evidence(const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
     if (evidence->call_percent >= LEAST_CALL_PERCENT)
@@ -96,9 +105,13 @@ Judgement judge_evidence(const Row *loop) {
         return (Judgement){.doubt = DOUBT_NO_MODEL};
     if (limit_cycles(evidence, limit) < LEAST_EXPLAINED_SHARE * evidence->measured_cycles)
         return (Judgement){.doubt = DOUBT_UNEXPLAINED};
-    if (!limit_is_wait(limit) && evidence->streams->len && !is_known(evidence->measured_cycles) &&
-        !is_known(row_get(loop, METRIC_WORKING_SET)))
+    if (is_known(evidence->measured_cycles) || limit == LIMIT_DEPENDENCY)
+        return (Judgement){limit};
+    if (hides_its_slowest_access(evidence) ||
+        (!limit_is_wait(limit) && evidence->streams->len && !is_known(row_get(loop, METRIC_WORKING_SET))))
         return (Judgement){.doubt = DOUBT_NO_ADDRESSES};
+    if (!limit_is_wait(limit) && evidence->branch_percent >= LEAST_BRANCH_PERCENT)
+        return (Judgement){.doubt = DOUBT_UNTIMED_BRANCH};
     return (Judgement){limit};
 }
 

@@ -33,8 +33,9 @@ typedef enum {
     DOUBT_UNTIMED_CALLS, /* it calls, and the run has no stacks */
     DOUBT_NO_MAIN_PATH,
     DOUBT_NO_MODEL,
-    DOUBT_NO_ADDRESSES, /* it may or may not wait for memory */
-    DOUBT_UNEXPLAINED,  /* it was timed at far more cycles than any cause needs */
+    DOUBT_NO_ADDRESSES,   /* it may or may not wait for memory */
+    DOUBT_UNTIMED_BRANCH, /* it may or may not be mispredicted */
+    DOUBT_UNEXPLAINED,    /* it was timed at far more cycles than any cause needs */
 } Doubt;
 
 typedef struct {

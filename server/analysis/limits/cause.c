@@ -61,7 +61,7 @@ gboolean chain_is(const LoopEvidence *evidence, const char *kind) {
 gboolean loop_has_recurrence(const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
     return evidence && evidence->chain_kind && !chain_is(evidence, CHAIN_REDUCTION) &&
-           !evidence->chain_is_vector;
+           !chain_is(evidence, CHAIN_EXPRESSION) && !evidence->chain_is_vector;
 }
 
 char *callee_name(const LoopEvidence *evidence) {
@@ -144,6 +144,8 @@ static void say_dependency(GString *text, const Row *loop) {
     begin_waiting(text, loop);
     if (chain_is(evidence, CHAIN_POINTER))
         g_string_append(text, " for a pointer that the one before it loads");
+    else if (chain_is(evidence, CHAIN_EXPRESSION))
+        g_string_append(text, " for its own steps, each of which needs the last");
     else if (evidence->chain_variable)
         g_string_append_printf(text, " for `%s`", evidence->chain_variable);
     else
@@ -257,6 +259,9 @@ static char *doubt_text(const Row *loop) {
                                percent_phrase(evidence->path_percent).text);
     case DOUBT_NO_ADDRESSES:
         return g_strdup("the samples do not tell which memory it reads, and so whether it waits for that");
+    case DOUBT_UNTIMED_BRANCH:
+        return g_strdup(
+            "its branches may be hard to predict, which shows only in passes long enough to time");
     case DOUBT_UNEXPLAINED:
         return g_strdup_printf("an iteration was timed at %s cycles, and its instructions explain only %s",
                                per_iteration(loop, evidence->measured_cycles).text,

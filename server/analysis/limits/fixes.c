@@ -113,6 +113,10 @@ static gboolean picks_in_order(const FixCase *at) {
     return reduces_in_order(at) && any_pattern_matches(PATTERNS("min", "max"), chain_operator(at->evidence));
 }
 
+static gboolean is_one_long_chain(const FixCase *at) {
+    return chain_is(at->evidence, CHAIN_EXPRESSION);
+}
+
 #define ROUNDING_RISK                                                                                        \
     "Another order of operations changes the rounding, so results will differ in the last digits."
 #define REORDER "Let the compiler reorder it, so that it can use vectors"
@@ -141,6 +145,11 @@ static const Fix DEPENDENCY_FIXES[] = {
      "Keep several partial results, as many as fill four vectors, in a small array, and combine them after "
      "the loop.",
      .risk = ROUNDING_RISK, .opens_vectors = TRUE},
+    {is_one_long_chain, "waits for a long chain of steps in each iteration",
+     "Work on several iterations at once, in wider vectors or with their steps written side by side, or "
+     "split the "
+     "expression into parts that do not need one another.",
+     .risk = "A split expression is rounded in another order.", .opens_vectors = TRUE},
     {NULL, "waits for a recurrence",
      "Each value needs the one before, so no flag or directive will help. Run several independent "
      "recurrences, such as those of neighbouring rows, side by side in one loop.",

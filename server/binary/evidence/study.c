@@ -357,8 +357,9 @@ static void find_waits(Study *study) {
     double on_path = 0;
     for (guint i = 0; i < study->path->len; i++) {
         guint instruction = instruction_at(study, i);
-        double percent =
-            instruction == NONE || !study->total ? 0 : 100 * study->samples->own[instruction] / study->total;
+        double percent = instruction == NONE || study->total == 0
+                             ? 0
+                             : 100 * study->samples->own[instruction] / study->total;
         study->waited[position_waited_for(study, i)] += percent;
         on_path += instruction == NONE ? 0 : study->samples->heat[instruction];
     }
