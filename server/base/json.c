@@ -106,3 +106,15 @@ double json_get_number(const cJSON *object, const char *key) {
     gboolean is_number = cJSON_IsNumber(item) || cJSON_IsRaw(item);
     return is_number && isfinite(item->valuedouble) ? item->valuedouble : (double)NAN;
 }
+
+cJSON *json_texts(const GPtrArray *texts) {
+    cJSON *list = cJSON_CreateArray();
+    for (guint i = 0; i < texts->len; i++)
+        cJSON_AddItemToArray(list,
+                             texts->pdata[i] ? cJSON_CreateString(texts->pdata[i]) : cJSON_CreateNull());
+    return list;
+}
+
+void json_add_texts(cJSON *object, const char *key, const GPtrArray *texts) {
+    cJSON_AddItemToObjectCS(object, key, json_texts(texts));
+}

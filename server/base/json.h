@@ -9,6 +9,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(cJSON, cJSON_Delete)
 /* The key must outlive the object: pass a literal. A NULL text or MISSING number becomes null. */
 void json_add_text(cJSON *object, const char *key, const char *text);
 void json_add_number(cJSON *object, const char *key, double number);
+void json_add_texts(cJSON *object, const char *key, const GPtrArray *texts);
+
+/* An array of the texts, with null for NULL. */
+cJSON *json_texts(const GPtrArray *texts);
 
 /* A number to ten significant digits, or null. It is preformatted, since cJSON prints numbers slowly. */
 cJSON *json_number(double number);

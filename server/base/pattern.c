@@ -57,3 +57,13 @@ gboolean any_pattern_matches(const char *const *patterns, const char *text) {
             return TRUE;
     return FALSE;
 }
+
+gboolean is_one_of(const char *words, const char *text, gsize length) {
+    while (*words) {
+        size_t span = strcspn(words, "|");
+        if (span == length && g_ascii_strncasecmp(words, text, length) == 0)
+            return TRUE;
+        words += span + (words[span] == '|');
+    }
+    return FALSE;
+}

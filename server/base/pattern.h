@@ -22,6 +22,9 @@ gboolean any_pattern_matches(const char *const *patterns, const char *text);
  * last "*" takes the rest. */
 const char *pattern_prefix(const char *pattern, const char *text);
 
+/* Whether `length` bytes of `text` are, in any letter case, one of `words`, as in "ms|msec". */
+gboolean is_one_of(const char *words, const char *text, gsize length);
+
 /* A quick no, which is the answer for most patterns of a list. Of the wildcards, only "^" is past "=". */
 static inline gboolean pattern_starts_otherwise(const char *pattern, const char *text) {
     while (*pattern == *text && (*pattern >= '_' || *pattern == '.'))

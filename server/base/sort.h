@@ -1,4 +1,5 @@
-/* Orders, and sorting no more of a list than a page needs. It is inline so that the comparison can be. */
+/* Orders, searching, and sorting no more of a list than a page needs. All is inline so that the comparisons
+ * can be. */
 #pragma once
 
 #include <glib.h>
@@ -16,6 +17,20 @@
     static int name(gconstpointer a, gconstpointer b) {                                                      \
         return COMPARE(((const Type *)b)->member, ((const Type *)a)->member);                                \
     }
+
+/* Returns how many of the sorted `elements` come before `key`, which is one of their type. */
+static inline guint count_before(gconstpointer key, gconstpointer elements, guint count, gsize size,
+                                 GCompareFunc compare) {
+    guint low = 0, high = count;
+    while (low < high) {
+        guint middle = low + (high - low) / 2;
+        if (compare((const char *)elements + middle * size, key) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
 
 /* Restores a heap whose top is the item that sorts last. */
 static inline void sift_down(guint *heap, guint size, guint at, GCompareDataFunc compare, gpointer data) {

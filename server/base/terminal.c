@@ -26,3 +26,15 @@ void print_safely(FILE *file, const char *text) {
     (void)fputs(safe, file);
     (void)fflush(file);
 }
+
+void strip_colours(char *text) {
+    char *end = strchrnul(text, '\033');
+    for (const char *at = end; *at; at++) {
+        size_t opening = at[0] == '\033' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;") : 0;
+        if (opening && g_ascii_isalpha(at[opening]))
+            at += opening;
+        else
+            *end++ = *at;
+    }
+    *end = '\0';
+}

@@ -8,3 +8,6 @@ char *printable(const char *text);
 
 /* Prints it so, but with its tabs and line breaks. */
 void print_safely(FILE *file, const char *text);
+
+/* Takes colours and the like out of what was copied from a terminal. */
+void strip_colours(char *text);

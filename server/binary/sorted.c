@@ -16,15 +16,8 @@ void sort_by_address(GArray *array) {
 }
 
 guint count_below(GArray *array, guint64 address) {
-    guint low = 0, high = array->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (*(const guint64 *)element(array, middle) < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return count_before(&address, array->data, array->len, g_array_get_element_size(array),
+                        compare_addresses);
 }
 
 gpointer last_at_or_before(GArray *array, guint64 address) {

@@ -2,10 +2,9 @@
 
 #include <stdio.h>
 
-#include "analysis/compare/labels.h"
+#include "analysis/compare/answer.h"
 #include "analysis/compare/notes.h"
 #include "analysis/compare/setup.h"
-#include "analysis/compare/story.h"
 #include "cli/text.h"
 
 static const char *column_verdict(const Column *column) {

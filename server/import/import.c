@@ -194,28 +194,29 @@ static GError *unrecognised_file_error(Bundle *bundle, BundleFile *file) {
     return error;
 }
 
-static gboolean is_accounted_for(Bundle *bundle, const char *input) {
-    g_autofree char *folder = g_strconcat(input, "/", NULL);
+/* `failed` has the paths of the failures as its keys. */
+static gboolean is_accounted_for(Bundle *bundle, GTree *failed, const char *input, const char *folder) {
     g_autoptr(GPtrArray) files = bundle_list(bundle, folder);
     for (guint i = 0; i < files->len; i++)
         if (((BundleFile *)g_ptr_array_index(files, i))->is_claimed)
             return TRUE;
-    for (guint i = 0; i < bundle_yield(bundle)->failures->len; i++) {
-        const Failure *failure = g_ptr_array_index(bundle_yield(bundle)->failures, i);
-        if (g_str_equal(failure->path, input) || g_str_has_prefix(failure->path, folder))
-            return TRUE;
-    }
-    return FALSE;
+    GTreeNode *within = g_tree_lower_bound(failed, folder);
+    return g_tree_lookup_node(failed, input) || (within && g_str_has_prefix(g_tree_node_key(within), folder));
 }
 
 static void fail_inputs_without_report(Bundle *bundle) {
-    for (guint i = 0; i < bundle_yield(bundle)->inputs->len; i++) {
-        const char *input = g_ptr_array_index(bundle_yield(bundle)->inputs, i);
-        if (is_accounted_for(bundle, input))
-            continue;
+    const BundleYield *yield = bundle_yield(bundle);
+    g_autoptr(GTree) failed = g_tree_new((GCompareFunc)strcmp);
+    for (guint i = 0; i < yield->failures->len; i++)
+        g_tree_insert(failed, ((Failure *)yield->failures->pdata[i])->path, NULL);
+    for (guint i = 0; i < yield->inputs->len; i++) {
+        char *input = yield->inputs->pdata[i];
         g_autofree char *folder = g_strconcat(input, "/", NULL);
+        if (is_accounted_for(bundle, failed, input, folder))
+            continue;
         bundle_claim_folder(bundle, folder);
         bundle_add_failure(bundle, input, unrecognised_error(input, "", "it holds no report"));
+        g_tree_insert(failed, input, NULL);
     }
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/terminal.h"
 #include "import/oneview/text/copied_page.h"
 #include "import/oneview/text/glued.h"
 #include "import/table/perf_report.h"
@@ -63,15 +64,9 @@ static void warn_of_lost_letters(Run *run) {
 
 /* Takes out a terminal's colours, and ends lines with a line feed. */
 static char *make_plain(char *text) {
-    char *out = text + strcspn(text, "\033\r");
-    for (const char *at = out; *at; at++) {
-        size_t digits = at[0] == '\033' && at[1] == '[' ? strspn(at + 2, "0123456789;") + 2 : 0;
-        if (digits > 0 && g_ascii_isalpha(at[digits]))
-            at += digits;
-        else
-            *out++ = at[0] == '\r' && at[1] != '\n' ? '\n' : at[0];
-    }
-    *out = '\0';
+    strip_colours(text);
+    for (char *at = text; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
     return text;
 }
 

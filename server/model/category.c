@@ -45,9 +45,8 @@ void categories_add(Categories **categories, const char *name, double percent) {
     };
     if (!isfinite(percent) || percent <= 0)
         return;
-    if (!*categories) {
+    if (!*categories)
         *categories = array_new_with_clear(sizeof(CategoryShare), clear_share);
-    }
     g_autofree char *text = g_utf8_make_valid(canonical_name(name), -1);
     const char *kept =
         find_share(*categories, text) || (*categories)->len < MOST_CATEGORIES ? text : CATEGORY_OTHERS;

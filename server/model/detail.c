@@ -4,7 +4,7 @@ const char *const DETAIL_NAMES[] = {"source", "assembly", "advice", "callers", "
 
 static void add_position(cJSON *item, const char *file, int line) {
     json_add_text(item, "file", file && *file ? file : NULL);
-    json_add_number(item, "line", line > 0 ? line : MISSING);
+    json_add_number(item, "line", positive_or_missing(line));
 }
 
 static void add_line(cJSON *item, const char *file, int line, const char *text, double samples) {

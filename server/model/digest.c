@@ -118,7 +118,7 @@ static Digest *digest_rows(const Run *run, const GPtrArray *rows, gboolean inclu
 }
 
 Digest *digest_of_rows(const Run *run, RowKind kind) {
-    Digest *digest = digest_rows(run, kind == ROW_LOOP ? run->loops : run->functions, FALSE);
+    Digest *digest = digest_rows(run, run_rows(run, kind), FALSE);
     for (guint i = 0; kind == ROW_FUNCTION && i < run->loops->len; i++)
         if (run_loop(run, i)->function)
             digest->has_loops[run_loop(run, i)->function->id - 1] = TRUE;

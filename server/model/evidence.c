@@ -1,6 +1,7 @@
 #include "model/evidence.h"
 
 #include "model/metric.h"
+#include "model/row.h"
 
 static void clear_evidence(gpointer data) {
     LoopEvidence *evidence = data;
@@ -79,7 +80,7 @@ LoopEvidence *evidence_from_text(const char *json) {
 
 static void write_place(Writer *writer, const char *file_key, const char *line_key, EvidencePlace place) {
     write_text(writer, file_key, place.file);
-    write_number(writer, line_key, place.line > 0 ? place.line : MISSING);
+    write_number(writer, line_key, positive_or_missing(place.line));
 }
 
 static void write_stream(Writer *writer, const Stream *stream) {

@@ -151,8 +151,7 @@ static void derive_own_of_functions(const Run *run, int longest) {
 }
 
 static gboolean is_waiting(const Row *function) {
-    CodeKind kind = code_kind(function->module ? function->module : "", function->name);
-    return kind_is_runtime(kind);
+    return kind_is_runtime(code_kind(function->module, function->name));
 }
 
 /* Names miss the system calls that a runtime makes, and categories may be absent, so the larger counts.
@@ -247,7 +246,7 @@ static void derive_loops_from_nests(const Run *run) {
         gboolean is_placed = loop->nesting != NESTING_UNKNOWN;
         if (is_placed && loop->level == LEVEL_UNKNOWN)
             loop->level = (guint8)level_in_nest(loop, inner[loop->id].loops > 0);
-        if (is_placed || loop->level == LEVEL_INNERMOST || loop->level == LEVEL_SINGLE)
+        if (is_placed || loop_is_innermost(loop))
             relate_own_and_inclusive(loop, inner[loop->id]);
         double imbalance = row_get(loop, METRIC_SELF_MAX_TIME) / row_get(loop, METRIC_SELF_MEAN_TIME);
         row_fill(loop, METRIC_SPEEDUP_BALANCED, imbalance < 1 ? 1 : imbalance);
@@ -297,8 +296,7 @@ static double fitted_total(const GPtrArray *rows, MetricId coverage, MetricId ti
 static double sum_over_functions(const Run *run, MetricId metric) {
     double sum = MISSING;
     for (guint i = 0; i < run->functions->len; i++)
-        if (is_known(row_get(run_function(run, i), metric)))
-            sum = known_or(sum, 0) + row_get(run_function(run, i), metric);
+        add_known(&sum, row_get(run_function(run, i), metric));
     return sum;
 }
 

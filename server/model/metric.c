@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
+
 const Metric METRICS[METRIC_COUNT] = {
 #define METRIC(id, ...) {__VA_ARGS__},
 #include "model/metrics.def"
@@ -16,14 +18,8 @@ MetricId metric_by_key(const char *key) {
 }
 
 static gboolean has_title(const Metric *metric, const char *title) {
-    size_t length = strlen(title);
-    for (const char *at = metric->titles; *at;) {
-        size_t span = strcspn(at, "|");
-        if (span == length && g_ascii_strncasecmp(at, title, length) == 0)
-            return TRUE;
-        at += span + (at[span] == '|');
-    }
-    return g_ascii_strcasecmp(metric->key, title) == 0 || g_ascii_strcasecmp(metric->label, title) == 0;
+    return is_one_of(metric->titles, title, strlen(title)) || g_ascii_strcasecmp(metric->key, title) == 0 ||
+           g_ascii_strcasecmp(metric->label, title) == 0;
 }
 
 MetricId metric_by_title(const char *title) {

@@ -87,6 +87,25 @@ extern const char *const NESTING_NAMES[NESTING_KNOWN + 1];
 LoopLevel level_by_name(const char *name);
 Nesting nesting_by_name(const char *name);
 
+/* A profiler's number or a rank as a figure. */
+static inline double number_or_missing(gint64 number) {
+    return number == NO_NUMBER ? MISSING : (double)number;
+}
+
+/* The same for a line or an id, where 0 is none. */
+static inline double positive_or_missing(gint64 number) {
+    return number > 0 ? (double)number : MISSING;
+}
+
+static inline const char *row_kind_name(RowKind kind) {
+    return kind == ROW_LOOP ? "loop" : "function";
+}
+
+/* FALSE for a loop of unknown level. */
+static inline gboolean loop_is_innermost(const Row *loop) {
+    return loop->level == LEVEL_INNERMOST || loop->level == LEVEL_SINGLE;
+}
+
 static inline MetricId row_metric_count(RowKind kind) {
     return kind == ROW_LOOP ? METRIC_COUNT : FUNCTION_METRIC_COUNT;
 }

@@ -13,6 +13,13 @@ const RunField RUN_FIELDS[] = {
     {NULL, FALSE, 0},
 };
 
+const RunField *run_field(const char *key) {
+    const RunField *field = RUN_FIELDS;
+    while (!g_str_equal(field->key, key))
+        field++;
+    return field;
+}
+
 static void thread_free(gpointer data) {
     Thread *thread = data;
     g_clear_pointer(&thread->categories, g_array_unref);
@@ -64,6 +71,15 @@ static const char *keep_text(Run *run, const char *text, gchar *(*insert)(GStrin
 
 const char *run_text(Run *run, const char *text) {
     return keep_text(run, text, g_string_chunk_insert_const);
+}
+
+void run_copy_fields(Run *run, const Run *from) {
+    for (const RunField *field = RUN_FIELDS; field->key; field++) {
+        if (field->is_text)
+            RUN_TEXT(run, field) = run_text(run, RUN_TEXT(from, field));
+        else
+            RUN_NUMBER(run, field) = RUN_NUMBER(from, field);
+    }
 }
 
 static Row *add_row(Run *run, GPtrArray *rows, RowKind kind, const char *module) {

@@ -49,6 +49,9 @@ typedef struct {
 
 /* The fields of run_fields.def, ending with a NULL key. */
 extern const RunField RUN_FIELDS[];
+/* `key` is one of theirs. */
+const RunField *run_field(const char *key);
+
 #define RUN_TEXT(run, field) G_STRUCT_MEMBER(const char *, run, (field)->offset)
 #define RUN_NUMBER(run, field) G_STRUCT_MEMBER(double, run, (field)->offset)
 
@@ -61,6 +64,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_unref)
 /* Returns a valid UTF-8 copy of `text` that lives as long as the run; NULL for NULL or "". Equal texts
  * are stored once. */
 const char *run_text(Run *run, const char *text);
+
+/* Sets each of RUN_FIELDS to that of `from`. */
+void run_copy_fields(Run *run, const Run *from);
 
 /* Adds a row with every metric MISSING. The texts are copied; `module` may be NULL. */
 Row *run_add_function(Run *run, const char *module, const char *name);
@@ -81,6 +87,10 @@ static inline Row *run_function(const Run *run, guint index) {
 
 static inline Row *run_loop(const Run *run, guint index) {
     return g_ptr_array_index(run->loops, index);
+}
+
+static inline GPtrArray *run_rows(const Run *run, RowKind kind) {
+    return kind == ROW_LOOP ? run->loops : run->functions;
 }
 
 /* The functions, then the loops. */

@@ -109,12 +109,7 @@ static Run *view_without_rows(const Run *run, Stacks *stacks) {
     view->profiled_inferred = run->profiled_inferred;
     view->categories = categories_copy(run->categories);
     view->call_stacks = stacks_ref(stacks);
-    for (const RunField *field = RUN_FIELDS; field->key; field++) {
-        if (field->is_text)
-            RUN_TEXT(view, field) = run_text(view, RUN_TEXT(run, field));
-        else
-            RUN_NUMBER(view, field) = RUN_NUMBER(run, field);
-    }
+    run_copy_fields(view, run);
     for (guint i = 0; i < run->tags->len; i++)
         g_ptr_array_add(view->tags, (gpointer)run_text(view, g_ptr_array_index(run->tags, i)));
     for (guint i = 0; i < run->warnings->len; i++)

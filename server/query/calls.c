@@ -34,7 +34,7 @@ static void write_total(Writer *writer, ValueScale scale, double value) {
 
 static void write_place(Writer *writer, const char *file, int line) {
     write_text(writer, "file", file);
-    write_number(writer, "line", line > 0 ? line : MISSING);
+    write_number(writer, "line", positive_or_missing(line));
 }
 
 static void write_routine(Writer *writer, const Routine *routine) {

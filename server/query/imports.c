@@ -85,9 +85,7 @@ static void add_runs(cJSON *runs, const Import *import, const Report *report) {
         cJSON_AddBoolToObject(object, "already_stored", outcome->status != SAVED_NEW);
         json_add_text(object, "status", STATUSES[outcome->status]);
         g_autoptr(GPtrArray) labels = import_ignored_labels(import, outcome);
-        cJSON *ignored = cJSON_AddArrayToObject(object, "ignored");
-        for (guint j = 0; j < labels->len; j++)
-            cJSON_AddItemToArray(ignored, cJSON_CreateString(g_ptr_array_index(labels, j)));
+        json_add_texts(object, "ignored", labels);
     }
 }
 
@@ -96,9 +94,7 @@ cJSON *import_to_json(const Import *import) {
     cJSON *runs = cJSON_AddArrayToObject(body, "runs");
     for (guint i = 0; i < import->reports->len; i++)
         add_runs(runs, import, g_ptr_array_index(import->reports, i));
-    cJSON *warnings = cJSON_AddArrayToObject(body, "warnings");
-    for (guint i = 0; i < import->warnings->len; i++)
-        cJSON_AddItemToArray(warnings, cJSON_CreateString(g_ptr_array_index(import->warnings, i)));
+    json_add_texts(body, "warnings", import->warnings);
     cJSON *failures = cJSON_AddArrayToObject(body, "failures");
     for (guint i = 0; i < import->failures->len; i++) {
         const Failure *failure = g_ptr_array_index(import->failures, i);

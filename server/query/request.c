@@ -116,6 +116,15 @@ Run *load_path_run(const Request *request, LoadDepth depth, GError **error) {
     return load_run_by_text(request, request_param(request, "id"), depth, error);
 }
 
+const Run *load_source_view(Request *request, const Run *run, GError **error) {
+    const Run *view =
+        request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
+    if (!view || view->revision == run->revision)
+        return view;
+    fail(error, ERROR_BUSY, "The run changed while it was read. Try again.");
+    return NULL;
+}
+
 gboolean reply_stream(Request *request, const char *content_type, const char *file_name, WriteMore write_more,
                       gpointer state) {
     request->content_type = content_type;

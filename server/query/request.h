@@ -83,6 +83,9 @@ gboolean param_flag(const Request *request, const char *name, gboolean *value, G
 Run *load_run_by_text(const Request *request, const char *text, LoadDepth depth, GError **error);
 Run *load_path_run(const Request *request, LoadDepth depth, GError **error);
 
+/* Returns the source view of `run`, which the request keeps. Fails with ERROR_BUSY if the run has changed. */
+const Run *load_source_view(Request *request, const Run *run, GError **error);
+
 /* For queries: memory. Returns `item`, which may be NULL, and frees it once the reply is written, the last
  * first. */
 gpointer request_keep_item(Request *request, gpointer item, GDestroyNotify free_item);

@@ -2,10 +2,6 @@
 
 #include "model/limit.h"
 
-static double positive_or_missing(gint64 value) {
-    return value > 0 ? (double)value : MISSING;
-}
-
 static void write_regions(Writer *writer, const Row *row) {
     if (!row->regions) {
         write_text(writer, "regions", NULL);
@@ -50,7 +46,7 @@ void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKi
     write_text(writer, "kind", kind);
     write_number(writer, "id", positive_or_missing(row->id));
     write_text(writer, "key", row->key);
-    write_number(writer, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
+    write_number(writer, "number", number_or_missing(row->number));
     write_text(writer, "name", row->name);
     write_text(writer, "module", row->module);
     write_text(writer, "file", row->place.file);
@@ -74,12 +70,8 @@ void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKi
     }
 }
 
-const char *row_kind_name(const Row *row) {
-    return row->kind == ROW_LOOP ? "loop" : "function";
-}
-
 void write_row_fields(Writer *writer, const Row *row) {
-    write_row_fields_as(writer, row, row_kind_name(row), row->kind);
+    write_row_fields_as(writer, row, row_kind_name(row->kind), row->kind);
 }
 
 static void write_list_of_texts(Writer *writer, const char *key, const GPtrArray *texts) {

@@ -11,9 +11,6 @@ void write_row_fields(Writer *writer, const Row *row);
  * the columns of a mixed CSV need. */
 void write_row_fields_as(Writer *writer, const Row *row, const char *kind, RowKind shape);
 
-/* "function" or "loop". */
-const char *row_kind_name(const Row *row);
-
 /* Adds the fields of a run's summary. */
 void write_run_fields(Writer *writer, const Run *run);
 

@@ -82,10 +82,7 @@ static const Row *as_written(const ListedRows *listing, const Row *row) {
 static gboolean load_source_of_loops(Request *request, const Run *run, ListedRows *listing, GError **error) {
     if (!run_has_inlining(run) || !run->loops->len || run_loop(run, 0)->is_by_source)
         return TRUE;
-    listing->source =
-        request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
-    if (listing->source && listing->source->revision != run->revision)
-        return fail(error, ERROR_BUSY, "The run changed while it was read. Try again.");
+    listing->source = load_source_view(request, run, error);
     return listing->source != NULL;
 }
 
@@ -131,7 +128,7 @@ static gboolean reply_rows(Request *request, RowKind kind, RowOrder usual_order,
     ListedRows *listing = request_keep(request, g_new0(ListedRows, 1), g_free);
     if (!run || (kind == ROW_LOOP && !load_source_of_loops(request, run, listing, error)))
         return FALSE;
-    GPtrArray *passed = filter_listed(listing, kind == ROW_LOOP ? run->loops : run->functions, query.filter);
+    GPtrArray *passed = filter_listed(listing, run_rows(run, kind), query.filter);
     listing->rows = request_keep(request, passed, g_ptr_array_unref);
     Row **rows = (Row **)passed->pdata;
     sort_rows(rows, passed->len, rows_needed(&query), query.order);
@@ -158,7 +155,8 @@ static void write_tree_line(Writer *writer, gconstpointer state, guint index) {
     const Tree *tree = state;
     const TreeLine *line = &g_array_index(tree->lines, TreeLine, index);
     write_number(writer, "depth", line->depth);
-    write_row_fields_as(writer, line->row, line->row == tree->group ? "group" : row_kind_name(line->row),
+    write_row_fields_as(writer, line->row,
+                        line->row == tree->group ? "group" : row_kind_name(line->row->kind),
                         writer_is_csv(writer) ? ROW_LOOP : line->row->kind);
     write_number(writer, "children", line->children);
     write_flag(writer, "open", line->is_open);

@@ -145,9 +145,7 @@ static gboolean set_text(Run *run, const cJSON *change, GError **error) {
             return FALSE;
         text = run_text(run, date);
     }
-    for (const RunField *field = RUN_FIELDS; field->key; field++)
-        if (strcmp(field->key, key) == 0)
-            RUN_TEXT(run, field) = text;
+    RUN_TEXT(run, run_field(key)) = text;
     return (run->name && run->project) || fail(error, ERROR_INVALID, "A run's %s cannot be empty.", key);
 }
 

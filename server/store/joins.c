@@ -87,9 +87,9 @@ gboolean store_add_join(Store *store, Join *join, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING);
     join->id = db_run(transaction,
                       "INSERT INTO joins (project, kind, action, members, label, created_at) "
-                      "VALUES (?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ')) RETURNING id",
-                      "ttttt", join->project, join->kind == ROW_LOOP ? "loop" : "function",
-                      ACTIONS[join->action], members->str, join->label);
+                      "VALUES (?, ?, ?, ?, ?, " SQL_NOW ") RETURNING id",
+                      "ttttt", join->project, row_kind_name(join->kind), ACTIONS[join->action], members->str,
+                      join->label);
     return transaction_commit(transaction, error);
 }
 

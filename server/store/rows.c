@@ -324,8 +324,7 @@ static char *select_rows_sql(const char *table, const char *columns, RowKind kin
 
 static void take_row(RowKind kind, const DbValue *cells, gpointer data) {
     Loading *loading = data;
-    Row *row =
-        referred_to(kind == ROW_LOOP ? loading->run->loops : loading->run->functions, cells[COLUMN_ID]);
+    Row *row = referred_to(run_rows(loading->run, kind), cells[COLUMN_ID]);
     /* A loop reads its function's name. */
     gboolean is_in_turn = kind == ROW_FUNCTION || loading->count >= loading->run->function_count;
     if (row && !row->module && is_in_turn) {

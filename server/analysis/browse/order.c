@@ -57,12 +57,12 @@ static double number_of(const Row *row, RowOrder order) {
     case BY_TOTAL_AMOUNT:
         return row->total_amount;
     case BY_NUMBER:
-        return row->number == NO_NUMBER ? MISSING : (double)row->number;
+        return number_or_missing(row->number);
     case BY_FIRST_LINE:
     case BY_FILE:
-        return row->place.first_line ? row->place.first_line : MISSING;
+        return positive_or_missing(row->place.first_line);
     case BY_LAST_LINE:
-        return row->place.last_line ? row->place.last_line : MISSING;
+        return positive_or_missing(row->place.last_line);
     case BY_FUNCTION:
         return row->function ? row->function->id : MISSING;
     case BY_PARENT:

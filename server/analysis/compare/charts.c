@@ -1,7 +1,6 @@
 #include "analysis/compare/charts.h"
 
 #include "analysis/compare/crowd.h"
-#include "analysis/compare/labels.h"
 #include "base/containers.h"
 
 enum {

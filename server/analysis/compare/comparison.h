@@ -221,3 +221,6 @@ double *comparison_change_sizes(const Comparison *comparison, guint column);
 /* Returns the rows (guint) with the largest `figures` above zero, at most `count`, in order. The caller frees
  * them. */
 GArray *comparison_top(const Comparison *comparison, const double *figures, guint count);
+
+/* Returns a short name for each of the rows (guint), no two alike. The caller frees the array. */
+GPtrArray *comparison_labels(const Comparison *comparison, const GArray *rows);

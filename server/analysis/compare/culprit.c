@@ -3,7 +3,6 @@
 #include "analysis/calls/compared.h"
 #include "analysis/compare/by_source.h"
 #include "analysis/compare/crowd.h"
-#include "analysis/compare/labels.h"
 #include "model/code_kind.h"
 
 #define MOSTLY 0.6

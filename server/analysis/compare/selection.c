@@ -1,8 +1,8 @@
 #include "analysis/compare/selection.h"
 
 #define DOMINANT_SHARE 0.95
-#define STORY_SHARE_OF_RUN 0.02 /* two deltas tell different stories if they are this far apart ... */
-#define STORY_FACTOR 2          /* and one is this many times the other, or of the other sign */
+#define LEAST_GAP_OF_RUN 0.02 /* two deltas disagree if they are this far apart ... */
+#define LEAST_FACTOR 2        /* and one is this many times the other, or of the other sign */
 
 Selection *selection_new(const Comparison *comparison, const guint *rows, guint count) {
     const Pairing *pairing = comparison->pairing;
@@ -90,12 +90,12 @@ static gboolean column_has_longest(const Comparison *comparison, guint index) {
     return TRUE;
 }
 
-static gboolean stories_differ(double delta, double other, double total) {
-    return isfinite(other) && fabs(other - delta) > STORY_SHARE_OF_RUN * total &&
-           fabs(other - delta) * STORY_FACTOR > MAX(fabs(delta), fabs(other));
+static gboolean deltas_disagree(double delta, double other, double total) {
+    return isfinite(other) && fabs(other - delta) > LEAST_GAP_OF_RUN * total &&
+           fabs(other - delta) * LEAST_FACTOR > MAX(fabs(delta), fabs(other));
 }
 
-double *selection_other_story(const Selection *selection) {
+double *selection_longest_deltas(const Selection *selection) {
     const Comparison *comparison = selection->comparison;
     guint columns = comparison->columns->len, baseline = comparison->options.baseline;
     double *table = selection_new_table(selection);
@@ -114,7 +114,7 @@ double *selection_other_story(const Selection *selection) {
              slot < slots; slot++) {
             double delta = known_or(longest[slot * columns + column], 0) -
                            known_or(longest[slot * columns + baseline], 0);
-            if (stories_differ(comparison_delta(comparison, selection->rows[slot], column), delta, total))
+            if (deltas_disagree(comparison_delta(comparison, selection->rows[slot], column), delta, total))
                 table[slot * columns + column] = delta;
         }
     return table;

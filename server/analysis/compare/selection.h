@@ -27,9 +27,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, selection_free)
 /* MISSING where a column lacks the row. */
 double *selection_coverage(const Selection *selection);
 
-/* With the share basis: the change on the longest thread, or in the maximum over threads, where that tells
- * another story than the row's delta. Otherwise MISSING. */
-double *selection_other_story(const Selection *selection);
+/* With the share basis: the change on the longest thread, or in the maximum over threads, where that is far
+ * from the row's delta. Otherwise MISSING. */
+double *selection_longest_deltas(const Selection *selection);
 
 /* Returns a table of MISSING, for selection_add_metric. */
 double *selection_new_table(const Selection *selection);

@@ -37,9 +37,7 @@ static const struct {
 };
 
 static char *field_text(const Run *run, const char *key) {
-    const RunField *field = RUN_FIELDS;
-    while (!g_str_equal(field->key, key))
-        field++;
+    const RunField *field = run_field(key);
     if (field->is_text)
         return g_strdup(RUN_TEXT(run, field));
     return is_known(RUN_NUMBER(run, field)) ? g_strdup_printf("%.0f", RUN_NUMBER(run, field)) : NULL;

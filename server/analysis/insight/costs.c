@@ -14,10 +14,6 @@
 static const char *const RUNTIMES[RUNTIME_COUNT] = {CATEGORY_MPI, CATEGORY_OPENMP, CATEGORY_TBB,
                                                     CATEGORY_PTHREAD};
 
-gboolean is_kernel_module(const char *name) {
-    return module_kind(name) == CODE_KERNEL;
-}
-
 gboolean is_system_module(const char *name) {
     CodeKind kind = module_kind(name);
     return kind == CODE_UNKNOWN || kind == CODE_KERNEL || kind == CODE_SYSTEM || kind == CODE_C_LIBRARY ||

@@ -5,7 +5,7 @@
 #include "model/code_kind.h"
 #include "model/run.h"
 
-/* The vectorization ratio that parts scalar loops from vectorized ones. */
+/* The vectorization ratio that separates scalar loops from vectorized ones. */
 #define SCALAR_UNDER_PERCENT 50
 
 #define RUNTIME_COUNT 4 /* MPI, OpenMP, TBB and Pthread */
@@ -74,7 +74,6 @@ double run_category_percent(const Costs *costs, const char *category);
 
 /* Whether the module is the kernel, the C library or unknown code, which are not the user's to work on. */
 gboolean is_system_module(const char *name);
-gboolean is_kernel_module(const char *name);
 
 /* Returns the row with the most coverage of those that `wanted` accepts (NULL accepts all), or NULL. */
 typedef gboolean (*RowTest)(const Row *row, gconstpointer data);

@@ -27,7 +27,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Origins, origins_free)
 gboolean origins_is_user_code(const Origins *origins, guint node);
 
 /* Splits the time sampled in the source functions that `wanted` accepts, on one thread or on NO_THREAD for
- * all. Returns the Origins, largest first; time with no known caller is in none. The caller frees the array.
+ * all. Returns the TimeOrigins, largest first; time with no known caller is in none. The caller frees the
+ * array.
  */
 GArray *origins_of(const Origins *origins, RowTest wanted, gconstpointer data, guint thread);
 

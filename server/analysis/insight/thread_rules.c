@@ -8,8 +8,8 @@ static const char *const SYSTEM_ADVICE = "This is system code. Find what calls i
 
 /* Waiting, and the kernel's scattered functions, are each reported whole by a rule on their category. */
 static gboolean is_left_to_category(const Row *row) {
-    return row_runtime(row) ||
-           (is_kernel_module(row->module) && categories_percent(row->categories, CATEGORY_SYSTEM) >= 50);
+    return row_runtime(row) || (module_kind(row->module) == CODE_KERNEL &&
+                                categories_percent(row->categories, CATEGORY_SYSTEM) >= 50);
 }
 
 static gboolean is_source_of(const Row *function, gconstpointer data) {

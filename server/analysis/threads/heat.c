@@ -33,7 +33,7 @@ static HeatRow measure(const ThreadGroups *groups, const Row *row, double *times
 DEFINE_FALLING_ORDER(hottest_first, HeatRow, most_s)
 
 GArray *heat_rows(const ThreadGroups *groups, RowKind kind) {
-    const GPtrArray *rows = kind == ROW_LOOP ? groups->run->loops : groups->run->functions;
+    const GPtrArray *rows = run_rows(groups->run, kind);
     GArray *heat = g_array_new(FALSE, FALSE, sizeof(HeatRow));
     g_autofree double *times = g_new0(double, groups->groups->len);
     for (guint i = 0; groups->busiest != NO_INDEX && i < rows->len; i++) {

@@ -11,6 +11,7 @@
 #include "base/cancel.h"
 #include "base/containers.h"
 #include "base/error.h"
+#include "base/sort.h"
 #include "import/bundle/spool.h"
 #include "model/stated_limits.h"
 
@@ -475,16 +476,8 @@ const GPtrArray *bundle_files(const Bundle *bundle) {
 
 /* Returns the index of the first file whose path is not before `path`. */
 static guint first_from(const Bundle *bundle, const char *path) {
-    guint low = 0;
-    guint high = bundle->members->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (strcmp(member_at(bundle, middle)->file.path, path) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const BundleFile *key = &(BundleFile){path};
+    return count_before(&key, bundle->members->pdata, bundle->members->len, sizeof(gpointer), by_path);
 }
 
 BundleFile *bundle_find(const Bundle *bundle, const char *path) {

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
-#include "import/formats/measures.h"
+#include "import/formats/common.h"
 #include "import/importer.h"
 #include "model/stated_limits.h"
 

@@ -5,8 +5,8 @@
 
 #include "base/error.h"
 #include "import/bundle/source.h"
+#include "import/formats/common.h"
 #include "import/formats/cube_files.h"
-#include "import/formats/measures.h"
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/report_size.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "import/formats/measures.h"
+#include "import/formats/common.h"
 #include "import/importer.h"
 
 /* Returns the value that ends the line, or MISSING, and cuts it off with the blanks around it. */

@@ -36,7 +36,6 @@ enum {
     MAPPING_HAS_FUNCTIONS = 7,
 
     LOCATION_MAPPING = 2,
-    LOCATION_ADDRESS = 3,
     LOCATION_LINE = 4, /* innermost first; all but the last are inlined */
 
     LINE_FUNCTION = 1,

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/path.h"
-#include "import/formats/measures.h"
+#include "import/formats/common.h"
 #include "import/formats/pprof.h"
 #include "import/importer.h"
 #include "model/source_name.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "import/formats/measures.h"
+#include "import/formats/common.h"
 #include "import/importer.h"
 #include "model/stated_limits.h"
 

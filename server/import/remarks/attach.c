@@ -53,21 +53,12 @@ static int line_at(const RemarkedFile *file, guint index) {
     return placed_at(file, index)->remark->about.line;
 }
 
+DEFINE_RISING_ORDER(by_line, Placed, remark->about.line)
+
 /* Returns the index of the first remark on `line` or after it. */
 static guint first_from(const RemarkedFile *file, int line) {
-    guint low = 0, high = file->placed->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (line_at(file, middle) < line)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static gboolean is_innermost(const Row *loop) {
-    return loop->level == LEVEL_INNERMOST || loop->level == LEVEL_SINGLE;
+    Placed key = {&(Remark){.about.line = line}};
+    return count_before(&key, file->placed->data, file->placed->len, sizeof key, by_line);
 }
 
 /* A place may be stretched over regions far apart. Regions outside it are inlined code, whose remarks are
@@ -133,14 +124,10 @@ static void deal_out(const RemarkLog *log, GHashTable *files, GPtrArray *warning
     warn_of_namesakes(unsure, warnings);
 }
 
-static int by_line(gconstpointer a, gconstpointer b) {
-    return ((const Placed *)a)->remark->about.line - ((const Placed *)b)->remark->about.line;
-}
-
 static int by_first_line(gconstpointer a, gconstpointer b) {
     const LoopLines *left = a, *right = b;
     return left->first != right->first ? left->first - right->first
-                                       : is_innermost(left->loop) - is_innermost(right->loop);
+                                       : loop_is_innermost(left->loop) - loop_is_innermost(right->loop);
 }
 
 static void find_nearest_starts(RemarkedFile *file) {
@@ -153,7 +140,8 @@ static void find_nearest_starts(RemarkedFile *file) {
         while (open->len && span_at(open, open->len - 1)->last < line_at(file, i))
             g_array_set_size(open, open->len - 1);
         placed_at(file, i)->nearest_start = open->len ? span_at(open, open->len - 1)->first : 0;
-        placed_at(file, i)->is_in_innermost = open->len && is_innermost(span_at(open, open->len - 1)->loop);
+        placed_at(file, i)->is_in_innermost =
+            open->len && loop_is_innermost(span_at(open, open->len - 1)->loop);
     }
 }
 
@@ -202,7 +190,7 @@ static void arrange(RemarkedFile *file, gboolean is_whole) {
                             GINT_TO_POINTER(span_at(file->spans, i)->last));
     for (guint i = 0; i < file->spans->len; i++) {
         LoopLines *span = span_at(file->spans, i);
-        if (is_innermost(span->loop) && span->first == span->loop->place.first_line &&
+        if (loop_is_innermost(span->loop) && span->first == span->loop->place.first_line &&
             span->last >= span->loop->place.last_line)
             reach_back(file, span, starts);
     }
@@ -212,7 +200,7 @@ static void arrange(RemarkedFile *file, gboolean is_whole) {
 /* An outer loop leaves the lines of its inner loops to them, unless they begin on one line. One that is known
  * only by a wide range may be stretched over other code, and is sure of its first line alone. */
 static gboolean is_own(const LoopLines *span, const Placed *placed) {
-    if (is_innermost(span->loop))
+    if (loop_is_innermost(span->loop))
         return TRUE;
     if (span->last - span->first > MOST_OUTER_LINES && placed->remark->about.line != span->first)
         return FALSE;

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/pattern.h"
+#include "base/terminal.h"
 #include "model/stated_limits.h"
 
 enum {
@@ -49,16 +50,6 @@ char *remark_path(const char *path, const char *folder) {
     /* A log's path is found by the space before it, so none may hold one. */
     const char *space = strrchr(whole, ' ');
     return g_strdup(space ? space + 1 : whole + !is_absolute);
-}
-
-static void strip_colours(char *line) {
-    char *end = line;
-    for (const char *at = line; *at; at++)
-        if (at[0] == '\033' && at[1] == '[' && g_ascii_isalpha(at[2 + strspn(at + 2, "0123456789;")]))
-            at += 2 + strspn(at + 2, "0123456789;");
-        else
-            *end++ = *at;
-    *end = '\0';
 }
 
 /* ---- make's folders ---- */

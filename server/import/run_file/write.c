@@ -31,8 +31,8 @@ static void put_categories(Writer *writer, const Categories *categories) {
 
 static void put_region(Writer *writer, const Region *region) {
     put_text(writer, "file", region->file);
-    put_number(writer, "first_line", region->first_line > 0 ? region->first_line : MISSING);
-    put_number(writer, "last_line", region->last_line > 0 ? region->last_line : MISSING);
+    put_number(writer, "first_line", positive_or_missing(region->first_line));
+    put_number(writer, "last_line", positive_or_missing(region->last_line));
 }
 
 static void put_regions(Writer *writer, const Row *row) {
@@ -64,7 +64,7 @@ static void put_thread_times(Writer *writer, const GArray *times) {
 
 static void put_identity(Writer *writer, const Row *row) {
     put_number(writer, "id", row->id);
-    put_number(writer, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
+    put_number(writer, "number", number_or_missing(row->number));
     if (row->name && (!row->function || strcmp(row->name, row->function->name) != 0))
         write_text(writer, "name", row->name);
     if (!row->function || g_strcmp0(row->module, row->function->module) != 0)
@@ -99,7 +99,7 @@ static void put_thread(Writer *writer, const Run *run, guint index) {
     put_text(writer, "node", thread->node);
     put_text(writer, "process", thread->process);
     put_text(writer, "name", thread->name);
-    put_number(writer, "rank", thread->rank == NO_NUMBER ? MISSING : thread->rank);
+    put_number(writer, "rank", number_or_missing(thread->rank));
     put_number(writer, "time_s", thread->time_s);
     put_categories(writer, thread->categories);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/containers.h"
+#include "base/pattern.h"
 
 enum {
     LONGEST_STEM = 64,

@@ -4,6 +4,7 @@
 
 #include "base/containers.h"
 #include "base/error.h"
+#include "base/pattern.h"
 #include "import/table/sheet.h"
 #include "model/stated_limits.h"
 

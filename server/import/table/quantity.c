@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
+
 enum {
     LONGEST_NUMBER = 64,
     EXACT_DIGITS = 15,
@@ -23,16 +25,6 @@ static const struct {
 
 static const char ABSENT_WORDS[] = "na|n/a|#n/a|n.a.|nan|-nan|inf|-inf|null|none|nil|not available|"
                                    "not implemented yet|-|--|\u2013|\u2014|?";
-
-gboolean is_one_of(const char *words, const char *text, gsize length) {
-    while (*words) {
-        size_t span = strcspn(words, "|");
-        if (span == length && g_ascii_strncasecmp(words, text, length) == 0)
-            return TRUE;
-        words += span + (words[span] == '|');
-    }
-    return FALSE;
-}
 
 const MeasureUnit *unit_by_name(const char *text, gsize length) {
     for (gsize i = 0; i < G_N_ELEMENTS(UNITS); i++)

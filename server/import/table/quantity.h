@@ -15,9 +15,6 @@ typedef struct {
     double seconds;
 } MeasureUnit;
 
-/* Whether `length` bytes of `text` are, in any letter case, one of `words`, which bars part. */
-gboolean is_one_of(const char *words, const char *text, gsize length);
-
 /* These pass over white space of any kind, at the start and at the end of `text`. */
 const char *skip_spaces(const char *text);
 gsize trimmed_length(const char *text);

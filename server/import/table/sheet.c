@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/pattern.h"
 #include "import/report_size.h"
 #include "import/table/printed.h"
 #include "model/stated_limits.h"

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
 #include "import/report_size.h"
 
 static double sum_of(const Run *run, MetricId metric) {

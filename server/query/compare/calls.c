@@ -2,7 +2,6 @@
 #include "query/calls.h"
 #include "analysis/calls/compared.h"
 #include "analysis/compare/by_source.h"
-#include "analysis/compare/labels.h"
 #include "query/compare/handlers.h"
 #include "query/compare/load.h"
 

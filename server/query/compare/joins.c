@@ -1,7 +1,6 @@
 /* Saving, listing and undoing users' joins and splits. */
 #include "store/joins.h"
 
-#include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
 #include "query/compare/handlers.h"
 #include "query/compare/load.h"

@@ -18,7 +18,7 @@ struct ComparedRows {
     GArray *metrics;
     GPtrArray *tables; /* by metric */
     double *coverage;
-    double *stories;
+    double *longest_deltas;
     const Row **loops; /* each row's main one in each column; may be NULL */
     const char *labels[COLUMNS];
 };
@@ -116,7 +116,7 @@ static void add_qualifiers(const Output *output, guint row) {
     write_text(output->writer, "basis", row_basis(output->comparison, row));
     int number = output->comparison->pairing->rows[row].number;
     if (output->comparison->options.by == COMPARE_LOOPS)
-        write_number(output->writer, "number", number == NO_NUMBER ? MISSING : number);
+        write_number(output->writer, "number", number_or_missing(number));
 }
 
 static void add_limits(const Output *output, guint row, const Row *const *loops) {
@@ -144,7 +144,7 @@ ComparedRows *compared_rows_new(const PageQuery *query, const GArray *rows, GErr
               load_metric_tables(compared->selection, query->store, compared->metrics, NO_INDEX, error)))
         return NULL;
     compared->coverage = selection_coverage(compared->selection);
-    compared->stories = selection_other_story(compared->selection);
+    compared->longest_deltas = selection_longest_deltas(compared->selection);
     compared->loops = selection_main_loops(compared->selection);
     for (guint i = 0; i < comparison->columns->len; i++)
         compared->labels[i] = comparison_column(comparison, i)->name;
@@ -156,7 +156,7 @@ void compared_rows_free(ComparedRows *compared) {
     g_clear_pointer(&compared->metrics, g_array_unref);
     g_clear_pointer(&compared->tables, g_ptr_array_unref);
     g_free(compared->coverage);
-    g_free(compared->stories);
+    g_free(compared->longest_deltas);
     g_free(compared->loops);
     g_free(compared);
 }
@@ -168,7 +168,7 @@ void write_compared_fields(Writer *writer, const ComparedRows *compared, gsize s
     add_identity(&output, selection->rows[slot]);
     add_times(&output, selection->rows[slot]);
     add_coverage(&output, compared->coverage + slot * output.count);
-    add_numbers(&output, "longest_delta_s", compared->stories + slot * output.count);
+    add_numbers(&output, "longest_delta_s", compared->longest_deltas + slot * output.count);
     for (guint i = 0; i < compared->metrics->len; i++)
         add_metric(&output, g_array_index(compared->metrics, MetricId, i),
                    (double *)compared->tables->pdata[i] + slot * output.count);

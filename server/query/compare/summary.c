@@ -1,11 +1,11 @@
 /* What a comparison's reply says beside its rows. */
 #include <string.h>
 
+#include "analysis/compare/answer.h"
 #include "analysis/compare/by_source.h"
 #include "analysis/compare/charts.h"
 #include "analysis/compare/notes.h"
 #include "analysis/compare/setup.h"
-#include "analysis/compare/story.h"
 #include "model/join.h"
 #include "query/compare/page.h"
 
@@ -74,18 +74,10 @@ static void add_column(cJSON *object, const Comparison *comparison, const Column
     cJSON_AddItemToObject(object, "wall", wall_to_json(baseline, column));
 }
 
-static cJSON *texts_to_json(const GPtrArray *texts) {
-    cJSON *list = cJSON_CreateArray();
-    for (guint i = 0; i < texts->len; i++)
-        cJSON_AddItemToArray(list,
-                             texts->pdata[i] ? cJSON_CreateString(texts->pdata[i]) : cJSON_CreateNull());
-    return list;
-}
-
 static void add_flag_lists(cJSON *object, const char *key, const GPtrArray *lists) {
     cJSON *array = lists ? cJSON_AddArrayToObject(object, key) : NULL;
     for (guint i = 0; lists && i < lists->len; i++)
-        cJSON_AddItemToArray(array, texts_to_json(lists->pdata[i]));
+        cJSON_AddItemToArray(array, json_texts(lists->pdata[i]));
 }
 
 static void add_differences(cJSON *summary, const Comparison *comparison) {
@@ -96,7 +88,7 @@ static void add_differences(cJSON *summary, const Comparison *comparison) {
         cJSON *object = json_append_object(list);
         json_add_text(object, "key", difference->key);
         json_add_text(object, "label", difference->label);
-        cJSON_AddItemToObject(object, "values", texts_to_json(difference->values));
+        json_add_texts(object, "values", difference->values);
         add_flag_lists(object, "added", difference->added);
         add_flag_lists(object, "removed", difference->removed);
     }
@@ -189,7 +181,7 @@ cJSON *compare_summary_to_json(const Comparison *comparison) {
     g_autoptr(Sentence) sentence = comparison_sentence(comparison);
     json_add_sentence(summary, "sentence", sentence);
     g_autoptr(GPtrArray) notes = comparison_notes(comparison);
-    cJSON_AddItemToObject(summary, "notes", texts_to_json(notes));
+    json_add_texts(summary, "notes", notes);
     cJSON *runs = cJSON_AddArrayToObject(summary, "runs");
     for (guint i = 0; i < comparison->columns->len; i++)
         add_column(json_append_object(runs), comparison, comparison_column(comparison, i));

@@ -1,8 +1,8 @@
 #include "query/insight/fields.h"
 
 #include "analysis/insight/findings.h"
-#include "analysis/insight/neighbours.h"
 #include "analysis/insight/notes.h"
+#include "analysis/insight/standing.h"
 #include "analysis/limits/cause.h"
 #include "analysis/limits/shares.h"
 #include "analysis/names/label.h"
@@ -16,14 +16,14 @@ cJSON *row_link_to_json(const Row *row, const char *label) {
     if (!row)
         return cJSON_CreateNull();
     cJSON *link = cJSON_CreateObject();
-    json_add_text(link, "kind", row->kind == ROW_LOOP ? "loop" : "function");
+    json_add_text(link, "kind", row_kind_name(row->kind));
     json_add_text(link, "key", row->key);
-    json_add_number(link, "number", row->number == NO_NUMBER ? MISSING : (double)row->number);
+    json_add_number(link, "number", number_or_missing(row->number));
     json_add_text(link, "name", row->name);
     json_add_text(link, "module", row->module);
     json_add_text(link, "file", row->place.file);
-    json_add_number(link, "first_line", row->place.first_line ? row->place.first_line : MISSING);
-    json_add_number(link, "last_line", row->place.last_line ? row->place.last_line : MISSING);
+    json_add_number(link, "first_line", positive_or_missing(row->place.first_line));
+    json_add_number(link, "last_line", positive_or_missing(row->place.last_line));
     for (size_t i = 0; i < G_N_ELEMENTS(SHOWN); i++)
         json_add_number(link, METRICS[SHOWN[i]].key, row_get(row, SHOWN[i]));
     g_autofree char *own_label = label ? NULL : row_label(row);
@@ -58,7 +58,7 @@ static void add_origins(cJSON *object, const GArray *origins) {
         json_add_text(entry, "key", origin->caller->key);
         json_add_text(entry, "name", origin->caller->name);
         json_add_text(entry, "file", origin->file);
-        json_add_number(entry, "line", origin->line ? origin->line : MISSING);
+        json_add_number(entry, "line", positive_or_missing(origin->line));
         json_add_number(entry, "percent", 100 * origin->share);
     }
 }
@@ -139,9 +139,9 @@ static cJSON *node_to_json(const Run *run, const IcicleNode *node, GHashTable *l
         json_add_number(object, "count", node->pooled);
     if (node->row && node->row->kind == ROW_LOOP) {
         const Row *loop = node->row;
-        json_add_number(object, "number", loop->number == NO_NUMBER ? MISSING : (double)loop->number);
+        json_add_number(object, "number", number_or_missing(loop->number));
         json_add_text(object, "file", loop->place.file);
-        json_add_number(object, "first_line", loop->place.first_line ? loop->place.first_line : MISSING);
+        json_add_number(object, "first_line", positive_or_missing(loop->place.first_line));
     }
     return object;
 }
@@ -279,7 +279,7 @@ static void add_thread_times(cJSON *page, const Run *run, const Row *row) {
         json_add_text(object, "node", thread->node);
         json_add_text(object, "process", thread->process);
         json_add_text(object, "name", thread->name);
-        json_add_number(object, "rank", thread->rank == NO_NUMBER ? MISSING : thread->rank);
+        json_add_number(object, "rank", number_or_missing(thread->rank));
         json_add_number(object, "time_s", row_thread_time(row, i));
         guint position = groups->group_of[i];
         g_autofree char *label = thread_group_name(groups, position),

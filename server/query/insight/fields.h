@@ -17,7 +17,6 @@ cJSON *notes_to_json(GArray *notes, const char *topic_key);
 cJSON *limits_to_json(const Costs *costs);
 cJSON *icicle_to_json(const Icicle *icicle);
 
-/* The run's findings or, with `about`, those on that row. */
 cJSON *findings_to_json(const Costs *costs, GArray *findings);
 
 typedef struct {

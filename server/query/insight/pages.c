@@ -29,12 +29,7 @@ static gboolean load_costs(Request *request, LoadDepth depth, Costs *costs, GErr
     *costs = costs_of_run(run);
     if (basis != BASIS_SHARE)
         costs_follow_threads(costs);
-    if (!run->stacks)
-        return TRUE;
-    costs->source =
-        request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
-    return costs->source && (costs->source->revision == run->revision ||
-                             fail(error, ERROR_BUSY, "The run changed while it was being read. Try again."));
+    return !run->stacks || (costs->source = load_source_view(request, run, error)) != NULL;
 }
 
 gboolean query_overview(Request *request, GError **error) {
@@ -68,10 +63,9 @@ gboolean query_findings(Request *request, GError **error) {
     Costs costs;
     if (!load_costs(request, LOAD_ROWS, &costs, error))
         return FALSE;
-    const Run *run = costs.run;
     g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
-    return reply_json_list(request, findings_to_json(&costs, findings), run_notes_to_json(run), "findings",
-                           error);
+    return reply_json_list(request, findings_to_json(&costs, findings), run_notes_to_json(costs.run),
+                           "findings", error);
 }
 
 gboolean query_icicle(Request *request, GError **error) {

@@ -178,13 +178,10 @@ static GPtrArray *units_of(const HistoryPage *page) {
 /* Takes `function`, which may be NULL. */
 static cJSON *page_to_json(const HistoryPage *page, const HistoryStretch *stretch, const ListQuery *query,
                            cJSON *function) {
-    cJSON *object = cJSON_CreateObject(), *branches = cJSON_AddArrayToObject(object, "branches");
-    for (guint i = 0; i < page->branches->len; i++)
-        cJSON_AddItemToArray(branches, cJSON_CreateString(g_ptr_array_index(page->branches, i)));
+    cJSON *object = cJSON_CreateObject();
+    json_add_texts(object, "branches", page->branches);
     g_autoptr(GPtrArray) units = units_of(page);
-    cJSON *list = cJSON_AddArrayToObject(object, "units");
-    for (guint i = 0; i < units->len; i++)
-        cJSON_AddItemToArray(list, cJSON_CreateString(units->pdata[i]));
+    json_add_texts(object, "units", units);
     json_add_text(object, "unit", stretch->unit);
     json_add_number(object, "offset", query->offset);
     json_add_number(object, "limit", query->limit);

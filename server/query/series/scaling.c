@@ -1,4 +1,3 @@
-#include "analysis/compare/labels.h"
 #include "analysis/series/losses.h"
 #include "query/compare/load.h"
 #include "query/insight/fields.h"
@@ -71,9 +70,7 @@ static cJSON *scaling_to_json(const Scaling *scaling, const Comparison *comparis
         json_add_text(entry, "lacks", run->profiled_s > 0 ? "threads" : "time");
     }
     g_autoptr(GPtrArray) notes = scaling_notes(scaling);
-    cJSON *texts = cJSON_AddArrayToObject(object, "notes");
-    for (guint i = 0; i < notes->len; i++)
-        cJSON_AddItemToArray(texts, cJSON_CreateString(g_ptr_array_index(notes, i)));
+    json_add_texts(object, "notes", notes);
     json_add_text(object, "mode", SCALING_MODE_NAMES[scaling->mode]);
     json_add_number(object, "focus", focus ? focus : MISSING);
     json_add_text(object, "basis", comparison ? BASIS_NAMES[comparison->options.basis] : NULL);

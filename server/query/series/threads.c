@@ -53,9 +53,7 @@ static cJSON *balance_to_json(const ThreadGroups *groups) {
     json_add_sentence(object, "sentence", sentence);
     json_add_text(object, "axis", thread_groups_axis(groups));
     g_autoptr(GPtrArray) names = thread_groups_categories(groups);
-    cJSON *categories = cJSON_AddArrayToObject(object, "category_names");
-    for (guint i = 0; i < names->len; i++)
-        cJSON_AddItemToArray(categories, cJSON_CreateString(names->pdata[i]));
+    json_add_texts(object, "category_names", names);
     cJSON_AddBoolToObject(object, "has_straggler", thread_groups_have_straggler(groups));
     return object;
 }

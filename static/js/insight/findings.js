@@ -37,7 +37,7 @@ const FIRST_LOOPS = 3;
  * @param {number} run
  * @param {Finding} finding
  */
-export function findingSubject(run, { subject, module, row }) {
+function findingSubject(run, { subject, module, row }) {
   if (subject === null) return row ? [rowLink(run, row)] : [];
   return [module ? h('a', { href: href('functions', { run, module }) }, subject) : subject];
 }

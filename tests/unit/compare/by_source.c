@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "analysis/compare/answer.h"
 #include "analysis/compare/by_source.h"
 #include "analysis/compare/charts.h"
-#include "analysis/compare/story.h"
 #include "base/error.h"
 #include "compare/compared.h"
 #include "model/sample_run.h"

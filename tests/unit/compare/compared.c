@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/compare/story.h"
+#include "analysis/compare/answer.h"
 #include "model/sample_run.h"
 
 static void add_item(Run *run, char *item) {

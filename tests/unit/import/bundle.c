@@ -99,6 +99,24 @@ UNIT_TEST(a_batch_imports_the_good_and_lists_the_bad) {
                     "empty.csv: the file is empty");
 }
 
+UNIT_TEST(each_of_many_folders_without_a_report_fails_once) {
+    enum {
+        FOLDERS = 5000
+    };
+    g_autoptr(Bundle) bundle = import_bundle_new(NULL, NULL);
+    g_autoptr(GBytes) good = g_bytes_new_static(PROFILE, strlen(PROFILE)),
+                      bad = g_bytes_new_static("\x1f\x8b\x08\x08-", 5);
+    bundle_add_bytes(bundle, "good.csv", good);
+    bundle_add_bytes(bundle, "10x/cut.tar.gz", bad);
+    for (guint i = 0; i < FOLDERS; i++) {
+        g_autofree char *name = g_strdup_printf("%u/notes.doc", i);
+        bundle_add_bytes(bundle, name, good);
+    }
+    g_autoptr(Import) import = import_bundle(bundle, NULL, NULL);
+    g_assert_nonnull(import);
+    g_assert_cmpuint(import->failures->len, ==, FOLDERS + 1);
+}
+
 UNIT_TEST(uploads_of_one_name_are_all_read) {
     g_autoptr(Import) import =
         try_import_texts((const char *[]){"p.csv", PROFILE, "p.csv", PROFILE "2;app;g;;0;0;\n", NULL}, NULL);

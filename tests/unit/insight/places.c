@@ -1,5 +1,5 @@
 #include "analysis/insight/icicle.h"
-#include "analysis/insight/neighbours.h"
+#include "analysis/insight/standing.h"
 #include "made_runs.h"
 
 UNIT_TEST(icicle_pools_small_rows_until_zoomed) {

@@ -433,7 +433,7 @@ static gboolean lacks_busy_thread(const Run *run, GHashTable *read) {
 
 /* With a thread missing, maxima and balance would be wrong, so the rest go too. */
 static void drop_thread_times(Run *run, RowKind kind) {
-    const GPtrArray *rows = kind == ROW_LOOP ? run->loops : run->functions;
+    const GPtrArray *rows = run_rows(run, kind);
     for (guint i = 0; i < rows->len; i++)
         g_clear_pointer(&((Row *)g_ptr_array_index(rows, i))->thread_times, g_array_unref);
     run_warn(run, "Some threads' files are missing or damaged, so %s have no per-thread times.",

@@ -390,8 +390,7 @@ static void copy_static_data(Run *run, Row *row, const Row *from) {
 static void read_row(RunReading *reading, Row *row) {
     if (row->number == NO_NUMBER)
         return;
-    g_autofree char *key =
-        function_key(row->module, row->number, row->kind == ROW_LOOP ? "loop" : "function");
+    g_autofree char *key = function_key(row->module, row->number, row_kind_name(row->kind));
     const Row *earlier = g_hash_table_lookup(reading->experiment->statics, key);
     if (earlier) {
         copy_static_data(reading->run, row, earlier);

@@ -68,12 +68,7 @@ static void copy_row(Run *run, const Row *row) {
 
 static Run *copy_run(const Run *median) {
     Run *run = run_new();
-    for (const RunField *field = RUN_FIELDS; field->key; field++) {
-        if (field->is_text)
-            RUN_TEXT(run, field) = run_text(run, RUN_TEXT(median, field));
-        else
-            RUN_NUMBER(run, field) = RUN_NUMBER(median, field);
-    }
+    run_copy_fields(run, median);
     for (guint i = 0; i < run_row_count(median); i++)
         copy_row(run, run_row(median, i));
     return run;

@@ -1,4 +1,4 @@
-#include "import/formats/measures.h"
+#include "import/formats/common.h"
 
 #include <gio/gio.h>
 #include <string.h>

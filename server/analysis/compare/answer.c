@@ -1,7 +1,6 @@
-#include "analysis/compare/story.h"
+#include "analysis/compare/answer.h"
 
 #include "analysis/compare/crowd.h"
-#include "analysis/compare/labels.h"
 #include "analysis/compare/selection.h"
 #include "analysis/compare/setup.h"
 #include "analysis/insight/wording.h"
@@ -28,8 +27,8 @@ typedef struct {
     const Comparison *comparison;
     const Column *baseline, *focus;
     GPtrArray *labels; /* of the movers, like every `slot` below */
-    guint other_story; /* the slot of the row whose longest thread tells another story, or NO_INDEX */
-    double other_delta;
+    guint outlier;     /* the slot of the row that changes far more on the longest thread, or NO_INDEX */
+    double outlier_delta;
     Sentence *sentence;
 } Telling;
 
@@ -304,20 +303,20 @@ static void say_inlining(const Telling *telling) {
                   comparison_delta(comparison, comparison->inliner, focus));
 }
 
-static void find_other_story(Telling *telling) {
+static void find_thread_outlier(Telling *telling) {
     const Comparison *comparison = telling->comparison;
     guint focus = comparison->options.focus, largest = NO_INDEX;
     g_autoptr(Selection) selection =
         selection_new(comparison, (const guint *)comparison->movers->data, comparison->movers->len);
-    g_autofree double *stories = selection_other_story(selection);
+    g_autofree double *longest_deltas = selection_longest_deltas(selection);
     for (guint slot = 0; slot < selection->count; slot++)
-        if (fabs(stories[slot * comparison->columns->len + focus]) > fabs(telling->other_delta)) {
-            telling->other_delta = stories[slot * comparison->columns->len + focus];
+        if (fabs(longest_deltas[slot * comparison->columns->len + focus]) > fabs(telling->outlier_delta)) {
+            telling->outlier_delta = longest_deltas[slot * comparison->columns->len + focus];
             largest = slot;
         }
     if (largest != NO_INDEX &&
-        fabs(telling->other_delta) >= fabs(comparison_delta(comparison, mover(telling, largest), focus)))
-        telling->other_story = largest;
+        fabs(telling->outlier_delta) >= fabs(comparison_delta(comparison, mover(telling, largest), focus)))
+        telling->outlier = largest;
 }
 
 static void tell(const Telling *telling, guint named) {
@@ -339,12 +338,12 @@ static void tell(const Telling *telling, guint named) {
         return;
     }
     say_causes(telling, named);
-    if (telling->other_story != NO_INDEX) {
+    if (telling->outlier != NO_INDEX) {
         say_row(telling,
                 comparison->has_thread_times ? " But on the longest thread, {}"
                                              : " But at its maximum over threads, {}",
-                telling->other_story);
-        say_delta(telling, " changes by {}.", telling->other_delta);
+                telling->outlier);
+        say_delta(telling, " changes by {}.", telling->outlier_delta);
     }
     if (comparison->inlined != NO_INDEX)
         say_inlining(telling);
@@ -354,7 +353,7 @@ Sentence *comparison_sentence(const Comparison *comparison) {
     g_autoptr(GPtrArray) labels = comparison_labels(comparison, comparison->movers);
     Telling telling = {comparison, comparison_column(comparison, comparison->options.baseline),
                        comparison_column(comparison, comparison->options.focus), labels, NO_INDEX};
-    find_other_story(&telling);
+    find_thread_outlier(&telling);
     for (guint named = 2 * NAMED_EACH_WAY;; named--) {
         telling.sentence = sentence_new();
         tell(&telling, named);

@@ -1,4 +1,4 @@
-#include "analysis/insight/neighbours.h"
+#include "analysis/insight/standing.h"
 
 #include "analysis/insight/costs.h"
 #include "base/sort.h"
@@ -9,7 +9,7 @@ static gboolean is_hotter(const Row *row, const Row *other) {
 }
 
 HeatRank heat_rank(const Run *run, const Row *row) {
-    const GPtrArray *rows = row->kind == ROW_LOOP ? run->loops : run->functions;
+    const GPtrArray *rows = run_rows(run, row->kind);
     HeatRank place = {.rank = 1, .count = rows->len};
     for (guint i = 0; i < rows->len; i++) {
         const Row *other = g_ptr_array_index(rows, i);
