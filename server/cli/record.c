@@ -188,9 +188,7 @@ static void suggest_cycle_model(const Run *run, gboolean is_stored) {
                                 ? g_strdup_printf("run `loopscope reimport %" G_GINT64_FORMAT "`", run->id)
                                 : g_strdup("record again");
     g_printerr("note: Hot loops have only rough cycle counts. For this processor's own, install a recent "
-               "llvm-mca (the "
-               "package llvm, "
-               "or `module load llvm`) and %s.\n",
+               "llvm-mca (the package llvm, or `module load llvm`) and %s.\n",
                next);
 }
 

@@ -1,6 +1,5 @@
 #include "model/evidence.h"
 
-#include "model/metric.h"
 #include "model/row.h"
 
 static void clear_evidence(gpointer data) {

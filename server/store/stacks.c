@@ -1,6 +1,5 @@
 #include "store/stacks.h"
 
-#include "base/error.h"
 #include "store/bulk_insert.h"
 
 static void set_positive(BulkInsert *insert, int column, gint64 value) {

@@ -10,8 +10,7 @@ static const char *noise_note(const Column *baseline, const Column *focus) {
         return "Valgrind's counts have no sampling noise, but they are not times.";
     if (focus->noise == NOISE_SAMPLING)
         return "These are single runs: verdicts and intervals rest on sampling error alone, and run-to-run "
-               "noise is "
-               "unknown.";
+               "noise is unknown.";
     if (baseline->count == 1 || focus->count == 1)
         return "One side is a single run, which is taken to vary as much as the other side's repeats "
                "(Student's t, 95%).";
@@ -37,8 +36,7 @@ static const char *basis_note(const Comparison *comparison) {
         return NULL;
     if (comparison_shows_maxima(comparison))
         return "A run has no per-thread data, so its rows show their maximum over threads, or their share "
-               "(marked) where that is not known. Maxima do not add "
-               "up to the run.";
+               "(marked) where that is not known. Maxima do not add up to the run.";
     return "A run has neither per-thread data nor maxima, so its rows show their share of the time.";
 }
 

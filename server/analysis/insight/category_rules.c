@@ -106,9 +106,8 @@ gboolean check_unsampled_system(const RuleCase *at, Finding *finding) {
                                         "sample the kernel, so that is in no row.",
                                         seconds_phrase(run->unsampled_system_s).text);
     if (is_from_faults)
-        finding->advice =
-            "Keep large buffers and reuse them instead of allocating them again, or try huge pages. To see "
-            "the lines that fault, run "
-            "`perf record -e page-faults --call-graph dwarf --user-callchains` and import that.";
+        finding->advice = "Keep large buffers and reuse them instead of allocating them again, or try huge "
+                          "pages. To see the lines that fault, run `perf record -e page-faults --call-graph "
+                          "dwarf --user-callchains` and import that.";
     return TRUE;
 }

@@ -1,6 +1,5 @@
 #include "analysis/insight/ranking.h"
 #include "analysis/insight/rules.h"
-#include "analysis/insight/wording.h"
 #include "base/pattern.h"
 
 #define MOST_CASES_PER_RULE 100
@@ -47,8 +46,7 @@ static const Rule RULES[] = {
      "calls for batching."},
     {"unsampled_system_time", "System, not sampled", WHOLE_RUN, check_unsampled_system, 5, NULL,
      "Count the program's system calls (strace -c -f), and batch or avoid the most frequent. To see the "
-     "lines that cause this time, "
-     "record where kernel.perf_event_paranoid is 1 or less."},
+     "lines that cause this time, record where kernel.perf_event_paranoid is 1 or less."},
     {"string_time", "Strings", WHOLE_RUN, check_overhead, 5, CATEGORY_STRING,
      "Parse, compare and measure each text once, and keep the result."},
     {"system_module", "System code", EACH_MODULE, check_system_module, 5, NULL,

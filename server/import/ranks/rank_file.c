@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/error.h"
 #include "base/id_map.h"
 #include "base/sort.h"
 #include "import/importer.h"

@@ -270,8 +270,7 @@ static gboolean read_leftovers(Bundle *bundle, BundleFile *file, G_GNUC_UNUSED R
                     log_path, errors);
     return fail(error, ERROR_MALFORMED,
                 "%s: this experiment has no results: neither shared/lprof*/lprof_functions.csv nor pages "
-                "under RESULTS/. "
-                "It was interrupted, or those folders were left out.",
+                "under RESULTS/. It was interrupted, or those folders were left out.",
                 file->path);
 }
 
