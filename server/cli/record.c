@@ -88,7 +88,7 @@ static gboolean parse(RecordSettings *settings, int argc, char **argv, GError **
         {"listings", 0, 0, G_OPTION_ARG_STRING, &settings->listings,
          "Whose source and assembly to keep: all (default), program or none", "WHICH"},
         {"remarks", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (void *)&settings->logs,
-         "Put the compiler's remarks in this build log on the loops", "LOG"},
+         "Attach the compiler's remarks in this build log to the loops", "LOG"},
         {"no-host", 0, 0, G_OPTION_ARG_NONE, &settings->perf.without_host, "Leave out the host's name", NULL},
         {NULL},
     };
@@ -144,7 +144,7 @@ static char *failure_words(int status) {
 static gboolean check_succeeded(const char *program, int status, GError **error) {
     g_autofree char *how = failure_words(status);
     return !how || fail(error, ERROR_INVALID,
-                        "%s failed with %s, so no run was made. Mend that and record again.", program, how);
+                        "%s failed with %s, so no run was made. Fix that and record again.", program, how);
 }
 
 static char *quoted_command(char **words) {

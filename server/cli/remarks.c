@@ -7,7 +7,7 @@
 
 static void print_outcome(const LoopRemarks *remarks, void (*print)(const char *format, ...)) {
     print_warnings(remarks->warnings);
-    print("Put %s on %s.\n", count_phrase(remarks->attached, "remark").text,
+    print("Attached %s to %s.\n", count_phrase(remarks->attached, "remark").text,
           count_phrase(g_hash_table_size(remarks->by_loop), "loop").text);
 }
 
@@ -43,7 +43,7 @@ static gboolean remove_remarks(Store *store, const Run *run, GError **error) {
 static ExitStatus run_remarks(int argc, char **argv, GError **error) {
     gboolean removes = FALSE;
     const GOptionEntry entries[] = {
-        {"remove", 0, 0, G_OPTION_ARG_NONE, &removes, "Take the run's remarks away", NULL},
+        {"remove", 0, 0, G_OPTION_ARG_NONE, &removes, "Remove the run's remarks", NULL},
         {NULL},
     };
     if (!command_parse(&REMARKS_COMMAND, entries, &argc, &argv, error))
@@ -62,7 +62,7 @@ static ExitStatus run_remarks(int argc, char **argv, GError **error) {
 const Command REMARKS_COMMAND = {
     .name = "remarks",
     .arguments = "RUN LOG...",
-    .summary = "Put the compiler's remarks in a build log on a stored run's loops",
+    .summary = "Attach the compiler's remarks in a build log to a stored run's loops",
     .examples = "  make -O CFLAGS='-O3 -g -fopt-info-vec-optimized-missed' > build.log 2>&1\n"
                 "  loopscope remarks 12 build.log\n"
                 "  loopscope remarks --remove 12\n",

@@ -237,7 +237,7 @@ static void account_for_unclaimed(Import *import, Bundle *bundle) {
         g_string_append_printf(listed, " and %u more", count - MOST_LISTED);
     if (count > 0)
         g_ptr_array_add(import->warnings,
-                        g_strdup_printf("Not part of any report, and passed over: %s.", listed->str));
+                        g_strdup_printf("Not part of any report, and skipped: %s.", listed->str));
 }
 
 /* A warning that several runs of a report share is given once, under the first of them. */

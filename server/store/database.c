@@ -28,7 +28,7 @@ struct Transaction {
 gboolean fail_disk_full(const Store *store, GError **error) {
     return fail(error, ERROR_DISK_FULL,
                 "Cannot write to %s: its disk is full or over quota. Nothing was changed. Deleting runs and "
-                "emptying the trash makes room.",
+                "emptying the trash frees space.",
                 store->folder);
 }
 

@@ -109,7 +109,7 @@ gboolean store_empty_trash(Store *store, const char *ids, guint *removed, GError
     room_give_back(store);
     return !failure ||
            fail(error, (ErrorCode)failure->code,
-                "The runs are gone, but not all their room is free. Empty the trash again once this "
+                "The runs are gone, but not all their disk space is free. Empty the trash again once this "
                 "is mended: %s",
                 failure->message);
 }

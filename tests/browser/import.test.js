@@ -206,7 +206,7 @@ test("a build's log, dropped on a run's page or chosen from its menu, shows on t
   fs.writeFileSync(log, 'solve.c:11:3: optimized: loop vectorized <b>\nsolve.c:12:3: missed: not inlinable\n');
   await drop(page, log);
   assert.match(await page.textContent('.card:has(.remarks)'), /opinion.*solve\.c:11Doneloop vectorized <b>1 more remark/);
-  assert.match(await page.textContent('.toast'), /Put 2 remarks on 1 loop/);
+  assert.match(await page.textContent('.toast'), /Attached 2 remarks to 1 loop/);
 
   await page.getByRole('button', { name: /^Actions for/ }).click();
   await page.getByRole('button', { name: /compiler’s remarks/ }).click();

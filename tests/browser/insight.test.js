@@ -66,7 +66,7 @@ test('the overview, what-if and row pages', async (t) => {
     assert.match(await page.getByRole('group', { name: 'Assembly' }).locator('.picked').textContent(), /jne/);
     await screenshot(page, 'loop');
     await page.getByRole('link', { name: 'Colder' }).click();
-    await page.getByText('2 of 3 by heat').waitFor();
+    await page.getByText('2 of 3 by time').waitFor();
   });
 
   await t.test('a row says why its time in the lists is not what its threads spent', async (step) => {

@@ -26,7 +26,7 @@ test('remarks reach their loops, and last through reimport and a run file until 
   assert.deepEqual(await remarksOf(server, copy, keys[2]), [VECTORIZED]);
   const log = path.join(temporaryFolder(), 'build.log');
   fs.writeFileSync(log, LOG.split('\n')[1]);
-  assert.equal((await server.command('remarks', copy, log)).stdout, 'Put 1 remark on 1 loop.\n');
+  assert.equal((await server.command('remarks', copy, log)).stdout, 'Attached 1 remark to 1 loop.\n');
   await server.command('reimport');
   assert.deepEqual(await remarksOf(server, copy, keys[2]), []);
   assert.equal((await remarksOf(server, copy, keys[3])).length, 1);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *file;
     int line;
-    char *text; /* NULL where the source was not at hand */
+    char *text; /* NULL where the source was not available */
     double own, total;
 } LineCost;
 

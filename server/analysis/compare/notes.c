@@ -58,7 +58,7 @@ static const char *rows_note(const Comparison *comparison) {
 
 static const char *category_note(const Comparison *comparison) {
     return comparison->guessed_categories
-               ? "A report gives no categories, so all are told from the modules' names."
+               ? "A report gives no categories, so all are inferred from the modules' names."
                : NULL;
 }
 

@@ -1,4 +1,5 @@
-/* Where a row stands among the others of its run. Heat is a function's coverage and a loop's own coverage. */
+/* Where a row stands among the others of its run. That time is a function's coverage and a loop's own
+ * coverage. */
 #pragma once
 
 #include "model/run.h"

@@ -19,7 +19,7 @@ const ReasonText REASON_TEXTS[REASON_COUNT] = {
     {"source position", "The code is at the same place in the same source file."},
     {"loop versions", "The compiler made several versions of one source loop, such as vector and remainder."},
     {"inlined", "The same source lines were compiled into different functions."},
-    {"moved", "The function's loops lie the same way, some lines further up or down."},
+    {"moved", "The function's loops are in the same order, some lines further up or down."},
     {"same order",
      "The function has as many such loops in each run, and this one has the same rank and length."},
     {"same inner loops", "These outer loops hold the same inner loop."},

@@ -66,7 +66,7 @@ static gboolean move_to_file(Spool *spool, GError **error) {
     for (gsize done = 0; done < spool->frame->len;) {
         gssize count = write(spool->descriptor, spool->frame->data + done, spool->frame->len - done);
         if (count < 0)
-            return fail(error, ERROR_DISK_FULL, "there is no room to unpack it in %s: %s.", g_get_tmp_dir(),
+            return fail(error, ERROR_DISK_FULL, "there is no space to unpack it in %s: %s.", g_get_tmp_dir(),
                         g_strerror(errno));
         done += (gsize)count;
         spool->file_bytes += count;

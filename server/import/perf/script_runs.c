@@ -230,7 +230,7 @@ static void warn_of_text(Run *run, const Script *script) {
     const double least_notable_share = 0.002;
     if (script->unread_lines)
         run_warn(run,
-                 "Lines that are not samples were passed over: %" G_GUINT64_FORMAT
+                 "Lines that are not samples were skipped: %" G_GUINT64_FORMAT
                  ", starting at line %" G_GUINT64_FORMAT ".",
                  script->unread_lines, script->first_unread_line);
     if (script->moduleless_samples)

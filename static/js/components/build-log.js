@@ -34,7 +34,7 @@ export async function sendBuildLog(run, files) {
   const form = new FormData();
   files.forEach((file, index) => form.append('file', file, files.length > 1 ? `(${index + 1}) ${file.name}` : file.name));
   const { body } = await upload(apiUrl(`/runs/${run}/remarks`), form, () => {}, new AbortController().signal);
-  const done = `Put ${plural(body.remarks, 'remark')} on ${plural(body.loops, 'loop')}: each loop’s page shows its own.`;
+  const done = `Attached ${plural(body.remarks, 'remark')} to ${plural(body.loops, 'loop')}: each loop’s page shows its own.`;
   toast([done, ...body.warnings].join(' '), { label: 'Dismiss', run: () => {} });
   reload();
 }

@@ -269,7 +269,7 @@ export function codePanel({ source, assembly: listed }, { figures = SAMPLES, sta
     : !source.length
     ? 'No source. Build with -g, profile where the source files are and, with ONE View, import the whole report.'
     : source.every(({ text }) => !text)
-    ? 'The text of these lines was not at hand. Profile where the source files are.'
+    ? 'The text of these lines was not available. Profile where the source files are.'
     : !assembly.length && 'No assembly. A whole ONE View report or loopscope record has it for the loops that they analyse.';
   const panel = h(
     'div',

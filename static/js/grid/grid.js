@@ -182,7 +182,7 @@ export class Grid {
     this.viewport.start = start;
     this.viewport.element.ariaBusy = 'false';
     if (fromTop) this.viewport.element.scrollTop = 0;
-    const empty = this.spec.empty ?? (() => emptyState('Nothing matches', 'Loosen the search or the filters.'));
+    const empty = this.spec.empty ?? (() => emptyState('Nothing matches', 'Shorten the search, or clear the filters.'));
     fill(this.#message, !pages.total && empty());
     this.spec.onReply?.(pages.reply);
     this.redraw();

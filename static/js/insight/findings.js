@@ -64,7 +64,7 @@ function saving(finding) {
   return h(
     'div',
     { class: 'finding-saving', title },
-    h('span', { class: 'muted' }, finding.whole_time ? 'at stake' : 'saves up to'),
+    h('span', { class: 'muted' }, finding.whole_time ? 'takes' : 'saves up to'),
     h('strong', null, savingText(finding)),
     h('span', { class: 'meter', style: { '--share': `${finding.saving_percent}%` } }),
     known(finding.saving_s) && h('span', { class: 'muted' }, `${percent(finding.saving_percent, 0)} of the run`),

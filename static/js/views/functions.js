@@ -23,7 +23,7 @@ import { hottestBar, loadHottest, moduleSummary, togetherText } from '../row-lis
 export const params = { ...ROW_PARAMS, open: live(text('hot')), by: choice(['', 'source', 'symbol']) };
 
 const WAYS = [
-  { value: 'source', label: 'Source', title: 'Functions as they were written, inlined ones and mere callers too' },
+  { value: 'source', label: 'Source', title: 'Functions as they were written, including inlined ones and those that only call others' },
   { value: 'symbol', label: 'Symbols', title: 'Functions as the binary has them' },
 ];
 
@@ -99,8 +99,8 @@ function columns(page, hottest, by) {
 /** @param {Page} page */
 function treeButtons(page) {
   if (!page.run.loop_count) return null;
-  const inferred = 'The source does not indent its loops, so their nesting is worked out from their source lines.';
-  const unknown = 'The source is a flat list, so it does not say which loop is inside which.';
+  const inferred = 'The imported text does not indent its loops, so their nesting is worked out from their source lines.';
+  const unknown = 'The imported loops are a flat list, so their nesting is not known.';
   return [
     button('Hot path', () => page.set({ open: 'hot', selected: '', sort: '' }), {
       title: 'Open the hottest nest of loops',
@@ -168,7 +168,7 @@ export async function render(page) {
   const ways = page.run.stacks && segmented('List', WAYS, by, choose);
   const tools = toolbar(ways, filters.controls, treeButtons(page), spacer(), columnPicker(grid), csvLink(grid));
   const nameless =
-    !page.run.function_count && answer('This report names no functions, so its nests of loops stand under one heading.');
+    !page.run.function_count && answer('This report names no functions, so its nests of loops are listed under one heading.');
   return {
     element: h('div', { class: 'page fill' }, nameless, top.element, tools, grid.element),
     update(/** @type {Set<string>} */ changed) {

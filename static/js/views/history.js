@@ -68,7 +68,7 @@ function steadySentence({ rows, drift, unit }) {
   const [from, to] = unit === 's' ? [drift.from_s, drift.to_s] : [drift.from_amount, drift.to_amount];
   const [verb, tone] = to > from ? ['risen', 'slower'] : ['fallen', 'faster'];
   const change = `from ${format(from)} to ${format(to)}`;
-  return [` Over these ${runs} it has ${verb} by degrees, `, h('strong', { class: tone }, change), '.'];
+  return [` Over these ${runs} it has ${verb} gradually, `, h('strong', { class: tone }, change), '.'];
 }
 
 /** @param {History} history */

@@ -86,7 +86,7 @@ function titleBar(ofRun, { row, rank, count: total, previous, next }, calls) {
       }),
     !isLoop && calls && hasCallTree(ofRun) && linkButton('Show in Calls', href('calls', { run, q: calls.label }), { kind: 'quiet' }),
     linkButton('Show in the tree', href('functions', { run, selected: row.key }), { kind: 'quiet' }),
-    h('span', { class: 'muted' }, `${count(rank)} of ${count(total)} by heat`),
+    h('span', { class: 'muted' }, `${count(rank)} of ${count(total)} by time`),
     step(run, 'Hotter', previous, 'left'),
     step(run, 'Colder', next, 'right'),
   );

@@ -49,7 +49,7 @@ function headline({ state }, { rows: [largest], total, found_in: foundIn, search
         `“${state.q}” is in `,
         strong(plural(foundIn, 'run')),
         ` of ${count(searched)}. `,
-        state.by === 'function' && 'Going by latest runs, ',
+        state.by === 'function' && 'In the latest runs, ',
       ];
   return answer(
     extent,
@@ -160,7 +160,7 @@ export async function render(page) {
     rowKey: (match) => `${match.run}:${match.key}`,
     rowHref: matchHref,
   });
-  const cut = `So much matches that only the latest ${count(found.searched)} of ${plural(found.runs, 'run')} were searched. Type more of the name, or choose a project.`;
+  const cut = `There are so many matches that only the latest ${count(found.searched)} of ${plural(found.runs, 'run')} were searched. Type more of the name, or choose a project.`;
   const element = h(
     'div',
     { class: 'page fill' },

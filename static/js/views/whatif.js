@@ -112,17 +112,17 @@ function method(potential, kind) {
   const sentences =
     kind.key === 'balanced'
       ? [
-          `Each loop is costed on its busiest thread, then shared among the ${plural(potential.workers, 'thread')}.`,
-          'Loops can make up for one another, so the total is held to what an even share of the work allows.',
+          `Each loop counts with its time on its busiest thread, which is then shared among the ${plural(potential.workers, 'thread')}.`,
+          'Loops can make up for one another, so the total is capped at what an even share of the work allows.',
           known(ceiling)
             ? `With all code balanced and no waiting in MPI or OpenMP, the limit is ${ratio(ceiling)}.`
             : 'This run has no time per thread, so each loop is taken to hold up all threads, and the bound is loose.',
         ]
       : [
           potential.basis === 'longest'
-            ? 'Each loop is costed by its time on the threads that run it,'
-            : 'Each loop is costed by its own coverage,',
-          'and sped up as the analyser models it, with all data in the L1 cache.',
+            ? 'Each loop counts with its time on the threads that run it,'
+            : 'Each loop counts with its own coverage,',
+          'and is sped up as the analyser models it, with all data in the L1 cache.',
           'A loop that waits for memory will gain less.',
         ];
   return h(

@@ -29,7 +29,7 @@ UNIT_TEST(a_command_may_span_lines) {
                                                   "stray\n");
     const Run *run = report_run(report, 0);
     g_assert_cmpstr(run->command, ==, "python3 -c while True: work()");
-    assert_warned(run, "passed over: 1, starting at line 7");
+    assert_warned(run, "skipped: 1, starting at line 7");
 }
 
 UNIT_TEST(awkward_names_are_kept_whole) {

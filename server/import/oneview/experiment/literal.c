@@ -84,7 +84,7 @@ static gboolean read_atom(Parser *parser) {
         length++;
     g_string_append_len(g_string_truncate(parser->text, 0), parser->at, (gssize)length);
     parser->at += length;
-    return length > 0 || refuse(parser, "a value should stand here");
+    return length > 0 || refuse(parser, "a value is expected here");
 }
 
 /* Reads `name =`, `"name":` or `["name"] =` and returns the name; otherwise moves nothing and returns NULL.

@@ -157,7 +157,7 @@ function nothingToShow(page, { rows, by }) {
   if (rows.length)
     return emptyState(
       'No rows match',
-      'Loosen the search or the filters.',
+      'Shorten the search, or clear the filters.',
       button('Clear the filters', () => page.set(NO_FILTERS)),
     );
   const advice = 'Their reports do not hold any. A compare page and a plain table list functions only.';

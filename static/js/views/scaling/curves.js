@@ -86,9 +86,9 @@ export function pointsCard(points, mode) {
     barCell(percent(point.efficiency, 0), Math.min(point.efficiency, 100)),
     ...(isStrong ? [percent(point.serial_percent)] : []),
   ]);
-  const titles = ['Run', 'Threads', 'Time', 'Speedup', 'Efficiency', ...(isStrong ? ['As if serial'] : [])];
+  const titles = ['Run', 'Threads', 'Time', 'Speedup', 'Efficiency', ...(isStrong ? ['Serial fraction'] : [])];
   const help = isStrong
-    ? '“As if serial” is the share of serial work that would explain the speedup. If it rises with the threads, the cause is overhead or a shared resource, such as memory bandwidth.'
+    ? 'The serial fraction (Karp–Flatt) is the share of serial work that would explain the speedup. If it rises with the threads, the cause is overhead or a shared resource, such as memory bandwidth.'
     : 'The work is taken to grow in step with the threads, so the ideal time stays the same.';
   const table = h('div', { class: 'long-names' }, figureTable(titles, rows));
   return card({ title: 'Runs' }, table, h('p', { class: 'muted' }, help));

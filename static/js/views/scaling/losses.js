@@ -91,7 +91,7 @@ function picture({ rows, points, adds_up: addsUp, basis }, focus, actions) {
   const shown = bars.reduce((sum, bar) => sum + bar.value, 0);
   const offset = addsUp && shown > point.time_s - point.ideal_s && 'Other rows beat their ideal.';
   const method = !addsUp
-    ? 'A report has no times by thread, so each row’s maximum over threads stands in, and rows do not add up.'
+    ? 'A report has no times by thread, so each row’s maximum over threads is used instead, and rows do not add up.'
     : basis === 'longest' && 'Rows are timed on each run’s longest thread.';
   const none = !bars.length && (rows.length ? 'No row loses much.' : 'The reports list no such rows.');
   const caption = h('p', { class: 'muted' }, [none, whole, bars.length && offset, method].filter(Boolean).join(' '));
