@@ -197,8 +197,10 @@ guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody
             return inner;
         }
     }
-    if (source_map_scope(map, home)->is_borrowed && map->used_at.file)
+    if (source_map_scope(map, home)->is_borrowed && map->used_at.file) {
         add_region(run, loop, (Region){map->used_at.file, map->used_at.line, map->used_at.line});
+        return home;
+    }
     Position start = source_map_scope(map, home)->declared;
     Region tests = extent_in(map, controls, home, start, (Region){0});
     /* Compilers put instructions that have no line of their own on the function's heading. */
