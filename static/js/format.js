@@ -94,6 +94,7 @@ export function withUnit(value, unit) {
   if (unit === 's') return seconds(value);
   if (unit === '%') return percent(value);
   if (unit === 'x') return ratio(value);
+  if (unit === '/s') return known(value) ? `${amount(value)}/s` : MISSING;
   if (unit === 'B') return known(value) ? bytes(Math.round(value)) : MISSING;
   const text = Number.isInteger(value) ? count(value) : figure(value);
   return unit && known(value) ? `${text}\u00a0${unit}` : text;

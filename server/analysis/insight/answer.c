@@ -83,7 +83,7 @@ static void say_what_it_takes(Sentence *sentence, const Run *run, const Finding 
 static void say_what_is_to_gain(Sentence *sentence, const Run *run, const Finding *finding) {
     sentence_printf(sentence, " %s.", finding->statement);
     const char *form = finding->whole_time ? finding->places ? " They take {}" : " It takes {}"
-                       : finding->places   ? " Fixing them all could save up to {}"
+                       : finding->places   ? " Fixing them could save up to {}"
                                            : " Fixing that could save up to {}";
     sentence_say(sentence, form, FIGURE_PART(share_phrase(run, finding->saving_percent).text));
     if (finding->is_unprofiled)

@@ -117,8 +117,7 @@ gboolean check_generic_target(const RuleCase *at, Finding *finding) {
     const char *outlook = "The bound is what its vectorized loops would gain from full-width vectors.";
     if (!worth_saving(at, finding, built.widening_saving)) {
         finding->saving_percent = MISSING;
-        outlook =
-            "Its loops with room to gain are scalar, so wider vectors help only once they are vectorized.";
+        outlook = "Its loops are scalar or wait for other things, so wider vectors alone may gain little.";
     }
     finding->statement = g_strdup("was built for a generic processor");
     finding->evidence = flag_evidence(built, is_known(built.vector_saving) ? outlook : GAIN_UNKNOWN);

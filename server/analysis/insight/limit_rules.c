@@ -23,8 +23,10 @@ static double share_without_limit(const Row *loop, gboolean opens_vectors) {
     return loop->limit == LIMIT_MEMORY ? fmax(share, untimed_memory_share(evidence)) : share;
 }
 
-/* The loop's own page has said the cause already. */
+/* The loop's own page has said its cause and its time already. */
 static char *cause_evidence(const RuleCase *at, double cost) {
+    if (at->about == at->row && at->costs->workers <= 1 && cost == cost_on_mean_thread(at->costs, at->row))
+        return g_strdup("");
     GString *text = begin_loop_evidence(at, cost);
     g_autofree char *cause = at->about == at->row ? NULL : loop_cause(at->costs->run, at->row);
     if (cause)

@@ -1,5 +1,7 @@
 #include "analysis/insight/ranking.h"
 
+#include <string.h>
+
 #include "analysis/insight/wording.h"
 #include "base/containers.h"
 #include "base/sort.h"
@@ -104,6 +106,17 @@ static void merge(const Costs *costs, Entry *entries, guint count, gboolean alte
     }
 }
 
+/* The evidence opens with the first loop's time, which the saving of all may well exceed. */
+static void add_total_time(const Costs *costs, Finding *finding, double cost) {
+    if (!*finding->evidence)
+        return;
+    const char *end = strstr(finding->evidence, ". ") ?: finding->evidence + strlen(finding->evidence) - 1;
+    g_autofree char *evidence = finding->evidence;
+    finding->evidence = g_strdup_printf("%.*s, or %s with the %s%s", (int)(end - evidence), evidence,
+                                        cost_phrase(costs, fmin(cost, costs->span)).text,
+                                        finding->places->len == 1 ? "compiler's copies of it" : "rest", end);
+}
+
 /* Loops that different threads run at once do not add up: the run can lose only what its longest thread
  * saves, or spends waiting. */
 static void sum_places(const Costs *costs, Finding *finding, double cost) {
@@ -116,12 +129,7 @@ static void sum_places(const Costs *costs, Finding *finding, double cost) {
     }
     if (is_known(sum))
         finding->saving_percent = fmax(finding->saving_percent, fmin(fmin(sum, on_longest), 100));
-    /* The evidence opens with the first loop's time, which the sum may well exceed. */
-    g_autofree char *evidence = finding->evidence;
-    finding->evidence =
-        g_strdup_printf("%s With %s it takes %s.", evidence,
-                        finding->places->len == 1 ? "the compiler's other copies of it" : "the other loops",
-                        cost_phrase(costs, fmin(cost, costs->span)).text);
+    add_total_time(costs, finding, cost);
     if (finding->places->len == 1) {
         g_clear_pointer(&finding->places, g_array_unref);
         return;

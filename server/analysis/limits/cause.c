@@ -323,7 +323,7 @@ char *loop_cause_basis(const Row *loop) {
         g_string_append_printf(text, " An iteration was timed at %s.",
                                per_iteration(loop, evidence->measured_cycles).text);
     else if (is_known(evidence->memory_cycles) || is_known(evidence->branch_cycles))
-        g_string_append(text, " Waits for memory and branches are estimated from the samples.");
+        g_string_append(text, " The wait for memory is a typical one, and may be several times as long.");
     if (evidence->path_percent < 90)
         g_string_append_printf(text, " They are those of its commonest path, which has %s of its samples.",
                                percent_phrase(evidence->path_percent).text);

@@ -74,7 +74,7 @@ static const Fix MEMORY_FIXES[] = {
      .opens_vectors = TRUE},
     {NULL, "waits for the memory that it streams",
      "Move fewer bytes: merge it with the loops that pass over the same arrays, or work on blocks that fit "
-     "the cache. Wider vectors will not help.",
+     "the cache. Wider vectors will help little.",
      .risk = "Loops may be merged or blocked only if none needs results that the other has yet to make."},
 };
 
@@ -93,6 +93,10 @@ static gboolean reduces(const FixCase *at) {
 
 static gboolean reduces_across_rows(const FixCase *at) {
     return reduces(at) && at->loop->parent && walks_across_rows(at);
+}
+
+static gboolean recurs_across_rows(const FixCase *at) {
+    return at->loop->parent && walks_across_rows(at);
 }
 
 static gboolean reduces_in_memory(const FixCase *at) {
@@ -147,9 +151,11 @@ static const Fix DEPENDENCY_FIXES[] = {
      .risk = ROUNDING_RISK, .opens_vectors = TRUE},
     {is_one_long_chain, "waits for a long chain of steps in each iteration",
      "Work on several iterations at once, in wider vectors or with their steps written side by side, or "
-     "split the "
-     "expression into parts that do not need one another.",
+     "split the expression into parts that do not need one another.",
      .risk = "A split expression is rounded in another order.", .opens_vectors = TRUE},
+    {recurs_across_rows, "waits for a recurrence that runs across rows",
+     INTERCHANGE " through adjacent elements, and advances many recurrences at once.",
+     .risk = INTERCHANGE_RISK, .opens_vectors = TRUE},
     {NULL, "waits for a recurrence",
      "Each value needs the one before, so no flag or directive will help. Run several independent "
      "recurrences, such as those of neighbouring rows, side by side in one loop.",
@@ -293,6 +299,10 @@ static gboolean is_modelled_chain(const FixCase *at) {
     return !at->evidence && at->loop->limit == LIMIT_DEPENDENCY;
 }
 
+static gboolean shares_values(const FixCase *at) {
+    return at->evidence && at->evidence->shares_values;
+}
+
 static gboolean shows_no_obstacle(const FixCase *at) {
     return at->evidence && !at->evidence->chain_kind;
 }
@@ -331,6 +341,11 @@ static const Fix SCALAR_FIXES[] = {
      "Turn the branches into a choice between two values that are both computed, and move tests that do not "
      "change out of the loop.",
      .risk = "Both sides must then be safe to compute for every element.", .opens_vectors = TRUE},
+    {shares_values, "is kept scalar by a value that its iterations share",
+     "Split it, so that one loop makes the values and another uses them, or read each from its array instead "
+     "of "
+     "carrying it along. `omp simd` alone could give wrong results.",
+     .risk = "Each part must still see the old or new values that it saw before.", .opens_vectors = TRUE},
     {shows_no_obstacle, NULL,
      "No value was seen to pass between its iterations, so the compiler may fear that its arrays overlap "
      "({report} tells). If they do not, say so",

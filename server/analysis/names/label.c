@@ -49,6 +49,10 @@ static void append_lambda_host(GString *label, const char *name) {
 static void append_name(GString *label, const char *name) {
     g_autofree char *stem = strpbrk(name, "(<") ? signature_stem(name) : NULL;
     const char *shown = stem && *stem ? stem : name;
+    /* Fortran's "flux_module::flux" says it twice. */
+    const char *scope_end = strstr(shown, "::"), *own = scope_end ? scope_end + strlen("::") : NULL;
+    if (own && *own && g_str_has_prefix(shown, own) && g_str_has_prefix(shown + strlen(own), "_m"))
+        shown = own;
     glong excess = g_utf8_strlen(shown, -1) - LONGEST_NAME;
     if (excess > 0) {
         shown = g_utf8_offset_to_pointer(shown, excess);

@@ -272,3 +272,31 @@ Chain chain_find(const LoopTrace *trace, const GArray *walks) {
     g_array_unref(is_within ? carried.positions : within.positions);
     return is_within ? within : carried;
 }
+
+static gboolean reads_what_it_writes(const LoopTrace *trace, const MemoryWalk *walk) {
+    for (guint i = 0; walk->movement.motion == MOTION_STEADY && i < walk->accesses->len; i++) {
+        const Access *store = walk_access(walk, i);
+        for (guint j = 0; path_operation(trace->path, store->position)->stores && j < walk->accesses->len;
+             j++) {
+            const Access *load = walk_access(walk, j);
+            double behind = ((double)store->offset - (double)load->offset) / walk->measure.stride_bytes;
+            if (path_operation(trace->path, load->position)->loads && isfinite(behind) &&
+                behind == trunc(behind) && (behind > 0 || (behind < 0 && load->position > store->position)))
+                return TRUE;
+        }
+    }
+    return FALSE;
+}
+
+gboolean iterations_share_values(const LoopTrace *trace, const GArray *walks) {
+    g_autoptr(GArray) needs = find_needs(trace, walks);
+    for (guint i = 0; i < needs->len; i++) {
+        const Operation *source = path_operation(trace->path, need_at(needs, i)->from);
+        if (need_at(needs, i)->distance > 0 && (source->is_float || accesses_memory(source)))
+            return TRUE;
+    }
+    for (guint i = 0; i < walks->len; i++)
+        if (reads_what_it_writes(trace, walk_at(walks, i)))
+            return TRUE;
+    return FALSE;
+}

@@ -17,3 +17,7 @@ typedef struct {
 
 /* Counters are no chain. The caller frees `positions`. */
 Chain chain_find(const LoopTrace *trace, const GArray *walks);
+
+/* Whether an iteration reads what an earlier one made, or a place that the next overwrites before its own
+ * read. Such iterations need not form a chain, and still may not simply run side by side. */
+gboolean iterations_share_values(const LoopTrace *trace, const GArray *walks);

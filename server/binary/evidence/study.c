@@ -182,8 +182,10 @@ static void add_chain(Study *study) {
     const Chain found = chain_find(study->trace, study->walks), *chain = &found;
     study->chain = found;
     LoopEvidence *evidence = study->evidence;
-    if (!chain->positions->len)
+    if (!chain->positions->len) {
+        evidence->shares_values = iterations_share_values(study->trace, study->walks);
         return;
+    }
     evidence->chain_kind = chain->kind;
     evidence->chain_operator = chain->combines;
     evidence->chain_is_float = chain->is_float;

@@ -172,6 +172,26 @@ LOOP(indices, "vpaddd ymm0, ymm0, ymm1\nvmovdqu [rdi+8*rax], ymm0" NEXT);
 LOOP(horner, "vmovsd xmm1, [rsi+8*rax]\nvmovapd xmm0, xmm2\n.rept 60\nvfmadd213sd xmm0, xmm1, xmm2\n.endr\n"
              "vmovsd [rdi+8*rax], xmm0" NEXT);
 
+LOOP(last_value,
+     "movsd xmm1, [rsi+8*rax]\naddsd xmm0, xmm1\nmovsd [rdi+8*rax], xmm0\nmovapd xmm0, xmm1" NEXT);
+LOOP(read_late, "movsd [rdi+8*rax], xmm1\nmovsd xmm0, [rdi+8*rax+8]\nmovsd [rsi+8*rax], xmm0" NEXT);
+LOOP(odd_from_even, "movsd xmm0, [rdi+8*rax-8]\nmulsd xmm0, xmm1\nmovsd [rdi+8*rax], xmm0\ninc rax" NEXT);
+
+UNIT_TEST(iterations_may_share_values_without_a_chain) {
+    g_assert_true(evidence_of(CODE(last_value))->shares_values);
+    g_assert_true(evidence_of(CODE(read_late))->shares_values);
+    g_assert_false(evidence_of(CODE(one_ahead))->shares_values);
+    g_assert_false(evidence_of(CODE(odd_from_even))->shares_values);
+    g_assert_false(evidence_of(CODE(cleared))->shares_values);
+    g_assert_false(evidence_of(CODE(indices))->shares_values);
+}
+
+LOOP(scaled_pairs, "movupd xmm0, [rsi+8*rax]\nmulpd xmm0, xmm1\nmovups [rdi+8*rax], xmm0\ninc rax" NEXT);
+
+UNIT_TEST(vectors_that_are_only_moved_have_the_elements_of_the_arithmetic) {
+    assert_near(evidence_of(CODE(scaled_pairs))->elements, 2);
+}
+
 UNIT_TEST(independent_iterations_carry_nothing) {
     assert_chain(evidence_of(CODE(one_ahead)), NULL, NULL, 0);
     assert_chain(evidence_of(CODE(cleared)), NULL, NULL, 0);

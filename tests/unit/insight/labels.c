@@ -24,6 +24,8 @@ UNIT_TEST(a_label_is_the_function_and_line_that_the_author_knows) {
         {{".omp_outlined..29", "app", place, 39, TRUE}, "loop at hydro.f90:210-215"},
         {{NULL, "app", place, 39, TRUE}, "loop at hydro.f90:210-215"},
         {{"__hydro_module_MOD_flux", "app", place, 39, TRUE}, "flux, hydro.f90:210-215"},
+        {{"__flux_module_MOD_flux", "app"}, "flux"},
+        {{"Mesh::Mesh(int)", "app"}, "Mesh::Mesh"},
         {{"Mesh::flux(int)", "app", {"mesh.cc", 7, 9}, 39, TRUE}, "Mesh::flux, mesh.cc:7-9"},
         {{"flux", "app", {0}, 39, TRUE}, "flux, loop 39"},
         {{NULL, "", {0}, NO_NUMBER, TRUE}, "loop"},

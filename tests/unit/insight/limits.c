@@ -126,6 +126,7 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         {ORDERED_SUM, NULL, "a.rs", "dependency", "reorder", "simd"},
         {"'chain_through_memory':true," ORDERED_SUM, GCC, "a.c", "dependency", "reduction(+:local)", ":sum"},
         {"'chain_variable':'*out'," ORDERED_SUM, GCC, "a.c", "dependency", "local variable", "*out"},
+        {"'shares_values':true,", GCC, "a.c", "scalar_loop", "could give wrong results", "#pragma"},
         {RECURRENCE, GCC, "a.c", "dependency", "side by side", "simd"},
         {"'divider_cycles':5,'divisor_is_invariant':true,", GCC, "a.c", "divider", "reciprocal once", "simd"},
         {"'divider_cycles':5,'roots':1,", GCC, "a.c", "divider", "-fno-math-errno", "simd"},
@@ -158,6 +159,15 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         g_assert_null(strstr(finding->advice, CASES[i].never));
         g_assert_null(strchr(finding->advice, '{'));
     }
+}
+
+UNIT_TEST(a_recurrence_down_a_column_is_swapped_with_the_loop_around_it) {
+    g_autoptr(Run) run = made_run(1);
+    Row *outer = made_loop(run, NULL, 0);
+    add_evident_loop(run, NULL, 40, RECURRENCE COLUMNS)->parent = outer;
+    Costs costs = finished_costs(run);
+    g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+    assert_contains(g_array_index(findings, Finding, 0).advice, "Swap this loop");
 }
 
 UNIT_TEST(a_saving_is_what_removing_the_cause_could_give) {
@@ -198,7 +208,8 @@ UNIT_TEST(loops_with_one_cause_and_fix_are_one_finding) {
     g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
     g_assert_cmpuint(g_array_index(findings, Finding, 0).places->len, ==, 25);
     assert_contains(g_array_index(findings, Finding, 0).statement, "like 24 other loops");
-    assert_contains(g_array_index(findings, Finding, 0).evidence, "With the other loops it takes 20 s.");
+    assert_contains(g_array_index(findings, Finding, 0).evidence,
+                    "It takes 0.8 s, or 20 s with the rest. Each");
 }
 
 UNIT_TEST(a_loop_and_its_remainder_are_one_place) {
