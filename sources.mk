@@ -514,6 +514,7 @@ unit_tests_SOURCES += tests/unit/model/code_kind.c
 unit_tests_SOURCES += tests/unit/model/finish.c
 unit_tests_SOURCES += tests/unit/model/sample_run.c
 unit_tests_SOURCES += tests/unit/model/sample_run.h
+unit_tests_SOURCES += tests/unit/model/source_view.c
 unit_tests_SOURCES += tests/unit/perf/recorder.c
 unit_tests_SOURCES += tests/unit/perf/script.c
 unit_tests_SOURCES += tests/unit/perf/stacks.c

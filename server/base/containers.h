@@ -10,6 +10,10 @@ static inline GArray *array_new_with_clear(guint element_size, GDestroyNotify cl
     return array;
 }
 
+static inline gpointer array_element(GArray *array, guint index) {
+    return array->data + (gsize)index * g_array_get_element_size(array);
+}
+
 /* For a table from keys to counts, in which an absent key has 0. */
 static inline guint count_of(GHashTable *counts, gconstpointer key) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(counts, key));

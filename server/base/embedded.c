@@ -4,7 +4,6 @@
 
 #define STATIC_FOLDER "/loopscope/static/"
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static void add_paths(GPtrArray *paths, const char *folder) {
     g_autofree char *whole = g_strconcat(STATIC_FOLDER, folder, NULL);
     g_auto(GStrv) names = g_resources_enumerate_children(whole, 0, NULL);

@@ -98,11 +98,11 @@ cJSON *json_append_object(cJSON *array) {
 }
 
 const char *json_get_text(const cJSON *object, const char *key) {
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, key));
+    return cJSON_GetStringValue(json_get(object, key));
 }
 
 double json_get_number(const cJSON *object, const char *key) {
-    const cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
+    const cJSON *item = json_get(object, key);
     gboolean is_number = cJSON_IsNumber(item) || cJSON_IsRaw(item);
     return is_number && isfinite(item->valuedouble) ? item->valuedouble : (double)NAN;
 }
@@ -117,4 +117,13 @@ cJSON *json_texts(const GPtrArray *texts) {
 
 void json_add_texts(cJSON *object, const char *key, const GPtrArray *texts) {
     cJSON_AddItemToObjectCS(object, key, json_texts(texts));
+}
+
+gboolean json_get_flag(const cJSON *object, const char *key) {
+    return cJSON_IsTrue(json_get(object, key));
+}
+
+int json_get_count(const cJSON *object, const char *key) {
+    double count = json_get_number(object, key);
+    return count > 0 && count <= G_MAXINT ? (int)count : 0;
 }

@@ -29,6 +29,13 @@ void json_append_text(GString *out, const char *text);
 /* Appends a new object to `array`, which owns it. */
 cJSON *json_append_object(cJSON *array);
 
-/* Return the member, matched by exact case, or NULL and MISSING if it is absent or of another type. */
+/* Returns the member, matched by exact case, or NULL. `object` may be NULL. */
+static inline cJSON *json_get(const cJSON *object, const char *key) {
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+/* Return NULL, MISSING, FALSE and 0 for one that is absent or of another type, or is no line or count. */
 const char *json_get_text(const cJSON *object, const char *key);
 double json_get_number(const cJSON *object, const char *key);
+gboolean json_get_flag(const cJSON *object, const char *key);
+int json_get_count(const cJSON *object, const char *key);

@@ -78,7 +78,6 @@ static gboolean has_both(Stretch stretch) {
     return stretch.start[0] < stretch.end[0] && stretch.start[1] < stretch.end[1];
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): MOST_DEPTH bounds it
 static void match_stretch(const Lines texts[2], Stretch stretch, int depth, guint *same) {
     const guint64 *from = texts[0].hashes, *to = texts[1].hashes;
     while (has_both(stretch) && from[stretch.start[0]] == to[stretch.start[1]])

@@ -364,7 +364,7 @@ void write_flags(Writer *writer, const char *key, const gboolean *flags, const c
     add_labelled(writer, key, NULL, NULL, flags, labels, count);
 }
 
-/* Recursion is as deep as the program's own replies. NOLINTNEXTLINE(misc-no-recursion) */
+/* Recursion is as deep as the program's own replies. */
 void write_json(Writer *writer, const char *key, const cJSON *value) {
     if (cJSON_IsObject(value) || cJSON_IsArray(value)) {
         gboolean is_object = cJSON_IsObject(value);

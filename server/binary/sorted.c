@@ -1,14 +1,11 @@
 #include "binary/sorted.h"
 
+#include "base/containers.h"
 #include "base/sort.h"
 
 static int compare_addresses(gconstpointer a, gconstpointer b) {
     guint64 left = *(const guint64 *)a, right = *(const guint64 *)b;
     return COMPARE(left, right);
-}
-
-static gpointer element(GArray *array, guint index) {
-    return array->data + (gsize)index * g_array_get_element_size(array);
 }
 
 void sort_by_address(GArray *array) {
@@ -22,5 +19,5 @@ guint count_below(GArray *array, guint64 address) {
 
 gpointer last_at_or_before(GArray *array, guint64 address) {
     guint count = count_below(array, address + 1);
-    return count ? element(array, count - 1) : NULL;
+    return count ? array_element(array, count - 1) : NULL;
 }

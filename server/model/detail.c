@@ -26,7 +26,7 @@ cJSON *detail_add_instruction(cJSON *assembly, const char *address, const char *
 }
 
 static void append_text(cJSON *instruction, const char *list, const char *text) {
-    cJSON *texts = cJSON_GetObjectItemCaseSensitive(instruction, list);
+    cJSON *texts = json_get(instruction, list);
     cJSON_AddItemToArray(texts ? texts : cJSON_AddArrayToObject(instruction, list), cJSON_CreateString(text));
 }
 
@@ -53,7 +53,7 @@ cJSON *detail_add_call_chain(cJSON *callers, double percent) {
 }
 
 void detail_add_frame(cJSON *chain, const char *name, const char *module, const char *file, int line) {
-    cJSON *frame = json_append_object(cJSON_GetObjectItemCaseSensitive(chain, "frames"));
+    cJSON *frame = json_append_object(json_get(chain, "frames"));
     json_add_text(frame, "name", name);
     json_add_text(frame, "module", module);
     add_position(frame, file, line);

@@ -21,25 +21,16 @@ const char *evidence_text(LoopEvidence *evidence, const char *text) {
     return valid ? g_string_chunk_insert_const(evidence->texts, valid) : NULL;
 }
 
-static int read_line(const cJSON *object, const char *key) {
-    double line = json_get_number(object, key);
-    return line > 0 && line <= G_MAXINT ? (int)line : 0;
-}
-
-static gboolean read_flag(const cJSON *object, const char *key) {
-    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, key));
-}
-
 static LoopEvidence *read_fields(const cJSON *object) {
     LoopEvidence *evidence = g_atomic_rc_box_new0(LoopEvidence);
     evidence->streams = g_array_new(FALSE, FALSE, sizeof(Stream));
     evidence->texts = g_string_chunk_new(128);
 #define NUMBER(name) evidence->name = json_get_number(object, #name);
 #define TEXT(name) evidence->name = evidence_text(evidence, json_get_text(object, #name));
-#define FLAG(name) evidence->name = read_flag(object, #name);
+#define FLAG(name) evidence->name = json_get_flag(object, #name);
 #define PLACE(name)                                                                                          \
     evidence->name = (EvidencePlace){evidence_text(evidence, json_get_text(object, #name "_file")),          \
-                                     read_line(object, #name "_line")};
+                                     json_get_count(object, #name "_line")};
 #include "model/evidence.def"
 #undef NUMBER
 #undef TEXT
@@ -57,16 +48,16 @@ LoopEvidence *evidence_from_json(const cJSON *object) {
         return NULL;
     LoopEvidence *evidence = read_fields(object);
     const cJSON *item;
-    cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(object, "streams")) {
+    cJSON_ArrayForEach(item, json_get(object, "streams")) {
         const char *kind = json_get_text(item, "kind");
         Stream stream = {.kind = evidence_text(evidence, kind ? kind : STREAM_UNKNOWN),
                          .stride_bytes = json_get_number(item, "stride_bytes"),
                          .bytes = json_get_number(item, "bytes"),
                          .range_bytes = json_get_number(item, "range_bytes"),
                          .percent = json_get_number(item, "percent"),
-                         .is_written = read_flag(item, "is_written"),
+                         .is_written = json_get_flag(item, "is_written"),
                          .file = evidence_text(evidence, json_get_text(item, "file")),
-                         .line = read_line(item, "line")};
+                         .line = json_get_count(item, "line")};
         g_array_append_val(evidence->streams, stream);
     }
     return evidence;

@@ -104,3 +104,15 @@ double row_threads_at_once(const Row *row) {
     }
     return most > 0 ? all / most : 1;
 }
+
+void row_write_thread_times(const Row *row, Writer *writer, const char *key) {
+    write_array(writer, key);
+    for (guint i = 0; i < row->thread_times->len; i++) {
+        const ThreadTime *entry = &g_array_index(row->thread_times, ThreadTime, i);
+        write_array(writer, NULL);
+        write_number(writer, NULL, entry->thread);
+        write_exact_number(writer, NULL, entry->time_s);
+        write_array_end(writer);
+    }
+    write_array_end(writer);
+}

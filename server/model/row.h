@@ -135,6 +135,9 @@ double row_thread_time(const Row *row, guint thread);
 /* How many threads run it together, on average: its time on all of them over that on the busiest. */
 double row_threads_at_once(const Row *row);
 
+/* Writes [[thread, seconds], ...] with every digit, for a row that has thread times. */
+void row_write_thread_times(const Row *row, Writer *writer, const char *key);
+
 /* For Run alone. */
 Row *row_new(RowKind kind, guint id);
 void row_free(Row *row);

@@ -109,6 +109,14 @@ Row *run_add_loop(Run *run, Row *function, const char *module, gint64 number) {
     return loop;
 }
 
+void run_copy_regions(Run *run, Row *row, const Row *from) {
+    for (guint i = 0; i < row_region_count(from); i++) {
+        Region region = *row_region(from, i);
+        region.file = run_text(run, region.file);
+        row_add_region(row, region);
+    }
+}
+
 Thread *run_add_thread(Run *run, const char *node, const char *process, const char *name) {
     Thread *thread = g_new(Thread, 1);
     *thread = (Thread){run_text(run, node), run_text(run, process), run_text(run, name), NO_NUMBER,

@@ -75,6 +75,9 @@ Row *run_add_function(Run *run, const char *module, const char *name);
  * function is named but not listed gets that name in Row.name. */
 Row *run_add_loop(Run *run, Row *function, const char *module, gint64 number);
 
+/* Gives `row`, which is the run's and has no regions, those of a row of any run. */
+void run_copy_regions(Run *run, Row *row, const Row *from);
+
 /* Its index, for row_add_thread_time, is the length of thread_list before the call. */
 Thread *run_add_thread(Run *run, const char *node, const char *process, const char *name);
 

@@ -5,7 +5,7 @@
 
 #include "base/pattern.h"
 
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): libstdc++ has no C header
+/* libstdc++ has no C header. */
 char *__cxa_demangle(const char *mangled, char *buffer, size_t *length, int *status);
 
 enum {

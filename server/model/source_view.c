@@ -165,6 +165,25 @@ static void adopt_borrowed_loops(const Stacks *stacks, Row *const *functions, co
     }
 }
 
+/* `adopters` is by Row.id. Only a nest whose top is not adopted takes in another loop, so that stacks which
+ * contradict the rows cannot lead in a circle. */
+static void nest_loops(Run *view, const Run *run, const guint32 *adopters) {
+    for (guint i = 0; i < run->loops->len; i++) {
+        const Row *parent = run_loop(run, i)->parent;
+        if (parent && run_loop(view, parent->id - 1)->function == run_loop(view, i)->function)
+            run_loop(view, i)->parent = run_loop(view, parent->id - 1);
+    }
+    for (guint i = 0; i < run->loops->len; i++) {
+        if (run_loop(run, i)->parent || !adopters[i + 1])
+            continue;
+        Row *adopter = run_loop(view, adopters[i + 1] - 1), *top = adopter;
+        while (top->parent && !adopters[top->id])
+            top = top->parent;
+        if (!adopters[top->id] && adopter->function == run_loop(view, i)->function)
+            run_loop(view, i)->parent = adopter;
+    }
+}
+
 static void add_loops(Run *view, const Run *run, Row *const *functions, const guint32 *sources) {
     const Stacks *stacks = view->call_stacks;
     g_autofree Row **holders = g_new0(Row *, run->loops->len + 1);
@@ -184,22 +203,13 @@ static void add_loops(Run *view, const Run *run, Row *const *functions, const gu
         copy->compile_options = run_text(view, loop->compile_options);
         copy->bottlenecks = run_text(view, loop->bottlenecks);
         copy->evidence = loop->evidence ? evidence_ref(loop->evidence) : NULL;
-        for (guint j = 0; j < row_region_count(loop); j++) {
-            Region region = *row_region(loop, j);
-            region.file = run_text(view, region.file);
-            row_add_region(copy, region);
-        }
+        run_copy_regions(view, copy, loop);
         row_set(copy, METRIC_GFLOPS, row_get(loop, METRIC_GFLOPS));
         for (MetricId metric = FUNCTION_METRIC_COUNT; metric < METRIC_COUNT; metric++)
             row_set(copy, metric, row_get(loop, metric));
         row_set(copy, METRIC_SELF_COVERAGE, 0);
     }
-    for (guint i = 0; i < run->loops->len; i++) {
-        const Row *parent = run_loop(run, i)->parent;
-        guint id = parent ? parent->id : parents[i + 1];
-        if (id && holders[id] == holders[i + 1])
-            run_loop(view, i)->parent = run_loop(view, id - 1);
-    }
+    nest_loops(view, run, parents);
 }
 
 static void add_own_figures(Run *view, Row *const *functions, const guint32 *sources) {

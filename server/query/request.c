@@ -161,6 +161,13 @@ const GString *reply_read(Request *request, GError **error) {
     return NULL;
 }
 
+gboolean reply_read_all(Request *request, GString *whole, GError **error) {
+    const GString *piece;
+    while ((piece = reply_read(request, error)) && piece->len)
+        g_string_append_len(whole, piece->str, (gssize)piece->len);
+    return piece != NULL;
+}
+
 /* A piece ends between two values, and so between two characters. */
 static gboolean print_piece(const GString *piece, FILE *file) {
     if (!isatty(fileno(file)))
@@ -171,10 +178,8 @@ static gboolean print_piece(const GString *piece, FILE *file) {
 
 gboolean reply_save(Request *request, const char *path, GError **error) {
     g_autoptr(GString) whole = g_string_new(NULL);
-    const GString *piece;
-    while ((piece = reply_read(request, error)) && piece->len)
-        g_string_append_len(whole, piece->str, (gssize)piece->len);
-    return piece && g_file_set_contents(path, whole->str, (gssize)whole->len, error);
+    return reply_read_all(request, whole, error) &&
+           g_file_set_contents(path, whole->str, (gssize)whole->len, error);
 }
 
 gboolean reply_print(Request *request, FILE *file, GError **error) {

@@ -58,6 +58,9 @@ void request_set_param(Request *request, const char *name, const char *value);
 /* Returns the next piece of the reply, which lasts until the next call: empty at the end, NULL on failure. */
 const GString *reply_read(Request *request, GError **error);
 
+/* Appends all the pieces to `whole`. */
+gboolean reply_read_all(Request *request, GString *whole, GError **error);
+
 /* Writes the whole reply, and a line break after JSON. A terminal gets no control characters. */
 gboolean reply_print(Request *request, FILE *file, GError **error);
 

@@ -68,16 +68,7 @@ static void write_region_list(Writer *writer, gconstpointer value) {
 }
 
 static void write_time_list(Writer *writer, gconstpointer value) {
-    const GArray *times = value;
-    write_array(writer, NULL);
-    for (guint i = 0; i < times->len; i++) {
-        const ThreadTime *entry = &g_array_index(times, ThreadTime, i);
-        write_array(writer, NULL);
-        write_number(writer, NULL, entry->thread);
-        write_exact_number(writer, NULL, entry->time_s);
-        write_array_end(writer);
-    }
-    write_array_end(writer);
+    row_write_thread_times(value, writer, NULL);
 }
 
 char *texts_to_column(const GPtrArray *texts) {
@@ -93,7 +84,7 @@ char *regions_to_column(const Row *row) {
 }
 
 char *thread_times_to_column(const Row *row) {
-    return to_column(write_time_list, row->thread_times);
+    return to_column(write_time_list, row->thread_times ? row : NULL);
 }
 
 static cJSON *parse_column(const char *column) {

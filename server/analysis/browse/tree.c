@@ -166,7 +166,7 @@ static gboolean is_open(const TreeWalk *walk, const Row *row) {
            g_hash_table_contains(walk->listed, row->key);
 }
 
-/* Recursion is bounded by the nesting limit. NOLINTNEXTLINE(misc-no-recursion) */
+/* Recursion is bounded by the nesting limit. */
 static void add_children(TreeWalk *walk, const Node *parent, guint depth) {
     Row **children = walk->children + parent->first_child;
     sort_rows(children, parent->child_count, walk->query->lines_needed, walk->query->order);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/sort.h"
 
 /* An array whose entries are found by a hash. New ones are zeroed. */
@@ -19,7 +20,7 @@ static NeighbourTally tally_new(guint entry_size) {
 static gpointer tally_entry(NeighbourTally *tally, guint64 id) {
     guint index = id_map_add(&tally->ids, id);
     g_array_set_size(tally->entries, tally->ids.count);
-    return tally->entries->data + (gsize)index * g_array_get_element_size(tally->entries);
+    return array_element(tally->entries, index);
 }
 
 static GArray *tally_finish(NeighbourTally *tally, GCompareDataFunc order, gconstpointer data) {

@@ -71,14 +71,10 @@ static cJSON *run_mca(char *program, const char *input, guint iterations) {
     return status == 0 ? cJSON_Parse(output) : NULL;
 }
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static const cJSON *region_of(const cJSON *report, const char *sort, guint number) {
     g_autofree char *name = g_strdup_printf("%s%u", sort, number);
     const cJSON *region;
-    cJSON_ArrayForEach(region, member(report, "CodeRegions")) {
+    cJSON_ArrayForEach(region, json_get(report, "CodeRegions")) {
         if (g_strcmp0(json_get_text(region, "Name"), name) == 0)
             return region;
     }
@@ -86,7 +82,7 @@ static const cJSON *region_of(const cJSON *report, const char *sort, guint numbe
 }
 
 static double per_iteration(const cJSON *region, const char *key) {
-    const cJSON *summary = member(region, "SummaryView");
+    const cJSON *summary = json_get(region, "SummaryView");
     return json_get_number(summary, key) / json_get_number(summary, "Iterations");
 }
 
@@ -99,7 +95,7 @@ static Pressure read_pressure(const cJSON *region, const GArray *path, const GAr
     Pressure pressure = {0};
     double count = per_iteration(region, "Instructions");
     const cJSON *item;
-    cJSON_ArrayForEach(item, member(member(region, "ResourcePressureView"), "ResourcePressureInfo")) {
+    cJSON_ArrayForEach(item, json_get(json_get(region, "ResourcePressureView"), "ResourcePressureInfo")) {
         double instruction = json_get_number(item, "InstructionIndex"),
                resource = json_get_number(item, "ResourceIndex"),
                usage = json_get_number(item, "ResourceUsage");
@@ -131,7 +127,7 @@ static Cycles *read_cycles(const char *program, const cJSON *report, const Model
                            guint number) {
     const GArray *path = asked->question.path, *positions = asked->positions;
     const Chain *chain = asked->question.chain;
-    const cJSON *loop = region_of(report, "loop", number), *target = member(report, "TargetInfo");
+    const cJSON *loop = region_of(report, "loop", number), *target = json_get(report, "TargetInfo");
     const char *processor = json_get_text(target, "CPUName");
     /* Old versions drop what they cannot read, and model an unknown processor as one of 2011. */
     if (per_iteration(loop, "Instructions") != positions->len || !processor ||
@@ -141,12 +137,12 @@ static Cycles *read_cycles(const char *program, const cJSON *report, const Model
     Pressure pressure = read_pressure(loop, path, positions),
              accesses = read_pressure(region_of(report, "accesses", 0), NULL, NULL);
     const char *busiest = cJSON_GetStringValue(
-        cJSON_GetArrayItem(member(target, "Resources"), share_out(cycles, &pressure, &accesses)));
+        cJSON_GetArrayItem(json_get(target, "Resources"), share_out(cycles, &pressure, &accesses)));
     if (busiest)
         g_snprintf(cycles->busiest, sizeof cycles->busiest, "%.*s", (int)strcspn(busiest, "."), busiest);
     g_snprintf(cycles->model, sizeof cycles->model, "%s, %s", base_name(program), processor);
     cycles->front_end =
-        per_iteration(loop, "TotaluOps") / json_get_number(member(loop, "SummaryView"), "DispatchWidth");
+        per_iteration(loop, "TotaluOps") / json_get_number(json_get(loop, "SummaryView"), "DispatchWidth");
     cycles->dependency = known_or(per_iteration(region_of(report, "chain", number), "TotalCycles"),
                                   chain->positions->len ? chain->cycles : MISSING);
     if (chain->positions->len && !chain->iterations)

@@ -222,7 +222,6 @@ static gboolean hold_content(Bundle *bundle, HeldFile *member, Unpacker *unpacke
            (member->file.size <= stated || count_bytes(bundle, member->file.size - stated, error));
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): one level deep
 static void take_inner_archive(const Pass *outer, const char *path) {
     Pass pass = {outer->bundle, path, &(ByteSource){.outer = outer->unpacker}};
     GError *failure = NULL;
@@ -230,7 +229,6 @@ static void take_inner_archive(const Pass *outer, const char *path) {
         bundle_add_failure(outer->bundle, path, failure);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): one level deep
 static gboolean take_entry(const Pass *pass, struct archive_entry *entry, GError **error) {
     Bundle *bundle = pass->bundle;
     gint64 size = archive_entry_size(entry);
@@ -258,7 +256,6 @@ static gboolean take_entry(const Pass *pass, struct archive_entry *entry, GError
            member->file.size > LIMIT_FILE_BYTES || hold_content(bundle, member, pass->unpacker, error);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): one level deep
 static gboolean take_entries(Pass *pass, struct archive_entry *entry, GError **error) {
     GError *failure = NULL;
     for (; entry; entry = unpacker_next(pass->unpacker, &failure)) {
@@ -283,7 +280,6 @@ static gboolean take_compressed_file(const Pass *pass, GError **error) {
     return hold_content(bundle, member, pass->unpacker, error);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): one level deep
 static gboolean unpack(Pass *pass, GError **error) {
     g_autoptr(Unpacker) unpacker = pass->unpacker = unpacker_open(pass->source, error);
     if (!unpacker)
@@ -308,7 +304,6 @@ static gboolean unpack(Pass *pass, GError **error) {
 }
 
 /* A cut-off archive gives many good entries before it fails; none of them may stay. */
-// NOLINTNEXTLINE(misc-no-recursion): one level deep
 static gboolean take_source(Pass *pass, GError **error) {
     guint before = pass->bundle->members->len;
     if (unpack(pass, error))

@@ -229,10 +229,10 @@ void chains_from_details(Run *run) {
         const cJSON *chain, *frame;
         cJSON_ArrayForEach(chain, callers) {
             g_array_set_size(sites, 0);
-            cJSON_ArrayForEach(frame, cJSON_GetObjectItemCaseSensitive(chain, "frames")) {
-                guint site = chains_caller(chains, json_get_text(frame, "name"),
-                                           json_get_text(frame, "module"), json_get_text(frame, "file"),
-                                           (int)known_or(json_get_number(frame, "line"), 0));
+            cJSON_ArrayForEach(frame, json_get(chain, "frames")) {
+                guint site =
+                    chains_caller(chains, json_get_text(frame, "name"), json_get_text(frame, "module"),
+                                  json_get_text(frame, "file"), json_get_count(frame, "line"));
                 g_array_append_val(sites, site);
             }
             chains_add(chains, run_row(run, i), json_get_number(chain, "percent") / 100, sites);

@@ -135,11 +135,7 @@ static void place_row(Run *run, Row *row, const Row *from) {
     row->link_name = run_text(run, from->link_name);
     row->compile_options = run_text(run, from->compile_options);
     row->categories = categories_copy(from->categories);
-    for (guint i = 0; i < row_region_count(from); i++) {
-        Region region = *row_region(from, i);
-        region.file = run_text(run, region.file);
-        row_add_region(row, region);
-    }
+    run_copy_regions(run, row, from);
     row->place = (Region){run_text(run, from->place.file), from->place.first_line, from->place.last_line};
 }
 

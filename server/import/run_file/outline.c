@@ -84,7 +84,6 @@ static cJSON *leave_for_later(const char **at) {
 
 static cJSON *parse_level(Outline *outline, const char **at, Level level, GError **error);
 
-// NOLINTNEXTLINE(misc-no-recursion): three levels deep
 static gboolean parse_member(Outline *outline, const char **at, Level level, cJSON *object, GError **error) {
     g_autoptr(cJSON) key = parse_whole(outline, at, &outline->items, error);
     if (!key)
@@ -98,7 +97,6 @@ static gboolean parse_member(Outline *outline, const char **at, Level level, cJS
     return value && cJSON_AddItemToObject(object, key->valuestring, value);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): three levels deep
 static cJSON *parse_level(Outline *outline, const char **at, Level level, GError **error) {
     gboolean is_list = level == IN_RUNS;
     if (level == IN_VALUE || outline->items++ > LIMIT_ROW_ITEMS || !skip(at, is_list ? '[' : '{'))

@@ -14,8 +14,6 @@
 #include "model/footprint.h"
 #include "model/stated_limits.h"
 
-#define FOR_EACH(item, object, key) cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(object, key))
-
 typedef struct MemberShape MemberShape;
 
 /* A value passes `accepts`; then an object's members follow `members`, and a list's elements `element`. */
@@ -201,8 +199,7 @@ static const Shape *member_shape(const MemberShape *members, const char *key) {
 }
 
 /* A failure names the place, as in "runs[0].loops[3].parent must be a whole number". The place of the first
- * member that the format does not have goes to `unknown`. NOLINTNEXTLINE(misc-no-recursion): it goes no
- * deeper than the shapes above. */
+ * member that the format does not have goes to `unknown`. */
 static gboolean check_shape(const cJSON *value, const Shape *shape, const PathStep *place, GString *unknown,
                             GError **error) {
     gboolean is_long = cJSON_IsString(value) && strlen(value->valuestring) > LIMIT_LONG_TEXT_BYTES;
@@ -228,30 +225,26 @@ static gboolean check_shape(const cJSON *value, const Shape *shape, const PathSt
     return TRUE;
 }
 
-static int get_line(const cJSON *object, const char *key) {
-    return (int)known_or(json_get_number(object, key), 0);
-}
-
 static Region get_region(const cJSON *object, Run *run) {
-    return (Region){run_text(run, json_get_text(object, "file")), get_line(object, "first_line"),
-                    get_line(object, "last_line")};
+    return (Region){run_text(run, json_get_text(object, "file")), json_get_count(object, "first_line"),
+                    json_get_count(object, "last_line")};
 }
 
 static void copy_call_chain(const cJSON *item, cJSON *callers) {
     cJSON *chain = detail_add_call_chain(callers, json_get_number(item, "percent"));
     const cJSON *frame;
-    FOR_EACH(frame, item, "frames") {
+    cJSON_ArrayForEach(frame, json_get(item, "frames")) {
         detail_add_frame(chain, json_get_text(frame, "name"), json_get_text(frame, "module"),
-                         json_get_text(frame, "file"), get_line(frame, "line"));
+                         json_get_text(frame, "file"), json_get_count(frame, "line"));
     }
 }
 
 static void copy_texts(const cJSON *item, cJSON *instruction) {
     const cJSON *text;
-    FOR_EACH(text, item, "roles") {
+    cJSON_ArrayForEach(text, json_get(item, "roles")) {
         detail_add_role(instruction, text->valuestring);
     }
-    FOR_EACH(text, item, "inlined_at") {
+    cJSON_ArrayForEach(text, json_get(item, "inlined_at")) {
         detail_add_inlined_at(instruction, text->valuestring);
     }
 }
@@ -261,14 +254,14 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
     const char *file = json_get_text(item, "file"), *text = json_get_text(item, "text");
     double samples = json_get_number(item, "samples");
     if (part == DETAIL_SOURCE)
-        detail_add_source_line(list, file, get_line(item, "line"), text, samples);
+        detail_add_source_line(list, file, json_get_count(item, "line"), text, samples);
     else if (part == DETAIL_ASSEMBLY)
         copy_texts(item, detail_add_instruction(list, json_get_text(item, "address"), file,
-                                                get_line(item, "line"), text, samples));
+                                                json_get_count(item, "line"), text, samples));
     else if (part == DETAIL_ADVICE)
         detail_add_advice(list, json_get_text(item, "kind"), json_get_text(item, "title"), text);
     else if (part == DETAIL_REMARKS)
-        detail_add_remark(list, file, get_line(item, "line"), json_get_text(item, "kind"),
+        detail_add_remark(list, file, json_get_count(item, "line"), json_get_text(item, "kind"),
                           json_get_text(item, "topic"), text);
     else
         copy_call_chain(item, list);
@@ -277,7 +270,7 @@ static void copy_detail_item(const cJSON *item, DetailPart part, cJSON *list) {
 /* An item at a time, since a tree of them all would be ten times the size of their text. */
 static void read_details(const cJSON *object, Row *row) {
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++) {
-        const cJSON *items = cJSON_GetObjectItemCaseSensitive(object, DETAIL_NAMES[part]), *item;
+        const cJSON *items = json_get(object, DETAIL_NAMES[part]), *item;
         if (!items || !items->child)
             continue;
         g_autoptr(GString) json = g_string_new(NULL);
@@ -299,20 +292,20 @@ static void read_row(const cJSON *object, Run *run, Row *row) {
     row->compile_options = run_text(run, json_get_text(object, "compile_options"));
     row->bottlenecks = run_text(run, json_get_text(object, "bottlenecks"));
     if (row->kind == ROW_LOOP)
-        row->evidence = evidence_from_json(cJSON_GetObjectItemCaseSensitive(object, "evidence"));
-    row->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
+        row->evidence = evidence_from_json(json_get(object, "evidence"));
+    row->categories = categories_from_json(json_get(object, "categories"));
     const cJSON *item;
     cJSON_ArrayForEach(item, object) {
         if (cJSON_IsNumber(item))
             row_set(row, metric_by_key(item->string), item->valuedouble);
     }
-    FOR_EACH(item, object, "regions") {
+    cJSON_ArrayForEach(item, json_get(object, "regions")) {
         row_add_region(row, get_region(item, run));
     }
     Region place = get_region(object, run);
     if (place.file || !row->place.file)
         row->place = place;
-    FOR_EACH(item, object, "thread_times") {
+    cJSON_ArrayForEach(item, json_get(object, "thread_times")) {
         row_add_thread_time(row, (guint)item->child->valuedouble, item->child->next->valuedouble);
     }
     read_details(object, row);
@@ -405,14 +398,14 @@ static gboolean read_thread(const cJSON *object, guint position, gpointer data, 
                                     json_get_text(object, "process"), json_get_text(object, "name"));
     thread->rank = (int)known_or(json_get_number(object, "rank"), NO_NUMBER);
     thread->time_s = json_get_number(object, "time_s");
-    thread->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
+    thread->categories = categories_from_json(json_get(object, "categories"));
     return TRUE;
 }
 
 static gboolean read_lists(const cJSON *object, Reading *reading, GError **error) {
-    const cJSON *threads = cJSON_GetObjectItemCaseSensitive(object, "thread_list");
-    const cJSON *functions = cJSON_GetObjectItemCaseSensitive(object, "functions");
-    const cJSON *loops = cJSON_GetObjectItemCaseSensitive(object, "loops");
+    const cJSON *threads = json_get(object, "thread_list");
+    const cJSON *functions = json_get(object, "functions");
+    const cJSON *loops = json_get(object, "loops");
     if (outline_length(threads) > LIMIT_THREADS_PER_RUN)
         return fail(error, ERROR_LIMIT, "thread_list is past the threads per run limit of %d.",
                     LIMIT_THREADS_PER_RUN);
@@ -428,7 +421,7 @@ static gboolean read_lists(const cJSON *object, Reading *reading, GError **error
 static void read_texts(const cJSON *object, const char *key, Run *run, GPtrArray *texts) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     const cJSON *item;
-    FOR_EACH(item, object, key) {
+    cJSON_ArrayForEach(item, json_get(object, key)) {
         gpointer text = (gpointer)run_text(run, item->valuestring);
         if (text && g_hash_table_add(seen, text))
             g_ptr_array_add(texts, text);
@@ -444,8 +437,8 @@ static gboolean read_run(Outline *outline, const cJSON *object, Run *run, GStrin
     }
     if (run->date && !g_regex_match_simple("^\\d{4}-\\d\\d-\\d\\d", run->date, 0, 0))
         return fail(error, ERROR_MALFORMED, "date must read like \"2026-03-01T14:05:00Z\".");
-    run->profiled_inferred = cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, "profiled_inferred"));
-    run->categories = categories_from_json(cJSON_GetObjectItemCaseSensitive(object, "categories"));
+    run->profiled_inferred = json_get_flag(object, "profiled_inferred");
+    run->categories = categories_from_json(json_get(object, "categories"));
     read_texts(object, "tags", run, run->tags);
     read_texts(object, "warnings", run, run->warnings);
     g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
@@ -453,7 +446,7 @@ static gboolean read_run(Outline *outline, const cJSON *object, Run *run, GStrin
     g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(double));
     Reading reading = {outline, run, unknown, functions, loops, parents};
     return read_lists(object, &reading, error) &&
-           read_call_stacks(cJSON_GetObjectItemCaseSensitive(object, "call_stacks"), run, error);
+           read_call_stacks(json_get(object, "call_stacks"), run, error);
 }
 
 static gboolean check_version(const cJSON *root, GError **error) {
@@ -474,7 +467,7 @@ static gboolean read_runs(Bundle *bundle, Outline *outline, const cJSON *root, R
     g_autoptr(GString) unknown = g_string_new(NULL);
     if (!check_version(root, error) || !check_shape(root, &FILE_SHAPE, NULL, unknown, error))
         return FALSE;
-    const cJSON *runs = cJSON_GetObjectItemCaseSensitive(root, "runs"), *object;
+    const cJSON *runs = json_get(root, "runs"), *object;
     if (cJSON_GetArraySize(runs) == 0)
         return fail(error, ERROR_MALFORMED, "\"runs\" is empty or missing.");
     if (!bundle && cJSON_GetArraySize(runs) > 1)

@@ -2,9 +2,8 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/error.h"
-
-#define FOR_EACH_IN(item, object, key) cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(object, key))
 
 enum {
     RECORDS_PER_TEXT = 64
@@ -26,38 +25,30 @@ static guint index_at(const GArray *indexes, double position) {
                                                     : NO_INDEX;
 }
 
-static int get_count(const cJSON *object, const char *key) {
-    return (int)known_or(json_get_number(object, key), 0);
-}
-
-static gboolean get_flag(const cJSON *object, const char *key) {
-    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(object, key));
-}
-
 static void read_routines_and_sites(const cJSON *object, StacksReading *reading) {
     const cJSON *item;
-    FOR_EACH_IN(item, object, "source_functions") {
-        Routine routine = {json_get_text(item, "module"), json_get_text(item, "name"),
-                           json_get_text(item, "file"),   get_count(item, "line"),
-                           get_flag(item, "borrowed"),    json_get_text(item, "text"),
-                           get_count(item, "text_line")};
+    cJSON_ArrayForEach(item, json_get(object, "source_functions")) {
+        Routine routine = {json_get_text(item, "module"),    json_get_text(item, "name"),
+                           json_get_text(item, "file"),      json_get_count(item, "line"),
+                           json_get_flag(item, "borrowed"),  json_get_text(item, "text"),
+                           json_get_count(item, "text_line")};
         note_index(reading->routines, stacks_routine(reading->stacks, routine));
     }
-    FOR_EACH_IN(item, object, "sites") {
+    cJSON_ArrayForEach(item, json_get(object, "sites")) {
         CallSite site = {index_at(reading->routines, json_get_number(item, "source_function")),
                          json_get_text(item, "file"),
-                         get_count(item, "line"),
-                         (guint)get_count(item, "function"),
-                         (guint)get_count(item, "loop"),
-                         get_flag(item, "inlined")};
+                         json_get_count(item, "line"),
+                         (guint)json_get_count(item, "function"),
+                         (guint)json_get_count(item, "loop"),
+                         json_get_flag(item, "inlined")};
         note_index(reading->sites, stacks_site(reading->stacks, site));
     }
-    FOR_EACH_IN(item, object, "calls") {
+    cJSON_ArrayForEach(item, json_get(object, "calls")) {
         stacks_add_call(reading->stacks,
                         (CallEdge){index_at(reading->sites, json_get_number(item, "site")),
                                    index_at(reading->routines, json_get_number(item, "callee")),
                                    json_get_number(item, "count"), json_get_number(item, "value"),
-                                   get_flag(item, "recursive")});
+                                   json_get_flag(item, "recursive")});
     }
 }
 
@@ -75,7 +66,7 @@ static void add_value(StacksReading *reading, const double *numbers) {
 static gboolean read_records(const cJSON *object, const char *key, guint width, StacksReading *reading,
                              void (*add)(StacksReading *, const double *), GError **error) {
     const cJSON *item;
-    FOR_EACH_IN(item, object, key) {
+    cJSON_ArrayForEach(item, json_get(object, key)) {
         for (char *at = item->valuestring; at[strspn(at, " ")];) {
             double numbers[3];
             for (guint i = 0; i < width; i++) {
@@ -157,10 +148,6 @@ static void write_call(Writer *writer, gconstpointer item) {
         write_flag(writer, "recursive", TRUE);
 }
 
-static gconstpointer element_at(GArray *array, guint index) {
-    return array->data + (gsize)index * g_array_get_element_size(array);
-}
-
 static void write_objects(Writer *writer, const char *key, GArray *items,
                           void (*write)(Writer *, gconstpointer)) {
     write_line_break(writer);
@@ -168,7 +155,7 @@ static void write_objects(Writer *writer, const char *key, GArray *items,
     for (guint i = 0; i < items->len; i++) {
         write_line_break(writer);
         write_object(writer, NULL);
-        write(writer, element_at(items, i));
+        write(writer, array_element(items, i));
         write_object_end(writer);
     }
     write_array_end(writer);
@@ -191,7 +178,7 @@ static void write_records(Writer *writer, const char *key, GArray *records, guin
     write_line_break(writer);
     write_array(writer, key);
     for (guint i = first; i < records->len; i++) {
-        append(g_string_append(text, text->len ? "  " : ""), element_at(records, i));
+        append(g_string_append(text, text->len ? "  " : ""), array_element(records, i));
         if ((i + 1) % RECORDS_PER_TEXT == 0 || i + 1 == records->len) {
             write_line_break(writer);
             write_text(writer, NULL, text->str);

@@ -48,20 +48,6 @@ static void put_regions(Writer *writer, const Row *row) {
     write_array_end(writer);
 }
 
-static void put_thread_times(Writer *writer, const GArray *times) {
-    if (!times)
-        return;
-    write_array(writer, "thread_times");
-    for (guint i = 0; i < times->len; i++) {
-        const ThreadTime *entry = &g_array_index(times, ThreadTime, i);
-        write_array(writer, NULL);
-        write_exact_number(writer, NULL, entry->thread);
-        write_exact_number(writer, NULL, entry->time_s);
-        write_array_end(writer);
-    }
-    write_array_end(writer);
-}
-
 static void put_identity(Writer *writer, const Row *row) {
     put_number(writer, "id", row->id);
     put_number(writer, "number", number_or_missing(row->number));
@@ -88,7 +74,8 @@ static void put_row(Writer *writer, const Row *row) {
     put_text(writer, "bottlenecks", row->bottlenecks);
     if (row->evidence)
         write_evidence(writer, "evidence", row->evidence);
-    put_thread_times(writer, row->thread_times);
+    if (row->thread_times)
+        row_write_thread_times(row, writer, "thread_times");
     for (DetailPart part = 0; part < DETAIL_PART_COUNT; part++)
         if (row_detail(row, part))
             write_raw(writer, DETAIL_NAMES[part], row_detail(row, part));

@@ -60,7 +60,7 @@ gboolean query_delete_join(Request *request, GError **error) {
 
 /* Returns the distinct rows (guint) that the body names. */
 static GArray *find_rows(const Comparison *comparison, const cJSON *body, gboolean is_split, GError **error) {
-    const cJSON *keys = cJSON_GetObjectItemCaseSensitive(body, "rows");
+    const cJSON *keys = json_get(body, "rows");
     int count = cJSON_IsArray(keys) ? cJSON_GetArraySize(keys) : 0;
     g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autofree guint8 *seen = g_new0(guint8, comparison->pairing->row_count);
@@ -127,7 +127,7 @@ static Join *read_join(const Comparison *comparison, const cJSON *body, GError *
     g_autoptr(GArray) rows = find_rows(comparison, body, is_split, error);
     if (!rows)
         return NULL;
-    const cJSON *chosen = is_split ? cJSON_GetObjectItemCaseSensitive(body, "members") : NULL;
+    const cJSON *chosen = is_split ? json_get(body, "members") : NULL;
     const Run *baseline =
         comparison_run(comparison, comparison_column(comparison, comparison->options.baseline)->first);
     g_autofree char *label = label_rows(comparison, rows);

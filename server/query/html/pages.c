@@ -34,16 +34,12 @@ enum {
 /* Ever larger shares of the run, in percent, below which a tree's rows are left out. */
 static const double LEAST_PERCENTS[] = {0, 0.001, 0.01, 0.03, 0.1, 1};
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-static int count_of(const cJSON *reply, const char *list) {
-    return cJSON_GetArraySize(member(reply, list));
+static int length_of(const cJSON *reply, const char *list) {
+    return cJSON_GetArraySize(json_get(reply, list));
 }
 
 static gboolean is_cut(const cJSON *reply) {
-    return json_get_number(reply, "total") > count_of(reply, "rows");
+    return json_get_number(reply, "total") > length_of(reply, "rows");
 }
 
 /* Returns the texts that the first `most` objects of an array have under `key`. */
@@ -76,12 +72,11 @@ static void want_pages(const SavedRun *run, const cJSON *rows) {
     g_ptr_array_add(run->wanted, texts_of(rows, "key", MOST_PAGES));
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion) */
 static void find_zooms(const cJSON *node, GPtrArray *ids) {
-    for (const cJSON *child = count_of(node, "children") ? member(node, "children")->child : NULL; child;
+    for (const cJSON *child = length_of(node, "children") ? json_get(node, "children")->child : NULL; child;
          child = child->next) {
         const char *id = json_get_text(child, "id");
-        if (id && count_of(child, "children") &&
+        if (id && length_of(child, "children") &&
             !g_ptr_array_find_with_equal_func(ids, id, g_str_equal, NULL))
             g_ptr_array_add(ids, g_strdup(id));
         find_zooms(child, ids);
@@ -91,13 +86,13 @@ static void find_zooms(const cJSON *node, GPtrArray *ids) {
 static void save_overview(const SavedRun *run) {
     const cJSON *overview =
         saved_file_add(run->file, RUN_ROUTE(query_overview, "/overview", run->id), "basis=auto");
-    want_pages(run, member(overview, "findings"));
+    want_pages(run, json_get(overview, "findings"));
     Question icicle = RUN_ROUTE(query_icicle, "/icicle", run->id);
     g_autoptr(GPtrArray) zooms = g_ptr_array_new_with_free_func(g_free);
-    find_zooms(member(saved_file_add(run->file, icicle, "%s", ""), "root"), zooms);
+    find_zooms(json_get(saved_file_add(run->file, icicle, "%s", ""), "root"), zooms);
     for (guint i = 0; i < MIN(zooms->len, MOST_ZOOMS) && saved_file_has_room(run->file); i++) {
         g_autofree char *focus = g_uri_escape_string(zooms->pdata[i], NULL, FALSE);
-        find_zooms(member(saved_file_add(run->file, icicle, "focus=%s", focus), "root"), zooms);
+        find_zooms(json_get(saved_file_add(run->file, icicle, "focus=%s", focus), "root"), zooms);
     }
     for (const char *const *kind = POTENTIAL_NAMES; *kind; kind++)
         saved_file_add(run->file, RUN_ROUTE(query_potential, "/potential", run->id), "kind=%s&basis=auto",
@@ -106,7 +101,8 @@ static void save_overview(const SavedRun *run) {
 
 /* A list's headline rests on the hottest rows of the run, or of the chosen module. */
 static void save_summaries(const SavedRun *run, Question list, const char *by, const GPtrArray *modules) {
-    want_pages(run, member(saved_file_add(run->file, list, "labels=1&limit=%d%s", SAMPLE_ROWS, by), "rows"));
+    want_pages(run,
+               json_get(saved_file_add(run->file, list, "labels=1&limit=%d%s", SAMPLE_ROWS, by), "rows"));
     for (guint i = 0; i < modules->len; i++) {
         g_autofree char *module = g_uri_escape_string(modules->pdata[i], NULL, FALSE);
         if (*module)
@@ -132,7 +128,7 @@ static void save_lists(const SavedRun *run, const char *by) {
     Question loops = RUN_ROUTE(query_loops, "/loops", run->id);
     const cJSON *list = saved_file_add(run->file, RUN_ROUTE(query_modules, "/modules", run->id), "limit=%d%s",
                                        LIMIT_PAGE_ROWS, by);
-    g_autoptr(GPtrArray) modules = texts_of(member(list, "rows"), "name", MOST_MODULES);
+    g_autoptr(GPtrArray) modules = texts_of(json_get(list, "rows"), "name", MOST_MODULES);
     save_summaries(run, functions, by, modules);
     saved_file_add(run->file, functions, "limit=%d%s", SUMMARY_ROWS, by);
     save_tree(run, by);
@@ -150,7 +146,7 @@ static void save_lists(const SavedRun *run, const char *by) {
 static double save_call_tree(SavedFile *file, Question question, const char *settings) {
     const cJSON *tree = NULL;
     double least = 0;
-    for (gsize i = 0; i < G_N_ELEMENTS(LEAST_PERCENTS) && (!i || count_of(tree, "nodes") == MOST_CALLS); i++)
+    for (gsize i = 0; i < G_N_ELEMENTS(LEAST_PERCENTS) && (!i || length_of(tree, "nodes") == MOST_CALLS); i++)
         tree = saved_file_ask(file, question, "limit=%d&min_percent=%g%s", MOST_CALLS,
                               least = LEAST_PERCENTS[i], settings);
     saved_file_keep(file);
@@ -186,7 +182,7 @@ static void save_row_page(const SavedRun *run, const char *key) {
     /* A source function shows the instructions of the symbol that runs it most. */
     const cJSON *calls =
         saved_file_add(run->file, ROW_ROUTE(query_function_calls, "/calls", run->id, key), "%s", "");
-    g_autoptr(GPtrArray) symbols = texts_of(member(calls, "symbols"), "key", 1);
+    g_autoptr(GPtrArray) symbols = texts_of(json_get(calls, "symbols"), "key", 1);
     if (!symbols->len || g_str_equal(symbols->pdata[0], key))
         return;
     saved_file_add(run->file, ROW_ROUTE(query_row, "/rows", run->id, symbols->pdata[0]), "basis=auto");
@@ -293,24 +289,24 @@ static void add_metric_keys(GString *keys, const cJSON *metrics) {
 /* Fills in the rest of `saved`, and returns a title for it. */
 static char *save_compared_runs(SavedComparison *saved) {
     const cJSON *reply = saved_file_ask(saved->file, COMPARISON, "limit=0%s", saved->settings);
-    saved->has_calls = cJSON_IsTrue(member(reply, "has_call_paths"));
-    saved->has_totals = cJSON_IsTrue(member(reply, "has_callers")) && !strstr(saved->settings, "=symbol") &&
+    saved->has_calls = json_get_flag(reply, "has_call_paths");
+    saved->has_totals = json_get_flag(reply, "has_callers") && !strstr(saved->settings, "=symbol") &&
                         !strstr(saved->settings, "=exact");
-    int baseline = (int)known_or(json_get_number(reply, "baseline"), 0);
-    int focus = (int)known_or(json_get_number(reply, "focus"), 0);
-    for (int at = 0; at < count_of(reply, "runs"); at++) {
-        const cJSON *column = cJSON_GetArrayItem(member(reply, "runs"), at);
+    int baseline = json_get_count(reply, "baseline");
+    int focus = json_get_count(reply, "focus");
+    for (int at = 0; at < length_of(reply, "runs"); at++) {
+        const cJSON *column = cJSON_GetArrayItem(json_get(reply, "runs"), at);
         gint64 id = (gint64)json_get_number(column, "id");
         g_array_insert_val(saved->ids, at == baseline || at == focus ? 0 : saved->ids->len, id);
-        saved->run_count += (guint)count_of(column, "ids");
+        saved->run_count += (guint)length_of(column, "ids");
     }
-    g_autoptr(GPtrArray) names = texts_of(member(reply, "runs"), "name", G_MAXUINT);
+    g_autoptr(GPtrArray) names = texts_of(json_get(reply, "runs"), "name", G_MAXUINT);
     for (guint i = 0; i < MIN(saved->ids->len, 2); i++) {
         Question question = RUN_ROUTE(query_run, "", g_array_index(saved->ids, gint64, i));
         const cJSON *run = saved_file_add(saved->file, question, "%s", "");
         saved->has_loops |= json_get_number(run, "loop_count") > 0;
         if (saved->run_count <= MOST_RUNS_WITH_METRICS)
-            add_metric_keys(saved->metrics, member(run, "metrics"));
+            add_metric_keys(saved->metrics, json_get(run, "metrics"));
     }
     return names->len == 2
                ? g_strdup_printf("%s against %s", (char *)names->pdata[focus], (char *)names->pdata[baseline])
@@ -324,14 +320,14 @@ static void save_compared_rows(const SavedComparison *saved, CompareBy by, gbool
         g_strdup_printf("by=%s&time=%s%s", BY_NAMES[by], TIME_NAMES[is_total], saved->settings);
     const cJSON *list = saved_file_add(saved->file, COMPARISON, "%s&limit=%u&metrics=%s", settings,
                                        is_tree ? MOST_PAGES : most_rows, saved->metrics->str);
-    g_autoptr(GPtrArray) keys = texts_of(member(list, "rows"), "key", MAX(MOST_PAGES / pairs, LEAST_PAGES));
+    g_autoptr(GPtrArray) keys = texts_of(json_get(list, "rows"), "key", MAX(MOST_PAGES / pairs, LEAST_PAGES));
     if (is_tree)
         list = saved_file_add(saved->file, COMPARISON, "%s&open=all&limit=%u&metrics=%s", settings,
                               2 * most_rows, saved->metrics->str);
     if (is_cut(list))
         saved_file_leave_out(
             saved->file, "In the comparison by %s%s, all but the %d most changed of %.0f rows.", BY_NAMES[by],
-            is_total ? "'s total time" : "", count_of(list, "rows"), json_get_number(list, "total"));
+            is_total ? "'s total time" : "", length_of(list, "rows"), json_get_number(list, "total"));
     for (guint i = 0; i < keys->len && (!i || saved_file_has_room(saved->file)); i++)
         saved_file_add(saved->file,
                        (Question){query_compared_row, "/compare/rows/{key}", .key = keys->pdata[i]}, "%s",

@@ -73,7 +73,7 @@ void saved_file_free(SavedFile *file) {
 }
 
 /* Listings go whole, as do remarks, which quote statements. A line of a function keeps its figures and loses
- * its text. Returns whether there was any. NOLINTNEXTLINE(misc-no-recursion) */
+ * its text. Returns whether there was any. */
 static gboolean remove_code(cJSON *value) {
     static const char *const LISTINGS[] = {"source", "assembly", "remarks", NULL};
     gboolean has_removed = FALSE;
@@ -90,15 +90,6 @@ static gboolean remove_code(cJSON *value) {
         }
     }
     return has_removed;
-}
-
-static gboolean read_reply(Request *request, Query query, GString *text, GError **error) {
-    if (!query(request, error))
-        return FALSE;
-    const GString *piece;
-    while ((piece = reply_read(request, error)) && piece->len)
-        g_string_append_len(text, piece->str, (gssize)piece->len);
-    return piece != NULL;
 }
 
 static char *address_of(Question question, const char *id, const char *params) {
@@ -126,7 +117,7 @@ static const cJSON *ask(SavedFile *file, Question question, const char *format, 
 
     file->address = address_of(question, id, params);
     g_string_truncate(file->text, 0);
-    if (!read_reply(request, question.query, file->text, &file->error)) {
+    if (!question.query(request, &file->error) || !reply_read_all(request, file->text, &file->error)) {
         g_string_assign(file->text, "null");
         if (question.key && g_error_matches(file->error, LOOPSCOPE_ERROR, ERROR_NOT_FOUND))
             g_clear_error(&file->error);

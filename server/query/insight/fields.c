@@ -7,6 +7,7 @@
 #include "analysis/limits/shares.h"
 #include "analysis/names/label.h"
 #include "analysis/threads/thread_groups.h"
+#include "base/containers.h"
 #include "model/detail.h"
 
 #define MOST_NEST_ENTRIES 200
@@ -35,8 +36,7 @@ cJSON *row_link_to_json(const Row *row, const char *label) {
 static GHashTable *labels_in(const Costs *costs, GArray *array, guint count, gsize offset) {
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < count; i++) {
-        const Row *row =
-            G_STRUCT_MEMBER(gpointer, array->data, (gsize)i * g_array_get_element_size(array) + offset);
+        const Row *row = G_STRUCT_MEMBER(gpointer, array_element(array, i), offset);
         g_ptr_array_add(rows, (gpointer)row_in_source(costs, row));
     }
     return row_labels_of(rows);

@@ -115,7 +115,6 @@ static cJSON *word_value(const char *word) {
 
 static cJSON *read_value(Parser *parser, guint depth);
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_DEPTH
 static cJSON *read_entries(Parser *parser, char closer, guint depth) {
     g_autoptr(cJSON) table = NULL;
     for (;;) {
@@ -137,7 +136,6 @@ static cJSON *read_entries(Parser *parser, char closer, guint depth) {
     return table ? g_steal_pointer(&table) : cJSON_CreateArray();
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_DEPTH
 static cJSON *read_value(Parser *parser, guint depth) {
     char first = *parser->at;
     if (depth > MOST_DEPTH || ++parser->values > MOST_VALUES) {

@@ -49,8 +49,7 @@ static void add_file_facts(RunReading *reading, GHashTable *facts, BundleFile *f
         return;
     if (g_str_has_suffix(file->path, "global_metrics.lua")) {
         g_autoptr(cJSON) tree = optional_literal(reading, file);
-        add_members(facts, cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(tree, "_report"),
-                                                            "metrics"));
+        add_members(facts, json_get(json_get(tree, "_report"), "metrics"));
         return;
     }
     g_autofree char *text = optional_text(reading, file);

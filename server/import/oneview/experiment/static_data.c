@@ -41,11 +41,11 @@ static int line_of(const cJSON *number) {
 
 static void add_regions(Run *run, Row *loop, const cJSON *node) {
     const cJSON *source;
-    cJSON_ArrayForEach(source, cJSON_GetObjectItemCaseSensitive(node, "src_regions")) {
+    cJSON_ArrayForEach(source, json_get(node, "src_regions")) {
         const char *path = json_get_text(source, "path");
         const char *file = run_text(run, path ? base_name(path) : NULL);
         const cJSON *lines;
-        cJSON_ArrayForEach(lines, cJSON_GetObjectItemCaseSensitive(source, "regions")) {
+        cJSON_ArrayForEach(lines, json_get(source, "regions")) {
             row_add_region(loop, (Region){file, line_of(cJSON_GetArrayItem(lines, 0)),
                                           line_of(cJSON_GetArrayItem(lines, 1))});
         }
@@ -73,7 +73,6 @@ static void set_place(Run *run, Row *loop, const cJSON *node) {
 }
 
 /* Places the loops under `node`, and appends to `placed` those that lie directly in it. */
-// NOLINTNEXTLINE(misc-no-recursion): the literal reader bounds the depth
 static void place_loops(RunReading *reading, Row *function, const cJSON *node, GHashTable *seen,
                         GPtrArray *placed) {
     const cJSON *child;
@@ -146,8 +145,7 @@ void read_nests(RunReading *reading) {
             continue;
         g_autoptr(cJSON) tree =
             optional_literal(reading, static_file(reading->experiment, function, "hierarchy", ENDINGS));
-        const cJSON *loops =
-            cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(tree, "__fct"), "loops");
+        const cJSON *loops = json_get(json_get(tree, "__fct"), "loops");
         g_autoptr(GPtrArray) outermost = g_ptr_array_new();
         place_loops(reading, function, loops, seen, outermost);
     }
@@ -256,10 +254,6 @@ static void read_expert_loops(RunReading *reading) {
     }
 }
 
-static const cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 /* Returns the length of a mark such as "<<image_row_maj>>", which stands for a picture or a folded list, or
  * 0. */
 static gsize mark_length(const char *text) {
@@ -287,7 +281,7 @@ static void add_paragraph(GString *out, const char *heading, const char *text) {
 
 static void add_items(cJSON *advice, const cJSON *path, const char *kind) {
     const cJSON *item;
-    cJSON_ArrayForEach(item, member(path, kind)) {
+    cJSON_ArrayForEach(item, json_get(path, kind)) {
         const char *title = json_get_text(item, "title");
         /* This one repeats the assembly, at many times its length. */
         if (g_strcmp0(title, "ASM code") == 0)
@@ -303,7 +297,7 @@ static void add_items(cJSON *advice, const cJSON *path, const char *kind) {
 
 static void add_headers(GString *text, const cJSON *part) {
     const cJSON *line;
-    cJSON_ArrayForEach(line, member(part, "header")) {
+    cJSON_ArrayForEach(line, json_get(part, "header")) {
         add_paragraph(text, "", cJSON_GetStringValue(line));
     }
 }
@@ -312,15 +306,15 @@ static void read_advice(RunReading *reading, Row *row) {
     static const char *const KINDS[] = {"gain", "potential", "hint", "expert"};
     static const char *const ENDINGS[] = {"_text.json", "_text.lua", NULL};
     g_autoptr(cJSON) file = optional_literal(reading, static_file(reading->experiment, row, "cqa", ENDINGS));
-    const cJSON *report = member(file, "_cqa_text_report");
-    const cJSON *path = member(report, "AVG");
+    const cJSON *report = json_get(file, "_cqa_text_report");
+    const cJSON *path = json_get(report, "AVG");
     if (!cJSON_IsObject(path))
-        path = cJSON_GetArrayItem(member(report, "paths"), 0);
+        path = cJSON_GetArrayItem(json_get(report, "paths"), 0);
     g_autoptr(cJSON) advice = cJSON_CreateArray();
     for (gsize i = 0; i < G_N_ELEMENTS(KINDS); i++)
         add_items(advice, path, KINDS[i]);
     g_autoptr(GString) about = g_string_new(NULL);
-    add_headers(about, member(report, "common"));
+    add_headers(about, json_get(report, "common"));
     add_headers(about, path);
     if (about->len > 0)
         detail_add_advice(advice, "expert", "What was analysed", about->str);

@@ -55,11 +55,7 @@ static void copy_row(Run *run, const Row *row) {
     copy->parent = copy_of(run, row->parent);
     copy->nesting = row->nesting;
     copy->level = row->level;
-    for (guint i = 0; i < row_region_count(row); i++) {
-        Region region = *row_region(row, i);
-        region.file = run_text(run, region.file);
-        row_add_region(copy, region);
-    }
+    run_copy_regions(run, copy, row);
     copy->place = (Region){run_text(run, row->place.file), row->place.first_line, row->place.last_line};
     /* A loop that only holds others has no page to say so. */
     if (row->kind == ROW_LOOP && row_get(row, METRIC_SELF_COVERAGE) == 0)

@@ -203,7 +203,6 @@ static void judge_path(SplitSearch *search, guint end) {
     search->reached[search->linked][end] = TRUE;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): a level for each column. */
 static void try_linked(SplitSearch *search, guint column, guint start) {
     if (column == search->linked) {
         judge_path(search, start);
