@@ -72,6 +72,12 @@ void saved_file_free(SavedFile *file) {
     g_free(file);
 }
 
+/* Of a function in one run, or in two that are compared. */
+static gboolean is_source_line(const cJSON *value) {
+    return (json_get(value, "line") || json_get(value, "line_before") || json_get(value, "line_after")) &&
+           json_get_text(value, "text");
+}
+
 /* Listings go whole, as do remarks, which quote statements. A line of a function keeps its figures and loses
  * its text. Returns whether there was any. */
 static gboolean remove_code(cJSON *value) {
@@ -82,7 +88,7 @@ static gboolean remove_code(cJSON *value) {
         if (is_list && g_strv_contains(LISTINGS, member->string)) {
             cJSON_Delete(g_steal_pointer(&member->child));
             has_removed = TRUE;
-        } else if (cJSON_HasObjectItem(member, "line") && json_get_text(member, "text")) {
+        } else if (is_source_line(member)) {
             cJSON_DeleteItemFromObjectCaseSensitive(member, "text");
             has_removed = TRUE;
         } else {
