@@ -1,6 +1,8 @@
 /* Patience diff: lines that each text has once anchor the rest. */
 #include "base/line_diff.h"
 
+#include "base/containers.h"
+
 enum {
     MOST_DEPTH = 8 /* of stretches within stretches */
 };
@@ -102,9 +104,7 @@ static void match_stretch(const Lines texts[2], Stretch stretch, int depth, guin
 }
 
 guint *line_diff(Lines from, Lines to) {
-    guint *same = g_new(guint, from.count);
-    for (guint i = 0; i < from.count; i++)
-        same[i] = NO_INDEX;
+    guint *same = no_indices(from.count);
     match_stretch((Lines[]){from, to}, (Stretch){{0, 0}, {from.count, to.count}}, 0, same);
     return same;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "binary/evidence/study.h"
 #include "binary/listings.h"
 #include "binary/regions.h"
@@ -24,8 +25,7 @@ typedef struct {
 CompiledFunction *function_new(Code *code, SourceMap *map, guint64 bias) {
     FlowGraph *graph = flow_graph_of_code(code);
     LoopNest *nest = loop_nest_find(graph);
-    guint *loop_of = g_new(guint, code->instructions->len);
-    memset(loop_of, 0xff, code->instructions->len * sizeof *loop_of);
+    guint *loop_of = no_indices(code->instructions->len);
     for (guint block = 0; block < graph->blocks->len; block++)
         for (guint i = flow_graph_block(graph, block)->first; i < flow_graph_block(graph, block)->end; i++)
             loop_of[i] = nest->loop_of[block];

@@ -1,6 +1,7 @@
 #include "analysis/insight/standing.h"
 
 #include "analysis/insight/costs.h"
+#include "base/containers.h"
 #include "base/sort.h"
 
 static gboolean is_hotter(const Row *row, const Row *other) {
@@ -56,7 +57,7 @@ static void walk_nest(const NestWalk *walk, const Row *row, guint depth) {
 }
 
 GArray *nest_around(const Run *run, const Row *row, guint most) {
-    g_autoptr(GHashTable) inner = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) inner = groups_new(NULL, NULL);
     g_autoptr(GHashTable) way = g_hash_table_new(NULL, NULL);
     const Row *top = row;
     g_hash_table_add(way, (gpointer)top);
@@ -67,11 +68,8 @@ GArray *nest_around(const Run *run, const Row *row, guint most) {
     const Row *function = top->kind == ROW_FUNCTION ? top : NULL;
     for (guint i = 0; i < run->loops->len; i++) {
         Row *loop = run_loop(run, i);
-        if (loop->function != function || !enclosing(loop))
-            continue;
-        if (!g_hash_table_contains(inner, enclosing(loop)))
-            g_hash_table_insert(inner, (gpointer)enclosing(loop), g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(inner, enclosing(loop)), loop);
+        if (loop->function == function && enclosing(loop))
+            groups_add(inner, enclosing(loop), loop);
     }
     NestWalk walk = {inner, way, most, g_array_new(FALSE, FALSE, sizeof(NestEntry))};
     walk_nest(&walk, top, 0);

@@ -1,5 +1,6 @@
 #include "analysis/pair/loop_text.h"
 
+#include "base/containers.h"
 #include "base/line_diff.h"
 #include "model/nest.h"
 
@@ -31,20 +32,13 @@ static Statement *statement(const Version *version, guint index) {
     return &g_array_index(version->statements, Statement, index);
 }
 
-static guint *unknown_indices(guint count) {
-    guint *indices = g_new(guint, count);
-    for (guint i = 0; i < count; i++)
-        indices[i] = NO_INDEX;
-    return indices;
-}
-
 static gboolean read_version(Version *version, Slice slice) {
     const Routine *routine = slice.spots->routine;
     if (!routine || !routine->text)
         return FALSE;
     guint32 file = place_of_region(&(Region){routine->file, 1}).file;
     version->lines = lines_of(routine->text);
-    version->statement_at = unknown_indices(version->lines.count);
+    version->statement_at = no_indices(version->lines.count);
     version->statements = g_array_new(FALSE, FALSE, sizeof(Statement));
     for (const Spot *spot = slice.spots; spot < slice.spots + slice.count; spot++) {
         gint64 line = (gint64)spot->extent.first_line - routine->text_line;
@@ -92,7 +86,7 @@ static guint64 opening_text(const Version *version, guint line) {
 static void match_reordered(const Version *reference, const Version *moved) {
     g_auto(IdMap) texts;
     id_map_init(&texts, 0);
-    g_autofree guint *only = unknown_indices(reference->statements->len); /* by text */
+    g_autofree guint *only = no_indices(reference->statements->len); /* by text */
     for (guint i = 0; i < reference->statements->len; i++)
         if (statement(reference, i)->goes_to == NO_INDEX) {
             guint known = texts.count,
@@ -163,7 +157,7 @@ gboolean follow_text(Slice reference, Slice moved) {
         return FALSE;
     after.same = line_diff(after.lines, before.lines);
     keep_headings_with_bodies(&after, &before);
-    before.same = unknown_indices(before.lines.count);
+    before.same = no_indices(before.lines.count);
     for (guint line = 0; line < after.lines.count; line++)
         if (after.same[line] != NO_INDEX)
             before.same[after.same[line]] = line;

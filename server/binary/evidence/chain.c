@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "binary/evidence/cycles.h"
 #include "model/evidence.h"
 
@@ -208,14 +209,10 @@ static void list_positions(Chain *chain, const GArray *path, const gboolean *in_
     chain->is_vector = slowest->lanes > 1 && slowest->work != WORK_MOVE;
 }
 
-static guint *no_needs(const GArray *path) {
-    return memset(g_new(guint, path->len + 1), 0xff, path->len * sizeof(guint));
-}
-
 static Chain carried_chain(const LoopTrace *trace, const GArray *needs) {
     const GArray *path = trace->path;
     Chain chain = {index_list_new(), .slowest = NONE};
-    g_autofree guint *latest = no_needs(path);
+    g_autofree guint *latest = no_indices(path->len + 1);
     g_autofree gboolean *in_chain = g_new0(gboolean, path->len + 1);
     guint at = find_round(needs, latest, simulate(path, needs, latest), path->len);
     if (at == NONE || latest[at] == NONE)
@@ -240,7 +237,7 @@ static Chain carried_chain(const LoopTrace *trace, const GArray *needs) {
 static Chain expression_chain(const GArray *path, const GArray *needs) {
     const double instructions_held = 120;
     Chain chain = {index_list_new(), .slowest = NONE};
-    g_autofree guint *latest = no_needs(path);
+    g_autofree guint *latest = no_indices(path->len + 1);
     g_autofree gboolean *in_chain = g_new0(gboolean, path->len + 1);
     g_autofree double *ready = g_new0(double, path->len + 1);
     guint last = path->len;

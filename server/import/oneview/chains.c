@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/json.h"
 #include "model/detail.h"
 #include "model/source_name.h"
@@ -205,13 +206,9 @@ void chains_finish(Chains *chains) {
     Run *run = chains->run;
     if (!chains->stacks)
         return;
-    g_autoptr(GHashTable) loops = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < run->loops->len; i++) {
-        Row *loop = run_loop(run, i);
-        if (!g_hash_table_contains(loops, loop->function))
-            g_hash_table_insert(loops, loop->function, g_ptr_array_new());
-        g_ptr_array_add(g_hash_table_lookup(loops, loop->function), loop);
-    }
+    g_autoptr(GHashTable) loops = groups_new(NULL, NULL);
+    for (guint i = 0; i < run->loops->len; i++)
+        groups_add(loops, run_loop(run, i)->function, run_loop(run, i));
     for (guint i = 0; i < run->functions->len; i++)
         add_function(chains, run_function(run, i), g_hash_table_lookup(loops, run_function(run, i)));
     if (!stacks_check_size(chains->stacks, NULL)) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/containers.h"
 #include "base/path.h"
 
 /* Namesakes are compared each with each. */
@@ -70,16 +71,11 @@ static gboolean match_namesakes(const GPtrArray *logged, const GPtrArray *sample
 }
 
 static GHashTable *by_base_name(GHashTable *paths) {
-    GHashTable *groups =
-        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    GHashTable *groups = groups_new(g_str_hash, g_str_equal);
     GHashTableIter each;
     gpointer path;
-    for (g_hash_table_iter_init(&each, paths); g_hash_table_iter_next(&each, &path, NULL);) {
-        GPtrArray *group = g_hash_table_lookup(groups, base_name(path));
-        if (!group)
-            g_hash_table_insert(groups, (gpointer)base_name(path), group = g_ptr_array_new());
-        g_ptr_array_add(group, path);
-    }
+    for (g_hash_table_iter_init(&each, paths); g_hash_table_iter_next(&each, &path, NULL);)
+        groups_add(groups, base_name(path), path);
     return groups;
 }
 
