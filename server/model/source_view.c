@@ -212,7 +212,7 @@ static void add_loops(Run *view, const Run *run, Row *const *functions, const gu
     nest_loops(view, run, parents);
 }
 
-static void add_own_figures(Run *view, Row *const *functions, const guint32 *sources) {
+static void add_own_figures(Run *view, Row *const *functions, const guint32 *sources, gboolean with_callees) {
     const Stacks *stacks = view->call_stacks;
     g_autofree guint32 *loops = g_new0(guint32, stacks->nodes->len);
     for (guint node = 1; node < stacks->nodes->len; node++) {
@@ -220,7 +220,7 @@ static void add_own_figures(Run *view, Row *const *functions, const guint32 *sou
         if (loop &&
             run_loop(view, loop - 1)->function == functions[node_site(stacks, sources[node])->routine])
             loops[node] = loop;
-        else if (loop || sources[node] != node)
+        else if (loop || sources[node] != node || with_callees)
             loops[node] = loops[node_parent(stacks, node)];
     }
     for (guint i = 0; i < stacks->values->len; i++) {
@@ -229,7 +229,8 @@ static void add_own_figures(Run *view, Row *const *functions, const guint32 *sou
         Row *loop = loops[value->node] ? run_loop(view, loops[value->node] - 1) : NULL;
         if (function)
             add_value(function, METRIC_COVERAGE, stacks, value);
-        if (loop && loop->function == function)
+        if (loop && (loop->function == function ||
+                     (with_callees && function && g_str_equal(function->module, loop->module))))
             add_value(loop, METRIC_SELF_COVERAGE, stacks, value);
     }
 }
@@ -263,9 +264,9 @@ Run *source_view_new(const Run *run, Stacks *stacks, SourceFigures figures) {
     Run *view = view_without_rows(run, stacks);
     g_autofree guint32 *sources = stacks_source_nodes(stacks);
     g_autofree Row **functions = add_source_functions(view, run, sources);
-    if (figures == SOURCE_OWN) {
+    if (figures != SOURCE_TOTAL) {
         add_loops(view, run, functions, sources);
-        add_own_figures(view, functions, sources);
+        add_own_figures(view, functions, sources, figures == SOURCE_LOOPS);
     }
     if (run_has_callers(run))
         set_totals(view, run, functions);

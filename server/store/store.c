@@ -298,7 +298,7 @@ static Run *load_source_view(Store *store, gint64 id, SourceFigures figures, GEr
     g_autoptr(Stacks) stacks = run ? load_stacks(transaction, id) : NULL;
     if (!transaction_commit(transaction, error))
         return NULL;
-    if (stacks && (figures == SOURCE_OWN || run_has_callers(run)))
+    if (stacks && (figures != SOURCE_TOTAL || run_has_callers(run)))
         return source_view_new(run, stacks, figures);
     fail(error, ERROR_NOT_FOUND,
          "Run %" G_GINT64_FORMAT
@@ -309,7 +309,8 @@ static Run *load_source_view(Store *store, gint64 id, SourceFigures figures, GEr
 }
 
 Run *store_load_source_view(Store *store, gint64 id, SourceFigures figures, GError **error) {
-    gint64 revision = current_revision(store, id), key = (gint64)((guint64)id << 1 | figures);
+    gint64 revision = current_revision(store, id),
+           key = (gint64)((guint64)id * SOURCE_FIGURES_COUNT + figures);
     Run *view = cache_get(store->views, key, revision);
     if (view)
         return view;

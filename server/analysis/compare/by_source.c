@@ -65,7 +65,9 @@ gboolean comparison_choose_functions(Comparison *comparison, ViewSource source, 
         return FALSE;
     gboolean by_source = is_by_source(comparison);
     comparison->options.functions = by_source ? FUNCTIONS_SOURCE : FUNCTIONS_SYMBOLS;
-    SourceFigures figures = comparison->options.total ? SOURCE_TOTAL : SOURCE_OWN;
+    SourceFigures figures = comparison->options.total                 ? SOURCE_TOTAL
+                            : comparison->options.by == COMPARE_LOOPS ? SOURCE_LOOPS
+                                                                      : SOURCE_OWN;
     for (guint position = 0; by_source && position < comparison->runs->len; position++) {
         const Run *run = comparison_run(comparison, position);
         g_autoptr(Run) view = run->call_stacks ? source_view_new(run, run->call_stacks, figures)

@@ -105,6 +105,8 @@ gboolean check_modest_optimisation(const RuleCase *at, Finding *finding) {
                       ? "At -O2, GCC vectorizes only the simplest loops, whose trip counts are known."
                       : "This compiler vectorizes at -O2 already, so the gain may be small.";
     }
+    if (!build.vectorizer_off && !build.vectorizes_little)
+        finding->advice = "Rebuild with -O3, which unrolls and inlines more, and compare.";
     finding->statement = g_strdup("was built without -O3");
     finding->evidence = flag_evidence(built, is_known(built.vector_saving) ? outlook : GAIN_UNKNOWN);
     return TRUE;

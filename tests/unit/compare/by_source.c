@@ -172,6 +172,32 @@ UNIT_TEST(a_loop_without_samples_lends_its_place_to_no_other) {
     assert_loops("f|for i@1|a|for j|b", "f|for i|a|for j@2|b", "-|2, 1|-");
 }
 
+/* `f` has a loop of 1 s, which calls `g` for 5 s and a library for 2. */
+static Run *loop_calling(gboolean is_inlined) {
+    Run *run = new_run(STACKS_SOURCE);
+    run->profiled_s = run->call_stacks->whole = 8;
+    Stacks *stacks = run->call_stacks;
+    Row *loop = sample_loop(run, sample_function(run, "app", "f", 75), NULL, 1, 10);
+    row_add_region(loop, (Region){"a.c", 11, 12});
+    guint f = stacks_routine(stacks, (Routine){"app", "f", "a.c", 10});
+    guint node = stacks_node(stacks, ROOT_NODE, stacks_site(stacks, (CallSite){f}));
+    node = stacks_node(stacks, node, stacks_site(stacks, (CallSite){f, .loop = loop->id}));
+    CallSite own = {stacks_routine(stacks, (Routine){"app", "g"}), .is_inlined = is_inlined},
+             library = {stacks_routine(stacks, (Routine){"libm.so.6", "exp"})};
+    stacks_add_at(stacks, node, NO_THREAD, 1);
+    stacks_add_at(stacks, stacks_node(stacks, node, stacks_site(stacks, own)), NO_THREAD, 5);
+    stacks_add_at(stacks, stacks_node(stacks, node, stacks_site(stacks, library)), NO_THREAD, 2);
+    sample_finish(run);
+    return run;
+}
+
+UNIT_TEST(a_loop_has_the_time_of_its_own_callees_inlined_or_not) {
+    CompareOptions options = options_of(FUNCTIONS_AUTO, FALSE);
+    options.by = COMPARE_LOOPS;
+    g_autoptr(Comparison) comparison = compare_two(options, loop_calling(TRUE), loop_calling(FALSE), NULL);
+    assert_figures(comparison, "6|6");
+}
+
 UNIT_TEST(loops_that_were_merged_or_split_are_one_row) {
     assert_loops("f|for i@1|a|x|for i@2|b|y", "f|for i@2+|a|b|x|y", "3|2");
     assert_loops("f|for i@2+|a|b|x|y", "f|for i@1|a|x|for i@2|b|y", "2|3");
