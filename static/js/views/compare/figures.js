@@ -9,6 +9,7 @@ import { moduleName, shortName } from '../../names.js';
 /** @import { ComparedRow, Comparison } from './types.js' */
 
 const TELLING_CHANGE = 0.02; // of the baseline's total
+const HEAT_STEPS = 5; // as in compare.css
 
 /** Where a row's times were taken, by its `basis`. @type {Record<string, string>} */
 export const BASIS_WORDS = { share: '', longest: 'on the longest thread', maximum: 'at the maximum over threads' };
@@ -90,8 +91,9 @@ export function heatProps(comparison, row, at) {
   const weight = total ? Math.abs(deltaOf(comparison, row, at) ?? 0) / (total * TELLING_CHANGE) : 1;
   return {
     class: classes('heat', toneOf(comparison, row, at)),
-    style: { '--heat': Math.min(1, weight, known(factor) ? Math.abs(Math.log2(factor)) : 1) },
-    title: changeTitle(comparison, row, at),
+    'data-heat': Math.round(HEAT_STEPS * Math.min(1, weight, known(factor) ? Math.abs(Math.log2(factor)) : 1)),
+    // A screen has hundreds of these, and few are ever pointed at.
+    onpointerenter: (/** @type {any} */ { target }) => (target.title = changeTitle(comparison, row, at)),
   };
 }
 
