@@ -107,6 +107,12 @@ const DbValue *bulk_row(const BulkInsert *insert) {
     return &insert->cells[insert->rows * insert->width];
 }
 
+void bulk_drop_row(BulkInsert *insert) {
+    memset(&insert->cells[insert->rows * insert->width], 0, insert->width * sizeof(DbValue));
+    if (!insert->rows)
+        g_ptr_array_set_size(insert->taken, 0);
+}
+
 void bulk_end_row(BulkInsert *insert) {
     if (++insert->rows == BATCH_ROWS)
         write_batch(insert);

@@ -16,8 +16,9 @@ void bulk_set_number(BulkInsert *insert, int column, double value);
 void bulk_set_text(BulkInsert *insert, int column, const char *text);
 void bulk_take_text(BulkInsert *insert, int column, char *text);
 
-/* The current row as set so far. */
+/* The current row as set so far, which is then either dropped or ended. */
 const DbValue *bulk_row(const BulkInsert *insert);
+void bulk_drop_row(BulkInsert *insert);
 void bulk_end_row(BulkInsert *insert);
 
 /* Writes the last rows and frees `insert`. */

@@ -73,7 +73,6 @@ typedef struct {
     const Run *run;
     BulkInsert *symbols;
     GHashTable *option_ids; /* text to its id in compile_options */
-    PackedRows *packed;     /* may be NULL */
 } Saving;
 
 static void set_unless(BulkInsert *insert, int column, gint64 value, gint64 unknown) {
@@ -109,16 +108,7 @@ static void save_symbol(BulkInsert *symbols, const Row *row) {
     bulk_end_row(symbols);
 }
 
-static void pack_row(PackedRows *packed, const Row *row, const DbValue *columns) {
-    DbValue cells[MOST_PACKED_CELLS];
-    guint count = module_column(row->kind);
-    memcpy(cells, columns, count * sizeof *cells);
-    cells[count++] = (DbValue){SQLITE_TEXT, .text = row->module};
-    cells[count++] = (DbValue){SQLITE_TEXT, .text = row->name ? row->name : ""};
-    packed_rows_add(packed, row->kind, cells, count);
-}
-
-static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
+static void set_row(Saving *saving, BulkInsert *insert, const Row *row) {
     bulk_set_integer(insert, COLUMN_RUN, saving->run->id);
     bulk_set_integer(insert, COLUMN_SYMBOL, (gint64)row->symbol_id);
     bulk_set_integer(insert, COLUMN_ID, row->id);
@@ -136,8 +126,10 @@ static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
         bulk_set_text(insert, COLUMN_LINK_NAME, row->link_name);
     for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++)
         bulk_set_number(insert, (int)(first_metric_column(row->kind) + metric), row->metrics[metric]);
-    if (saving->packed)
-        pack_row(saving->packed, row, bulk_row(insert));
+}
+
+static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
+    set_row(saving, insert, row);
     bulk_end_row(insert);
     if (!row->function || row->symbol_id != row->function->symbol_id)
         save_symbol(saving->symbols, row);
@@ -168,6 +160,24 @@ static void save_table(Saving *saving, const char *into, const char *own_columns
         save_row(saving, insert, g_ptr_array_index(rows, i));
     }
     bulk_insert_finish(insert);
+}
+
+/* In the order of their ids, so that loading fills memory from one end to the other. */
+static void save_packed(Saving *saving) {
+    g_autoptr(PackedRows) packed = packed_rows_new(packed_layout());
+    g_autofree char *columns = g_strconcat(LOOP_COLUMNS, metric_columns(ROW_LOOP), ", module, name", NULL);
+    BulkInsert *scratch = bulk_insert_new(saving->transaction, NULL, columns);
+    for (guint i = 0; i < run_row_count(saving->run); i++) {
+        const Row *row = run_row(saving->run, i);
+        guint module = module_column(row->kind);
+        set_row(saving, scratch, row);
+        bulk_set_text(scratch, (int)module, row->module);
+        bulk_set_text(scratch, (int)module + 1, row->name ? row->name : "");
+        packed_rows_add(packed, row->kind, bulk_row(scratch), module + 2);
+        bulk_drop_row(scratch);
+    }
+    bulk_insert_finish(scratch);
+    packed_rows_save(saving->transaction, packed, saving->run);
 }
 
 static void save_detail(Transaction *transaction, gint64 run_id, const Row *row, DetailPart part,
@@ -228,19 +238,16 @@ static GPtrArray *functions_by_symbol(const Run *run) {
 
 void save_rows(Transaction *transaction, const Run *run) {
     g_autoptr(GHashTable) option_ids = g_hash_table_new(g_str_hash, g_str_equal);
-    gboolean packs =
-        run_row_count(run) >= FEWEST_PACKED_ROWS && run_row_count(run) <= MOST_ROWS_PACKED_AT_IMPORT;
-    g_autoptr(PackedRows) packed = packs ? packed_rows_new(packed_layout()) : NULL;
     Saving saving = {transaction, run,
                      bulk_insert_new(transaction, "INSERT OR IGNORE INTO symbols", "id, module, name"),
-                     option_ids, packed};
+                     option_ids};
     g_autoptr(GPtrArray) functions = functions_by_symbol(run);
     /* OR FAIL spares SQLite a journal for each statement: any failure undoes the whole transaction. */
     save_table(&saving, "INSERT OR FAIL INTO functions", FUNCTION_COLUMNS, ROW_FUNCTION, functions);
     save_table(&saving, "INSERT OR FAIL INTO loops", LOOP_COLUMNS, ROW_LOOP, run->loops);
     bulk_insert_finish(saving.symbols);
-    if (packed)
-        packed_rows_save(transaction, packed, run);
+    if (run_row_count(run) >= FEWEST_PACKED_ROWS && run_row_count(run) <= MOST_ROWS_PACKED_AT_IMPORT)
+        save_packed(&saving);
     for (guint i = 0; i < run_row_count(run); i++)
         save_long_parts(transaction, run->id, run_row(run, i));
     save_threads(transaction, run);

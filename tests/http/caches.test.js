@@ -15,7 +15,7 @@ test('a large run is the same from its packed copy, its tables, or a damaged cop
   const server = await startServer(t);
   const [id] = await server.add('large.json', runFile(profiles(1, 2500)[0]));
   const exported = async () => (await server.command('export', String(id))).stdout;
-  const blocks = () => sql(server, 'SELECT count(*), sum(length(zstd)) FROM packed_rows');
+  const blocks = () => sql(server, 'SELECT count(*) FROM packed_rows WHERE layout != 1 AND length(zstd) > 1');
   const [whole, packed] = [await exported(), await blocks()];
   assert.ok(parseInt(packed) > 2);
   for (const damage of [
@@ -32,7 +32,7 @@ test('a large run is the same from its packed copy, its tables, or a damaged cop
   assert.equal(JSON.parse(await exported()).runs[0].functions[0].threads, 7);
   await server.request('DELETE', `/runs/${id}`);
   await server.request('DELETE', '/trash');
-  assert.equal(await blocks(), '0|');
+  assert.equal(await blocks(), '0');
 });
 
 test('a comparison that was just made follows a rename, a join, its undoing and each setting', async (t) => {

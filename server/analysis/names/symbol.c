@@ -250,7 +250,8 @@ static const ModuleName *module_of_new_symbol(SymbolTable *table, guint64 id, co
 
 /* The work is done outside the lock, so that threads can share it. */
 void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const char *name) {
-    Symbol symbol = {.id = id, .module = module_of_new_symbol(table, id, module ? module : ""), .name = name ? name : ""};
+    Symbol symbol = {
+        .id = id, .module = module_of_new_symbol(table, id, module ? module : ""), .name = name ? name : ""};
     if (!symbol.module)
         return;
     g_autofree char *source = derive_symbol(&symbol, symbol.module->kind, symbol.module->name, symbol.name);

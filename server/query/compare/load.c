@@ -93,7 +93,8 @@ static gboolean load_symbols(const GArray *ids, SymbolTable *table, gpointer sto
     g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(guint64));
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(guint64));
     for (guint i = 0; i < ids->len; i++)
-        g_array_append_vals(ids->len >= FEWEST_SHARED_SYMBOLS && g_array_index(ids, gint64, i) < 0 ? others : own,
+        g_array_append_vals(ids->len >= FEWEST_SHARED_SYMBOLS && g_array_index(ids, gint64, i) < 0 ? others
+                                                                                                   : own,
                             &g_array_index(ids, guint64, i), 1);
     SymbolLoad half = {store, table, others};
     GThread *thread = others->len ? g_thread_try_new("symbols", run_symbol_load, &half, NULL) : NULL;
