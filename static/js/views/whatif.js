@@ -106,8 +106,10 @@ function curves(page, potential, chosen) {
 /**
  * @param {Potential} potential
  * @param {Kind} kind
+ * @param {boolean} isRecorded a recording's speedups allow for memory
  */
-function method(potential, kind) {
+function method(potential, kind, isRecorded) {
+  const hasKinds = KINDS.filter(({ key }) => applies(potential, key)).length > 1;
   const ceiling = potential.speedup_without_waiting;
   const sentences =
     kind.key === 'balanced'
@@ -122,13 +124,14 @@ function method(potential, kind) {
           potential.basis === 'longest'
             ? 'Each loop counts with its time on the threads that run it,'
             : 'Each loop counts with its own coverage,',
-          'and is sped up as the analyser models it, with all data in the L1 cache.',
-          'A loop that waits for memory will gain less.',
+          isRecorded
+            ? 'and is sped up by the vector width, as far as memory and the divider allow.'
+            : 'and is sped up as the analyser models it, with all data in the L1 cache. A loop that waits for memory will gain less.',
         ];
   return h(
     'p',
     { class: 'muted' },
-    ['These are upper bounds, and the kinds overlap.', ...sentences].filter(Boolean).join(' '),
+    [`These are upper bounds${hasKinds ? ', and the kinds overlap' : ''}.`, ...sentences].filter(Boolean).join(' '),
   );
 }
 
@@ -179,14 +182,14 @@ export async function render(page) {
   const picture = chartCard(
     { title: 'Gain as more loops are changed' },
     curves(page, potential, kind),
-    method(potential, kind),
+    method(potential, kind, page.run.tool === 'perf'),
     lacking && h('p', { class: 'muted' }, lacking.text),
   );
   const element = h(
     'div',
     { class: 'page' },
     headline(potential, kind),
-    kindTiles(page, potential, kind),
+    usable.length > 1 && kindTiles(page, potential, kind),
     partial(potential[kind.key]),
     understated(page, potential),
     h('div', { class: 'side-and-main' }, picture, loops.element),

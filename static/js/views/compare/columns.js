@@ -75,12 +75,17 @@ function mainFigures(comparison) {
 
   const shared = { metric: [label, basisWords(comparison), unit && `(${unit})`].filter(Boolean).join(' '), width: 70 };
   const change = { ...shared, isChange: true };
+  /**
+   * A row with a sample or two is missing from the other run by chance.
+   * @type {(row: ComparedRow, at: number) => ReturnType<typeof statusBadge>}
+   */
+  const badgeOf = (row, at) => statusBadge(row.within_noise[at] ? null : row.status[at]);
   /** @type {Figure['cell']} */
   const valueCell = (row, at) =>
-    known(row[value][at]) ? bare(row[value][at]) : (!few && statusBadge(row.status[at])) || absent();
+    known(row[value][at]) ? bare(row[value][at]) : (!few && badgeOf(row, at)) || absent();
   /** @type {Figure['cell']} */
   const ratioCell = (row, at) =>
-    statusBadge(row.status[at]) || h('span', { class: toneOf(comparison, row, at) }, ratio(row.ratio[at]));
+    badgeOf(row, at) || h('span', { class: toneOf(comparison, row, at) }, ratio(row.ratio[at]));
   /** @type {Figure[]} */
   const figures = [
     { ...shared, key: value, label, unit, help: shared.metric, sort: 'time_s', cell: valueCell },

@@ -8,6 +8,12 @@ import { rowWithFunction } from '../../insight/rows.js';
 
 /** @import { Comparison, Page, RowDetails, Side } from './types.js' */
 
+/** Measured figures differ by this much from run to run, and a figure that one run lacks is no difference. */
+const CLOSE_RATIO = 1.05;
+
+/** @param {number[]} values */
+const areClose = (values) => !values.every(known) || Math.max(...values) <= CLOSE_RATIO * Math.min(...values);
+
 /**
  * A line for each finding that either side has: its label, and then a text per side.
  * @param {Page} page
@@ -19,10 +25,12 @@ function findings(page, sides) {
       (ofLoops || key === 'gflops') &&
       sides.some((side) => (key.startsWith('stride_') ? side?.[key] : known(side?.[key]))),
   );
+  /** @type {{label: string, help?: string, texts: string[], isClose?: boolean}[]} */
   const lines = metrics.map(({ key, label, help, unit }) => ({
     label,
     help,
     texts: sides.map((side) => withUnit(side?.[key], unit)),
+    isClose: areClose(sides.map((side) => side?.[key])),
   }));
   if (sides.some((side) => side?.limit))
     lines.unshift({ label: 'Limit', help: LIMIT_HELP, texts: sides.map((side) => limitCell(side?.limit, side?.limit_basis)?.textContent ?? MISSING) });
@@ -46,8 +54,8 @@ export function sideBySide(page, { runs, baseline, focus }, row) {
   const cards = sides.map((side, index) => {
     const title = runs[columns[index]].name;
     if (!side) return card({ title }, h('p', { class: 'muted' }, 'This run has no such loop.'));
-    const facts = lines.map(({ label, help, texts }) => {
-      const differs = sides.every(Boolean) && texts.some((text) => text !== texts[0]);
+    const facts = lines.map(({ label, help, texts, isClose }) => {
+      const differs = !isClose && sides.every(Boolean) && texts.some((text) => text !== texts[0]);
       return h(
         'div',
         { class: differs ? 'differs' : null, title: help },
