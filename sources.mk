@@ -519,6 +519,7 @@ unit_tests_SOURCES += tests/unit/perf/recorder.c
 unit_tests_SOURCES += tests/unit/perf/script.c
 unit_tests_SOURCES += tests/unit/perf/stacks.c
 unit_tests_SOURCES += tests/unit/perf/tasks.c
+unit_tests_SOURCES += tests/unit/query/request.c
 unit_tests_SOURCES += tests/unit/ranks/launch.c
 unit_tests_SOURCES += tests/unit/series/scaling.c
 unit_tests_SOURCES += tests/unit/series/steps.c

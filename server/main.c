@@ -92,6 +92,9 @@ static void restore_environment(void) {
 int main(int argc, char **argv) {
     /* Names are UTF-8 whatever the user's locale, and numbers keep their decimal point. */
     (void)setlocale(LC_CTYPE, "C.UTF-8");
+    /* GLib makes its C locale on first use. Threads that race for it get an errno, which
+     * g_ascii_string_to_signed takes for a bad number. */
+    g_ascii_strtod("0", NULL);
     restore_environment();
     /* Messages quote files, whose escape sequences must not reach the terminal. */
     g_set_print_handler(print_output);

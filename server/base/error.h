@@ -14,6 +14,7 @@ typedef enum {
     ERROR_UNAUTHORIZED, /* a token is needed */
     ERROR_FORBIDDEN,    /* the token, Host or Origin does not allow this */
     ERROR_BUSY,         /* worth trying again */
+    ERROR_CHANGED,      /* a run was edited between two reads of it */
     ERROR_DISK_FULL,
     ERROR_INTERNAL,
 } ErrorCode;

@@ -61,7 +61,7 @@ static gboolean run_handler(Daemon *daemon, Exchange *exchange, GError **error) 
     if (!exchange->route)
         return serve_static_file(exchange, error);
     return places_enter(daemon->places, exchange, error) &&
-           (exchange->route->query ? exchange->route->query(exchange->request, error)
+           (exchange->route->query ? request_answer(exchange->request, exchange->route->query, error)
                                    : exchange->route->serve(exchange, error));
 }
 

@@ -36,6 +36,7 @@ static const struct {
     [ERROR_UNAUTHORIZED] = {"unauthorized", 401},
     [ERROR_FORBIDDEN] = {"forbidden", 403},
     [ERROR_BUSY] = {"busy", 503},
+    [ERROR_CHANGED] = {"busy", 503},
     [ERROR_DISK_FULL] = {"disk_full", 507},
     [ERROR_INTERNAL] = {"internal", 500},
 };
@@ -68,7 +69,7 @@ static void set_error(Exchange *exchange, const GError *error) {
         g_printerr("loopscope serve: %s\n", message);
     if (code == ERROR_UNAUTHORIZED)
         exchange_add_header(exchange, "WWW-Authenticate", g_strdup("Bearer realm=\"loopscope\""));
-    if (code == ERROR_BUSY)
+    if (code == ERROR_BUSY || code == ERROR_CHANGED)
         exchange_add_header(exchange, "Retry-After", g_strdup("5"));
     const char *accepted = exchange_header(exchange, "Accept");
     if (!is_api_path(exchange->path) && accepted && strstr(accepted, "text/html")) {

@@ -205,7 +205,7 @@ gboolean query_function_calls(Request *request, GError **error) {
     if (!run)
         return FALSE;
     if (run->revision != view->revision)
-        return fail(error, ERROR_BUSY, "The run changed while it was read. Try again.");
+        return fail(error, ERROR_CHANGED, "The run changed while it was read. Try again.");
     const Stacks *stacks = view->call_stacks;
     const char *key = request_param(request, "key");
     const Row *row = run_find_row(run, key);

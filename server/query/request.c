@@ -36,6 +36,21 @@ static void free_kept(Request *request) {
     g_array_set_size(request->kept, 0);
 }
 
+gboolean request_answer(Request *request, Query query, GError **error) {
+    const guint most_tries = 8;
+    GError *failure = NULL;
+    for (guint tries = 1; !query(request, &failure); tries++) {
+        if (tries == most_tries || !g_error_matches(failure, LOOPSCOPE_ERROR, ERROR_CHANGED)) {
+            g_propagate_error(error, failure);
+            return FALSE;
+        }
+        g_clear_error(&failure);
+        free_kept(request);
+        g_string_truncate(request->out, 0);
+    }
+    return TRUE;
+}
+
 void request_free(Request *request) {
     free_kept(request);
     g_array_unref(request->kept);
@@ -121,7 +136,7 @@ const Run *load_source_view(Request *request, const Run *run, GError **error) {
         request_keep(request, store_load_source_view(request->store, run->id, SOURCE_OWN, error), run_unref);
     if (!view || view->revision == run->revision)
         return view;
-    fail(error, ERROR_BUSY, "The run changed while it was read. Try again.");
+    fail(error, ERROR_CHANGED, "The run changed while it was read. Try again.");
     return NULL;
 }
 

@@ -55,6 +55,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Request, request_free)
 /* Copies both. What stands for "{name}" in a route's path is a parameter too. */
 void request_set_param(Request *request, const char *name, const char *value);
 
+/* Asks the query, and asks again if someone edited a run while it was being read. */
+gboolean request_answer(Request *request, Query query, GError **error);
+
 /* Returns the next piece of the reply, which lasts until the next call: empty at the end, NULL on failure. */
 const GString *reply_read(Request *request, GError **error);
 
@@ -86,7 +89,8 @@ gboolean param_flag(const Request *request, const char *name, gboolean *value, G
 Run *load_run_by_text(const Request *request, const char *text, LoadDepth depth, GError **error);
 Run *load_path_run(const Request *request, LoadDepth depth, GError **error);
 
-/* Returns the source view of `run`, which the request keeps. Fails with ERROR_BUSY if the run has changed. */
+/* Returns the source view of `run`, which the request keeps. Fails with ERROR_CHANGED if the run has changed.
+ */
 const Run *load_source_view(Request *request, const Run *run, GError **error);
 
 /* For queries: memory. Returns `item`, which may be NULL, and frees it once the reply is written, the last

@@ -68,11 +68,12 @@ test('a link becomes a cookie and loses its token', async (t) => {
   assert.deepEqual([session.json.can_edit, session.json.share_token], [false, server.tokens.view]);
   assert.ok(!session.text.includes(server.tokens.edit));
 
-  const wrong = await exchange(`${server.url}?token=${server.tokens.view.slice(0, -1)}`);
+  const asBrowser = { headers: { Accept: 'text/html' } };
+  const wrong = await exchange(`${server.url}?token=${server.tokens.view.slice(0, -1)}`, asBrowser);
   assert.deepEqual([wrong.status, wrong.headers['set-cookie']], [401, undefined]);
   assert.match(wrong.headers['content-type'], /^text\/html/);
   assert.match(wrong.text, /<h1>This link is incomplete or no longer valid<\/h1>.*Copy link/);
-  assert.match((await exchange(server.url)).text, /<h1>You need a link/);
+  assert.match((await exchange(server.url, asBrowser)).text, /<h1>You need a link/);
 });
 
 test('an editor who follows a view link stays an editor', async (t) => {

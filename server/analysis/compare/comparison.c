@@ -201,7 +201,7 @@ static gboolean resolve_symbols(Comparison *comparison, Units *units, SymbolSour
         return FALSE;
     g_autoptr(GArray) still_missing = units_resolve(units, comparison->symbols);
     return !still_missing->len ||
-           fail(error, ERROR_BUSY, "A run changed while it was being compared. Try again.");
+           fail(error, ERROR_CHANGED, "A run changed while it was being compared. Try again.");
 }
 
 /* A run that came with its digest has no rows here: resolve_symbols fetches its names. */

@@ -174,7 +174,7 @@ Run *selection_load_run(const Selection *selection, Store *store, guint position
         return run_ref(compared);
     g_autoptr(Run) run = load_stored_members(selection, store, position, error);
     if (run && run->revision != compared->revision) {
-        fail(error, ERROR_BUSY, "Run %" G_GINT64_FORMAT " changed while it was being compared. Try again.",
+        fail(error, ERROR_CHANGED, "Run %" G_GINT64_FORMAT " changed while it was being compared. Try again.",
              run->id);
         return NULL;
     }

@@ -123,7 +123,8 @@ static const cJSON *ask(SavedFile *file, Question question, const char *format, 
 
     file->address = address_of(question, id, params);
     g_string_truncate(file->text, 0);
-    if (!question.query(request, &file->error) || !reply_read_all(request, file->text, &file->error)) {
+    if (!request_answer(request, question.query, &file->error) ||
+        !reply_read_all(request, file->text, &file->error)) {
         g_string_assign(file->text, "null");
         if (question.key && g_error_matches(file->error, LOOPSCOPE_ERROR, ERROR_NOT_FOUND))
             g_clear_error(&file->error);

@@ -52,7 +52,7 @@ static gboolean trace_batch(Trace *trace, GError **error) {
     if (!comparison_compute_stored(comparison, trace->store, error))
         return FALSE;
     if (comparison_run(comparison, 0)->revision != trace->anchor->revision)
-        return fail(error, ERROR_BUSY, "A run changed while its history was being read. Try again.");
+        return fail(error, ERROR_CHANGED, "A run changed while its history was being read. Try again.");
     /* A line has one basis: that which its first batch decided on. */
     trace->options.basis = comparison->options.basis;
     Followed followed = follow_function(comparison, trace->function);

@@ -203,7 +203,7 @@ static gboolean add_uneven_times(const LossList *list, GError **error) {
         if (!run)
             return FALSE;
         if (run->revision != compared->revision)
-            return fail(error, ERROR_BUSY, "A run changed while it was being read. Try again.");
+            return fail(error, ERROR_CHANGED, "A run changed while it was being read. Try again.");
         losses_add_uneven_times(list->losses, list->comparison, list->focus, position, run);
     }
     return TRUE;
