@@ -242,34 +242,22 @@ static guint32 name_rank(const Symbol *symbol) {
     return (guint32)flaws << LENGTH_BITS | (guint32)(LONGEST - MIN(strlen(symbol->source), LONGEST));
 }
 
-/* Returns NULL if the table has the symbol. */
-static const ModuleName *module_of_new_symbol(SymbolTable *table, guint64 id, const char *module) {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
-    return id_map_find(&table->ids, id) == NO_INDEX ? find_module(table, module) : NULL;
-}
-
-/* The work is done outside the lock, so that threads can share it. */
 void symbol_table_add(SymbolTable *table, guint64 id, const char *module, const char *name) {
-    Symbol symbol = {
-        .id = id, .module = module_of_new_symbol(table, id, module ? module : ""), .name = name ? name : ""};
-    if (!symbol.module)
-        return;
-    g_autofree char *source = derive_symbol(&symbol, symbol.module->kind, symbol.module->name, symbol.name);
-    gboolean is_source = g_str_equal(source, symbol.name);
-    symbol.source = source;
-    symbol.name_hash = (guint32)hash_text(symbol.name);
-    symbol.name_rank = name_rank(&symbol);
-
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&table->lock);
     guint index = table->ids.count;
     if (id_map_add(&table->ids, id) != index)
         return;
     if (index % BLOCK_SYMBOLS == 0)
         g_ptr_array_add(table->blocks, g_new(Symbol, BLOCK_SYMBOLS));
-    symbol.name = keep_text(table, symbol.name);
-    symbol.source = is_source ? symbol.name : keep_text(table, source);
-    *symbol_at(table, index) = symbol;
-    table->bytes += sizeof symbol;
+    Symbol *symbol = symbol_at(table, index);
+    *symbol = (Symbol){.id = id,
+                       .module = find_module(table, module ? module : ""),
+                       .name = keep_text(table, name ? name : "")};
+    g_autofree char *source = derive_symbol(symbol, symbol->module->kind, symbol->module->name, symbol->name);
+    symbol->source = g_str_equal(source, symbol->name) ? symbol->name : keep_text(table, source);
+    symbol->name_hash = (guint32)hash_text(symbol->name);
+    symbol->name_rank = name_rank(symbol);
+    table->bytes += sizeof *symbol;
 }
 
 void symbol_table_add_run(SymbolTable *table, const Run *run) {

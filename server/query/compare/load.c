@@ -11,7 +11,6 @@
 #include "store/digests.h"
 #include "store/joins.h"
 
-#define FEWEST_SHARED_SYMBOLS 2000
 #define RECENT_BYTES (48U << 20)
 
 gboolean comparison_add_stored(Comparison *comparison, Store *store, gint64 id, gboolean is_repeat,
@@ -75,36 +74,8 @@ static void add_symbol(guint64 id, const char *module, const char *name, gpointe
     symbol_table_add(table, id, module, name);
 }
 
-typedef struct {
-    Store *store;
-    SymbolTable *table;
-    GArray *ids;
-    GError *error;
-} SymbolLoad;
-
-static gpointer run_symbol_load(gpointer data) {
-    SymbolLoad *load = data;
-    store_visit_symbols(load->store, load->ids, add_symbol, load->table, &load->error);
-    return NULL;
-}
-
-/* Reading names is most of a first comparison, so a second thread takes half of the symbols' table. */
 static gboolean load_symbols(const GArray *ids, SymbolTable *table, gpointer store, GError **error) {
-    g_autoptr(GArray) own = g_array_new(FALSE, FALSE, sizeof(guint64));
-    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(guint64));
-    for (guint i = 0; i < ids->len; i++)
-        g_array_append_vals(ids->len >= FEWEST_SHARED_SYMBOLS && g_array_index(ids, gint64, i) < 0 ? others
-                                                                                                   : own,
-                            &g_array_index(ids, guint64, i), 1);
-    SymbolLoad half = {store, table, others};
-    GThread *thread = others->len ? g_thread_try_new("symbols", run_symbol_load, &half, NULL) : NULL;
-    gboolean is_loaded = store_visit_symbols(store, thread ? own : ids, add_symbol, table, error);
-    if (thread)
-        g_thread_join(thread);
-    g_autoptr(GError) failure = half.error;
-    if (is_loaded && failure)
-        g_propagate_error(error, g_error_copy(failure));
-    return is_loaded && !failure;
+    return store_visit_symbols(store, ids, add_symbol, table, error);
 }
 
 static Run *load_members(const Selection *selection, gpointer store, guint position, GError **error) {
