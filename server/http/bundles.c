@@ -33,17 +33,25 @@ static const char *add_export(GString *exports, const char *start) {
                                                "function* ", "async function ", "async function* "};
     const char *declaration = start + strlen("export ");
     for (gsize i = 0; i < G_N_ELEMENTS(DECLARATIONS); i++)
-        if (g_str_has_prefix(declaration, DECLARATIONS[i])) {
+        if (strncmp(declaration, DECLARATIONS[i], strlen(DECLARATIONS[i])) == 0) {
             const char *name = declaration + strlen(DECLARATIONS[i]);
             g_string_append_printf(exports, "%.*s, ", (int)strcspn(name, " ("), name);
         }
     return declaration;
 }
 
+/* Comments on lines of their own are a third of the text. */
+static const char *after_comments(const char *line) {
+    for (const char *end; strncmp(line + strspn(line, " "), "/*", 2) == 0 && (end = strstr(line, "*/")) && end[2] == '\n';)
+        line = end + strlen("*/\n");
+    return line;
+}
+
 static void add_module(GString *script, const char *path) {
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) exports = g_string_new(NULL);
     for (const char *at = static_text(path), *end; *at; at = *end ? end + 1 : end) {
+        at = after_comments(at);
         if (pattern_prefix("import {", at))
             at = add_import(body, at);
         else if (pattern_prefix("export ", at))

@@ -6,7 +6,7 @@ import { fill, h } from '../dom.js';
 /** @typedef {{left: number, top: number}} ScrollPosition */
 
 const ROW_HEIGHT = 26; // as in grid.css
-const SPARE_ROWS = 4;
+const SPARE_ROWS = 3;
 const COLUMN_STEP = 300; // the drawn columns change once in this many pixels
 const TALLEST = 15e6; // browsers cap an element's height, so beyond this the scroll bar is scaled
 
