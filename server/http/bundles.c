@@ -42,7 +42,8 @@ static const char *add_export(GString *exports, const char *start) {
 
 /* Comments on lines of their own are a third of the text. */
 static const char *after_comments(const char *line) {
-    for (const char *end; strncmp(line + strspn(line, " "), "/*", 2) == 0 && (end = strstr(line, "*/")) && end[2] == '\n';)
+    for (const char *end;
+         strncmp(line + strspn(line, " "), "/*", 2) == 0 && (end = strstr(line, "*/")) && end[2] == '\n';)
         line = end + strlen("*/\n");
     return line;
 }
