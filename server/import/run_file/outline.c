@@ -11,6 +11,7 @@ typedef enum {
     IN_FILE,
     IN_RUNS,
     IN_RUN,
+    IN_STACKS,
     IN_VALUE, /* which is parsed whole */
 } Level;
 
@@ -90,9 +91,11 @@ static gboolean parse_member(Outline *outline, const char **at, Level level, cJS
         return FALSE;
     if (!cJSON_IsString(key) || !skip(at, ':'))
         return fail_at(outline, *at, error);
-    gboolean is_long =
-        level == IN_RUN && **at == '[' && g_strv_contains(outline->long_lists, key->valuestring);
-    Level inner = level == IN_FILE && g_str_equal(key->valuestring, "runs") ? IN_RUNS : IN_VALUE;
+    gboolean is_long = (level == IN_RUN || level == IN_STACKS) && **at == '[' &&
+                       g_strv_contains(outline->long_lists, key->valuestring);
+    Level inner = level == IN_FILE && g_str_equal(key->valuestring, "runs")         ? IN_RUNS
+                  : level == IN_RUN && g_str_equal(key->valuestring, "call_stacks") ? IN_STACKS
+                                                                                    : IN_VALUE;
     cJSON *value = is_long ? leave_for_later(at) : parse_level(outline, at, inner, error);
     return value && cJSON_AddItemToObject(object, key->valuestring, value);
 }

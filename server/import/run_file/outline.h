@@ -5,9 +5,10 @@
 
 typedef struct {
     const char *text;
-    const char *const *long_lists; /* the keys of a run's lists that are left for later, ending with NULL */
-    const char *fault;             /* where the text was found not to be JSON */
-    gsize items;                   /* parsed so far, outside those lists */
+    const char *const
+        *long_lists;   /* the keys of a run's or its stacks' lists to leave for later, then NULL */
+    const char *fault; /* where the text was found not to be JSON */
+    gsize items;       /* parsed so far, outside those lists */
 } Outline;
 
 /* Returns the document, which the caller frees, with a cJSON_Raw in place of each long list. */

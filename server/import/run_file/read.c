@@ -80,6 +80,11 @@ static const Shape THREAD_TIME = {"a pair of a thread's position and its seconds
     }
 #define LIST_OF(shape) (&(const Shape){"a list", cJSON_IsArray, NULL, &(shape)})
 
+/* The elements of these are parsed and checked as they are read. */
+static const char *const LONG_LISTS[] = {"thread_list", "functions", "loops", "source_functions",
+                                         "sites",       "calls",     NULL};
+static const Shape LONG_LIST = {"a list", cJSON_IsRaw};
+
 static const Shape CATEGORIES = OBJECT({NULL, &NUMBER_SHAPE});
 static const Shape REGION = OBJECT({"file", &TEXT_SHAPE}, {"first_line", &COUNT}, {"last_line", &COUNT});
 static const Shape CODE_LINE =
@@ -103,9 +108,9 @@ static const Shape SITE = OBJECT({"source_function", &COUNT}, {"file", &TEXT_SHA
 static const Shape CALL = OBJECT({"site", &COUNT}, {"callee", &COUNT}, {"count", &NUMBER_SHAPE},
                                  {"value", &NUMBER_SHAPE}, {"recursive", &FLAG});
 static const Shape CALL_STACKS =
-    OBJECT({"whole", &NUMBER_SHAPE}, {"value_s", &NUMBER_SHAPE}, {"source_functions", LIST_OF(ROUTINE)},
-           {"sites", LIST_OF(SITE)}, {"nodes", LIST_OF(TEXT_SHAPE)}, {"values", LIST_OF(TEXT_SHAPE)},
-           {"calls", LIST_OF(CALL)});
+    OBJECT({"whole", &NUMBER_SHAPE}, {"value_s", &NUMBER_SHAPE}, {"source_functions", &LONG_LIST},
+           {"sites", &LONG_LIST}, {"nodes", LIST_OF(TEXT_SHAPE)}, {"values", LIST_OF(TEXT_SHAPE)},
+           {"calls", &LONG_LIST});
 
 static const Shape STREAM =
     OBJECT({"kind", &TEXT_SHAPE}, {"stride_bytes", &NUMBER_SHAPE}, {"bytes", &NUMBER_SHAPE},
@@ -156,10 +161,6 @@ static const MemberShape ROW_MEMBERS[] = {
     {NULL, NULL},
 };
 static const Shape ROW = {"an object", cJSON_IsObject, ROW_MEMBERS};
-
-/* The elements of these are parsed and checked as they are read. */
-static const char *const LONG_LISTS[] = {"thread_list", "functions", "loops", NULL};
-static const Shape LONG_LIST = {"a list", cJSON_IsRaw};
 
 static const MemberShape RUN_MEMBERS[] = {
 #define TEXT(field) {#field, &TEXT_SHAPE},
@@ -417,6 +418,15 @@ static gboolean read_lists(const cJSON *object, Reading *reading, GError **error
            outline_visit(reading->outline, loops, read_loop, reading, error) && link_parents(reading, error);
 }
 
+static gboolean check_in_stacks(gpointer reading, const cJSON *element, StacksList list, guint position,
+                                GError **error) {
+    static const Shape *const SHAPES[] = {
+        [LIST_OF_ROUTINES] = &ROUTINE, [LIST_OF_SITES] = &SITE, [LIST_OF_CALLS] = &CALL};
+    PathStep to_stacks = {NULL, "call_stacks", 0}, to_list = {&to_stacks, STACKS_LIST_KEYS[list], 0};
+    return check_shape(element, SHAPES[list], &(PathStep){&to_list, NULL, position},
+                       ((Reading *)reading)->unknown, error);
+}
+
 /* Leaves out empty texts and repeats. */
 static void read_texts(const cJSON *object, const char *key, Run *run, GPtrArray *texts) {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -446,7 +456,7 @@ static gboolean read_run(Outline *outline, const cJSON *object, Run *run, GStrin
     g_autoptr(GArray) parents = g_array_new(FALSE, FALSE, sizeof(double));
     Reading reading = {outline, run, unknown, functions, loops, parents};
     return read_lists(object, &reading, error) &&
-           read_call_stacks(json_get(object, "call_stacks"), run, error);
+           read_call_stacks(outline, json_get(object, "call_stacks"), run, check_in_stacks, &reading, error);
 }
 
 static gboolean check_version(const cJSON *root, GError **error) {

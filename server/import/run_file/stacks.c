@@ -4,15 +4,22 @@
 
 #include "base/containers.h"
 #include "base/error.h"
+#include "model/stated_limits.h"
 
 enum {
     RECORDS_PER_TEXT = 64
 };
 
+const char *const STACKS_LIST_KEYS[] = {
+    [LIST_OF_ROUTINES] = "source_functions", [LIST_OF_SITES] = "sites", [LIST_OF_CALLS] = "calls"};
+
 /* From positions in the file's lists to indexes of the stacks, which hold equal entries once. */
 typedef struct {
     Stacks *stacks;
     GArray *routines, *sites, *nodes; /* guint */
+    CheckElement check;
+    gpointer check_data;
+    StacksList list; /* being read */
 } StacksReading;
 
 static void note_index(GArray *indexes, guint index) {
@@ -25,31 +32,52 @@ static guint index_at(const GArray *indexes, double position) {
                                                     : NO_INDEX;
 }
 
-static void read_routines_and_sites(const cJSON *object, StacksReading *reading) {
-    const cJSON *item;
-    cJSON_ArrayForEach(item, json_get(object, "source_functions")) {
-        Routine routine = {json_get_text(item, "module"),    json_get_text(item, "name"),
-                           json_get_text(item, "file"),      json_get_count(item, "line"),
-                           json_get_flag(item, "borrowed"),  json_get_text(item, "text"),
-                           json_get_count(item, "text_line")};
-        note_index(reading->routines, stacks_routine(reading->stacks, routine));
+static void add_routine(StacksReading *reading, const cJSON *item) {
+    Routine routine = {json_get_text(item, "module"),    json_get_text(item, "name"),
+                       json_get_text(item, "file"),      json_get_count(item, "line"),
+                       json_get_flag(item, "borrowed"),  json_get_text(item, "text"),
+                       json_get_count(item, "text_line")};
+    note_index(reading->routines, stacks_routine(reading->stacks, routine));
+}
+
+static void add_site(StacksReading *reading, const cJSON *item) {
+    CallSite site = {index_at(reading->routines, json_get_number(item, "source_function")),
+                     json_get_text(item, "file"),
+                     json_get_count(item, "line"),
+                     (guint)json_get_count(item, "function"),
+                     (guint)json_get_count(item, "loop"),
+                     json_get_flag(item, "inlined")};
+    note_index(reading->sites, stacks_site(reading->stacks, site));
+}
+
+static void add_call(StacksReading *reading, const cJSON *item) {
+    stacks_add_call(reading->stacks,
+                    (CallEdge){index_at(reading->sites, json_get_number(item, "site")),
+                               index_at(reading->routines, json_get_number(item, "callee")),
+                               json_get_number(item, "count"), json_get_number(item, "value"),
+                               json_get_flag(item, "recursive")});
+}
+
+static gboolean read_element(const cJSON *element, guint position, gpointer data, GError **error) {
+    static void (*const ADD[])(StacksReading *, const cJSON *) = {
+        [LIST_OF_ROUTINES] = add_routine, [LIST_OF_SITES] = add_site, [LIST_OF_CALLS] = add_call};
+    StacksReading *reading = data;
+    if (!reading->check(reading->check_data, element, reading->list, position, error))
+        return FALSE;
+    ADD[reading->list](reading, element);
+    return stacks_check_size(reading->stacks, error);
+}
+
+static gboolean read_objects(Outline *outline, const cJSON *object, StacksReading *reading, GError **error) {
+    for (reading->list = 0; reading->list < STACKS_LIST_COUNT; reading->list++) {
+        const cJSON *list = json_get(object, STACKS_LIST_KEYS[reading->list]);
+        if (outline_length(list) > LIMIT_STACK_NODES)
+            return fail(error, ERROR_LIMIT, "call_stacks.%s is past the call tree limit of %d.", list->string,
+                        LIMIT_STACK_NODES);
+        if (!outline_visit(outline, list, read_element, reading, error))
+            return FALSE;
     }
-    cJSON_ArrayForEach(item, json_get(object, "sites")) {
-        CallSite site = {index_at(reading->routines, json_get_number(item, "source_function")),
-                         json_get_text(item, "file"),
-                         json_get_count(item, "line"),
-                         (guint)json_get_count(item, "function"),
-                         (guint)json_get_count(item, "loop"),
-                         json_get_flag(item, "inlined")};
-        note_index(reading->sites, stacks_site(reading->stacks, site));
-    }
-    cJSON_ArrayForEach(item, json_get(object, "calls")) {
-        stacks_add_call(reading->stacks,
-                        (CallEdge){index_at(reading->sites, json_get_number(item, "site")),
-                                   index_at(reading->routines, json_get_number(item, "callee")),
-                                   json_get_number(item, "count"), json_get_number(item, "value"),
-                                   json_get_flag(item, "recursive")});
-    }
+    return TRUE;
 }
 
 static void add_node(StacksReading *reading, const double *numbers) {
@@ -84,7 +112,8 @@ static gboolean read_records(const cJSON *object, const char *key, guint width, 
     return TRUE;
 }
 
-gboolean read_call_stacks(const cJSON *object, Run *run, GError **error) {
+gboolean read_call_stacks(Outline *outline, const cJSON *object, Run *run, CheckElement check,
+                          gpointer check_data, GError **error) {
     static const char *const KINDS[] = {STACKS_SOURCE, STACKS_SYMBOLS, STACKS_INLINING, STACKS_EDGES, NULL};
     if (!cJSON_IsObject(object))
         return TRUE;
@@ -95,13 +124,13 @@ gboolean read_call_stacks(const cJSON *object, Run *run, GError **error) {
     g_autoptr(GArray) routines = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GArray) nodes = g_array_new(FALSE, FALSE, sizeof(guint));
-    StacksReading reading = {run_begin_stacks(run, run->stacks), routines, sites, nodes};
+    StacksReading reading = {run_begin_stacks(run, run->stacks), routines, sites, nodes, check, check_data};
     reading.stacks->whole = json_get_number(object, "whole");
     double value_s = json_get_number(object, "value_s");
     reading.stacks->value_s = value_s > 0 ? value_s : MISSING;
     note_index(nodes, ROOT_NODE);
-    read_routines_and_sites(object, &reading);
-    return read_records(object, "nodes", 2, &reading, add_node, error) &&
+    return read_objects(outline, object, &reading, error) &&
+           read_records(object, "nodes", 2, &reading, add_node, error) &&
            read_records(object, "values", 3, &reading, add_value, error);
 }
 

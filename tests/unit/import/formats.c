@@ -1,7 +1,9 @@
 #include <string.h>
 
 #include "import/importing.h"
+#include "import/run_file/write.h"
 #include "model/source_view.h"
+#include "model/stated_limits.h"
 
 UNIT_TEST(fixtures) {
     static const char *const FIXTURES[] = {
@@ -55,6 +57,18 @@ UNIT_TEST(cold_lines_of_a_huge_file_count_towards_their_function) {
     g_assert_cmpuint(run->call_stacks->sites->len, <, LINES);
     g_assert_cmpint(site_at(run->call_stacks, run->call_stacks->sites->len - 1)->line, ==, 7);
     assert_warned(run, "count only towards their function");
+}
+
+UNIT_TEST(a_run_with_very_many_calls_comes_back_from_its_run_file) {
+    const guint calls = LIMIT_ROW_ITEMS / 14;
+    g_autoptr(GString) text = g_string_new("events: Ir\nfl=a.c\nfn=leaf\n1 9\nfn=main\ncfn=leaf\n");
+    for (guint call = 0; call < calls; call++)
+        g_string_append(text, "calls=1 1\n+1 0\n");
+    g_autoptr(Report) report = import_text("pasted", text->str);
+    g_autoptr(GBytes) file = run_file_write(report_run(report, 0));
+    g_autofree char *json = g_strndup(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
+    g_autoptr(Report) again = import_text("pasted", json);
+    g_assert_cmpuint(report_run(again, 0)->call_stacks->calls->len, ==, calls);
 }
 
 UNIT_TEST(a_long_path_on_many_lines_is_past_the_limit_on_text) {
