@@ -135,30 +135,12 @@ static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
         save_symbol(saving->symbols, row);
 }
 
-/* Functions are saved in no order of memory, so each would wait for its row and then for its name. */
-static void look_ahead(const GPtrArray *rows, guint at) {
-    enum {
-        AHEAD = 8,
-        CACHE_LINE = 64
-    };
-    if (at + 2 * AHEAD >= rows->len)
-        return;
-    for (gsize offset = 0; offset <= sizeof(Row) + FUNCTION_METRIC_COUNT * sizeof(double);
-         offset += CACHE_LINE)
-        __builtin_prefetch((const char *)rows->pdata[at + 2 * AHEAD] + offset);
-    const char *name = ((const Row *)rows->pdata[at + AHEAD])->name;
-    for (gsize offset = 0; name && offset <= 2 * CACHE_LINE; offset += CACHE_LINE)
-        __builtin_prefetch(name + offset);
-}
-
 static void save_table(Saving *saving, const char *into, const char *own_columns, RowKind kind,
                        const GPtrArray *rows) {
     g_autofree char *columns = g_strconcat(own_columns, metric_columns(kind), NULL);
     BulkInsert *insert = bulk_insert_new(saving->transaction, into, columns);
-    for (guint i = 0; i < rows->len && !transaction_failed(saving->transaction); i++) {
-        look_ahead(rows, i);
+    for (guint i = 0; i < rows->len && !transaction_failed(saving->transaction); i++)
         save_row(saving, insert, g_ptr_array_index(rows, i));
-    }
     bulk_insert_finish(insert);
 }
 
