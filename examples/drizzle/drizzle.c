@@ -9,14 +9,14 @@ enum {
     CELLS = 1000,
     GAUGES = 16,
     MINUTES = 128,
-    FIELDS = 1 << 16
+    FIELDS = 1 << 19
 };
 
 static double height[DROPS], fall[DROPS];
 static double water[CELLS], density[CELLS], radius[CELLS], mass[CELLS];
 static double east[CELLS], north[CELLS], wind[CELLS];
 static float rain[GAUGES][MINUTES], mean_rain[GAUGES][MINUTES];
-static int soak[FIELDS], flooded[FIELDS + 1];
+static unsigned char soak[FIELDS], flooded[FIELDS + 1];
 
 #define KERNEL __attribute__((noinline)) static
 
@@ -54,11 +54,11 @@ KERNEL void smooth_gauges(void) {
     }
 }
 
-KERNEL int list_flooded(int level) {
+KERNEL int list_flooded(long level) {
     int count = 0;
     for (int field = 0; field < FIELDS; field++) {
         if (soak[field] > level)
-            flooded[count++] = field;
+            flooded[count++] = soak[field];
     }
     return count;
 }
@@ -77,19 +77,20 @@ int main(int argc, char **argv) {
         rain[cell % GAUGES][cell / GAUGES] = (float)next_random();
     }
     for (int field = 0; field < FIELDS; field++)
-        soak[field] = next_random();
+        soak[field] = next_random() % 256;
     for (long step = 0; step < steps; step++) {
         move_drops(0.01);
         for (int part = 0; part < 5000; part++)
             find_density(3 + part);
+        floods += list_flooded(100 + step % 8);
         for (int part = 0; part < 300; part++)
             weigh_drops();
+        floods += list_flooded(120 + step % 8);
         for (int part = 0; part < 2000; part++)
             measure_wind();
         for (int part = 0; part < 2000; part++)
             smooth_gauges();
-        for (int level = 400; level < 600; level += 10)
-            floods += list_flooded(level);
+        floods += list_flooded(140 + step % 8);
     }
     printf("height %.0f, density %.3f, mass %.0f, wind %.0f, rain %.0f, floods %ld from %d\n", height[0],
            density[0], mass[0], wind[0], mean_rain[0][9], floods, flooded[0]);
