@@ -2,14 +2,14 @@
 
 #define OUTLINE                                                                                              \
     "id, function_count, name, project, date, imported_at, commit_id, branch, executable, command, cpu,"     \
-    " compiler, flags, unit, tool, profiled_s, wall_s, threads, processes, nodes, amount"
+    " compiler, flags, unit, tool, stacks, profiled_s, wall_s, threads, processes, nodes, amount"
 #define LATEST_FIRST " ORDER BY coalesce(date, imported_at) DESC, id DESC"
 
 static Run *read_outline(sqlite3_stmt *select) {
     Run *run = run_new();
     const char **texts[] = {&run->name,   &run->project,    &run->date,    &run->imported_at, &run->commit_id,
                             &run->branch, &run->executable, &run->command, &run->cpu,         &run->compiler,
-                            &run->flags,  &run->unit,       &run->tool};
+                            &run->flags,  &run->unit,       &run->tool,    &run->stacks};
     double *numbers[] = {&run->profiled_s, &run->wall_s, &run->threads,
                          &run->processes,  &run->nodes,  &run->amount};
     int column = 0;

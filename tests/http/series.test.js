@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startServer } from './harness.js';
 import { clusterRun, nightlyRuns, plainTable, scalingRuns } from './series-runs.js';
+import { runWithStacks } from './stacks-run.js';
 
 const rounded = (value) => (typeof value === 'number' ? Math.round(value * 100) / 100 : value);
 const pick = (rows, ...keys) => rows.map((row) => keys.map((key) => rounded(row[key])));
@@ -157,4 +158,22 @@ test('history and search', async (t) => {
     await assertRefused(server, `/history?project=tide&function=${ids[0]}:f0`, 404, /no function/);
     await assertRefused(server, '/search', 400, /q=/);
   });
+});
+
+/** `flux` is inlined, and one thread has `serial` seconds of it. `main` is the only symbol. */
+const inlinedRun = (threads, serial, day) => runWithStacks([
+  ['main:5 +step:21 +flux:31', serial, 0],
+  ...Array.from({ length: threads }, (_, thread) => ['main:5 +step:22', 4 / threads, thread]),
+], { name: `${threads} threads`, date: `2026-01-0${day}`, thread_list: Array.from({ length: threads }, (_, at) => ({ name: `${at}` })) });
+
+test('scaling and history follow a function that was inlined', async (t) => {
+  const server = await startServer(t);
+  const [one] = await server.add('a.json', inlinedRun(1, 2, 1));
+  const [four] = await server.add('b.json', inlinedRun(4, 3, 2));
+  await server.add('c.csv', 'name,time\nflux,9\n');
+  const { rows: losses } = await server.get(`/scaling?runs=${one},${four}`);
+  assert.deepEqual(pick(losses.slice(0, 1), 'name', 'lost_s', 'cause'), [['flux', 2.5, 'serial']]);
+
+  const { rows } = await server.get(`/history?project=default&basis=longest&function=${one}:${losses[0].row.key}`);
+  assert.deepEqual(rows.map((row) => row.time_s).sort(), [2, 3, null].sort());
 });

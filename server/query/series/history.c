@@ -45,7 +45,9 @@ static gboolean trace_batch(Trace *trace, GError **error) {
         gboolean has_total = is_known(trace->next->time_s);
         trace->next->time_s = MISSING;
         point_of[comparison->runs->len] = trace->next;
-        if (run->function_count && has_total &&
+        gboolean has_such_rows =
+            trace->function->is_by_source ? run->stacks != NULL : run->function_count > 0;
+        if (has_such_rows && has_total &&
             !comparison_add_stored(comparison, trace->store, run->id, FALSE, error))
             return FALSE;
     }
@@ -79,8 +81,14 @@ static cJSON *trace_function(const Request *request, const char *reference, Hist
                                 : NULL;
     if (!anchor)
         return NULL;
-    Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, anchor, run_find_row(anchor, parts[1]),
+    gboolean by_source = anchor->stacks && parts[1][0] == 's';
+    g_autoptr(Run) rows =
+        by_source ? store_load_source_view(request->store, anchor->id, SOURCE_OWN, error) : run_ref(anchor);
+    if (!rows)
+        return NULL;
+    Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, rows, run_find_row(rows, parts[1]),
                    points,         points + count};
+    trace.options.functions = by_source ? FUNCTIONS_SOURCE : FUNCTIONS_SYMBOLS;
     trace.options.basis = basis;
     if (!trace.function || trace.function->kind != ROW_FUNCTION) {
         fail(error, ERROR_NOT_FOUND, "Run %s has no function with the key \"%s\".", parts[0], parts[1]);

@@ -198,8 +198,10 @@ static gboolean load_page(gconstpointer state, const GArray *indices, GError **e
 static gboolean add_uneven_times(const LossList *list, GError **error) {
     const Column *column = comparison_column(list->comparison, list->focus);
     for (guint position = column->first; position < column->first + column->count; position++) {
-        const Run *compared = comparison_run(list->comparison, position);
-        g_autoptr(Run) run = store_load_run(list->request->store, compared->id, LOAD_ROWS, error);
+        Run *compared = comparison_run(list->comparison, position);
+        g_autoptr(Run) run = comparison_needs_rows(&list->comparison->options)
+                                 ? run_ref(compared)
+                                 : store_load_run(list->request->store, compared->id, LOAD_ROWS, error);
         if (!run)
             return FALSE;
         if (run->revision != compared->revision)

@@ -1,5 +1,4 @@
 /* What limits a loop: its words and colours, wherever it is shown. */
-import { OTHER_COLOR } from '../colors.js';
 import { h } from '../dom.js';
 
 /** Shades of one hue where the processor waits, and of grey where it is busy: neither is a category's colour. */
@@ -18,7 +17,7 @@ export const LIMITS = {
   front_end: { label: 'Front end', help: 'Has more instructions than can be issued any faster.', color: busy(40) },
 };
 
-export const UNKNOWN_LIMIT = { label: 'Not known', help: 'A loop’s page says why.', color: OTHER_COLOR };
+export const UNKNOWN_LIMIT = { label: 'Not known', help: 'A loop’s page says why.', color: busy(12) };
 export const LIMIT_HELP = 'What holds the loop back. “In L1” marks ONE View’s model, which takes all data to be in the L1 cache.';
 
 /**

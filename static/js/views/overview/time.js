@@ -138,7 +138,7 @@ function limitBar({ id }, limits) {
     const link = href('loops', { run: id, limited_by: limit });
     return { label, title: `${label}. ${help}`, value: coverage, color, values: values.filter(([, text]) => text), href: link };
   });
-  const rest = { label: 'Elsewhere', value: parts.reduce((left, { value }) => left - value, 100), color: 'var(--border)' };
+  const rest = { label: 'Elsewhere', value: parts.reduce((left, { value }) => left - value, 100), color: OTHER_COLOR };
   const shown = [...parts, rest].filter(({ value }) => value >= LEAST_CATEGORY_PERCENT);
   const title = limits[0].limit_basis === 'l1_model' ? 'By what limits its loops, modelled with all data in L1' : 'By what limits its loops';
   const bar = shareBar({ label: 'Time by what limits loops', axis: { label: 'Share', unit: '%' }, parts: shown });
