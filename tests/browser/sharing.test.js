@@ -3,7 +3,7 @@ import test from 'node:test';
 import { withTokens } from '../http/samples.js';
 import { openPage, queryOf, settled, startServer } from './harness.js';
 
-const selectedRow = (page) => page.locator('.grid-window [role="row"][aria-selected="true"]').textContent();
+const selectedRow = (page) => page.locator('.grid-window [role="row"][aria-selected="true"]').getByRole('gridcell').first().textContent();
 
 test('a copied link shows a fresh browser the same selected loop, and lets it change nothing', async (t) => {
   const server = await withTokens(await startServer(t, { args: ['--auth', '--examples', '--base-path', '/team'] }));
