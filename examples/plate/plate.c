@@ -56,7 +56,7 @@ static double hottest(const Strip *strip) {
 static void *warm_rows(int rows) {
     double(*cells)[COLUMNS] = malloc((size_t)rows * sizeof *cells);
     if (!cells)
-        MPI_Abort(MPI_COMM_WORLD, 1);
+        exit(MPI_Abort(MPI_COMM_WORLD, 1));
     for (int i = 0; i < rows; i++)
         for (int j = 0; j < COLUMNS; j++)
             cells[i][j] = 293;

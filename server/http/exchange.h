@@ -32,9 +32,9 @@ typedef struct {
     RouteAccess access;
     Query query;
     BodyKind body;
-    gboolean (*serve)(Exchange *exchange,
-                      GError **error); /* in place of a query, for what is about the server */
-    gboolean is_costly;                /* it may load much that no other request shares: see places.h */
+    gboolean is_costly; /* it may load much that no other request shares: see places.h */
+    /* In place of a query, for what is about the server. */
+    gboolean (*serve)(Exchange *exchange, GError **error);
 } Route;
 
 typedef enum {

@@ -263,14 +263,15 @@ static int back_reference(const char *at) {
 static gboolean is_safe_to_demangle(const char *name) {
     double length = 0, longest[LONGEST_MANGLED];
     int references = 0, known = 0;
-    for (const char *at = name; *at; at++, length++) {
+    for (const char *at = name; *at; at++) {
         int number = back_reference(at);
-        if (number < 0)
-            continue;
-        references++;
-        while (*at == 'S' && known <= number)
-            longest[known++] = length;
-        length += *at == 'S' ? longest[number] : length;
+        if (number >= 0) {
+            references++;
+            while (*at == 'S' && known <= number)
+                longest[known++] = length;
+            length += *at == 'S' ? longest[number] : length;
+        }
+        length++;
     }
     return references <= FEW_BACK_REFERENCES || length <= LONGEST_DEMANGLED;
 }

@@ -99,7 +99,7 @@ static int by_sort_field(gconstpointer a, gconstpointer b, gpointer query) {
     const ListEntry *left = a, *right = b;
     int direction = ((const ListQuery *)query)->descending ? -1 : 1;
     if (left->text && right->text)
-        return direction * strcasecmp(left->text, right->text);
+        return direction > 0 ? strcasecmp(left->text, right->text) : strcasecmp(right->text, left->text);
     if (left->text || right->text)
         return left->text ? -1 : 1;
     double left_number = known_or(direction * left->number, INFINITY);

@@ -60,9 +60,10 @@ static LineCost *line_at(Tallies *tallies, const char *file, int line) {
 
 /* `sampled` is where the stack ends, if that is in the function itself. */
 static void add_to_line(Tallies *tallies, const CallSite *site, const CallSite *sampled, double total) {
+    int line = site->line;
     double own = sampled ? total : 0;
-    if (site->line) {
-        LineCost *cost = line_at(tallies, site->file, site->line);
+    if (line) {
+        LineCost *cost = line_at(tallies, site->file, line);
         cost->own += own;
         cost->total += total;
     }
@@ -97,11 +98,12 @@ static void tally_stacks(Tallies *tallies, guint thread) {
         if (!innermost[node] || own[node] == 0)
             continue;
         const CallSite *reached = node_site(stacks, innermost[node]);
-        const CallSite *callee = next[node] ? node_site(stacks, next[node]) : NULL;
-        add_to_line(tallies, reached, callee ? NULL : node_site(stacks, node), own[node]);
-        if (callee)
-            add_neighbour(&tallies->callees,
-                          (Neighbour){callee->routine, reached, own[node], MISSING, callee->is_inlined});
+        add_to_line(tallies, reached, next[node] ? NULL : site, own[node]);
+        if (!next[node])
+            continue;
+        const CallSite *callee = node_site(stacks, next[node]);
+        add_neighbour(&tallies->callees,
+                      (Neighbour){callee->routine, reached, own[node], MISSING, callee->is_inlined});
     }
 }
 

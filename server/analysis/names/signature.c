@@ -59,10 +59,8 @@ static const char *skip_brackets(const char *text, const char *at) {
 }
 
 /* Whether what ends at `at` is a scope, as in "(anonymous namespace)::f" and "f(int) const::{lambda()#1}". */
-static const char *scope_continues(const char *at) {
-    if (g_str_has_prefix(at, " const"))
-        at += strlen(" const");
-    return g_str_has_prefix(at, "::") ? at : NULL;
+static gboolean is_scope(const char *at) {
+    return g_str_has_prefix(at, "::") || g_str_has_prefix(at, " const::");
 }
 
 /* Go writes a method as "flate.(*compressor).reset". */
@@ -76,8 +74,8 @@ Signature signature_parse(const char *text) {
         const char *next = skip_operator(text, at);
         if (next == at)
             next = strchr("(<[{", *at) ? skip_brackets(text, at) : at + 1;
-        if (*at == '(' && scope_continues(next))
-            next = scope_continues(next);
+        if (*at == '(' && is_scope(next))
+            next += strcspn(next, ":");
         else if (*at == '(' && at > name && !is_receiver(text, at) &&
                  strncmp(name, "decltype", strlen("decltype")) != 0)
             break;

@@ -8,4 +8,4 @@ OriginalsWriter *originals_begin(const GPtrArray *originals, GString *out);
 void originals_writer_free(OriginalsWriter *writer);
 
 /* Returns FALSE once it has written the end, or with `error` set. */
-gboolean originals_write_more(gpointer writer, GError **error);
+gboolean originals_write_more(gpointer state, GError **error);

@@ -170,6 +170,7 @@ void cube_add_row(const CubeValues *values, guint row, double factor, double *su
     if (values->positions[row] == NO_INDEX)
         return;
     guint size = values->type->size;
+    double range = ldexp(1, 8 * (int)size);
     const guint8 *at = g_bytes_get_data(values->numbers, NULL);
     at += (gsize)values->positions[row] * values->locations * size;
     for (guint i = 0; i < values->locations; i++, at += size) {
@@ -177,8 +178,8 @@ void cube_add_row(const CubeValues *values, guint row, double factor, double *su
         double value = (double)bits;
         if (values->type->kind == CUBE_REAL)
             memcpy(&value, &bits, sizeof value);
-        else if (values->type->kind == CUBE_SIGNED && bits >> (8 * size - 1))
-            value = -(double)(~bits << (64 - 8 * size) >> (64 - 8 * size)) - 1;
+        else if (values->type->kind == CUBE_SIGNED && value >= range / 2)
+            value = size == sizeof bits ? (double)(gint64)bits : value - range;
         else if (bits >> 63) /* a hardware counter that ran backwards */
             value = 0;
         sums[i] += isfinite(value) ? factor * value : 0;

@@ -52,5 +52,5 @@ enum {
 typedef struct PprofWriter PprofWriter;
 
 PprofWriter *pprof_begin(const Run *view, GString *out);
-gboolean pprof_write_more(gpointer writer, GError **error);
-void pprof_writer_free(gpointer writer);
+gboolean pprof_write_more(gpointer state, GError **error);
+void pprof_writer_free(gpointer state);

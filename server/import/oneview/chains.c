@@ -93,7 +93,7 @@ static guint node_above(Stacks *stacks, const char *outermost) {
 
 void chains_add(Chains *chains, const Row *row, double share, const GArray *callers) {
     Stacks *stacks = chains->stacks;
-    if (callers->len == 0 || !(share > 0) || !stacks_check_size(stacks, NULL))
+    if (!stacks || callers->len == 0 || !(share > 0) || !stacks_check_size(stacks, NULL))
         return;
     guint outermost = site_at(stacks, g_array_index(callers, guint, callers->len - 1))->routine;
     CalledPart part = {node_above(stacks, routine_at(stacks, outermost)->name), share};

@@ -175,7 +175,7 @@ static void add_or_hold(const Counter *counter, double weight) {
  * ordinary ones. */
 static void add_held(Profile *profile, gboolean measures_time) {
     const double absurd_ratio = 100;
-    const HeavySample *held = &g_array_index(profile->heaviest, HeavySample, 0);
+    const HeavySample *held = (const HeavySample *)(void *)profile->heaviest->data;
     guint count = profile->heaviest->len;
     for (guint i = 1; measures_time && i < count && 4 * i < profile->samples + count; i++)
         if (held[i - 1].weight > absurd_ratio * held[i].weight)

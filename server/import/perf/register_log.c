@@ -17,7 +17,7 @@ static gboolean is_kept(const RegisterLog *log, const RegisterSample *sample) {
 }
 
 static void halve(RegisterLog *log) {
-    RegisterSample *samples = &g_array_index(log->samples, RegisterSample, 0);
+    RegisterSample *samples = (RegisterSample *)(void *)log->samples->data;
     guint count = 0;
     log->halvings++;
     for (guint i = 0; i < log->samples->len; i++)

@@ -18,5 +18,5 @@ GBytes *run_file_write_rank(const Run *run, const char *rank);
  * the end. */
 typedef struct RunFileWriter RunFileWriter;
 RunFileWriter *run_file_begin(const Run *run, GString *out);
-gboolean run_file_write_more(gpointer file, GError **error);
+gboolean run_file_write_more(gpointer state, GError **error);
 void run_file_writer_free(RunFileWriter *file);

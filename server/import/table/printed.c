@@ -77,6 +77,7 @@ static gboolean read_rows(Table *table, const Layout *layout, const char *text, 
 Table *table_read_printed(const char *path, const char *text, GError **error) {
     g_autofree char *header = text_take_line(&text);
     const Layout *layout = layout_of(header);
+    g_return_val_if_fail(layout, NULL);
     g_autoptr(Table) table = table_new(path);
     table_add_row(table, 1);
     for (const char *const *title = layout->titles; *title; title++)
