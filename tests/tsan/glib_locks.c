@@ -22,6 +22,14 @@ void __wrap_g_cond_wait(GCond *condition, GMutex *mutex) {
     __tsan_acquire(mutex);
 }
 
+gboolean __real_g_cond_wait_until(GCond *condition, GMutex *mutex, gint64 end_time);
+gboolean __wrap_g_cond_wait_until(GCond *condition, GMutex *mutex, gint64 end_time) {
+    __tsan_release(mutex);
+    gboolean was_signalled = __real_g_cond_wait_until(condition, mutex, end_time);
+    __tsan_acquire(mutex);
+    return was_signalled;
+}
+
 gboolean __real_g_once_init_enter(void *location);
 gboolean __wrap_g_once_init_enter(void *location) {
     gboolean is_first = __real_g_once_init_enter(location);
