@@ -1,6 +1,9 @@
 #include "base/error.h"
 
-G_DEFINE_QUARK(loopscope_error, loopscope_error)
+/* G_DEFINE_QUARK keeps it in a variable that threads race for. */
+GQuark loopscope_error_quark(void) {
+    return g_quark_from_static_string("loopscope_error");
+}
 
 gboolean fail(GError **error, ErrorCode code, const char *format, ...) {
     va_list arguments;
