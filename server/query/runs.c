@@ -170,8 +170,9 @@ static gboolean set_trashed(Request *request, gboolean trashed, GError **error) 
     g_autoptr(Run) before = load_path_run(request, LOAD_SUMMARY, error);
     if (!before || !store_set_trashed(request->store, before->id, trashed, error))
         return FALSE;
-    g_autoptr(Run) after = load_path_run(request, LOAD_SUMMARY, error);
-    return after && reply_run(request, after, NULL);
+    /* The move is done, though someone may have emptied the trash since. */
+    g_autoptr(Run) after = load_path_run(request, LOAD_SUMMARY, NULL);
+    return reply_run(request, after ? after : before, NULL);
 }
 
 gboolean query_trash_run(Request *request, GError **error) {
