@@ -44,7 +44,9 @@ gboolean places_enter(Places *places, Exchange *exchange, GError **error) {
         return TRUE;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&places->lock);
     guint *taken = is_import(exchange) ? &places->imports : &places->costly;
-    while (is_import(exchange) ? *taken == LIMIT_IMPORTS_AT_ONCE : places->costly == LIMIT_COSTLY_AT_ONCE)
+    // NOLINTNEXTLINE(bugprone-branch-clone): the two limits happen to be equal
+    guint limit = is_import(exchange) ? LIMIT_IMPORTS_AT_ONCE : LIMIT_COSTLY_AT_ONCE;
+    while (*taken == limit)
         if (!wait_a_little(places, error))
             return FALSE;
     ++*taken;

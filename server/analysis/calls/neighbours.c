@@ -45,7 +45,7 @@ static void add_neighbour(NeighbourTally *tally, Neighbour call) {
     Neighbour *sum = tally_entry(tally, hash_mix(line_id(call.site->file, call.site->line), call.routine));
     if (sum->site) {
         call.value += sum->value;
-        call.count = known_or(call.count + sum->count, known_or(call.count, sum->count));
+        add_known(&call.count, sum->count);
         call.is_inlined &= sum->is_inlined;
     }
     *sum = call;
