@@ -3,6 +3,8 @@
 #include <string.h>
 #include <xxhash.h>
 
+#include "base/sort.h"
+
 static void make_room(IdMap *map, guint slot_count) {
     map->mask = slot_count - 1;
     map->slots = g_new0(guint32, slot_count);
@@ -28,4 +30,28 @@ void id_map_clear(IdMap *map) {
 
 guint64 hash_text(const char *text) {
     return XXH3_64bits(text, strlen(text));
+}
+
+static int by_signed_hash(gconstpointer a, gconstpointer b, gpointer hashes) {
+    guint left = *(const guint *)a, right = *(const guint *)b;
+    int order = COMPARE(((const gint64 *)hashes)[left], ((const gint64 *)hashes)[right]);
+    return order ? order : COMPARE(left, right);
+}
+
+/* A bucket for each range of hashes holds about one, which leaves little to sort. */
+guint *order_of_hashes(const guint64 *hashes, guint count) {
+    const guint64 sign = 1ULL << 63;
+    guint bits = g_bit_storage(count), buckets = 1U << bits;
+    g_autofree guint *ends = g_new0(guint, (gsize)buckets + 1);
+    for (guint i = 0; i < count; i++)
+        ends[((hashes[i] ^ sign) >> (64 - bits)) + 1]++;
+    for (guint bucket = 1; bucket < buckets; bucket++)
+        ends[bucket] += ends[bucket - 1];
+    guint *order = g_new0(guint, count + 1);
+    for (guint i = 0; i < count; i++)
+        order[ends[(hashes[i] ^ sign) >> (64 - bits)]++] = i;
+    for (guint bucket = 0, start = 0; bucket < buckets; start = ends[bucket++])
+        if (ends[bucket] - start > 1)
+            qsort_r(order + start, ends[bucket] - start, sizeof *order, by_signed_hash, (gpointer)hashes);
+    return order;
 }

@@ -61,3 +61,7 @@ static inline guint64 hash_mix(guint64 hash, guint64 value) {
 }
 
 guint64 hash_text(const char *text);
+
+/* Returns the positions of `hashes` in their rising order as signed numbers, which is SQLite's. Equal ones
+ * keep their order. The caller frees the result. */
+guint *order_of_hashes(const guint64 *hashes, guint count);

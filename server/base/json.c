@@ -3,45 +3,54 @@
 #include <math.h>
 #include <string.h>
 
-/* Writes `digits` with the last `decimals` of them after the point, and no trailing zeros. */
-static void format_scaled(char *out, gboolean negative, guint64 digits, int decimals) {
-    for (; decimals > 0 && digits % 10 == 0; decimals--)
-        digits /= 10;
-    char backwards[G_ASCII_DTOSTR_BUF_SIZE];
-    int length = 0;
-    for (; digits > 0 || length <= decimals; digits /= 10)
-        backwards[length++] = (char)('0' + digits % 10);
-    if (negative)
-        *out++ = '-';
-    while (length > 0) {
-        if (length == decimals)
-            *out++ = '.';
-        *out++ = backwards[--length];
+/* Writes `digits` with the last `decimals` of them after the point, and no trailing zeros. Returns the end.
+ */
+static char *format_scaled(char *out, guint64 digits, int decimals) {
+    enum {
+        MOST_DIGITS = 20
+    };
+    char text[2 * MOST_DIGITS], *end = text + MOST_DIGITS, *point = end - decimals, *start = end;
+    memset(text, '0', sizeof text);
+    for (; digits > 0; digits /= 100) {
+        guint pair = (guint)(digits % 100);
+        *--start = (char)('0' + pair % 10);
+        *--start = (char)('0' + pair / 10);
     }
-    *out = '\0';
+    start = MIN(start + (*start == '0'), point - 1);
+    while (end > point && end[-1] == '0')
+        end--;
+    /* Copies of a fixed size are single moves. */
+    memcpy(out, start, MOST_DIGITS);
+    out += point - start;
+    *out = '.';
+    memcpy(out + 1, point, MOST_DIGITS);
+    return end > point ? out + 1 + (end - point) : out;
 }
 
+#define NUMBER_BYTES 48
+
 /* printf was half the cost of a page of rows, so usual sizes are written here. Whole numbers, such as ids
- * and counts, are never rounded. */
-static void format_number(char out[G_ASCII_DTOSTR_BUF_SIZE], double number) {
+ * and counts, are never rounded. Returns the length. */
+static gsize format_number(char out[NUMBER_BYTES], double number) {
     double size = fabs(number), scale = 1;
-    if (size >= 1e15 || (size < 1e-9 && size > 0)) {
-        g_ascii_formatd(out, G_ASCII_DTOSTR_BUF_SIZE, "%.10g", number);
-        return;
-    }
+    if (size >= 1e15 || (size < 1e-9 && size > 0))
+        return strlen(g_ascii_formatd(out, NUMBER_BYTES, "%.10g", number));
     int decimals = 0;
-    gboolean is_whole = size == (double)(guint64)size;
+    gboolean is_whole = size == (double)(gint64)size;
     while (!is_whole && size * scale < 1e9) {
         scale *= 10;
         decimals++;
     }
-    format_scaled(out, number < 0, (guint64)llrint(size * scale), decimals);
+    *out = '-';
+    char *end = format_scaled(out + (number < 0), (guint64)llrint(size * scale), decimals);
+    *end = '\0';
+    return (gsize)(end - out);
 }
 
 cJSON *json_number(double number) {
     if (!isfinite(number))
         return cJSON_CreateNull();
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    char text[NUMBER_BYTES];
     format_number(text, number);
     cJSON *item = cJSON_CreateRaw(text);
     item->valuedouble = number;
@@ -49,9 +58,8 @@ cJSON *json_number(double number) {
 }
 
 void json_append_number(GString *out, double number) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    format_number(text, number);
-    g_string_append(out, text);
+    gsize start = out->len;
+    out->len = start + format_number(g_string_set_size(out, start + NUMBER_BYTES)->str + start, number);
 }
 
 void json_append_exact_number(GString *out, double number) {

@@ -32,7 +32,7 @@ gboolean pattern_matches(const char *pattern, const char *text, Capture *capture
         if (captured && !*text)
             return FALSE;
         const char *stop = *pattern ? text + captured : text + strlen(text), *rest, *end;
-        gboolean is_literal = *pattern && !strchr("*=#%^", *pattern);
+        gboolean is_literal = *pattern && !is_wildcard(*pattern);
         for (;; stop++) {
             if (is_literal && !(stop = strchr(stop, *pattern)))
                 return FALSE;

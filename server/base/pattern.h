@@ -25,9 +25,13 @@ const char *pattern_prefix(const char *pattern, const char *text);
 /* Whether `length` bytes of `text` are, in any letter case, one of `words`, as in "ms|msec". */
 gboolean is_one_of(const char *words, const char *text, gsize length);
 
-/* A quick no, which is the answer for most patterns of a list. Of the wildcards, only "^" is past "=". */
+static inline gboolean is_wildcard(char c) {
+    return c == '*' || c == '=' || c == '#' || c == '%' || c == '^';
+}
+
+/* A quick no, which is the answer for most patterns of a list. */
 static inline gboolean pattern_starts_otherwise(const char *pattern, const char *text) {
     while (*pattern == *text && (*pattern >= '_' || *pattern == '.'))
         pattern++, text++;
-    return *pattern != *text && *pattern > '=' && *pattern != '^';
+    return *pattern != *text && *pattern && !is_wildcard(*pattern);
 }

@@ -1,14 +1,18 @@
-#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/allocator.h"
 #include "cli/command.h"
 #include "cli/tokens.h"
 #include "http/daemon.h"
 #include "http/tokens.h"
 #include "import/import.h"
 #include "model/stated_limits.h"
+#include "query/compare/load.h"
+
+/* Otherwise a comparison's arrays go back to the kernel, and the next request faults them in again. */
+#define KEPT_BYTES (32U << 20)
 
 typedef struct {
     char *listen;
@@ -125,6 +129,7 @@ static gboolean serve_until_stopped(const Site *site, const ServeOptions *option
     pthread_sigmask(SIG_BLOCK, &stop, NULL); /* the daemon's threads inherit this */
     (void)signal(SIGPIPE, SIG_IGN);
 
+    prepare_for_comparisons(site->store);
     g_autoptr(Daemon) daemon = daemon_start(site, options->certificate, options->key, error);
     if (!daemon || !announce(site, error))
         return FALSE;
@@ -134,22 +139,12 @@ static gboolean serve_until_stopped(const Site *site, const ServeOptions *option
     return TRUE;
 }
 
-static void tune_allocator(void) {
-#ifdef M_ARENA_MAX
-    /* With a thread per connection, glibc would keep freed memory in up to eight arenas per core. */
-    mallopt(M_ARENA_MAX, 2);
-    /* Otherwise a comparison's arrays go back to the kernel, and the next request faults them in again. */
-    mallopt(M_MMAP_THRESHOLD, 16 << 20);
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
-#endif
-}
-
 static ExitStatus run_serve(int argc, char **argv, GError **error) {
     g_auto(ServeOptions) options = {0};
     g_auto(Site) site = {0};
     if (!parse_options(argc, argv, &options, error) || !configure(&options, &site, error))
         return EXIT_USAGE;
-    tune_allocator();
+    allocator_keep(KEPT_BYTES);
     if (!site_listen(&site, options.listen, options.share ? "0.0.0.0" : DEFAULT_HOST, DEFAULT_PORT, error))
         return EXIT_FAILED;
     site.store = command_open_store(error);

@@ -74,11 +74,11 @@ static gboolean read_text_table(Bundle *bundle, BundleFile *file, Report *report
     g_autofree char *text = bundle_read_text(bundle, file, report, error);
     if (!text)
         return FALSE;
-    make_plain(text);
+    gboolean has_lost_letters = strstr(make_plain(text), NOT_UTF8) != NULL;
     if (!(is_perf_report(text) ? perf_report_read(file->path, text, report, error)
                                : read_table(file->path, text, report, error)))
         return FALSE;
-    for (guint i = 0; i < report->runs->len; i++)
+    for (guint i = 0; has_lost_letters && i < report->runs->len; i++)
         warn_of_lost_letters(report_run(report, i));
     return TRUE;
 }

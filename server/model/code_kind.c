@@ -164,7 +164,7 @@ static gpointer collect_openings(gpointer unused G_GNUC_UNUSED) {
     gsize others = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
         for (const char *const *pattern = KINDS[i].linked; pattern && *pattern; pattern++)
-            if (strcspn(*pattern, "*=#%^") >= 2)
+            if (!is_wildcard((*pattern)[0]) && !is_wildcard((*pattern)[1]))
                 openings.pairs[opening_of(*pattern)] = TRUE;
             else
                 openings.others[others++] = *pattern;

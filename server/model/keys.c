@@ -24,27 +24,29 @@ void key_from_hash(char key[ROW_KEY_SIZE], char letter, guint64 hash) {
     key[KEY_DIGITS + 1] = '\0';
 }
 
-static void write_key(Row *row, guint64 hash) {
-    key_from_hash(row->key, row->kind == ROW_LOOP ? 'l' : 'f', hash);
+/* The part of a hash that its key shows. */
+static guint64 key_bits(guint64 hash) {
+    return hash & ((1ULL << 4 * KEY_DIGITS) - 1);
 }
 
 static void assign_keys(const GPtrArray *rows) {
-    /* From a key to how many later rows wanted it too. */
-    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    g_auto(IdMap) taken;
+    id_map_init(&taken, rows->len);
+    g_autofree guint *repeats = g_new0(guint, rows->len + 1); /* by key: how many later rows wanted it too */
+    g_autofree guint64 *identities = g_new(guint64, rows->len + 1);
     for (guint i = 0; i < rows->len; i++) {
         Row *row = g_ptr_array_index(rows, i);
         row->symbol_id = symbol_id(row->module, row->name);
-        guint64 identity = row->kind == ROW_LOOP ? mix(row->symbol_id, (guint64)row->number) : row->symbol_id;
-        write_key(row, identity);
-        gpointer first, repeats;
-        if (g_hash_table_lookup_extended(taken, row->key, &first, &repeats)) {
-            guint occurrence = GPOINTER_TO_UINT(repeats);
-            do
-                write_key(row, mix(identity, ++occurrence));
-            while (g_hash_table_contains(taken, row->key));
-            g_hash_table_insert(taken, first, GUINT_TO_POINTER(occurrence));
-        }
-        g_hash_table_insert(taken, row->key, GUINT_TO_POINTER(0));
+        identities[i] = row->kind == ROW_LOOP ? mix(row->symbol_id, (guint64)row->number) : row->symbol_id;
+    }
+    for (guint i = 0; i < rows->len; i++) {
+        Row *row = g_ptr_array_index(rows, i);
+        id_map_look_ahead(&taken, identities, i, rows->len);
+        guint64 hash = identities[i];
+        guint first = id_map_add(&taken, key_bits(hash));
+        while (taken.count == i)
+            id_map_add(&taken, key_bits(hash = mix(identities[i], ++repeats[first])));
+        key_from_hash(row->key, row->kind == ROW_LOOP ? 'l' : 'f', hash);
     }
 }
 

@@ -37,6 +37,8 @@ Run *run_new(void) {
     run->loops = g_ptr_array_new_with_free_func((GDestroyNotify)row_free);
     run->thread_list = g_ptr_array_new_with_free_func(thread_free);
     run->texts = g_string_chunk_new(1024);
+    id_map_init(&run->text_hashes, 0);
+    run->shared_texts = g_ptr_array_new();
     return run;
 }
 
@@ -54,23 +56,28 @@ static void run_clear(gpointer data) {
     g_clear_pointer(&run->categories, g_array_unref);
     g_clear_pointer(&run->call_stacks, stacks_unref);
     g_string_chunk_free(run->texts);
+    id_map_clear(&run->text_hashes);
+    g_ptr_array_unref(run->shared_texts);
 }
 
 void run_unref(Run *run) {
     g_atomic_rc_box_release_full(run, run_clear);
 }
 
-static const char *keep_text(Run *run, const char *text, gchar *(*insert)(GStringChunk *, const gchar *)) {
-    if (!text || !*text)
-        return NULL;
+static const char *keep_text(Run *run, const char *text) {
     if (g_utf8_validate(text, -1, NULL))
-        return insert(run->texts, text);
+        return g_string_chunk_insert(run->texts, text);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return insert(run->texts, valid);
+    return g_string_chunk_insert(run->texts, valid);
 }
 
 const char *run_text(Run *run, const char *text) {
-    return keep_text(run, text, g_string_chunk_insert_const);
+    if (!text || !*text)
+        return NULL;
+    guint index = id_map_add(&run->text_hashes, hash_text(text));
+    if (index == run->shared_texts->len)
+        g_ptr_array_add(run->shared_texts, (gpointer)keep_text(run, text));
+    return run->shared_texts->pdata[index];
 }
 
 void run_copy_fields(Run *run, const Run *from) {
@@ -93,8 +100,7 @@ static Row *add_row(Run *run, GPtrArray *rows, RowKind kind, const char *module)
 Row *run_add_function(Run *run, const char *module, const char *name) {
     Row *function = add_row(run, run->functions, ROW_FUNCTION, module);
     /* Function names hardly repeat, so they skip the table of shared texts. */
-    const char *kept = keep_text(run, name, g_string_chunk_insert);
-    function->name = kept ? kept : "";
+    function->name = name && *name ? keep_text(run, name) : "";
     run->function_count = run->functions->len;
     return function;
 }

@@ -2,6 +2,7 @@
  * on nobody changes it, so threads may share it. It knows nothing of its readers. */
 #pragma once
 
+#include "base/id_map.h"
 #include "model/row.h"
 
 typedef struct Stacks Stacks;
@@ -39,6 +40,8 @@ typedef struct {
     guint function_count;   /* these two are right even when the rows are not loaded */
     guint loop_count;
     GStringChunk *texts;
+    IdMap text_hashes;       /* of what run_text was given, and ... */
+    GPtrArray *shared_texts; /* what it returned */
 } Run;
 
 typedef struct {

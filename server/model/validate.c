@@ -1,5 +1,6 @@
 #include "model/validate.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -119,18 +120,18 @@ gboolean run_validate(const Run *run, GError **error) {
 /* No figure of a profile comes near this, and below it sums and squares stay finite. */
 #define LARGEST_FIGURE 1e18
 
-static gboolean is_in_range(MetricId metric, double value) {
-    /* Sums of rounded shares overshoot a little. */
-    double most = METRICS[metric].unit[0] == '%' ? 101 : LARGEST_FIGURE;
-    return value <= most && (METRICS[metric].unit[0] == 'x' ? value > 0 : value >= 0);
-}
-
 void run_drop_figures_out_of_range(Run *run) {
     gboolean dropped[METRIC_COUNT] = {FALSE};
+    double least[METRIC_COUNT], most[METRIC_COUNT];
+    for (MetricId metric = 0; metric < METRIC_COUNT; metric++) {
+        least[metric] = METRICS[metric].unit[0] == 'x' ? DBL_TRUE_MIN : 0;
+        /* Sums of rounded shares overshoot a little. */
+        most[metric] = METRICS[metric].unit[0] == '%' ? 101 : LARGEST_FIGURE;
+    }
     for (guint i = 0; i < run_row_count(run); i++) {
         Row *row = run_row(run, i);
-        for (MetricId metric = 0; metric < row_metric_count(row->kind); metric++) {
-            if (is_known(row->metrics[metric]) && !is_in_range(metric, row->metrics[metric])) {
+        for (MetricId metric = 0, count = row_metric_count(row->kind); metric < count; metric++) {
+            if (row->metrics[metric] < least[metric] || row->metrics[metric] > most[metric]) {
                 row->metrics[metric] = MISSING;
                 dropped[metric] = TRUE;
             }

@@ -54,43 +54,22 @@ Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
     return digest;
 }
 
-/* Ids are hashes, so a bucket for each range of them holds about one. The caller frees the result. */
-static gint64 *sorted_ids(const GArray *ids) {
-    guint bits = g_bit_storage(ids->len);
-    g_autofree guint *ends = g_new0(guint, (1UL << bits) + 1);
-    const guint64 *unsorted = (const guint64 *)(void *)ids->data, sign = 1ULL << 63;
-    for (guint i = 0; i < ids->len; i++)
-        ends[((unsorted[i] ^ sign) >> (64 - bits)) + 1]++;
-    for (gsize bucket = 1; bucket < 1UL << bits; bucket++)
-        ends[bucket] += ends[bucket - 1];
-    gint64 *sorted = g_new0(gint64, ids->len + 1);
-    for (guint i = 0; i < ids->len; i++)
-        sorted[ends[(unsorted[i] ^ sign) >> (64 - bits)]++] = (gint64)unsorted[i];
-    for (guint i = 1; i < ids->len; i++) {
-        gint64 id = sorted[i];
-        guint at = i;
-        for (; at > 0 && sorted[at - 1] > id; at--)
-            sorted[at] = sorted[at - 1];
-        sorted[at] = id;
-    }
-    return sorted;
-}
-
 /* In the table's order, so that each of its pages is read once. The next row is tried before a search. */
 gboolean store_visit_symbols(Store *store, const GArray *ids, SymbolVisitor visit, gpointer data,
                              GError **error) {
-    g_autofree gint64 *sorted = sorted_ids(ids);
+    g_autofree guint *order = order_of_hashes((const guint64 *)(void *)ids->data, ids->len);
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
     sqlite3_stmt *query = NULL;
     for (guint i = 0; i < ids->len; i++) {
-        if (!query || !db_next(transaction, query) || sqlite3_column_int64(query, 0) != sorted[i]) {
+        gint64 id = g_array_index(ids, gint64, order[i]);
+        if (!query || !db_next(transaction, query) || sqlite3_column_int64(query, 0) != id) {
             query = db_query(transaction, "SELECT id, module, name FROM symbols WHERE id >= ? ORDER BY id",
-                             "i", sorted[i]);
+                             "i", id);
             if (!db_next(transaction, query))
                 break;
         }
-        if (sqlite3_column_int64(query, 0) == sorted[i])
-            visit((guint64)sorted[i], db_text(query, 1), db_text(query, 2), data);
+        if (sqlite3_column_int64(query, 0) == id)
+            visit((guint64)id, db_text(query, 1), db_text(query, 2), data);
     }
     return transaction_commit(transaction, error);
 }

@@ -9,6 +9,7 @@ enum {
     BLOCK_BYTES = 128 << 10,
     LARGEST_BLOCK = 64 << 20,
     END_OF_ROW = 0xff,
+    QUICK_TO_READ = -5, /* a level of zstd */
 };
 
 struct PackedRows {
@@ -22,7 +23,7 @@ PackedRows *packed_rows_new(guint32 layout) {
     PackedRows *packed = g_new(PackedRows, 1);
     *packed = (PackedRows){layout, g_string_new(NULL),
                            g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref), ZSTD_createCCtx()};
-    ZSTD_CCtx_setParameter(packed->compressor, ZSTD_c_compressionLevel, -1);
+    ZSTD_CCtx_setParameter(packed->compressor, ZSTD_c_compressionLevel, QUICK_TO_READ);
     ZSTD_CCtx_setParameter(packed->compressor, ZSTD_c_checksumFlag, 1);
     return packed;
 }
@@ -73,9 +74,11 @@ void packed_rows_save(Transaction *transaction, PackedRows *packed, const Run *r
                (gint64)packed->layout, packed->blocks->pdata[i]);
 }
 
-/* Returns where the next row starts, or NULL if this one is broken. `*end` is a NUL. */
-static const guint8 *read_cells(const guint8 *at, const guint8 *end, DbValue *cells) {
+/* Returns where the next row starts, or NULL if this one is broken. `*end` is a NUL. `*width` grows to hold
+ * the cells that were set. */
+static const guint8 *read_cells(const guint8 *at, const guint8 *end, DbValue *cells, guint *width) {
     while (end - at > 2 && *at < MOST_PACKED_CELLS) {
+        *width = MAX(*width, *at + 1U);
         DbValue *cell = &cells[*at++];
         cell->type = *at++;
         if (cell->type == SQLITE_TEXT) {
@@ -93,11 +96,13 @@ static const guint8 *read_cells(const guint8 *at, const guint8 *end, DbValue *ce
 }
 
 static void visit_block(const GString *block, PackedRowVisitor visit, gpointer data) {
+    DbValue cells[MOST_PACKED_CELLS] = {{0}};
     for (const guint8 *at = (const guint8 *)block->str, *end = at + block->len; at && at < end;) {
-        DbValue cells[MOST_PACKED_CELLS] = {{0}};
         RowKind kind = *at == ROW_LOOP ? ROW_LOOP : ROW_FUNCTION;
-        if ((at = read_cells(at + 1, end, cells)))
+        guint width = 0;
+        if ((at = read_cells(at + 1, end, cells, &width)))
             visit(kind, cells, data);
+        memset(cells, 0, width * sizeof *cells);
     }
 }
 

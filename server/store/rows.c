@@ -1,10 +1,8 @@
 #include "store/rows.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/error.h"
-#include "base/sort.h"
 #include "model/detail.h"
 #include "model/evidence.h"
 #include "model/limit.h"
@@ -135,12 +133,31 @@ static void save_row(Saving *saving, BulkInsert *insert, const Row *row) {
         save_symbol(saving->symbols, row);
 }
 
+/* Functions are saved in the order of their hashes, so each, and its name, would be a wait for memory.
+ * GCC drops a call that only prefetches. */
+__attribute__((always_inline)) static inline void look_ahead(const GPtrArray *rows, guint at) {
+    enum {
+        AHEAD = 8,
+        CACHE_LINE = 64,
+    };
+    if (at + 2 * AHEAD >= rows->len)
+        return;
+    const char *later = rows->pdata[at + 2 * AHEAD], *name = ((const Row *)rows->pdata[at + AHEAD])->name;
+    for (gsize offset = 0; offset < sizeof(Row) + sizeof(double[FUNCTION_METRIC_COUNT]) + CACHE_LINE;
+         offset += CACHE_LINE)
+        __builtin_prefetch(later + offset);
+    for (gsize line = 0; name && line < 3; line++)
+        __builtin_prefetch(name + line * CACHE_LINE);
+}
+
 static void save_table(Saving *saving, const char *into, const char *own_columns, RowKind kind,
                        const GPtrArray *rows) {
     g_autofree char *columns = g_strconcat(own_columns, metric_columns(kind), NULL);
     BulkInsert *insert = bulk_insert_new(saving->transaction, into, columns);
-    for (guint i = 0; i < rows->len && !transaction_failed(saving->transaction); i++)
+    for (guint i = 0; i < rows->len && !transaction_failed(saving->transaction); i++) {
+        look_ahead(rows, i);
         save_row(saving, insert, g_ptr_array_index(rows, i));
+    }
     bulk_insert_finish(insert);
 }
 
@@ -198,23 +215,16 @@ static void save_threads(Transaction *transaction, const Run *run) {
     }
 }
 
-typedef struct {
-    gint64 symbol_id;
-    Row *row;
-} SymbolEntry;
-
-DEFINE_RISING_ORDER(by_symbol, SymbolEntry, symbol_id)
-
 /* The order of the keys of `functions` and `symbols`, in which each page is written once. */
 static GPtrArray *functions_by_symbol(const Run *run) {
     guint count = run->functions->len;
-    g_autofree SymbolEntry *entries = g_new(SymbolEntry, count + 1);
+    g_autofree guint64 *ids = g_new(guint64, count + 1);
     for (guint i = 0; i < count; i++)
-        entries[i] = (SymbolEntry){(gint64)run_function(run, i)->symbol_id, run_function(run, i)};
-    qsort(entries, count, sizeof *entries, by_symbol);
+        ids[i] = run_function(run, i)->symbol_id;
+    g_autofree guint *order = order_of_hashes(ids, count);
     GPtrArray *functions = g_ptr_array_sized_new(count);
     for (guint i = 0; i < count; i++)
-        g_ptr_array_add(functions, entries[i].row);
+        g_ptr_array_add(functions, run_function(run, order[i]));
     return functions;
 }
 

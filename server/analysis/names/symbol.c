@@ -77,10 +77,9 @@ static gsize copy_without(char *copy, const char *text, gsize length, char ignor
 }
 
 /* Demanglers disagree on spaces, as in "> >", so they never count. */
-static guint64 hash_without(const char *text, gsize length, char ignored) {
+static guint64 hash_without_spaces(const char *text, gsize length) {
     g_autofree char *kept = g_malloc(length + 1);
-    gsize count = copy_without(kept, text, length, ' ');
-    return XXH3_64bits(kept, ignored == ' ' ? count : copy_without(kept, kept, count, ignored));
+    return XXH3_64bits(kept, copy_without(kept, text, length, ' '));
 }
 
 /* Where "_mp_" parts a module from a routine, and where it is part of a name, one symbol cannot tell. */
@@ -113,30 +112,35 @@ static void derive_plain_aliases(Symbol *symbol, const char *text) {
     gsize length = length_without_underscore(text);
     g_autofree char *bare =
         ignores_case(text) ? g_ascii_strdown(text, (gssize)length) : g_strndup(text, length);
-    symbol->aliases[ALIAS_UNDERSCORE] = symbol->aliases[ALIAS_BARE] = hash_without(bare, length, ' ');
+    symbol->aliases[ALIAS_UNDERSCORE] = symbol->aliases[ALIAS_BARE] = hash_without_spaces(bare, length);
     symbol->aliases[ALIAS_FLAT] = hash_flat(bare);
     const char *dot = strchr(bare, '.');
     if (dot && pattern_matches(".#", dot, NULL))
-        symbol->aliases[ALIAS_CONTAINED] = hash_without(bare, (gsize)(dot - bare), ' ');
+        symbol->aliases[ALIAS_CONTAINED] = hash_without_spaces(bare, (gsize)(dot - bare));
 }
 
 static void derive_hashes(Symbol *symbol, const char *text, gboolean contained) {
     gsize length = strlen(text);
     Signature signature = symbol->cut || symbol->nameless ? (Signature){0, length} : signature_parse(text);
     const char *name = text + signature.name;
-    symbol->source_hash = hash_mix(hash_without(name, length - signature.name, ' '), symbol->cut);
+    g_autofree char *spaceless = g_malloc(length + 1);
+    gsize bare = copy_without(spaceless, name, signature.parameters - signature.name, ' ');
+    gsize whole = bare + copy_without(spaceless + bare, text + signature.parameters,
+                                      length - signature.parameters, ' ');
+    symbol->source_hash = hash_mix(XXH3_64bits(spaceless, whole), symbol->cut);
     symbol->has_asterisk = strchr(text, '*') != NULL;
     symbol->underscored = (guint8)g_str_has_suffix(text, "_");
     symbol->has_signature = signature.parameters < length;
     if (symbol->cut || symbol->nameless)
         return;
     g_autofree char *unnumbered = signature_without_lambda_numbers(name);
-    symbol->aliases[ALIAS_LAMBDA] = unnumbered ? hash_without(unnumbered, strlen(unnumbered), ' ') : 0;
+    symbol->aliases[ALIAS_LAMBDA] = unnumbered ? hash_without_spaces(unnumbered, strlen(unnumbered)) : 0;
     if (symbol->scoped) {
         derive_scoped_aliases(symbol, text, contained);
     } else if (symbol->has_signature) {
-        symbol->aliases[ALIAS_STARLESS] = hash_without(name, length - signature.name, '*');
-        symbol->aliases[ALIAS_BARE] = hash_without(name, signature.parameters - signature.name, ' ');
+        symbol->aliases[ALIAS_BARE] = XXH3_64bits(spaceless, bare);
+        symbol->aliases[ALIAS_STARLESS] =
+            XXH3_64bits(spaceless, copy_without(spaceless, spaceless, whole, '*'));
     } else {
         derive_plain_aliases(symbol, text);
     }

@@ -29,7 +29,6 @@ typedef struct {
     guint64 id; /* Row.symbol_id */
     const ModuleName *module;
     guint64 source_hash;          /* equal for symbols that are surely one source function */
-    guint64 aliases[ALIAS_COUNT]; /* 0 where there is none */
     guint8 decorations;           /* what was taken off `name` to give `source` */
     guint8 kind;                  /* a CodeKind */
     guint8 nameless, cut;         /* as in SourceName */
@@ -38,7 +37,8 @@ typedef struct {
     guint32 name_hash;
     guint32 name_rank; /* a row takes the name of its member with the lowest */
     const char *name;
-    const char *source; /* the source function, for display */
+    const char *source;           /* the source function, for display */
+    guint64 aliases[ALIAS_COUNT]; /* 0 where there is none */
 } Symbol;
 
 /* Returns the family without its build's flavour: "libarmpl" for "libarmpl_mp.so". The caller frees it. */

@@ -160,10 +160,10 @@ static GArray *leaders_in_question(const Stages *stages) {
     for (guint i = 0; i < count; i++)
         if (!run_set_is_full(&stages->bodies[leaders[i]], stages->units->run_count))
             for (Alias alias = 0; alias < ALIAS_COUNT; alias++)
-                wanted[stage_symbol(stages, leaders[i])->aliases[alias] & mask] = TRUE;
+                wanted[next_unit_symbol(stages->units, leaders[i])->aliases[alias] & mask] = TRUE;
     GArray *found = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < count; i++) {
-        const guint64 *aliases = stage_symbol(stages, leaders[i])->aliases;
+        const guint64 *aliases = next_unit_symbol(stages->units, leaders[i])->aliases;
         gboolean shares = FALSE;
         for (Alias alias = 0; alias < ALIAS_COUNT; alias++)
             shares |= aliases[alias] && wanted[aliases[alias] & mask];
@@ -457,7 +457,7 @@ static void survey_units(Stages *stages, const Corrections *corrections, guint64
     for (guint unit = 0; unit < units->ids.count; unit++) {
         if ((stages->settled[unit] = !unit_occurs(units, unit)))
             continue;
-        const Symbol *symbol = units->list[unit].symbol;
+        const Symbol *symbol = next_unit_symbol(units, unit);
         keys[unit] = sure_key(stages, corrections, unit);
         stages->bodies[unit] =
             symbol->decorations & DECORATION_OUTLINED ? (RunSet){0} : units->groups[unit].runs;
@@ -544,7 +544,7 @@ static Pairing *rows_of_groups(Units *units, const ModuleClasses *modules, const
         if (units->groups[unit].parent == unit && unit_occurs(units, unit)) {
             guint row = row_of_unit[unit] = pairing->row_count++;
             pairing->rows[row] = (PairedRow){.key = keys[unit],
-                                             .module = units->list[unit].symbol->module->name,
+                                             .module = next_unit_symbol(units, unit)->module->name,
                                              .reasons = units->groups[unit].reasons};
             namer[row] = unit;
         }

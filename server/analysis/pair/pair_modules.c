@@ -24,7 +24,7 @@ static Modules collect_modules(const Units *units, guint *module_of) {
     g_auto(IdMap) ids;
     id_map_init(&ids, 0);
     for (guint unit = 0; unit < units->ids.count; unit++)
-        module_of[unit] = id_map_add(&ids, units->list[unit].symbol->module->id);
+        module_of[unit] = id_map_add(&ids, next_unit_symbol(units, unit)->module->id);
     Modules modules = {ids.count, g_new0(const ModuleName *, ids.count), g_new0(Group, ids.count),
                        g_new0(gboolean, ids.count)};
     for (guint unit = 0; unit < units->ids.count; unit++) {

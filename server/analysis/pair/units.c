@@ -90,7 +90,7 @@ void units_split_by_place(Units *units) {
     g_autofree guint8 *needs_place = g_new(guint8, units->ids.count);
     gboolean any = FALSE;
     for (guint unit = 0; unit < units->ids.count; unit++) {
-        needs_place[unit] = units->list[unit].homonym || units->list[unit].symbol->nameless;
+        needs_place[unit] = next_unit_symbol(units, unit)->nameless || units->list[unit].homonym;
         if (needs_place[unit])
             units->groups[unit].runs = (RunSet){0};
         any |= needs_place[unit];

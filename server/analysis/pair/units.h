@@ -39,3 +39,15 @@ void units_split_by_place(Units *units);
 static inline gboolean unit_occurs(const Units *units, guint unit) {
     return run_sets_meet(&units->groups[unit].runs, &units->groups[unit].runs);
 }
+
+/* For a loop over all units. Symbols lie in no order, so it would wait for each. */
+static inline const Symbol *next_unit_symbol(const Units *units, guint unit) {
+    enum {
+        AHEAD = 12
+    };
+    const Symbol *later = units->list[MIN(unit + AHEAD, units->ids.count - 1)].symbol;
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->source);
+    __builtin_prefetch(&later->aliases[ALIAS_COUNT - 1]);
+    return units->list[unit].symbol;
+}

@@ -94,6 +94,19 @@ gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError 
            comparison_compute(comparison, store ? load_symbols : NULL, store, error);
 }
 
+void prepare_for_comparisons(Store *store) {
+    const guint most_functions = 50000; /* which delay the start by some 50 ms */
+    g_autoptr(GPtrArray) runs = store_list_runs(store, &(RunFilter){.limit = 1}, NULL, NULL);
+    const Run *newest = runs && runs->len ? runs->pdata[0] : NULL;
+    if (!newest || newest->function_count > most_functions)
+        return;
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.functions = FUNCTIONS_SYMBOLS;
+    g_autoptr(Comparison) alone = comparison_new(&options);
+    if (comparison_add_stored(alone, store, newest->id, FALSE, NULL))
+        comparison_compute_stored(alone, store, NULL);
+}
+
 /* Returns the baseline and the focus column by source function. */
 static Comparison *sources_of(Comparison *comparison, Store *store, GError **error) {
     CompareOptions options = comparison->options;

@@ -39,3 +39,6 @@ Comparison *load_loop_comparison(const Request *request, const Comparison *funct
 /* Reads runs, baseline and focus, and compares. The caller unrefs the result and must not change it:
  * recent ones are shared. */
 Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error);
+
+/* Parses the names of the newest run, which is most of the work of the first comparison of that program. */
+void prepare_for_comparisons(Store *store);

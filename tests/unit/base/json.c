@@ -23,6 +23,8 @@ UNIT_TEST(numbers_print_short) {
         {123456789012345, "123456789012345"},
         {1e-12, "1e-12"},
         {2.0 / 3, "0.6666666667"},
+        {-1.234567891e-9, "-0.000000001234567891"},
+        {-999999999999999, "-999999999999999"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = printed(cases[i].number);
