@@ -135,3 +135,30 @@ int json_get_count(const cJSON *object, const char *key) {
     double count = json_get_number(object, key);
     return count > 0 && count <= G_MAXINT ? (int)count : 0;
 }
+
+JsonExtent json_extent(const char *at, gboolean counts) {
+    JsonExtent extent = {.items = 1};
+    gsize depth = 0;
+    for (; *(at += strcspn(at, counts || depth == 0 ? "\"[]{},:" : "\"[]{}")); at++) {
+        if (*at == '"') {
+            for (at++; *(at += strcspn(at, "\"\\")) == '\\' && at[1];)
+                at += 2;
+            if ((extent.is_cut = *at != '"'))
+                break;
+        } else if (*at == '[' || *at == '{') {
+            depth++;
+            extent.items++;
+        } else if (depth == 0) {
+            break;
+        } else if (*at == ',' || *at == ':') {
+            extent.items++;
+            extent.commas += depth == 1;
+        } else if (--depth == 0) {
+            at++;
+            break;
+        }
+    }
+    extent.end = at;
+    extent.is_cut |= depth > 0;
+    return extent;
+}

@@ -39,3 +39,14 @@ const char *json_get_text(const cJSON *object, const char *key);
 double json_get_number(const cJSON *object, const char *key);
 gboolean json_get_flag(const cJSON *object, const char *key);
 int json_get_count(const cJSON *object, const char *key);
+
+typedef struct {
+    const char *end; /* after the last bracket; for another value, at the mark that follows it */
+    gboolean is_cut; /* the text ends within a string or brackets */
+    gsize items;     /* at any depth, keys included */
+    gsize commas;    /* between its own elements */
+} JsonExtent;
+
+/* Finds the end of the value at `at` by its brackets alone, for a text too large to parse at once. It is
+ * quicker if it need not count. */
+JsonExtent json_extent(const char *at, gboolean counts);

@@ -242,8 +242,7 @@ static guint add_scope(SourceMap *map, DebugInfo *info, const Code *code, Dwarf_
 
 static gboolean is_outlined(Dwarf_Die *die) {
     const char *name = text_attribute(die, DW_AT_name);
-    return name && (strstr(name, "._omp_fn.") || strstr(name, ".omp_outlined") ||
-                    strstr(name, ".omp_task_entry") || strstr(name, "..omp_par"));
+    return name && names_openmp_body(name);
 }
 
 /* Clang wraps the body of a parallel region in a second function, which is no call in the source. */

@@ -129,7 +129,7 @@ static gboolean serve_until_stopped(const Site *site, const ServeOptions *option
     pthread_sigmask(SIG_BLOCK, &stop, NULL); /* the daemon's threads inherit this */
     (void)signal(SIGPIPE, SIG_IGN);
 
-    prepare_for_comparisons(site->store);
+    preload_newest_run(site->store);
     g_autoptr(Daemon) daemon = daemon_start(site, options->certificate, options->key, error);
     if (!daemon || !announce(site, error))
         return FALSE;

@@ -99,6 +99,7 @@ gboolean exchange_set_reply(Exchange *exchange, guint status, const char *conten
     exchange->status = status;
     exchange->content_type = content_type;
     exchange->reply = body;
+    exchange->packed_reply = NULL;
     return TRUE;
 }
 

@@ -64,8 +64,9 @@ struct Exchange {
 
     guint status;
     const char *content_type;
-    GBytes *reply;          /* a whole reply, in place of the request's */
-    ResponseStream *stream; /* or the request's, as far as it has been read */
+    GBytes *reply;               /* a whole reply, in place of the request's */
+    const GString *packed_reply; /* the same in gzip, if that is at hand */
+    ResponseStream *stream;      /* or the request's, as far as it has been read */
     GHashTable *reply_headers;
     gsize sent;
     _Atomic gint64 last_read_at; /* when the client last took a piece of a long reply */

@@ -1,13 +1,11 @@
 #include <string.h>
 #include <xxhash.h>
-#include <zlib.h>
 
+#include "base/gzip.h"
 #include "http/exchange.h"
 
 /* A smaller reply fits in the first few packets anyway. */
 #define SMALLEST_COMPRESSED_BYTES 4096
-#define GZIP_WINDOW_BITS (15 + 16)
-#define GZIP_MEMORY_LEVEL 8
 
 /* How much is written ahead of the client: of one reply, and of all, though each may have a first piece. */
 #define AHEAD_BYTES (16 << 20)
@@ -21,7 +19,7 @@ struct ResponseStream {
     gsize start;    /* of what is left of it */
     gsize counted;  /* in `all_ahead` */
     gboolean has_ended;
-    z_stream *gzip; /* NULL if it is sent as it is */
+    Gzip *gzip; /* NULL if it is sent as it is */
 };
 
 static const struct {
@@ -127,21 +125,10 @@ static void count_ahead(ResponseStream *stream) {
 }
 
 static void append_piece(ResponseStream *stream, const char *piece, gsize size) {
-    z_stream *gzip = stream->gzip;
-    GString *out = stream->ahead;
-    if (!gzip) {
-        g_string_append_len(out, piece, (gssize)size);
-        return;
-    }
-    gzip->next_in = (Bytef *)piece;
-    gzip->avail_in = (uInt)size;
-    do {
-        g_string_set_size(out, out->len + SENT_BLOCK_BYTES);
-        gzip->next_out = (Bytef *)out->str + out->len - SENT_BLOCK_BYTES;
-        gzip->avail_out = SENT_BLOCK_BYTES;
-        deflate(gzip, stream->has_ended ? Z_FINISH : Z_NO_FLUSH);
-        g_string_truncate(out, out->len - gzip->avail_out);
-    } while (gzip->avail_out == 0);
+    if (stream->gzip)
+        gzip_append(stream->gzip, stream->ahead, piece, size, stream->has_ended);
+    else
+        g_string_append_len(stream->ahead, piece, (gssize)size);
 }
 
 static gboolean read_piece(Exchange *exchange, GError **error) {
@@ -168,31 +155,25 @@ static gboolean read_ahead(Exchange *exchange, GError **error) {
     return TRUE;
 }
 
-static void end_compression(ResponseStream *stream) {
-    if (stream->gzip)
-        deflateEnd(stream->gzip);
-    g_clear_pointer(&stream->gzip, g_free);
-}
-
-/* Compresses what is ahead and all that follows. Leaves the reply as it is if zlib fails. */
+/* Compresses what is ahead and all that follows. */
 static void begin_compression(Exchange *exchange) {
     ResponseStream *stream = exchange->stream;
-    g_autofree z_stream *gzip = g_new0(z_stream, 1);
-    if (deflateInit2(gzip, Z_BEST_SPEED, Z_DEFLATED, GZIP_WINDOW_BITS, GZIP_MEMORY_LEVEL,
-                     Z_DEFAULT_STRATEGY) != Z_OK)
-        return;
     exchange_add_header(exchange, "Content-Encoding", g_strdup("gzip"));
     g_autoptr(GString) plain = stream->ahead;
-    stream->gzip = g_steal_pointer(&gzip);
     stream->ahead = g_string_new(NULL);
-    append_piece(stream, plain->str, plain->len);
+    if (exchange->packed_reply) {
+        append_piece(stream, exchange->packed_reply->str, exchange->packed_reply->len);
+    } else {
+        stream->gzip = gzip_new(GZIP_QUICK);
+        append_piece(stream, plain->str, plain->len);
+    }
     count_ahead(stream);
     if (stream->has_ended)
-        end_compression(stream);
+        g_clear_pointer(&stream->gzip, gzip_free);
 }
 
 void response_stream_free(ResponseStream *stream) {
-    end_compression(stream);
+    g_clear_pointer(&stream->gzip, gzip_free);
     all_ahead -= stream->counted;
     g_string_free(stream->ahead, TRUE);
     g_free(stream);

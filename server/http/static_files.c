@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
+#include "base/gzip.h"
 #include "http/access.h"
 #include "http/bundles.h"
 
@@ -10,6 +11,7 @@
 typedef struct {
     char *folder; /* "/assets/HASH/" */
     GBytes *page, *script, *styles;
+    GString *packed_script;
 } Assets;
 
 static const struct {
@@ -48,6 +50,9 @@ static gpointer prepare_assets(gpointer unused G_GNUC_UNUSED) {
     g_autoptr(GString) source = g_string_new(static_text("index.html"));
     assets.folder = hashed_folder();
     assets.script = bundle_modules();
+    g_autoptr(Gzip) gzip = gzip_new(GZIP_QUICK);
+    gzip_append(gzip, assets.packed_script = g_string_new(NULL), g_bytes_get_data(assets.script, NULL),
+                g_bytes_get_size(assets.script), TRUE);
     assets.styles = bundle_styles(source, BUNDLED_STYLES);
     g_autoptr(GRegex) address = g_regex_new(" (?:href|src)=\"(?=[\\w/-]+\\.\\w+\")", 0, 0, NULL);
     g_autofree char *moved = g_strconcat("\\0", assets.folder + 1, NULL);
@@ -91,7 +96,9 @@ gboolean serve_static_file(Exchange *exchange, GError **error) {
         return fail(error, ERROR_NOT_FOUND, "There is no such page.");
     if (is_asset)
         exchange_add_header(exchange, "Cache-Control", g_strdup("private, max-age=31536000, immutable"));
-    return exchange_set_reply(exchange, MHD_HTTP_OK, content_type(name), content);
+    exchange_set_reply(exchange, MHD_HTTP_OK, content_type(name), content);
+    exchange->packed_reply = content == assets->script ? assets->packed_script : NULL;
+    return TRUE;
 }
 
 static const char *refusal_heading(const Exchange *exchange, guint status) {

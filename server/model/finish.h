@@ -3,12 +3,6 @@
 
 #include "model/run.h"
 
-/* What a share of a run that counts comes to, without the error that dividing left in the share. */
-static inline double amount_of(const Run *run, double coverage) {
-    double amount = coverage / 100 * run->amount;
-    return fabs(amount - round(amount)) < 1e-12 * amount ? round(amount) : amount;
-}
-
 /* Validates the run, then derives what its source left out. A figure that the source gave is never
  * replaced, unless it cannot be true: then it is recomputed or dropped, with a warning on the run.
  *
@@ -20,9 +14,3 @@ static inline double amount_of(const Run *run, double coverage) {
  * A loop that was listed without samples should come with own figures of 0.
  * Fails with ERROR_MALFORMED or ERROR_LIMIT. */
 gboolean run_finish(Run *run, GError **error);
-
-/* The deriving alone, without keys, for a run that was made from a finished one. */
-void run_derive_figures(Run *run);
-
-/* Derives the longest thread's times again, for a finished run that has its rows' thread times. */
-void run_choose_longest_thread(Run *run);

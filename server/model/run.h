@@ -137,3 +137,13 @@ int run_longest_thread(const Run *run);
 /* A row's seconds for sums and deltas: coverage times the profiled time, since reports round their times,
  * or else the time as given. `coverage` is METRIC_COVERAGE or METRIC_SELF_COVERAGE. */
 double run_row_seconds(const Run *run, const Row *row, MetricId coverage);
+
+/* 0 at the top of a nest. */
+guint loop_depth(const Row *loop);
+
+/* Returns the loops (Row) with every loop before its parent. The caller frees the array. */
+GPtrArray *run_loops_inner_first(const Run *run);
+
+/* Whether the run lists the loops of its functions, so that a function's own figures are
+ * what its loops leave. */
+gboolean run_lists_its_loops(const Run *run);

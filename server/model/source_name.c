@@ -447,6 +447,11 @@ char *symbol_source_name(const char *symbol) {
     return source_name_shown(source_name("", symbol));
 }
 
+gboolean names_openmp_body(const char *symbol) {
+    return strstr(symbol, "._omp_fn.") || strstr(symbol, "omp_outlined") ||
+           strstr(symbol, ".omp_task_entry") || strstr(symbol, "..omp_par");
+}
+
 gboolean is_fortran_file(const char *path) {
     static const char *const ENDINGS[] = {".f",   ".for", ".ftn", ".fpp", ".fypp", ".f77",
                                           ".f90", ".f95", ".f03", ".f08", ".f18"};

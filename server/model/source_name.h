@@ -35,6 +35,10 @@ char *source_name_shown(SourceName source);
  * names no parent is returned whole. The caller frees the result. */
 char *symbol_source_name(const char *symbol);
 
+/* Whether GCC, Clang or flang gives this name to the body of an OpenMP region or task, which a runtime calls.
+ */
+gboolean names_openmp_body(const char *symbol);
+
 /* Returns the length of a name without the underscores that a Fortran compiler may have added. */
 gsize length_without_underscore(const char *text);
 

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "model/code_kind.h"
+#include "model/derive.h"
 #include "model/evidence.h"
-#include "model/finish.h"
 #include "model/keys.h"
 
 static void add_value(Row *row, MetricId coverage, const Stacks *stacks, const StackValue *value) {

@@ -1,6 +1,6 @@
 #include "store/digests.h"
 
-static void write_digest(Transaction *transaction, gint64 run_id, gint64 revision, const Digest *digest) {
+void digest_write(Transaction *transaction, gint64 run_id, gint64 revision, const Digest *digest) {
     db_run(transaction,
            "INSERT OR REPLACE INTO digests (run_id, revision, packed)"
            " SELECT id, revision, ?3 FROM runs WHERE id = ?1 AND revision = ?2",
@@ -9,7 +9,7 @@ static void write_digest(Transaction *transaction, gint64 run_id, gint64 revisio
 
 void digest_save(Transaction *transaction, const Run *run, gint64 revision) {
     g_autoptr(Digest) digest = digest_of_rows(run, ROW_FUNCTION);
-    write_digest(transaction, run->id, revision, digest);
+    digest_write(transaction, run->id, revision, digest);
 }
 
 void digest_keep(Transaction *transaction, const Run *run, gint64 old_revision) {
@@ -17,41 +17,13 @@ void digest_keep(Transaction *transaction, const Run *run, gint64 old_revision) 
            run->revision, run->id, old_revision);
 }
 
-/* Any failure is a miss: the rebuilding that follows reports what is wrong with the database. */
-static Digest *read_digest(Store *store, const Run *summary) {
+Digest *digest_read(Store *store, const Run *summary) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
     sqlite3_stmt *query =
         db_query(transaction, "SELECT packed FROM digests WHERE run_id = ? AND revision = ?", "ii",
                  summary->id, summary->revision);
     g_autoptr(GBytes) packed = db_next(transaction, query) ? db_bytes(query, 0) : NULL;
     return transaction_commit(transaction, NULL) && packed ? digest_unpack(packed) : NULL;
-}
-
-/* Sets `revision` to that of the rows, which may have changed since the summary was read. */
-static Digest *rebuild_digest(Store *store, gint64 run_id, gint64 *revision, GError **error) {
-    g_autoptr(Run) run = store_load_run(store, run_id, LOAD_ROWS, error);
-    if (!run)
-        return NULL;
-    *revision = run->revision;
-    Digest *digest = digest_of_rows(run, ROW_FUNCTION);
-    /* Neither an import nor a full disk may hold up a comparison. */
-    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING_IF_FREE);
-    write_digest(transaction, run->id, run->revision, digest);
-    transaction_commit(transaction, NULL);
-    return digest;
-}
-
-Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
-    gint64 revision = summary->revision;
-    Digest *digest = cache_get(store->digests, summary->id, revision);
-    if (digest)
-        return digest;
-    digest = read_digest(store, summary);
-    if (!digest)
-        digest = rebuild_digest(store, summary->id, &revision, error);
-    if (digest)
-        cache_put(store->digests, summary->id, revision, digest, g_bytes_get_size(digest->packed));
-    return digest;
 }
 
 /* In the table's order, so that each of its pages is read once. The next row is tried before a search. */

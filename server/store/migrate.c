@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "model/finish.h"
+#include "model/derive.h"
 #include "model/limit.h"
 #include "store/database.h"
 #include "store/rows.h"

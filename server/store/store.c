@@ -321,6 +321,33 @@ Run *store_load_source_view(Store *store, gint64 id, SourceFigures figures, GErr
     return view;
 }
 
+/* Sets `revision` to that of the rows, which may have changed since the summary was read. */
+static Digest *rebuild_digest(Store *store, gint64 run_id, gint64 *revision, GError **error) {
+    g_autoptr(Run) run = store_load_run(store, run_id, LOAD_ROWS, error);
+    if (!run)
+        return NULL;
+    *revision = run->revision;
+    Digest *digest = digest_of_rows(run, ROW_FUNCTION);
+    /* Neither an import nor a full disk may hold up a comparison. */
+    g_autoptr(Transaction) transaction = transaction_begin(store, FOR_WRITING_IF_FREE);
+    digest_write(transaction, run->id, run->revision, digest);
+    transaction_commit(transaction, NULL);
+    return digest;
+}
+
+Digest *store_load_digest(Store *store, const Run *summary, GError **error) {
+    gint64 revision = summary->revision;
+    Digest *digest = cache_get(store->digests, summary->id, revision);
+    if (digest)
+        return digest;
+    digest = digest_read(store, summary);
+    if (!digest)
+        digest = rebuild_digest(store, summary->id, &revision, error);
+    if (digest)
+        cache_put(store->digests, summary->id, revision, digest, g_bytes_get_size(digest->packed));
+    return digest;
+}
+
 Run *store_load_some_functions(Store *store, gint64 id, const GArray *symbol_ids, GError **error) {
     g_autoptr(Transaction) transaction = transaction_begin(store, FOR_READING);
     g_autoptr(Run) run = load_summary(transaction, id);

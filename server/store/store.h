@@ -2,6 +2,7 @@
  * may open one data folder. Every change is one transaction, on disk when the call returns. */
 #pragma once
 
+#include "model/digest.h"
 #include "model/report.h"
 #include "model/source_view.h"
 
@@ -56,6 +57,10 @@ gboolean store_load_details(Store *store, gint64 run_id, const char *key, char *
 /* Replaces the compiler's remarks on a run's loops. `by_loop` goes from its rows to JSON texts; NULL leaves
  * it with none. They stay through store_replace_report. */
 gboolean store_set_remarks(Store *store, gint64 run_id, GHashTable *by_loop, GError **error);
+
+/* Returns the digest of the functions of a stored run, given its summary. It comes from a bounded cache, else
+ * from its table, else from the run's rows. The caller unrefs it. */
+Digest *store_load_digest(Store *store, const Run *summary, GError **error);
 
 typedef struct {
     const char *project; /* each of these three may be NULL */

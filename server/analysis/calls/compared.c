@@ -4,6 +4,7 @@
 
 #include "analysis/calls/neighbours.h"
 #include "analysis/compare/by_source.h"
+#include "analysis/compare/source_rows.h"
 #include "analysis/insight/origins.h"
 #include "base/containers.h"
 #include "base/line_diff.h"

@@ -19,11 +19,3 @@ gboolean comparison_has_call_paths(const Comparison *comparison);
  * lacks what the options ask for. */
 gboolean comparison_choose_functions(Comparison *comparison, ViewSource source, gpointer data,
                                      GError **error);
-
-/* For comparison_compute, once source functions are paired. It fills `unsampled`, and counts the total time
- * of a row's members once where they call one another. */
-void comparison_settle_source_rows(Comparison *comparison);
-
-/* Returns the row of each routine of a run that is compared by source, or NO_INDEX. The caller frees the
- * array. */
-guint *comparison_routine_rows(const Comparison *comparison, guint position);

@@ -3,7 +3,7 @@
 #include <float.h>
 #include <string.h>
 
-#include "analysis/compare/by_source.h"
+#include "analysis/compare/source_rows.h"
 #include "analysis/names/label.h"
 #include "base/containers.h"
 #include "base/error.h"

@@ -189,10 +189,6 @@ static void clear_table(gpointer data) {
     g_string_chunk_free(table->texts);
 }
 
-SymbolTable *symbol_table_ref(SymbolTable *table) {
-    return g_atomic_rc_box_acquire(table);
-}
-
 void symbol_table_unref(SymbolTable *table) {
     g_atomic_rc_box_release_full(table, clear_table);
 }
@@ -210,7 +206,7 @@ SymbolTable *symbol_table_shared(guint rows) {
         g_clear_pointer(&shared, symbol_table_unref);
     if (!shared)
         shared = symbol_table_new();
-    return symbol_table_ref(shared);
+    return g_atomic_rc_box_acquire(shared);
 }
 
 static const char *keep_text(SymbolTable *table, const char *text) {

@@ -60,7 +60,6 @@ SymbolTable *symbol_table_new(void);
  * It stays while it is in proportion to `rows`, those of the caller's largest run, who would only fill it
  * again. */
 SymbolTable *symbol_table_shared(guint rows);
-SymbolTable *symbol_table_ref(SymbolTable *table);
 void symbol_table_unref(SymbolTable *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SymbolTable, symbol_table_unref)
 

@@ -2,7 +2,6 @@
 
 #include "base/containers.h"
 #include "base/line_diff.h"
-#include "model/nest.h"
 
 /* A line that starts loops. Lines are counted from the start of the function's text. */
 typedef struct {

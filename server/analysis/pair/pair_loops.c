@@ -5,7 +5,6 @@
 #include "analysis/pair/loop_edits.h"
 #include "analysis/pair/loop_text.h"
 #include "base/sort.h"
-#include "model/nest.h"
 
 enum {
     NEIGHBOURS = 32,   /* how many of the loops that follow one in its file are weighed against it */

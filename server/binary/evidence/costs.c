@@ -124,6 +124,13 @@ static double typical_wait(const Study *study, const MemoryWalk *walk) {
     return lines * (is_in_chain(study, walk) ? CHASED : SCATTERED)[level];
 }
 
+double study_walk_percent(const Study *study, const MemoryWalk *walk) {
+    double percent = 0;
+    for (guint i = 0; i < walk->accesses->len; i++)
+        percent += study->waited[walk_access(walk, i)->position];
+    return percent;
+}
+
 /* A store that waits for room in the store buffer is not in flight yet, so its samples do not skid. */
 static double percent_at_stores(const Study *study, const MemoryWalk *walk) {
     double percent = 0;

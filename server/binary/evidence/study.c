@@ -209,13 +209,6 @@ static void add_chain(Study *study) {
     evidence->chain_variable = evidence_text(evidence, name);
 }
 
-double study_walk_percent(const Study *study, const MemoryWalk *walk) {
-    double percent = 0;
-    for (guint i = 0; i < walk->accesses->len; i++)
-        percent += study->waited[walk_access(walk, i)->position];
-    return percent;
-}
-
 DEFINE_FALLING_ORDER(most_sampled_first, Stream, percent)
 
 /* A vector that is only moved has the elements of the loop's arithmetic. Returns their bytes, or 0. */

@@ -14,6 +14,3 @@ void code_decode(const Code *code, guint index, Decoded *decoded);
 
 /* Returns the number of the 64-bit general register that `reg` is part of, or NONE. */
 guint general_register(ZydisRegister reg);
-
-/* Fills the closed code's `indirect_jumps` from the tables in its file. */
-void find_indirect_jumps(Code *code, const ElfFile *file);

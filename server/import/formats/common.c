@@ -5,6 +5,7 @@
 
 #include "base/cancel.h"
 #include "import/bundle/source.h"
+#include "import/table/quantity.h"
 #include "model/stated_limits.h"
 
 static char *list_without(const GPtrArray *names, guint left_out) {
@@ -44,17 +45,9 @@ guint choose_measure(Report *report, Run *run, const GPtrArray *names, guint usu
 }
 
 void set_stacks_unit(Run *run, const char *unit) {
-    static const struct {
-        const char *name;
-        double seconds;
-    } TIMES[] = {{"seconds", 1},         {"sec", 1},   {"s", 1},
-                 {"milliseconds", 1e-3}, {"ms", 1e-3}, {"microseconds", 1e-6},
-                 {"us", 1e-6},           {"µs", 1e-6}, {"10ns", 1e-8},
-                 {"nanoseconds", 1e-9},  {"ns", 1e-9}};
-    run->call_stacks->value_s = MISSING;
-    for (gsize i = 0; i < G_N_ELEMENTS(TIMES); i++)
-        if (g_ascii_strcasecmp(unit, TIMES[i].name) == 0)
-            run->call_stacks->value_s = TIMES[i].seconds;
+    static const MeasureUnit XDEBUG_TICKS = {UNIT_TIME, 1e8, 1};
+    const MeasureUnit *known = g_str_equal(unit, "10ns") ? &XDEBUG_TICKS : unit_by_name(unit, strlen(unit));
+    run->call_stacks->value_s = known && known->kind == UNIT_TIME ? known->seconds / known->amount : MISSING;
     run->unit = is_known(run->call_stacks->value_s) ? NULL : run_text(run, unit);
 }
 

@@ -1,6 +1,6 @@
 #include <string.h>
-#include <zlib.h>
 
+#include "base/gzip.h"
 #include "base/path.h"
 #include "import/formats/pprof.h"
 
@@ -31,7 +31,7 @@ static void put_message(GString *out, guint field, GString *message) {
 struct PprofWriter {
     const Stacks *stacks;
     GString *out, *packed; /* before and after gzip */
-    z_stream gzip;
+    Gzip *gzip;
     IdMap strings, mappings, locations;
     double *own, scale;
     guint next_node;
@@ -99,19 +99,6 @@ static guint64 location_id(PprofWriter *writer, guint *node, GString *lines, GSt
     return number + 1;
 }
 
-static void flush(PprofWriter *writer, int mode) {
-    writer->gzip.next_in = (Bytef *)writer->out->str;
-    writer->gzip.avail_in = (uInt)writer->out->len;
-    do {
-        char block[1 << 14];
-        writer->gzip.next_out = (Bytef *)block;
-        writer->gzip.avail_out = sizeof block;
-        deflate(&writer->gzip, mode);
-        g_string_append_len(writer->packed, block, (gssize)(sizeof block - writer->gzip.avail_out));
-    } while (writer->gzip.avail_out == 0);
-    g_string_truncate(writer->out, 0);
-}
-
 static void put_sample(PprofWriter *writer, guint leaf) {
     g_autoptr(GString) sample = g_string_new(NULL), ids = g_string_new(NULL);
     g_autoptr(GString) lines = g_string_new(NULL), scratch = g_string_new(NULL);
@@ -131,12 +118,13 @@ static void put_sample_type(PprofWriter *writer, const char *name, const char *u
 
 PprofWriter *pprof_begin(const Run *view, GString *out) {
     const double nanoseconds = 1e9;
-    const int gzip_window = 16 + MAX_WBITS;
     PprofWriter *writer = g_new(PprofWriter, 1);
-    *writer = (PprofWriter){view->call_stacks, g_string_new(NULL), out,
+    *writer = (PprofWriter){view->call_stacks,
+                            g_string_new(NULL),
+                            out,
+                            gzip_new(GZIP_QUICK),
                             .own = stacks_own_values(view->call_stacks, NO_THREAD),
                             .scale = known_or(seconds_per_value(view) * nanoseconds, 1)};
-    deflateInit2(&writer->gzip, Z_BEST_SPEED, Z_DEFLATED, gzip_window, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY);
     id_map_init(&writer->strings, 0);
     id_map_init(&writer->mappings, 0);
     id_map_init(&writer->locations, 0);
@@ -161,13 +149,14 @@ gboolean pprof_write_more(gpointer state, G_GNUC_UNUSED GError **error) {
     for (; writer->next_node < count && writer->out->len < 1 << 16; writer->next_node++)
         if (writer->own[writer->next_node] > 0)
             put_sample(writer, writer->next_node);
-    flush(writer, writer->next_node < count ? Z_NO_FLUSH : Z_FINISH);
+    gzip_append(writer->gzip, writer->packed, writer->out->str, writer->out->len, writer->next_node >= count);
+    g_string_truncate(writer->out, 0);
     return writer->next_node < count;
 }
 
 void pprof_writer_free(gpointer state) {
     PprofWriter *writer = state;
-    deflateEnd(&writer->gzip);
+    gzip_free(writer->gzip);
     g_string_free(writer->out, TRUE);
     id_map_clear(&writer->strings);
     id_map_clear(&writer->mappings);

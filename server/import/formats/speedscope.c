@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/json.h"
 #include "import/formats/common.h"
 #include "import/importer.h"
 #include "model/stated_limits.h"
@@ -15,20 +16,8 @@ static const char *skip_blanks(const char *at) {
 
 /* Returns what follows the JSON value at `at`, or NULL if the text ends within it. */
 static const char *skip_value(const char *at) {
-    if (!strchr("\"[{", *at) || !*at)
-        return *at ? at + 1 + strcspn(at + 1, ",]}" BLANKS) : NULL;
-    gsize depth = 0;
-    do {
-        at += strcspn(at, "\"[]{}");
-        if (*at == '"')
-            for (at++; *(at += strcspn(at, "\"\\")) == '\\' && at[1];)
-                at += 2;
-        else
-            depth += *at == '[' || *at == '{' ? 1 : (gsize)-1;
-        if (!*at++)
-            return NULL;
-    } while (depth > 0);
-    return at;
+    JsonExtent extent = json_extent(at, FALSE);
+    return extent.is_cut || !*at ? NULL : extent.end;
 }
 
 /* These return NULL where there is no further element or no such member. */

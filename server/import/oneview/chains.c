@@ -155,8 +155,7 @@ static void take_parts(GHashTable *by_node, const GArray *taken) {
 /* Returns the node above the time that has no chain. An OpenMP region's name tells the function that opened
  * it. */
 static guint node_without_chain(Chains *chains, const Row *function) {
-    gboolean is_region = strstr(function->name, "._omp_fn.") || strstr(function->name, "omp_outlined");
-    g_autofree char *opener = is_region ? symbol_source_name(function->name) : NULL;
+    g_autofree char *opener = names_openmp_body(function->name) ? symbol_source_name(function->name) : NULL;
     if (!opener || g_str_equal(opener, function->name))
         return node_above(chains->stacks, function->name);
     return stacks_node(chains->stacks, node_above(chains->stacks, opener),

@@ -47,7 +47,7 @@ static void append_sites(const StackWork *work, const TreeFrame *frame, G_GNUC_U
 static gboolean is_outlined(const ProfileFunction *function) {
     if (function->code && function->code->map)
         return function->code->map->outlined_from.file != NULL;
-    return strstr(function->symbol, "._omp_fn.") || strstr(function->symbol, ".omp_outlined");
+    return names_openmp_body(function->symbol);
 }
 
 /* A parallel region is no call in the source: its opener goes on at the region's line, within the same loops.

@@ -15,38 +15,6 @@ typedef enum {
     IN_VALUE, /* which is parsed whole */
 } Level;
 
-typedef struct {
-    const char *end;
-    gsize items;  /* at any depth, keys included */
-    gsize commas; /* between its own elements */
-} Extent;
-
-/* Finds the end of the value at `at` by its brackets alone. */
-static Extent measure(const char *at) {
-    Extent extent = {.items = 1};
-    for (gsize depth = 0; *(at += strcspn(at, "\"[]{},:")); at++) {
-        if (*at == '"') {
-            for (at++; *(at += strcspn(at, "\"\\")) == '\\' && at[1];)
-                at += 2;
-            if (!*at)
-                break;
-        } else if (*at == '[' || *at == '{') {
-            depth++;
-            extent.items++;
-        } else if (depth == 0) {
-            break;
-        } else if (*at == ',' || *at == ':') {
-            extent.items++;
-            extent.commas += depth == 1;
-        } else if (--depth == 0) {
-            at++;
-            break;
-        }
-    }
-    extent.end = at;
-    return extent;
-}
-
 static gboolean fail_at(Outline *outline, const char *at, GError **error) {
     outline->fault = at;
     return fail(error, ERROR_MALFORMED, "it is not valid JSON.");
@@ -62,7 +30,7 @@ static gboolean skip(const char **at, char mark) {
 }
 
 static cJSON *parse_whole(Outline *outline, const char **at, gsize *items, GError **error) {
-    Extent extent = measure(*at);
+    JsonExtent extent = json_extent(*at, TRUE);
     if ((*items += extent.items) > LIMIT_ROW_ITEMS) {
         fail(error, ERROR_LIMIT, "it is past the limit on items in one row, or outside all rows, %d.",
              LIMIT_ROW_ITEMS);
@@ -75,7 +43,7 @@ static cJSON *parse_whole(Outline *outline, const char **at, gsize *items, GErro
 }
 
 static cJSON *leave_for_later(const char **at) {
-    Extent extent = measure(*at);
+    JsonExtent extent = json_extent(*at, TRUE);
     cJSON *list = cJSON_CreateStringReference(*at);
     list->type = cJSON_Raw | cJSON_IsReference;
     list->valueint = skip(at, '[') && **at == ']' ? 0 : (int)extent.commas + 1;

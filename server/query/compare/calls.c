@@ -2,6 +2,7 @@
 #include "query/calls.h"
 #include "analysis/calls/compared.h"
 #include "analysis/compare/by_source.h"
+#include "analysis/compare/source_rows.h"
 #include "query/compare/handlers.h"
 #include "query/compare/load.h"
 

@@ -94,7 +94,7 @@ gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError 
            comparison_compute(comparison, store ? load_symbols : NULL, store, error);
 }
 
-void prepare_for_comparisons(Store *store) {
+void preload_newest_run(Store *store) {
     const guint most_functions = 50000; /* which delay the start by some 50 ms */
     g_autoptr(GPtrArray) runs = store_list_runs(store, &(RunFilter){.limit = 1}, NULL, NULL);
     const Run *newest = runs && runs->len ? runs->pdata[0] : NULL;
@@ -105,6 +105,7 @@ void prepare_for_comparisons(Store *store) {
     g_autoptr(Comparison) alone = comparison_new(&options);
     if (comparison_add_stored(alone, store, newest->id, FALSE, NULL))
         comparison_compute_stored(alone, store, NULL);
+    g_autoptr(Run) cached G_GNUC_UNUSED = store_load_run(store, newest->id, LOAD_ROWS, NULL);
 }
 
 /* Returns the baseline and the focus column by source function. */
@@ -137,32 +138,38 @@ gboolean comparison_explain(Comparison *comparison, Store *store, GError **error
     return comparison_find_inlining(comparison, load_members, store, error);
 }
 
-/* Looking rows up one by one pays while they are few. */
-static Run *load_stored_members(const Selection *selection, Store *store, guint position, GError **error) {
-    enum {
-        FEW_IN = 8
-    };
-    const Digest *digest = comparison_digest(selection->comparison, position);
-    gint64 id = comparison_run(selection->comparison, position)->id;
-    if (selection->starts[position + 1] - selection->starts[position] > digest->count / FEW_IN)
-        return store_load_run(store, id, LOAD_ROWS, error);
-    g_autoptr(GArray) ids = g_array_new(FALSE, FALSE, sizeof(guint64));
-    for (guint i = selection->starts[position]; i < selection->starts[position + 1]; i++)
-        g_array_append_val(ids, digest->symbol_ids[g_array_index(selection->members, Member, i).entry]);
-    return store_load_some_functions(store, id, ids, error);
-}
-
-Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error) {
-    Run *compared = comparison_run(selection->comparison, position);
-    if (!compared->id || comparison_needs_rows(&selection->comparison->options))
+/* `symbol_ids` names the functions that are needed, or is NULL for all rows. */
+static Run *load_compared_run(const Comparison *comparison, Store *store, guint position,
+                              const GArray *symbol_ids, GError **error) {
+    Run *compared = comparison_run(comparison, position);
+    if (!compared->id || comparison_needs_rows(&comparison->options))
         return run_ref(compared);
-    g_autoptr(Run) run = load_stored_members(selection, store, position, error);
+    g_autoptr(Run) run = symbol_ids ? store_load_some_functions(store, compared->id, symbol_ids, error)
+                                    : store_load_run(store, compared->id, LOAD_ROWS, error);
     if (run && run->revision != compared->revision) {
         fail(error, ERROR_CHANGED, "Run %" G_GINT64_FORMAT " changed while it was being compared. Try again.",
              run->id);
         return NULL;
     }
     return g_steal_pointer(&run);
+}
+
+Run *comparison_load_run(const Comparison *comparison, Store *store, guint position, GError **error) {
+    return load_compared_run(comparison, store, position, NULL, error);
+}
+
+/* Looking rows up one by one pays while they are few. */
+Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error) {
+    enum {
+        FEW_IN = 8
+    };
+    const Digest *digest = comparison_digest(selection->comparison, position);
+    guint first = selection->starts[position], end = selection->starts[position + 1];
+    g_autoptr(GArray) ids =
+        end - first <= digest->count / FEW_IN ? g_array_new(FALSE, FALSE, sizeof(guint64)) : NULL;
+    for (guint i = first; ids && i < end; i++)
+        g_array_append_val(ids, digest->symbol_ids[g_array_index(selection->members, Member, i).entry]);
+    return load_compared_run(selection->comparison, store, position, ids, error);
 }
 
 gboolean comparison_find_column(const Comparison *comparison, const char *name, const char *text,

@@ -20,8 +20,10 @@ gboolean comparison_compute_stored(Comparison *comparison, Store *store, GError 
 /* Then finds the causes that its sentence and waterfall tell of. */
 gboolean comparison_explain(Comparison *comparison, Store *store, GError **error);
 
-/* Returns the run at `position`, with at least the rows that are members of the selection. The caller unrefs
- * it. */
+/* Returns the run at `position`, with its rows. The caller unrefs it. */
+Run *comparison_load_run(const Comparison *comparison, Store *store, guint position, GError **error);
+
+/* The same, with at least the rows that are members of the selection. */
 Run *selection_load_run(const Selection *selection, Store *store, guint position, GError **error);
 
 /* Sets `column` to the first one, other than `except`, that has the run whose id is `text`. `name` is the
@@ -40,5 +42,6 @@ Comparison *load_loop_comparison(const Request *request, const Comparison *funct
  * recent ones are shared. */
 Comparison *load_comparison(const Request *request, const CompareOptions *options, GError **error);
 
-/* Parses the names of the newest run, which is most of the work of the first comparison of that program. */
-void prepare_for_comparisons(Store *store);
+/* For a server that starts. The newest run is the likeliest to be opened, and parsing its names is most of
+ * the work of the first comparison of that program. */
+void preload_newest_run(Store *store);

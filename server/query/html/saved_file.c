@@ -1,10 +1,10 @@
 #include "query/html/saved_file.h"
 
-#include <gio/gio.h>
 #include <string.h>
 
 #include "base/cancel.h"
 #include "base/embedded.h"
+#include "base/gzip.h"
 
 /* In base 64 this is 2.7 MB. */
 #define ROOMY_BYTES 2000000
@@ -15,8 +15,9 @@ struct SavedFile {
     gboolean with_code;
     GError *error;
     gint64 started_us;
-    GOutputStream *packed, *packer; /* gzip of {"files": {PATH: TEXT}, "replies": {ADDRESS: BODY}, ...} */
-    GString *json;                  /* what `writer` has written and `packer` has not had */
+    Gzip *packer;
+    GString *packed; /* gzip of {"files": {PATH: TEXT}, "replies": {ADDRESS: BODY}, ...} */
+    GString *json;   /* what `writer` has written and `packer` has not had */
     Writer *writer;
     GHashTable *addresses; /* of the kept replies */
     cJSON *left_out;
@@ -27,8 +28,7 @@ struct SavedFile {
 };
 
 static void pack(SavedFile *file) {
-    if (!file->error)
-        g_output_stream_write_all(file->packer, file->json->str, file->json->len, NULL, NULL, &file->error);
+    gzip_append(file->packer, file->packed, file->json->str, file->json->len, FALSE);
     g_string_truncate(file->json, 0);
 }
 
@@ -37,13 +37,12 @@ SavedFile *saved_file_new(Store *store, gboolean with_code) {
     *file = (SavedFile){store,
                         with_code,
                         .started_us = g_get_monotonic_time(),
-                        .packed = g_memory_output_stream_new_resizable(),
+                        .packer = gzip_new(GZIP_SMALL),
+                        .packed = g_string_new(NULL),
                         .json = g_string_new(NULL),
                         .addresses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                         .left_out = cJSON_CreateArray(),
                         .text = g_string_new(NULL)};
-    g_autoptr(GZlibCompressor) gzip = g_zlib_compressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
-    file->packer = g_converter_output_stream_new(file->packed, G_CONVERTER(gzip));
     file->writer = writer_new_json(file->json);
     write_object(file->writer, NULL);
     write_object(file->writer, "files");
@@ -60,8 +59,8 @@ SavedFile *saved_file_new(Store *store, gboolean with_code) {
 
 void saved_file_free(SavedFile *file) {
     g_clear_error(&file->error);
-    g_object_unref(file->packer);
-    g_object_unref(file->packed);
+    gzip_free(file->packer);
+    g_string_free(file->packed, TRUE);
     writer_free(file->writer);
     g_string_free(file->json, TRUE);
     g_hash_table_unref(file->addresses);
@@ -166,7 +165,7 @@ const cJSON *saved_file_add(SavedFile *file, Question question, const char *form
 
 gboolean saved_file_has_room(const SavedFile *file) {
     return !file->error && g_get_monotonic_time() - file->started_us < (gint64)PATIENCE_S * G_USEC_PER_SEC &&
-           g_memory_output_stream_get_data_size(G_MEMORY_OUTPUT_STREAM(file->packed)) < ROOMY_BYTES;
+           file->packed->len < ROOMY_BYTES;
 }
 
 void saved_file_leave_out(SavedFile *file, const char *format, ...) {
@@ -186,13 +185,12 @@ gboolean saved_file_reply(SavedFile *file, Request *request, const char *title, 
     write_json(file->writer, "left_out", file->left_out);
     write_object_end(file->writer);
     pack(file);
-    if (file->error || !g_output_stream_close(file->packer, NULL, &file->error)) {
+    if (file->error) {
         g_propagate_error(error, g_steal_pointer(&file->error));
         return FALSE;
     }
-    GMemoryOutputStream *packed = G_MEMORY_OUTPUT_STREAM(file->packed);
-    g_autofree char *content = g_base64_encode(g_memory_output_stream_get_data(packed),
-                                               g_memory_output_stream_get_data_size(packed));
+    gzip_append(file->packer, file->packed, NULL, 0, TRUE);
+    g_autofree char *content = g_base64_encode((const guchar *)file->packed->str, file->packed->len);
     /* Users' text is only in the packed content, where it cannot become markup. */
     g_string_assign(request->out, static_text("saved.html"));
     g_string_replace(request->out, "UNPACK", static_text("js/saved/unpack.js"), 1);

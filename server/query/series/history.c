@@ -67,7 +67,7 @@ static gboolean trace_batch(Trace *trace, GError **error) {
 
 /* Gives the points the times of the function that `reference` names. Returns what it is, for the caller to
  * free. */
-static cJSON *trace_function(const Request *request, const char *reference, HistoryPoint *points, guint count,
+static cJSON *trace_function(Request *request, const char *reference, HistoryPoint *points, guint count,
                              GError **error) {
     guint basis = BASIS_SHARE;
     g_auto(GStrv) parts = g_strsplit(reference, ":", 2);
@@ -82,8 +82,7 @@ static cJSON *trace_function(const Request *request, const char *reference, Hist
     if (!anchor)
         return NULL;
     gboolean by_source = anchor->stacks && parts[1][0] == 's';
-    g_autoptr(Run) rows =
-        by_source ? store_load_source_view(request->store, anchor->id, SOURCE_OWN, error) : run_ref(anchor);
+    const Run *rows = by_source ? load_source_view(request, anchor, error) : anchor;
     if (!rows)
         return NULL;
     Trace trace = {request->store, DEFAULT_COMPARE_OPTIONS, rows, run_find_row(rows, parts[1]),

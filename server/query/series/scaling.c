@@ -198,14 +198,9 @@ static gboolean load_page(gconstpointer state, const GArray *indices, GError **e
 static gboolean add_uneven_times(const LossList *list, GError **error) {
     const Column *column = comparison_column(list->comparison, list->focus);
     for (guint position = column->first; position < column->first + column->count; position++) {
-        Run *compared = comparison_run(list->comparison, position);
-        g_autoptr(Run) run = comparison_needs_rows(&list->comparison->options)
-                                 ? run_ref(compared)
-                                 : store_load_run(list->request->store, compared->id, LOAD_ROWS, error);
+        g_autoptr(Run) run = comparison_load_run(list->comparison, list->request->store, position, error);
         if (!run)
             return FALSE;
-        if (run->revision != compared->revision)
-            return fail(error, ERROR_CHANGED, "A run changed while it was being read. Try again.");
         losses_add_uneven_times(list->losses, list->comparison, list->focus, position, run);
     }
     return TRUE;

@@ -276,7 +276,8 @@ char *page_tooltip(const Page *page, const xmlNode *node) {
     return NULL;
 }
 
-char *page_whole_text(const Page *page, const xmlNode *cell) {
+/* Returns the text of `cell`, from its tooltip where the cell is cut short. The caller frees it. */
+static char *whole_text(const Page *page, const xmlNode *cell) {
     g_autofree char *shown = dom_text(cell);
     g_autofree char *whole = g_str_has_suffix(shown, "...") ? page_tooltip(page, cell) : NULL;
     /* A cell may be cut inside an entity, so only its first half has to match. */
@@ -334,7 +335,7 @@ PageTable *page_table_read(const Page *page, const xmlNode *table, Header *heade
         g_ptr_array_add(read->nodes, rows->pdata[i]);
         table_add_row(read->cells, (guint)xmlGetLineNo(rows->pdata[i]));
         for (guint column = 0; column < cells->len; column++) {
-            g_autofree char *text = page_whole_text(page, cells->pdata[column]);
+            g_autofree char *text = whole_text(page, cells->pdata[column]);
             table_add_cell(read->cells, text, -1);
         }
     }

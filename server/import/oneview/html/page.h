@@ -23,9 +23,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
  * NULL. The caller frees it. */
 char *page_tooltip(const Page *page, const xmlNode *node);
 
-/* Returns the text of `cell`, from its tooltip where the cell is cut short. The caller frees it. */
-char *page_whole_text(const Page *page, const xmlNode *cell);
-
 /* Sets an ERROR_MALFORMED that names the page and the line of `node`, which may be NULL. Returns FALSE. */
 gboolean page_fail(const Page *page, const xmlNode *node, GError **error, const char *cause);
 

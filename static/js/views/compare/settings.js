@@ -4,6 +4,7 @@ import { downloadHtmlButton } from '../../components/download-html.js';
 import { spacer, toolbar } from '../../components/layout.js';
 import { popover } from '../../components/popover.js';
 import { h } from '../../dom.js';
+import { basisControl } from '../../insight/basis.js';
 import { measureOf } from '../../measures.js';
 import { saved } from '../../url.js';
 import { addRunsButton } from './add-runs.js';
@@ -72,18 +73,7 @@ export function focusSelect(page, { runs, baseline, focus }, label = 'Run to exp
  */
 export function basisChoice(page, { basis, has_thread_times: perThread, unit }, hasMaxima, isSerial) {
   if (unit !== 's' || isSerial || !(perThread || hasMaxima || basis === 'longest')) return null;
-  const longest = perThread
-    ? { label: 'Longest thread', title: 'Each row’s time on the thread that the run waits for' }
-    : { label: 'Maximum', title: 'Each row’s maximum over threads. These do not add up to the run.' };
-  const options = [
-    {
-      value: 'share',
-      label: 'All threads',
-      title: 'Coverage times the total, which spreads serial work over all threads',
-    },
-    { value: 'longest', ...longest },
-  ];
-  return fixedIfSaved(segmented('Basis', options, basis, (value) => page.set({ basis: value })));
+  return fixedIfSaved(basisControl(basis, (value) => page.set({ basis: value }), perThread));
 }
 
 /**

@@ -5,6 +5,7 @@ import { spacer, toolbar } from '../../components/layout.js';
 import { h } from '../../dom.js';
 import { count, known } from '../../format.js';
 import { csvLink } from '../../grid/tools.js';
+import { basisControl } from '../../insight/basis.js';
 import { measureOf } from '../../measures.js';
 import { shortName } from '../../names.js';
 import { href } from '../../url.js';
@@ -17,14 +18,6 @@ import { href } from '../../url.js';
 export const WINDOWS = ['100', '1000', '10000'];
 
 const OFFERED_FUNCTIONS = 25;
-const BASES = [
-  { value: 'share', label: 'All threads', title: 'Coverage times the profiled time' },
-  {
-    value: 'longest',
-    label: 'Longest thread',
-    title: 'Its time on the longest thread, where serial work counts in full',
-  },
-];
 
 /**
  * The whole run, the function that is followed, and the hottest of the latest run shown.
@@ -50,7 +43,7 @@ async function functionChoice(page, { rows, function: followed, unit }) {
       select('Function', options, chosen, (value) => page.set({ function: value })),
     ),
     linkButton('Other functions…', href('search', { project }), { kind: 'quiet' }),
-    followed && unit === 's' && segmented('Basis', BASES, followed.basis, (value) => page.set({ basis: value })),
+    followed && unit === 's' && basisControl(followed.basis, (value) => page.set({ basis: value })),
   ];
 }
 

@@ -8,6 +8,7 @@ import { count, percent, plural, seconds } from '../../format.js';
 import { figureColumn, numberCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { csvLink } from '../../grid/tools.js';
+import { basisControl } from '../../insight/basis.js';
 import { rowHref } from '../../insight/rows.js';
 
 /** @import { Column } from '../../grid/columns.js' */
@@ -19,18 +20,6 @@ const LEAST_CHARTED_SHARE = 0.005;
 const KINDS = [
   { value: 'function', label: 'Functions' },
   { value: 'loop', label: 'Loops' },
-];
-const BASES = [
-  {
-    value: 'longest',
-    label: 'Longest thread',
-    title: 'Time on the thread that lasts longest: serial work counts in full',
-  },
-  {
-    value: 'share',
-    label: 'All threads',
-    title: 'Coverage times the profiled time: serial work is spread over all threads',
-  },
 ];
 
 /** @param {Loss} loss */
@@ -127,7 +116,7 @@ export async function lossesSection(page, query, scaling, focus) {
     ),
     labelled(
       'Timed by',
-      segmented('Basis', BASES, basis, (value) => page.set({ basis: value })),
+      basisControl(basis, (value) => page.set({ basis: value })),
     ),
     spacer(),
     csvLink(grid),
