@@ -6,14 +6,14 @@
 enum {
     TIMES = 512,
     SENSORS = 1024,
-    SITES = 2048
+    SITES = 1024,
+    DAYS = 1200
 };
 
 static float readings[TIMES][SENSORS];
 static float totals[SENSORS];
 static float energies[TIMES];
-static unsigned sites[SITES];
-static int neighbours[SITES];
+static float gains[SITES];
 
 #define KERNEL __attribute__((noinline)) static
 
@@ -27,8 +27,6 @@ KERNEL void take_readings(unsigned seed) {
     for (int time = 0; time < TIMES; time++)
         for (int sensor = 0; sensor < SENSORS; sensor++)
             readings[time][sensor] = (float)next_random(&seed) / 65536;
-    for (int site = 0; site < SITES; site++)
-        sites[site] = next_random(&seed);
 }
 
 /* Strided: the inner loop walks down a column, and uses 4 bytes of each cache line that it loads. */
@@ -54,16 +52,15 @@ KERNEL void energy_by_time(int sensors, float level) {
     }
 }
 
-/* Unbalanced: early sites have the most pairs, and the first thread gets them all. */
-KERNEL void count_neighbours(unsigned reach) {
+/* Unbalanced: early sites have been in use the longest, and the first thread gets them all. */
+KERNEL void age_sites(float wear) {
 #pragma omp parallel for schedule(static)
     for (int site = 0; site < SITES; site++) {
-        int near = 0;
-#pragma omp simd reduction(+ : near)
-        for (int other = site + 1; other < SITES; other++) {
-            near += sites[other] - sites[site] < reach;
+        float gain = 1;
+        for (int day = 2 * site; day < DAYS; day++) {
+            gain -= wear * gain * gain;
         }
-        neighbours[site] += near;
+        gains[site] += gain;
     }
 }
 
@@ -79,9 +76,8 @@ int main(int argc, char **argv) {
         total_by_sensor((int)sensors);
         for (int level = 1; level <= 4; level++)
             energy_by_time((int)sensors, (float)level / 4);
-        for (unsigned reach = 1; reach <= 16; reach++)
-            count_neighbours(reach * 100);
+        age_sites(1 / (float)(round + 100));
     }
-    printf("total %.0f, energy %.0f, neighbours %d\n", totals[0], energies[0], neighbours[0]);
+    printf("total %.0f, energy %.0f, gain %.0f\n", totals[0], energies[0], gains[0]);
     return 0;
 }

@@ -80,7 +80,7 @@ static gboolean parse(RecordSettings *settings, int argc, char **argv, GError **
         {"commit", 0, 0, G_OPTION_ARG_STRING, &settings->labels.commit, "The commit that was measured", "ID"},
         {"branch", 0, 0, G_OPTION_ARG_STRING, &settings->labels.branch, "Its branch", "NAME"},
         {"frequency", 'F', 0, G_OPTION_ARG_INT, &settings->frequency,
-         "Samples per second and thread (default: 1999, less in a large run)", "HZ"},
+         "Samples per second and thread (default: 999, less in a large run)", "HZ"},
         {"stacks", 0, 0, G_OPTION_ARG_STRING, &settings->stacks,
          "How to find callers: dwarf (default), fp or none", "HOW"},
         {"stack-bytes", 0, 0, G_OPTION_ARG_INT, &settings->recorder.stack_bytes,

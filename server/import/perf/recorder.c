@@ -16,10 +16,12 @@
 #define PARANOID_SETTING "/proc/sys/kernel/perf_event_paranoid"
 #define MOST_FILE_BYTES (2LL << 30)
 
-/* Primes, so as not to keep step with the program's timers. */
-static const int RATES[RATE_COUNT] = {1999, 499, 127, 31, 7};
+/* None is round, so as not to keep step with the program's timers. The first keeps the cost of copying stacks
+ * under 5%. */
+static const int RATES[RATE_COUNT] = {999, 499, 127, 31, 7};
 
 enum {
+    RATE_WITHOUT_COPIES = 1999,
     MOST_SAMPLES_PER_SECOND = 16000,  /* of all threads */
     BURST_SAMPLES_PER_SECOND = 64000, /* until the rate is lowered; perf heeds nothing while it lags */
     SAMPLES_PER_RATE = 100000,
@@ -98,7 +100,10 @@ static GStrv record_arguments(const Recorder *recorder, const char *option, char
         add_word(words, "--no-bpf-event");
     for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++)
         add_word(words, "--event=cpu-clock/freq=%d,name=" RATE_EVENT_PREFIX "%u/",
-                 options->frequency ? options->frequency : RATES[i], i);
+                 options->frequency                   ? options->frequency
+                 : options->unwinding == UNWIND_DWARF ? RATES[i]
+                                                      : RATE_WITHOUT_COPIES,
+                 i);
     if (options->unwinding == UNWIND_FRAME_POINTERS)
         add_word(words, "--call-graph=fp");
     if (options->unwinding == UNWIND_DWARF)

@@ -37,7 +37,7 @@ async function inspect(server, run, name, rule) {
   const row = rows.find((each) => each.name === name);
   const { findings } = await server.get(`/runs/${run}/rows/${row.key}`);
   const seconds = row.threads > 1 ? row.max_time_s : row.total_time_s;
-  return { seconds, mean: row.mean_time_s, promised: findings.find((finding) => finding.rule === rule)?.saving_s };
+  return { seconds, promised: findings.find((finding) => finding.rule === rule)?.saving_s };
 }
 
 export default async function fixes() {
@@ -58,8 +58,6 @@ export default async function fixes() {
       }
       assert.ok(before.every(({ promised }) => promised > 0), `${name} has no finding of the rule ${rule}`);
       const middle = (list, key) => 1000 * median(list.map((each) => each[key]));
-      // A schedule moves work and removes none, so a change in its amount is the machine's doing, and is taken out.
-      if (rule === 'imbalance') after.forEach((each, at) => (each.seconds *= before[at].mean / each.mean));
       const gain = middle(before, 'seconds') - middle(after, 'seconds');
       reportBetween(`gain of fixing \`${name}\` (${rule})`, gain, 'ms', 'promised', middle(before, 'promised'), 1 / 3, 1);
     }

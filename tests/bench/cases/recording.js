@@ -4,7 +4,7 @@ import { BINARY, ROOT, temporaryFolder } from '../../http/harness.js';
 import { cpuTime, median, output, reportSkipped, reportWithin } from '../measure.js';
 import { findProgram } from '../peers/programs.js';
 
-const REPEATS = 7;
+const REPEATS = 15;
 const PYTHON_WORK = `
 import json, re, sys, time
 while time.process_time() < float(sys.argv[1]):
@@ -27,7 +27,9 @@ async function overhead() {
     recorded.push(await measure(BINARY, 'record', '-o', `${program}.json`, '--'));
   }
   for (const kind of ['elapsed', 'CPU']) {
-    const [ours, theirs] = [recorded, alone].map((runs) => median(runs.map((run) => run[kind])));
+    // The machine's speed drifts, so each recording is held against the run just before it.
+    const theirs = median(alone.map((run) => run[kind]));
+    const ours = theirs * median(recorded.map((run, at) => run[kind] / alone[at][kind]));
     reportWithin(`a program under \`record\`: ${kind}`, ours, 'ms', 'alone', theirs, 1.05);
   }
 }

@@ -13,9 +13,9 @@ static Pace pace_after(int threads, int seconds) {
 }
 
 UNIT_TEST(the_rate_falls_as_threads_and_time_grow) {
-    g_assert_cmpuint(pace_after(1, 45).rate, ==, 0);
-    g_assert_cmpuint(pace_after(1, 55).rate, ==, 1);
-    g_assert_cmpuint(pace_after(16, 1).rate, ==, 1);
+    g_assert_cmpuint(pace_after(1, 95).rate, ==, 0);
+    g_assert_cmpuint(pace_after(1, 105).rate, ==, 1);
+    g_assert_cmpuint(pace_after(24, 1).rate, ==, 1);
     g_assert_cmpuint(pace_after(128, 1).rate, ==, 3);
     g_assert_cmpuint(pace_after(128, 3600).rate, ==, RATE_COUNT - 1);
 }
