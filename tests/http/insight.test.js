@@ -166,3 +166,12 @@ test('the function with most of a call is named, though another has the largest 
   const [{ subject, statement }] = (await server.get(`/runs/${id}/findings`)).rows;
   assert.equal(`${subject} ${statement}`, 'memmove takes 25% of the run, 64% of it from reset');
 });
+
+test('system time under a stripped OpenMP runtime is laid to waking its threads', async (t) => {
+  const server = await startServer(t);
+  const stacks = [['main:9 relax:4 libgomp.so.1![unknown] [kernel.kallsyms]!futex_wake', 20], ['main:10 solve:60', 80]];
+  const [id] = await server.add('a.json', runWithStacks(stacks, { categories: { Application: 80, System: 20 } }));
+  const [{ statement, advice }] = (await server.get(`/runs/${id}/findings`)).rows;
+  assert.equal(statement, 'takes 20% of the run, all of it in libgomp.so.1 from relax, tide.c:4');
+  assert.match(advice, /OMP_WAIT_POLICY/);
+});

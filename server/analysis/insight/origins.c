@@ -120,6 +120,8 @@ static char *call_as_written(const CallTally *tally) {
     const Routine *callee = tally->callee;
     if (!callee || !callee->name)
         return g_strdup(tally->entry ? tally->entry : "unknown code");
+    if (g_str_equal(callee->name, UNKNOWN_SYMBOL) && *callee->module)
+        return g_strdup(callee->module);
     char *name = mpi_call(callee->name);
     if (name)
         return name;
@@ -142,7 +144,8 @@ static CallTally tally_at(const Origins *origins, const Trail *trail) {
     const char *entry = trail->in_fault                                  ? PAGE_FAULTS
                         : origins->owners[call->routine] == OWNER_KERNEL ? "the kernel"
                                                                          : NULL;
-    return (CallTally){{NULL, routine_at(origins->stacks, site->routine), site->file, site->line},
+    return (CallTally){{NULL, routine_at(origins->stacks, site->routine), site->file, site->line,
+                        .calls_openmp = !entry && origins->owners[call->routine] == OWNER_OPENMP},
                        entry ? NULL : routine_at(origins->stacks, call->routine),
                        entry};
 }

@@ -13,6 +13,7 @@ typedef struct {
     const char *file;      /* NULL and 0 where unknown */
     int line;
     double share; /* of all the time that was asked about, from 0 to 1 */
+    gboolean calls_openmp;
 } TimeOrigin;
 
 /* Where each stack last leaves the user's code. */

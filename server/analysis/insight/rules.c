@@ -90,6 +90,15 @@ static TimeOrigin leading_origin(const GArray *origins) {
     return lead;
 }
 
+static double share_in_openmp(const GArray *origins) {
+    double share = 0;
+    for (guint i = 0; i < origins->len; i++) {
+        const TimeOrigin *origin = &g_array_index(origins, TimeOrigin, i);
+        share += origin->calls_openmp ? origin->share : 0;
+    }
+    return share;
+}
+
 void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstpointer data, guint thread) {
     if (!at->origins)
         return;
@@ -98,11 +107,17 @@ void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstp
     gboolean names_call = origins->len && is_one_call(at, finding, first->call);
     /* The list is about to lose its tail, which may hold the leading function's call. */
     g_autofree char *call = g_strdup(first->call);
+    gboolean is_from_openmp =
+        g_strcmp0(at->rule->category, CATEGORY_SYSTEM) == 0 && share_in_openmp(origins) > 0.5;
     guint count = 0;
     while (count < MIN(origins->len, MOST_ORIGINS) &&
            g_array_index(origins, TimeOrigin, count).share >= LEAST_ORIGIN_SHARE)
         count++;
     g_array_set_size(origins, count);
+    if (is_from_openmp)
+        finding->advice =
+            "The OpenMP runtime spends this on putting threads to sleep and waking them. Merge short "
+            "parallel regions or, if each thread has a core, set OMP_WAIT_POLICY=active.";
     if (!count || first->share < LEADING_ORIGIN_SHARE)
         return;
     g_autofree char *statement = finding->statement, *label = origin_label(first);

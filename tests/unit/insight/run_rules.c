@@ -15,6 +15,33 @@ UNIT_TEST(serial_work_is_costed_on_its_thread_not_by_coverage) {
     assert_findings(run, "serial_section 28, imbalance 10");
 }
 
+UNIT_TEST(a_parallel_region_is_not_told_to_share_its_loop) {
+    g_autoptr(Run) uneven = made_run(2), single = made_run(2), plain = made_run(2);
+    add_spread(uneven, "solve._omp_fn.0", 2, 90, 50);
+    assert_findings(uneven, "imbalance 40");
+    add_spread(single, "solve._omp_fn.0", 1, 90, 90);
+    assert_findings(single, "serial_section 45");
+    assert_first_finding_says(single, "Look for `single`");
+    add_spread(plain, "solve", 2, 90, 50);
+    assert_findings(plain, "serial_section 40");
+    assert_first_finding_says(plain, "Share its outermost loop");
+}
+
+UNIT_TEST(ranks_of_one_thread_are_not_told_to_change_a_schedule) {
+    g_autoptr(Run) run = made_run(8);
+    run->processes = 8;
+    add_spread(run, "solve", 8, 60, 40);
+    assert_findings(run, "imbalance 20");
+    assert_first_finding_says(run, "among the processes");
+}
+
+UNIT_TEST(serial_time_in_a_library_is_left_to_its_callers) {
+    g_autoptr(Run) run = made_run(8);
+    add_spread(run, "pow", 1, 32, 32)->module = "libm.so.6";
+    assert_findings(run, "serial_section 28");
+    assert_first_finding_says(run, "Find what calls it");
+}
+
 UNIT_TEST(one_thread_of_each_rank_is_serial) {
     g_autoptr(Run) run = made_run(8);
     run->processes = 2;
