@@ -38,6 +38,10 @@ const Stream *leading_stream(const LoopEvidence *evidence, const char *kind) {
     return of_kind >= LEAST_LEADING_SHARE * all ? first : NULL;
 }
 
+const Stream *striding_stream(const Row *loop) {
+    return loop_holds_loops(loop) ? NULL : leading_stream(loop->evidence, STREAM_STRIDED);
+}
+
 const Stream *jumping_stream(const LoopEvidence *evidence) {
     const Stream *stream = leading_stream(evidence, STREAM_UNKNOWN);
     return stream && stream->range_bytes > evidence->l2_bytes &&
@@ -97,8 +101,7 @@ Concern loop_concern(const Row *loop) {
         return CONCERN_WAIT;
     if ((loop->limit == LIMIT_LOAD_STORE || loop->limit == LIMIT_FRONT_END) && loop_spills(loop->evidence))
         return CONCERN_SPILLS;
-    return leading_stream(loop->evidence, STREAM_STRIDED) && !loop_holds_loops(loop) ? CONCERN_STRIDES
-                                                                                     : CONCERN_VECTORS;
+    return striding_stream(loop) ? CONCERN_STRIDES : CONCERN_VECTORS;
 }
 
 /* A line of another file than the loop's needs that file's name. */
@@ -179,8 +182,8 @@ static void say_branch(GString *text, const Row *loop) {
 
 static void say_memory(GString *text, const Row *loop) {
     const LoopEvidence *evidence = loop->evidence;
-    const Stream *indirect = leading_stream(evidence, STREAM_INDIRECT),
-                 *strided = leading_stream(evidence, STREAM_STRIDED), *worst = indirect ? indirect : strided;
+    const Stream *indirect = leading_stream(evidence, STREAM_INDIRECT), *strided = striding_stream(loop),
+                 *worst = indirect ? indirect : strided;
     double bytes = row_get(loop, METRIC_WORKING_SET), rate = row_get(loop, METRIC_BANDWIDTH);
     EvidencePlace place = worst ? (EvidencePlace){worst->file, worst->line} : evidence->access;
     /* Its cycles are then typical ones, good only for ranking causes. */
@@ -341,7 +344,7 @@ const char *loop_blamed_role(const Row *loop) {
     if (loop->limit == LIMIT_MEMORY)
         return chain_is(evidence, CHAIN_POINTER)           ? "chain"
                : leading_stream(evidence, STREAM_INDIRECT) ? "indirect"
-               : leading_stream(evidence, STREAM_STRIDED)  ? "strided"
+               : striding_stream(loop)                     ? "strided"
                                                            : "stream";
     Concern concern = loop_concern(loop);
     if (limit_is_wait(loop->limit) || concern == CONCERN_VECTORS)

@@ -21,6 +21,10 @@ const char *loop_blamed_role(const Row *loop);
  * the streams' samples; else NULL. */
 const Stream *leading_stream(const LoopEvidence *evidence, const char *kind);
 
+/* The same for strides, of a loop with evidence. One that holds loops has none: its own accesses, such as
+ * those of a vector loop's remainder, move on by a row however well the nest is ordered. */
+const Stream *striding_stream(const Row *loop);
+
 /* Returns the leading stream of computed addresses, if it ranges beyond the L2 cache; else NULL. */
 const Stream *jumping_stream(const LoopEvidence *evidence);
 

@@ -36,11 +36,11 @@ static gboolean jumps_about(const FixCase *at) {
 }
 
 static gboolean is_strided(const FixCase *at) {
-    return leading_stream(at->evidence, STREAM_STRIDED) != NULL;
+    return striding_stream(at->loop) != NULL;
 }
 
 static gboolean walks_across_rows(const FixCase *at) {
-    const Stream *stream = leading_stream(at->evidence, STREAM_STRIDED);
+    const Stream *stream = striding_stream(at->loop);
     return stream && !(fabs(stream->stride_bytes) / loop_elements(at->evidence) <= LARGEST_RECORD_BYTES);
 }
 

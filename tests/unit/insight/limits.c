@@ -278,3 +278,13 @@ UNIT_TEST(one_views_divider_is_reported_where_vectors_would_not_help) {
     row_set(loop, METRIC_SPEEDUP_FULLY_VECTORIZED, 1);
     assert_findings(run, "divider 90");
 }
+
+UNIT_TEST(a_loop_that_holds_loops_is_not_blamed_for_its_strides) {
+    g_autoptr(Run) run = made_run(1);
+    Row *outer = add_evident_loop(run, NULL, 40, "'memory_cycles':60," COLUMNS);
+    outer->level = LEVEL_OUTERMOST;
+    made_loop(run, NULL, 0)->parent = outer;
+    assert_findings(run, "memory_wait 39.33");
+    assert_first_finding_says(run, "Move fewer bytes");
+    assert_first_finding_says(run, "It streams through");
+}
