@@ -21,6 +21,11 @@ static gboolean is_loop_statement(const char *text) {
     return matches("^[\\s\\d]*(\\w+\\s*:\\s*)?(for|while|do)\\b", text);
 }
 
+/* Fortran's free form. */
+static gboolean is_continued(const char *text) {
+    return matches("[^&]&\\s*$", text) && !is_loop_statement(text);
+}
+
 static gboolean is_loop_directive(const char *text) {
     return strpbrk(text, "#$") &&
            matches(
@@ -65,7 +70,22 @@ static int shared_statement_from(SourceFiles *sources, Region place, int line, i
     return 0;
 }
 
-int loop_text_shared_statement(SourceFiles *sources, Region place, int top) {
+/* Returns the loop statement whose whole body is the place, or else the place's first line. */
+static int statement_of_body(SourceFiles *sources, Region place, int top) {
+    int line = place.first_line - 1;
+    while (line >= top &&
+           (indentation(line_of(sources, place, line)) < 0 || is_continued(line_of(sources, place, line))))
+        line--;
+    Region beyond = {place.file, line, MIN(place.last_line, G_MAXINT - NEAR_LINES) + NEAR_LINES};
+    int last = line >= top && is_loop_statement(line_of(sources, place, line))
+                   ? loop_text_last_line(sources, beyond)
+                   : 0;
+    while (last > place.last_line && matches("^\\s*(}|end ?(do|if))?\\s*$", line_of(sources, place, last)))
+        last--;
+    return last == place.last_line ? line : place.first_line;
+}
+
+int loop_text_statement(SourceFiles *sources, Region place, int top) {
     if (is_loop_statement(line_of(sources, place, place.first_line)))
         return place.first_line;
     /* The place may start in the loop's body, at its directive, or just above that. */
@@ -76,5 +96,12 @@ int loop_text_shared_statement(SourceFiles *sources, Region place, int top) {
     gboolean holds_place =
         statement && statement < place.last_line &&
         loop_text_last_line(sources, (Region){place.file, statement, place.last_line}) == place.last_line;
-    return holds_place ? statement : place.first_line;
+    return holds_place ? statement
+                       : statement_of_body(sources, place, MAX(top, place.first_line - NEAR_LINES));
+}
+
+int loop_text_shared_around(SourceFiles *sources, Region place, int top) {
+    top = MAX(top, place.first_line - NEAR_LINES);
+    int outer = statement_of_body(sources, place, top);
+    return shared_statement_from(sources, place, outer, top) == outer ? outer : place.first_line;
 }

@@ -164,20 +164,36 @@ static Region without_strays(const SourceMap *map, const LoopBody *body, const G
     return found;
 }
 
-/* GCC gives the branch of a loop that OpenMP shares out no line of its own, and code from after a loop may be
- * moved into it. */
+/* A loop whose tests come last may also hold a stray from the statement of an earlier loop. */
+static Region without_earlier_loop(const SourceMap *map, const GArray *instructions, guint scope,
+                                   Region place, SourceFiles *sources) {
+    int end = loop_text_last_line(sources, place);
+    if (end == place.last_line ||
+        count_in(map, instructions, scope, (Region){place.file, place.first_line, end}) >
+            count_in(map, instructions, scope, place) / 4)
+        return place;
+    Region rest = {place.file, place.last_line, place.last_line};
+    place.first_line = extent_in(map, instructions, scope, (Position){place.file, end + 1}, rest).first_line;
+    return place;
+}
+
+/* GCC gives the branch of a Fortran loop, or of one that OpenMP shares out, no line of its own, and code from
+ * after a loop may be moved into it. */
 static Region as_in_text(const SourceMap *map, const GArray *instructions, guint scope, Region place,
-                         const Row *outer, SourceFiles *sources) {
+                         const Row *outer, gboolean has_inner, SourceFiles *sources) {
     Position start =
         scope == 0 && map->outlined_from.file ? map->outlined_from : source_map_scope(map, scope)->declared;
     int top = start.file == place.file ? start.line : place.first_line;
     if (outer && g_strcmp0(outer->place.file, place.file) == 0)
         top = MAX(top, outer->place.first_line + 1);
-    place.first_line = loop_text_shared_statement(sources, place, top);
+    place = without_earlier_loop(map, instructions, scope, place, sources);
+    place.first_line = loop_text_statement(sources, place, top);
     int end = loop_text_last_line(sources, place);
     if (count_in(map, instructions, scope, (Region){place.file, end + 1, place.last_line}) <=
         count_in(map, instructions, scope, place) / 4)
         place.last_line = end;
+    if (has_inner)
+        place.first_line = loop_text_shared_around(sources, place, top);
     return place;
 }
 
@@ -208,7 +224,8 @@ guint add_loop_regions(Run *run, Row *loop, const SourceMap *map, const LoopBody
     Region all = extent_in(map, instructions, home, start, tests);
     Region place = tests.file ? without_strays(map, body, instructions, home, tests, all) : all;
     if (sources && place.file)
-        place = as_in_text(map, instructions, home, place, loop->parent, sources);
+        place = as_in_text(map, instructions, home, place, loop->parent,
+                           loop_nest_loop(body->nest, body->loop)->has_inner, sources);
     add_regions(run, loop, map, instructions, home, place);
     return home;
 }

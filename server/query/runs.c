@@ -84,6 +84,10 @@ static void write_contents(Writer *writer, const Run *run) {
     for (guint i = 0; i < run_row_count(run) && !has_thread_times; i++)
         has_thread_times = run_row(run, i)->thread_times != NULL;
     write_flag(writer, "has_thread_times", has_thread_times);
+    gboolean has_modules = FALSE;
+    for (guint i = 0; i < run_row_count(run) && !has_modules; i++)
+        has_modules = *run_row(run, i)->module != '\0';
+    write_flag(writer, "has_modules", has_modules);
     Nesting least_certain = NESTING_KNOWN;
     for (guint i = 0; i < run->loops->len; i++)
         least_certain = MIN(least_certain, (Nesting)run_loop(run, i)->nesting);

@@ -31,7 +31,8 @@
  *   function_count: number, loop_count: number, report_runs: number, repeat_group: number | null,
  * }} RunSummary
  * @typedef {RunSummary & {
- *   metrics: {functions: string[], loops: string[]}, has_thread_times: boolean, nesting: string | null,
+ *   metrics: {functions: string[], loops: string[]}, has_thread_times: boolean, has_modules: boolean,
+ *   nesting: string | null,
  * }} Run
  */
 

@@ -62,7 +62,7 @@ export const VIEWS = new Map([
   ['functions', { label: 'Functions', ofRun: true, tab: always }],
   ['calls', { label: 'Calls', ofRun: true, tab: hasCallTree }],
   ['loops', { label: 'Loops', ofRun: true, tab: (run) => run.loop_count > 0 }],
-  ['modules', { label: 'Modules', ofRun: true, tab: always }],
+  ['modules', { label: 'Modules', ofRun: true, tab: (run) => run.has_modules }],
   ['threads', { label: 'Threads', ofRun: true, tab: (run) => (run.threads ? run.threads > 1 : !run.stacks) }],
   ['whatif', { label: 'What if', ofRun: true, tab: hasPotential }],
   ['row', { label: 'Details', ofRun: true }],

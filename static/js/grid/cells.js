@@ -141,3 +141,13 @@ export function metricColumn(metric, fullBar = 100) {
 export function figureColumn(key, label, { format, ...rest } = {}) {
   return { key, label, numeric: true, width: 90, cell: (row) => numberCell(row[key], format), ...rest };
 }
+
+/**
+ * "file.c:12-14". Where it does not fit, the name is cut and the lines stay.
+ * @param {string} place
+ * @param {string | null | undefined} title
+ */
+export function placeCell(place, title) {
+  const [, file, lines] = /^(.*?)(:[\d-]+)?$/s.exec(place) ?? [];
+  return place && h('span', { class: 'place muted', title }, h('span', { class: 'clip' }, file), lines);
+}

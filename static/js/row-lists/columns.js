@@ -2,7 +2,7 @@
 import { categoryColor } from '../colors.js';
 import { h } from '../dom.js';
 import { known, percent, sourcePlace } from '../format.js';
-import { fittedWidth, marked, metricColumn, textCell } from '../grid/cells.js';
+import { fittedWidth, marked, metricColumn, placeCell, textCell } from '../grid/cells.js';
 import { LIMIT_HELP, limitCell } from '../insight/limits.js';
 import { loopName } from '../names.js';
 import { href } from '../url.js';
@@ -124,7 +124,7 @@ const TEXT_COLUMNS = {
     help: 'The file and lines, from the debug information.',
     width: 170,
     csv: ['file', 'first_line', 'last_line'],
-    cell: (row) => textCell(sourcePlace(row), regionsText(row)),
+    cell: (row) => placeCell(sourcePlace(row), regionsText(row)),
   },
   categories: {
     label: 'Category',

@@ -178,3 +178,14 @@ UNIT_TEST(another_architecture_gives_functions_only) {
     g_assert_cmpuint(run->loops->len, ==, 0);
     assert_warned(run, "x86-64 code alone");
 }
+
+UNIT_TEST(a_stray_line_does_not_stretch_a_loop_over_the_one_before) {
+    g_autoptr(Compiled) compiled = compile_fixture("gcc -O1 -g", "perf/stray.c");
+    if (!compiled)
+        return;
+    g_autoptr(Run) run = analyse_compiled(compiled, "stray", NULL);
+    g_assert_cmpuint(run->loops->len, ==, 2);
+    int one = run_loop(run, 0)->place.first_line, other = run_loop(run, 1)->place.first_line;
+    g_assert_cmpint(MIN(one, other), ==, marked_line(compiled, "first"));
+    g_assert_cmpint(MAX(one, other), >=, marked_line(compiled, "second"));
+}

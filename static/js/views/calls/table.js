@@ -3,7 +3,7 @@ import { button, linkButton } from '../../components/controls.js';
 import { emptyState } from '../../components/states.js';
 import { h } from '../../dom.js';
 import { known, sourcePlace } from '../../format.js';
-import { marked, metricColumn, textCell } from '../../grid/cells.js';
+import { marked, metricColumn, placeCell, textCell } from '../../grid/cells.js';
 import { createGrid } from '../../grid/grid.js';
 import { toggleRow } from '../../grid/tree.js';
 import { CALL_METRICS } from '../../row-lists/columns.js';
@@ -43,7 +43,7 @@ function columns(page, { nodes }) {
     .map((metric) => (isBottomUp ? { ...metric, label: metric.label.replace('Total', 'Own'), help: BOTTOM_UP_HELP } : metric))
     .map((metric) => metricColumn(metric, (nodes[0].kind === 'run' && nodes[1] || nodes[0]).total_coverage))
     .map((column) => ({ ...column, cell: (/** @type {CallRow} */ row) => row.kind !== 'group' && column.cell(row, 0) }));
-  const place = (/** @type {CallRow} */ { file, line }) => textCell(sourcePlace({ file, first_line: line }), file);
+  const place = (/** @type {CallRow} */ { file, line }) => placeCell(sourcePlace({ file, first_line: line }), file);
   return [
     {
       key: 'label',
