@@ -71,11 +71,20 @@ async function addressesOf(server, description) {
   const onStacks = (address) => (address.startsWith('/compare/calls') ? address.replace(/runs=[^&]*/, stackRuns) : /^\/runs.*(\/calls|by=source|format=(folded|pprof))/.test(address)
     ? address.replace(`/${id}/`, `/${withStacks}/`).replace(/\/[fl][\da-f]{12}\?/, `/${sourceRow}?`) : address);
 
+  // Fields that a whole recording with few findings does not show.
+  const [bare] = await server.add('bare.csv', 'name,time (s)\nflux,2\n');
+  const [drizzle] = (await server.get('/runs?q=six+slow+loops')).rows;
+  const extras = {
+    '/compare/rows/{key}': `/compare/rows/${stackRow}?${stackRuns}`,
+    '/runs/{id}/rows/{key}': `/runs/${drizzle.id}/rows/${await firstKey(`/runs/${drizzle.id}/functions?q=move_drops`)}`,
+    ...Object.fromEntries(['findings', 'overview', 'potential'].map((page) => [`/runs/{id}/${page}`, `/runs/${bare}/${page}`])),
+  };
+
   return operationsOf(description).filter(({ method }) => method === 'GET').map(({ path, parameters = [], responses }) => {
     const query = new URLSearchParams({ runs: ids, project, locate: row, ...(path === '/search' && { q: 'e' }) });
     const keys = path.startsWith('/compare') ? [compared] : [row, loop];
     const plain = [...new Set(keys.map((key) => `${path.replace('{key}', key).replace(/\{\w+\}/, id)}?${query}`))];
-    if (path === '/compare/rows/{key}') plain.push(`/compare/rows/${stackRow}?${stackRuns}`);
+    if (extras[path]) plain.push(extras[path]);
     const choices = parameters.map((each) => resolve(description, each))
       .flatMap(({ name, schema }) => (schema.enum ?? []).map((choice) => `${plain[0]}&${name}=${choice}`));
     return { path, plain: plain.map(onStacks), choices: choices.map(onStacks), content: responses[200].content };

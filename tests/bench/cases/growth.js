@@ -1,5 +1,5 @@
 // The same requests on runs ten times as large.
-import { profiles } from '../generate.js';
+import { profile, profiles, program } from '../generate.js';
 import { reportWithin } from '../measure.js';
 import { ourChanges, ourTop, pairsOf, rotations, topRequests } from '../requests.js';
 import { storeRuns } from '../stored.js';
@@ -11,7 +11,9 @@ const WORKS = {
 };
 
 export default async function growth() {
-  const [small, large] = [await storeRuns(profiles(10, 10_000)), await storeRuns(profiles(10, 100_000))];
+  // The newest run is of another program, so that a first request is cold at both sizes.
+  const store = (size) => storeRuns([...profiles(10, size), profile(program(100, 2), 1)]);
+  const [small, large] = [await store(10_000), await store(100_000)];
   for (const [work, measure] of Object.entries(WORKS)) {
     const [before, after] = [await measure(small), await measure(large)];
     reportWithin(work, after.later, 'ms', '10,000', before.later, 12);

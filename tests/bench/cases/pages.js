@@ -1,5 +1,5 @@
 // Ten runs of 10,000 functions: one run's top rows, two runs' changes, and all ten side by side.
-import { profiles } from '../generate.js';
+import { profile, profiles, program } from '../generate.js';
 import { assertAgree, median, reportAgainst, reportSkipped, reportUnder } from '../measure.js';
 import { datasette, datasetteChanges, datasetteTop } from '../peers/datasette.js';
 import { sqlPivot } from '../peers/pivots.js';
@@ -16,6 +16,7 @@ async function reportPeers(work, ours, firstTarget, withDatasette, withPprof) {
     ours.answers.forEach((answer, i) => assertAgree(answer, theirs.answers[i], `${work}, Datasette`));
     reportAgainst(work, ours.later, 'Datasette', theirs.later, 5);
     reportAgainst(`${work}, first request`, ours.first, 'Datasette', theirs.first, firstTarget);
+    reportAgainst(`${work}, first request, not the newest program`, ours.cold, 'Datasette', theirs.first, firstTarget);
   } else {
     reportSkipped(work, 'Datasette is not installed');
   }
@@ -34,12 +35,16 @@ export default async function pages() {
   const data = await storeRuns(runs);
   const { database } = await storeForPeers(runs);
 
-  const top = await ourTop(data, topRequests(RUNS));
-  await reportPeers('top 200 of 10,000 functions', top, 3, () => datasetteTop(database, topRequests(RUNS)),
-    () => pprofTop(runs[0], null, PPROF_REQUESTS));
-  reportUnder('top 200 of 10,000 functions, one run open: memory', (await ourTop(data, topRequests(1))).memory, 'MB', 50);
+  // A server that starts reads the newest run. Behind a run of another program, these are all cold.
+  const behind = await storeRuns([...runs, profile(program(100, 2), 1)]);
 
-  const changes = { ...(await ourChanges(data, pairsOf(RUNS))), again: (await ourReorderings(data, [1, 2])).later };
+  const pages = [...topRequests(RUNS).filter(({ run }) => run === RUNS), ...topRequests(RUNS - 1)];
+  const top = { ...(await ourTop(data, pages)), cold: (await ourTop(behind, pages)).first };
+  await reportPeers('top 200 of 10,000 functions', top, 3, () => datasetteTop(database, pages),
+    () => pprofTop(runs.at(-1), null, PPROF_REQUESTS));
+  reportUnder('top 200 of 10,000 functions, one run open: memory', (await ourTop(data, pages.slice(0, 3))).memory, 'MB', 50);
+
+  const changes = { ...(await ourChanges(data, pairsOf(RUNS))), cold: (await ourChanges(behind, pairsOf(3))).first, again: (await ourReorderings(data, [1, 2])).later };
   await reportPeers('two runs compared', changes, 4, () => datasetteChanges(database, pairsOf(RUNS)),
     () => pprofTop(runs[1], runs[0], PPROF_REQUESTS));
 
