@@ -11,8 +11,11 @@ const MINUS = '−';
  */
 export const known = (value) => Number.isFinite(value);
 
-/** @type {Intl.NumberFormat[]} */
-const formats = [];
+/**
+ * Puts commas between thousands. Intl would too, but takes 20 ms of a first visit to start.
+ * @param {string} digits
+ */
+const grouped = (digits) => digits.replace(/^\d{4,}/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 
 /**
  * With `digits` decimals. A figure too small to show reads "<0.01", not zero.
@@ -20,13 +23,9 @@ const formats = [];
  */
 export function fixed(value, digits = 2) {
   if (!known(value)) return MISSING;
-  const format = (formats[digits] ??= new Intl.NumberFormat('en-US', {
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  }));
   const step = 10 ** -digits;
-  if (value !== 0 && Math.abs(value) < step / 2) return `${value < 0 ? `>${MINUS}` : '<'}${format.format(step)}`;
-  return (value < 0 ? MINUS : '') + format.format(Math.abs(value));
+  if (value !== 0 && Math.abs(value) < step / 2) return `${value < 0 ? `>${MINUS}` : '<'}${step.toFixed(digits)}`;
+  return (value < 0 ? MINUS : '') + grouped(Math.abs(value).toFixed(digits));
 }
 
 /**

@@ -73,7 +73,7 @@ async function addressesOf(server, description) {
 
   // Fields that a whole recording with few findings does not show.
   const [bare] = await server.add('bare.csv', 'name,time (s)\nflux,2\n');
-  const [drizzle] = (await server.get('/runs?q=six+slow+loops')).rows;
+  const drizzle = (await server.get('/runs')).rows.find(({ name }) => name === 'Six slow loops');
   const extras = {
     '/compare/rows/{key}': `/compare/rows/${stackRow}?${stackRuns}`,
     '/runs/{id}/rows/{key}': `/runs/${drizzle.id}/rows/${await firstKey(`/runs/${drizzle.id}/functions?q=move_drops`)}`,

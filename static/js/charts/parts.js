@@ -16,7 +16,6 @@ import { classes, svg } from '../dom.js';
 export const AXIS_HEIGHT = 38;
 const LEGEND_LINE = 20;
 const LONGEST_WHOLE_LABEL = 200;
-const TICK_FORMAT = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 6 });
 
 /** @type {CanvasRenderingContext2D | null} */
 let ruler = null;
@@ -99,7 +98,8 @@ export const rule = ([x1, y1], [x2, y2], kind) => svg('line', { x1, y1, x2, y2, 
 const axisTitle = ({ label = '', unit }) => (unit ? `${label} (${unit})`.trim() : label);
 
 /** @type {(axis: Axis, value: number) => string} */
-export const tickText = (axis, value) => axis.tick?.(value) ?? TICK_FORMAT.format(value).replace('-', '−');
+export const tickText = (axis, value) =>
+  axis.tick?.(value) ?? value.toLocaleString('en-US', { maximumSignificantDigits: 6 }).replace('-', '−');
 
 /**
  * Grid lines over `plot` and, under it, ticks and a title, which take AXIS_HEIGHT.
