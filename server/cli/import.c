@@ -3,13 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/allocator.h"
 #include "base/terminal.h"
 #include "import/perf/perf_data.h"
 #include "query/imports.h"
 
 #define ERASE_LINE "\r\033[K"
-#define KEPT_BYTES (256U << 20)
 
 static void show_progress(const char *phase, gint64 done, gint64 total, gpointer data) {
     gint64 *shown_at = data;
@@ -128,7 +126,6 @@ static ExitStatus run_import(int argc, char **argv, GError **error) {
         fail(error, ERROR_INVALID, "Name the files, folders or archives to import, or else give --examples.");
         return EXIT_USAGE;
     }
-    allocator_keep(KEPT_BYTES);
     g_autoptr(Store) store = command_open_store(error);
     if (!store)
         return EXIT_FAILED;

@@ -1,8 +1,10 @@
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "base/allocator.h"
 #include "cli/command.h"
 #include "cli/tokens.h"
 #include "http/daemon.h"
@@ -10,9 +12,6 @@
 #include "import/import.h"
 #include "model/stated_limits.h"
 #include "query/compare/load.h"
-
-/* Otherwise a comparison's arrays go back to the kernel, and the next request faults them in again. */
-#define KEPT_BYTES (32U << 20)
 
 typedef struct {
     char *listen;
@@ -139,12 +138,31 @@ static gboolean serve_until_stopped(const Site *site, const ServeOptions *option
     return TRUE;
 }
 
+static void tune_allocator(void) {
+#ifdef M_ARENA_MAX
+    const int megabyte = 1 << 20, usual_growth = 128 << 10;
+    /* With a thread per connection, glibc would keep freed memory in up to eight arenas per core. */
+    mallopt(M_ARENA_MAX, 1);
+    /* Otherwise a comparison's arrays go back to the kernel, and the next request faults them in again. */
+    mallopt(M_MMAP_THRESHOLD, 16 * megabyte);
+    mallopt(M_TRIM_THRESHOLD, 32 * megabyte);
+    /* Page faults were a third of loading a run. Large pages can be asked for only where the heap has grown,
+     * and take memory only once they are used. */
+    char *start = sbrk(0);
+    mallopt(M_TOP_PAD, 28 * megabyte);
+    void *volatile block = g_try_malloc((gsize)megabyte);
+    mallopt(M_TOP_PAD, usual_growth);
+    g_free(block);
+    madvise(start, (gsize)((char *)sbrk(0) - start), MADV_HUGEPAGE);
+#endif
+}
+
 static ExitStatus run_serve(int argc, char **argv, GError **error) {
     g_auto(ServeOptions) options = {0};
     g_auto(Site) site = {0};
     if (!parse_options(argc, argv, &options, error) || !configure(&options, &site, error))
         return EXIT_USAGE;
-    allocator_keep(KEPT_BYTES);
+    tune_allocator();
     if (!site_listen(&site, options.listen, options.share ? "0.0.0.0" : DEFAULT_HOST, DEFAULT_PORT, error))
         return EXIT_FAILED;
     site.store = command_open_store(error);
