@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import test from 'node:test';
 
-import { fixturePath, startServer } from './harness.js';
+import { fixturePath, loopscope, startServer, temporaryFolder } from './harness.js';
 import { compile, findsLoops, inFolder, needsPerf, perf, perfRecord } from './recording.js';
 
 const source = fixturePath('perf/paths.cc');
@@ -30,6 +30,14 @@ test('totals agree with perf report --children', needsPerf, async (t) => {
     const total = rows.find((row) => row.name.split('(')[0] === name).total_coverage;
     assert.ok(Math.abs(total - wanted) < 0.5, `${name} has ${total}%, and in perf ${wanted}%`);
   }
+});
+
+test('the slower rates are switched off once the program runs', needsPerf, async () => {
+  const spin = 'while [ $SECONDS -lt 4 ]; do :; done; exit 1'; // a failure keeps the recording
+  const { stderr } = await loopscope(['record', '--', 'bash', '-c', spin], { env: { TMPDIR: temporaryFolder() } });
+  const [, kept] = stderr.match(/`loopscope import (.*)`/);
+  const events = perf('script', '-i', kept, '-G', '-F', 'event').trim().split(/\s+/).slice(-100);
+  assert.equal(new Set(events).size, 1);
 });
 
 test('a program that others exec has callers in the C library', needsPerf, async (t) => {

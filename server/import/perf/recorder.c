@@ -26,6 +26,8 @@ enum {
     BURST_SAMPLES_PER_SECOND = 64000, /* until the rate is lowered; perf heeds nothing while it lags */
     SAMPLES_PER_RATE = 100000,
     CHECK_MICROSECONDS = 25000,
+    FIRST_SWITCH = 4, /* in checks */
+    SWITCH_SPACING = 8,
 };
 
 /* What the perf of RHEL 8 may lack, by its minor release, or the kernel refuse. */
@@ -202,10 +204,14 @@ static double now_s(void) {
     return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
+/* perf skips an event that it believes to be off, though the command's exec may have turned it on since. */
 static void disable_other_rates(const Recorder *recorder, guint rate) {
-    for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++)
+    for (guint i = recorder->first_rate; i < recorder->first_rate + recorder->rate_count; i++) {
+        if (i > rate)
+            switch_rate(recorder, "enable", i);
         if (i != rate)
             switch_rate(recorder, "disable", i);
+    }
 }
 
 /* Returns the fields of /proc/PID/stat that follow the name, which the caller frees; or NULL. */
@@ -263,7 +269,8 @@ static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutc
                             ? recorder->options->most_file_bytes
                             : MAX(MOST_FILE_BYTES / count_recorders(recorder->options), MOST_FILE_BYTES / 8);
     double started_s = now_s(), checked_s = started_s, cpu_s = 0;
-    for (guint check = 1; !has_ended(perf, is_known(outcome->cut_after_s) ? 0 : WNOHANG); check++) {
+    for (guint check = 1, next_switch = FIRST_SWITCH;
+         !has_ended(perf, is_known(outcome->cut_after_s) ? 0 : WNOHANG); check++) {
         g_usleep(CHECK_MICROSECONDS);
         /* Ranks mostly start in the first seconds. */
         if (!recorder->options->launch && check % (check < 400 ? 4 : 40) == 0)
@@ -278,8 +285,10 @@ static void watch(const Recorder *recorder, GPid perf, int counter, RecorderOutc
         if (g_stat(recorder->path, &file) == 0 && file.st_size > most_bytes) {
             outcome->cut_after_s = time_s - started_s;
             stop_sampling(recorder, perf);
-        } else if (pace.rate != rate || (recorder->rate_count > 1 && (check & (check - 1)) == 0)) {
-            /* The command's exec turns all events on, and we cannot tell when that is. */
+        } else if (pace.rate != rate || (recorder->rate_count > 1 && check == next_switch)) {
+            /* The command's exec turns all events on, and we cannot tell when that is. Each switch takes
+             * perf to every processor, so they are few. */
+            next_switch *= check == next_switch ? SWITCH_SPACING : 1;
             if (pace.rate != rate)
                 switch_rate(recorder, "enable", pace.rate);
             disable_other_rates(recorder, pace.rate);
