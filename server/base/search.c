@@ -12,6 +12,7 @@ typedef struct {
     char *lines;   /* "512" or "512-518" */
     gint64 line;   /* 0 for a range */
     gboolean is_loop_number;
+    char *count; /* "2" of "2 threads", whose text is "threads"; NULL for any other word */
 } SearchWord;
 
 struct Search {
@@ -49,6 +50,7 @@ static void clear_word(SearchWord *word) {
     g_strfreev(word->scopes);
     g_free(word->file);
     g_free(word->lines);
+    g_free(word->count);
 }
 
 static gboolean last_word_is(const Search *search, const char *text) {
@@ -60,12 +62,24 @@ static void drop_last_word(Search *search, const char *text) {
         clear_word(&search->words[--search->count]);
 }
 
+/* "2 threads" is one word: taken apart, it would find "4 threads, GCC 12". */
+static void take_count(Search *search, SearchWord *word) {
+    SearchWord *last = search->count ? &search->words[search->count - 1] : NULL;
+    if (!last || last->is_loop_number || last->text[strspn(last->text, DIGITS)] ||
+        !g_regex_match_simple("^((thread|rank|core|node)s?|process(es)?)$", word->text, 0, 0))
+        return;
+    word->count = g_steal_pointer(&last->text);
+    clear_word(last);
+    search->count--;
+}
+
 /* "flux, region at hydro.f90:208" and "mg.cpp:880-905 +2" have words that only the label adds. */
 static void add_word(Search *search, SearchWord word) {
     if (*word.text == '+' && search->count && search->words[search->count - 1].file) {
         clear_word(&word);
         return;
     }
+    take_count(search, &word);
     word.is_loop_number = last_word_is(search, "loop") && !word.text[strspn(word.text, DIGITS)];
     if (last_word_is(search, "at") && (word.file || strchr(word.text, '.'))) {
         drop_last_word(search, "at");
@@ -106,8 +120,21 @@ static char *fold_if_needed(const char *text) {
     return g_str_is_ascii(text) ? NULL : fold(text);
 }
 
+/* Finds "2 threads", "2-threads" and "2threads", but not "32 threads". */
+static gboolean holds_count(const char *text, const SearchWord *word) {
+    for (const char *at = text; (at = strstr(at, word->count)); at++) {
+        const char *after = at + strlen(word->count);
+        if ((at == text || !g_ascii_isdigit(at[-1])) &&
+            g_ascii_strncasecmp(after + strspn(after, " -_"), word->text, strlen(word->text)) == 0)
+            return TRUE;
+    }
+    return FALSE;
+}
+
 /* Labels leave out what stands between scopes: "grid::halo" is "grid<3>::halo" and "__grid_MOD_halo". */
 static gboolean holds_word(const char *text, const SearchWord *word) {
+    if (word->count)
+        return holds_count(text, word);
     if (!word->scopes)
         return strcasestr(text, word->text) != NULL;
     for (char **scope = word->scopes; text && *scope; scope++)

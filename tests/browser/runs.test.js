@@ -129,7 +129,7 @@ test('the tour of the examples leads to eight pages, and gives way to a project 
     'Why is it slow?': /drizzle\.c.* waits for/,
     'Who calls it?': /ends in P?MPI_\w+, called from/,
     'Which rank is late?': /[Rr]ank 0/,
-    'Did the fixes help?': /All fixed/,
+    'Did the fixes help?': /latest run shown, All fixed, GCC, 2 threads/,
     'Does it scale?': /On 4 threads/,
     'Which loop is hot?': /nbnxm_kernel/,
   };

@@ -72,3 +72,15 @@ test('a search finds what is on screen', async (t) => {
   await expect('/history?project=default&', 'name', { 'NIGHTLY üNÏ': [RUN.name] });
   assert.equal((await server.request('GET', '/search?q=%20')).status, 400);
 });
+
+test('a count of threads or ranks is found as one word', async (t) => {
+  const server = await startServer(t);
+  const names = ['2 threads', '4 threads, GCC 12', '32 threads', 'gcc-2-threads', '2 ranks, 8 threads'];
+  for (const name of names) await server.add('run.json', file({ ...RUN, name }));
+  for (const route of ['/runs?', '/history?project=default&']) {
+    const found = async (q) => (await server.get(`${route}q=${encodeURIComponent(q)}`)).rows.map((row) => row.name).sort();
+    assert.deepEqual(await found('2 Threads'), ['2 threads', 'gcc-2-threads']);
+    assert.deepEqual(await found('8 threads 2 ranks'), ['2 ranks, 8 threads']);
+    assert.deepEqual(await found('12 gcc'), ['4 threads, GCC 12']);
+  }
+});
