@@ -80,7 +80,7 @@ test('a run and a comparison of the examples', async (t) => {
       'open=all',
       `open=${await keyBy('function')}&sort=name`,
       'only=faster&sort=-name',
-      `by=loop&sort=-time_s:${other}&q=count&columns=time_s,threads`,
+      `by=loop&sort=-time_s:${other}&q=energy&columns=time_s,threads`,
       'by=module&q=lib',
       'by=category',
       `key=${await keyBy('function')}`,

@@ -158,8 +158,13 @@ test('GCC and Clang recordings of the example pair', needsPerf, async (t) => {
   }
   if (!findsLoops(t, await server.get('/runs/1'))) return;
   for (const by of ['function', 'loop']) {
-    const { runs } = await server.get(`/compare?runs=1,2&by=${by}`);
-    for (const run of runs) assert.ok(run.paired_percent > 95, `${run.paired_percent}% paired by ${by}`);
+    // On a busy machine, the kernel's samples scatter over functions that one run has and the other lacks.
+    const own = (await server.get(`/compare?runs=1,2&by=${by}`)).rows.filter((row) => row.module === 'executable');
+    const paired = own.filter((row) => !row.coverage.includes(null));
+    for (const run of [0, 1]) {
+      const sum = (rows) => rows.reduce((total, row) => total + row.coverage[run], 0);
+      assert.ok(sum(paired) > 0.95 * sum(own), `${sum(paired)} of ${sum(own)}% paired by ${by}`);
+    }
   }
 });
 

@@ -338,7 +338,7 @@ static void find_rows_without_maximum(Comparison *comparison) {
 static double *run_values(const Comparison *comparison, guint position) {
     const Digest *digest = comparison_digest(comparison, position);
     guint row_count = comparison->pairing->row_count, entry_count = digest->count;
-    double *values = g_new(double, row_count);
+    double *values = g_new0(double, row_count);
     const guint8 *unsampled =
         comparison->unsampled ? comparison->unsampled + (gsize)position * row_count : NULL;
     for (guint row = 0; row < row_count; row++)
