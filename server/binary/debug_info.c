@@ -321,6 +321,15 @@ static void name_after_opener(SourceMap *map, DebugInfo *info, Dwarf_Die *region
     scope->is_borrowed = is_borrowed(info, &search.found, map->outlined_from.file);
 }
 
+/* After GCC's link-time optimisation, a function's unit has the flags of that step, and the author's are with
+ * its declaration. `function` may be NULL. */
+static const char *producer_of(Dwarf_Die *unit, const Dwarf_Die *function) {
+    Dwarf_Die declaration = function ? declaration_of(*function) : *unit, declaring;
+    const char *producer =
+        dwarf_diecu(&declaration, &declaring, NULL, NULL) ? text_attribute(&declaring, DW_AT_producer) : NULL;
+    return producer ? producer : text_attribute(unit, DW_AT_producer);
+}
+
 SourceMap *source_map_new(const Code *code) {
     SourceMap *map = g_new(SourceMap, 1);
     *map = (SourceMap){NULL, g_array_new(FALSE, FALSE, sizeof(Scope)),
@@ -334,9 +343,9 @@ SourceMap *source_map_read(DebugInfo *info, const Code *code) {
         return NULL;
     Dwarf_Die entries = full_unit(unit);
     SourceMap *map = source_map_new(code);
-    const char *producer = text_attribute(&entries, DW_AT_producer);
-    map->producer = producer ? g_string_chunk_insert_const(info->texts, producer) : NULL;
     Dwarf_Die *function = die_at(functions_of(info, &entries), code->address);
+    const char *producer = producer_of(&entries, function);
+    map->producer = producer ? g_string_chunk_insert_const(info->texts, producer) : NULL;
     if (function)
         read_scopes(map, info, code, function);
     else

@@ -145,6 +145,16 @@ UNIT_TEST(compiler_and_flags_come_from_debug_data) {
     assert_contains(run_function(run, 0)->compile_options, " -O2");
 }
 
+UNIT_TEST(link_time_optimisation_keeps_the_authors_flags) {
+    g_autoptr(Compiled) compiled = compile_fixture("gcc -g -O2 -flto -fPIC -shared", KERNELS);
+    if (!compiled)
+        return;
+    g_autoptr(Run) run = analyse_compiled(compiled, "axpy", NULL);
+    g_assert_true(g_str_has_prefix(run->compiler, "GNU C"));
+    assert_contains(run->flags, "-flto");
+    g_assert_null(strstr(run->flags, "-fltrans"));
+}
+
 UNIT_TEST(without_debug_data_loops_have_no_lines) {
     g_autoptr(Compiled) compiled = compile_fixture("gcc -O1", KERNELS);
     if (!compiled)
