@@ -9,7 +9,6 @@
 #define LEAST_CALL_PERCENT 50
 #define LEAST_PATH_PERCENT 50
 #define LEAST_HIDDEN_PERCENT 50
-#define LEAST_BRANCH_PERCENT 30
 /* Static models err by a third, so a cause that needs less than this of the measured cycles is not the cause.
  */
 #define LEAST_EXPLAINED_SHARE 0.4

@@ -27,6 +27,9 @@ static inline gboolean limit_is_wait(LoopLimit limit) {
     return limit != LIMIT_UNKNOWN && limit < LIMIT_ARITHMETIC;
 }
 
+/* With this many of its samples after branches, a loop may be losing its time to them. */
+#define LEAST_BRANCH_PERCENT 30
+
 /* Why evidence names no limit. */
 typedef enum {
     DOUBT_NONE,

@@ -125,3 +125,15 @@ test('the list of loops names and searches the function that each was written in
   assert.deepEqual([(await get('/loops?q=main')).total, (await get('/loops?q=walk')).total], [1, 0]);
   assert.deepEqual((await get('/functions?labels=1&offset=1&limit=2')).labels, ['flux', 'memcpy']);
 });
+
+test('a loop is told to inline what it calls two deep, but not a deeper tree of calls', async (t) => {
+  const evidence = { path_percent: 100, calls: 1, call_percent: 80, callee: 'section', streams: [] };
+  const loops = [{ number: 1, function: 1, nesting: 'known', file: 'tide.c', first_line: 20, last_line: 22, self_coverage: 20, evidence }];
+  const functions = [{ id: 1, name: 'main', module: 'tide', coverage: 20 }, { name: 'section', module: 'tide', coverage: 80 }];
+  for (const [below, wanted] of [['table:41', [10]], ['table:41 row:51', []]]) {
+    const stacks = [['main:21 @1', 2], ['main:21 @1 section:31', 3], [`main:21 @1 section:32 ${below}`, 5]];
+    const { get } = await serverWith(t, runWithStacks(stacks, { profiled_s: 10, functions, loops }));
+    const { rows: findings } = await get('/findings');
+    assert.deepEqual(findings.filter(({ rule }) => rule === 'calls_in_loop').map(({ saving_s }) => saving_s), wanted, below);
+  }
+});

@@ -117,6 +117,15 @@ test('findings name the line that the time comes from', async (t) => {
   assert.equal((await server.get(`/runs/${id}/rows/${rows[1].origins[0].key}`)).row.name, 'halo_pack');
 });
 
+test('time in starting or ending MPI is not put down to messages', async (t) => {
+  const server = await startServer(t);
+  const stacks = [['main:9 libmpi.so.40!ompi_mpi_finalize', 30], ['main:5 solve:60', 70]];
+  const [id] = await server.add('tide.json', runWithStacks(stacks, { categories: { Application: 70, MPI: 30 } }));
+  const [finding] = (await server.get(`/runs/${id}/findings`)).rows;
+  assert.match(`${finding.subject} ${finding.statement}`, /MPI_Finalize.* from main, tide.c:9/);
+  assert.match(finding.advice, /paid once/);
+});
+
 test('the overview shows source functions where the stacks see through inlining', async (t) => {
   const server = await startServer(t);
   const [id] = await server.add('tide.json', TIDE);

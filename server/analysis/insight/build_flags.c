@@ -179,8 +179,7 @@ BuildFlags build_flags_read(const char *options) {
         is_fast || has_flag(flags, PATTERNS("-fassociative-math", "-funsafe-math-optimizations"));
     build.ignores_errno = is_fast || has_flag(flags, PATTERNS("-fno-math-errno"));
     build.names_vector_library = has_flag(flags, PATTERNS("-fveclib*"));
-    build.reads_simd =
-        is_intel || has_flag(flags, PATTERNS("-*openmp", "-*openmp=*", "-*openmp-simd", "-mp"));
+    build.reads_simd = is_intel || has_flag(flags, PATTERNS("-^openmp*", "-fiopenmp*", "-openmp", "-mp"));
     build.debug = has_flag(flags, PATTERNS("-g", "-g1", "-g2", "-g3", "-ggdb*", "-gdwarf*"));
     return build;
 }

@@ -98,7 +98,7 @@ gboolean origins_is_user_code(const Origins *origins, guint node) {
 
 /* Returns MPI_Allreduce for any of its bindings' symbols, or NULL. */
 static char *mpi_call(const char *name) {
-    static const char *const FORMS[] = {"PMPI_=",     "ompi_=_f", "pmpi_=_f08_",
+    static const char *const FORMS[] = {"PMPI_=",     "ompi_=_f", "ompi_mpi_=", "pmpi_=_f08_",
                                         "mpi_=_f08_", "pmpi_=_",  "mpi_=_"};
     Capture call;
     for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)

@@ -135,6 +135,9 @@ void trace_origins(const RuleCase *at, Finding *finding, RowTest wanted, gconstp
     else if (any_pattern_matches(
                  PATTERNS("*alloc", "*free", "*memalign", "operator new*", "operator delete*"), call))
         finding->advice = "Allocate once, outside the loop that reaches that code, and reuse the memory.";
+    else if (any_pattern_matches(PATTERNS("MPI_Init*", "MPI_Finalize"), call))
+        finding->advice = "Starting and ending MPI is paid once, and includes waiting for the last rank. "
+                          "Check that it still matters in a run of real length.";
     else if (any_pattern_matches(PATTERNS("*memcpy*", "*memmove*", "*memset*"), call))
         finding->advice = "Copy or clear less there: work in place, swap pointers, or pass by reference.";
 }

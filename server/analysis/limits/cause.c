@@ -101,7 +101,10 @@ Concern loop_concern(const Row *loop) {
         return CONCERN_WAIT;
     if ((loop->limit == LIMIT_LOAD_STORE || loop->limit == LIMIT_FRONT_END) && loop_spills(loop->evidence))
         return CONCERN_SPILLS;
-    return striding_stream(loop) ? CONCERN_STRIDES : CONCERN_VECTORS;
+    /* Adjacent elements would not vectorize a loop that is taken up with branches. */
+    gboolean branches_more =
+        loop->limit != LIMIT_MEMORY && loop->evidence->branch_percent >= LEAST_BRANCH_PERCENT;
+    return striding_stream(loop) && !branches_more ? CONCERN_STRIDES : CONCERN_VECTORS;
 }
 
 /* A line of another file than the loop's needs that file's name. */

@@ -99,8 +99,14 @@ static gboolean recurs_across_rows(const FixCase *at) {
     return at->loop->parent && walks_across_rows(at);
 }
 
+/* A DO loop has several lines. One that the compiler made takes no directive, and has a sum of its own. */
+static gboolean may_be_array_statement(const FixCase *at) {
+    const Region *place = &at->loop->place;
+    return at->language == LANGUAGE_FORTRAN && place->first_line && place->last_line <= place->first_line;
+}
+
 static gboolean reduces_in_memory(const FixCase *at) {
-    const char *variable = reduces(at) ? at->evidence->chain_variable : NULL;
+    const char *variable = reduces(at) && !may_be_array_statement(at) ? at->evidence->chain_variable : NULL;
     return reduces(at) && (at->evidence->chain_through_memory || (variable && !is_plain_name(variable)));
 }
 
@@ -283,12 +289,14 @@ static gboolean has_short_passes(const FixCase *at) {
            at->evidence->trip_count * loop_elements(at->evidence) < SHORTEST_VECTOR_PASS;
 }
 
-static gboolean vectorizes_little(const FixCase *at) {
-    return at->build.vectorizes_little;
-}
-
 static gboolean has_branches(const FixCase *at) {
     return at->evidence && at->evidence->branches > 0;
+}
+
+/* -O3 turns a plain test into a choice, but not those that take up a loop. */
+static gboolean vectorizes_little(const FixCase *at) {
+    return at->build.vectorizes_little &&
+           !(has_branches(at) && at->evidence->branch_percent >= LEAST_BRANCH_PERCENT);
 }
 
 static gboolean scatters(const FixCase *at) {
@@ -443,6 +451,13 @@ char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
     GString *text = g_string_new(fix->advice);
     if (how)
         g_string_append(text, at.language == LANGUAGE_OTHER ? "." : how);
+    if (how && may_be_array_statement(&at) && strstr(how, "!$omp"))
+        g_string_append_printf(
+            text, " An array statement, or an intrinsic such as SUM, must first be written as a DO loop.%s",
+            at.build.compiler == COMPILER_GCC && reduces_in_order(&at) && !picks_in_order(&at)
+                ? " Or leave it, and build its file with -fassociative-math -fno-signed-zeros "
+                  "-fno-trapping-math."
+                : "");
     g_string_replace(text, "{report}", REPORT_FLAGS[at.build.compiler], 0);
     g_string_replace(text, "{vector_math}",
                      could_ask_gcc(&at)     ? " ({o3}{native}-ffast-math)"

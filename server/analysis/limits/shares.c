@@ -5,6 +5,7 @@
 typedef enum {
     IN_LOOP,
     IN_OWN_CALLEE,
+    IN_ITS_CALLEE, /* such as an accessor in another file, which inlining would take along */
     IN_LIBRARY,
     IN_MATH,
 } Whereabouts;
@@ -30,7 +31,9 @@ static Descent descend(const Run *run, Descent from, const CallSite *site, CodeK
         return from;
     if (kind == CODE_MATH)
         return (Descent){from.loop, IN_MATH};
-    if (from.whereabouts == IN_OWN_CALLEE || kind == CODE_KERNEL)
+    if (from.whereabouts == IN_OWN_CALLEE && kind_may_be_own(kind))
+        return (Descent){from.loop, IN_ITS_CALLEE};
+    if (from.whereabouts != IN_LOOP || kind == CODE_KERNEL)
         return (Descent){0};
     return (Descent){from.loop, kind_may_be_own(kind) ? IN_OWN_CALLEE : IN_LIBRARY};
 }
@@ -61,7 +64,8 @@ CalleeShares *callee_shares_new(const Costs *costs) {
         double percent = 100 * values[node] / stacks->whole;
         shares[at.loop].math += at.whereabouts == IN_MATH ? percent : 0;
         shares[at.loop].library += at.whereabouts == IN_LIBRARY ? percent : 0;
-        shares[at.loop].own += at.whereabouts == IN_OWN_CALLEE ? percent : 0;
+        shares[at.loop].own +=
+            at.whereabouts == IN_OWN_CALLEE || at.whereabouts == IN_ITS_CALLEE ? percent : 0;
     }
     return shares;
 }

@@ -5,7 +5,7 @@
 #include "model/limit.h"
 
 /* What a loop's calls take, in percent of the run. Each sample counts once: for the nearest loop, and not at
- * all if it is in a parallel runtime or a call further down in the user's code. */
+ * all if it is in a parallel runtime or more than two calls down in the user's code. */
 typedef struct {
     double math;    /* in functions such as exp */
     double library; /* in other code that is not the user's */

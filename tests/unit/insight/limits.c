@@ -121,6 +121,8 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
     } CASES[] = {
         {ORDERED_SUM, GCC, "a.c", "dependency", "`#pragma omp simd reduction(+:sum)`", "-march"},
         {ORDERED_SUM, GCC " -mpopcnt", "a.c", "dependency", "and build with -fopenmp-simd", "-march"},
+        {ORDERED_SUM, GCC " -fno-openmp", "a.c", "dependency", "and build with -fopenmp-simd", "-march"},
+        {ORDERED_SUM, GCC " -fopenmp=libomp", "a.c", "dependency", "#pragma omp simd", "-fopenmp"},
         {ORDERED_SUM, GCC " -fopenmp", "a.f90", "dependency", "`!$omp simd reduction(+:sum)`", "-fopenmp"},
         {ORDERED_SUM, GCC " -ffast-math", "a.c", "dependency", "partial results", "simd"},
         {ORDERED_SUM, NULL, "a.rs", "dependency", "reorder", "simd"},
@@ -142,6 +144,7 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
          "inline"},
         {"'spills':60,'loads':80,'load_store_cycles':40," COLUMNS, GCC, "a.c", "spills", "Split", "simd"},
         {COLUMNS, GCC, "a.c", "strided_access", "last index", "simd"},
+        {"'branches':22,'branch_percent':57," COLUMNS, GCC, "a.c", "scalar_loop", "branches", "index"},
         {"'branches':2,", GCC, "a.c", "scalar_loop", "branches", "Ask"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
@@ -158,6 +161,32 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         assert_contains(finding->advice, CASES[i].says);
         g_assert_null(strstr(finding->advice, CASES[i].never));
         g_assert_null(strchr(finding->advice, '{'));
+    }
+}
+
+UNIT_TEST(a_fortran_sum_of_one_line_is_not_taken_for_a_do_loop) {
+    for (int lines = 1; lines <= 3; lines += 2) {
+        g_autoptr(Run) run = made_run(1);
+        Row *function = made_function(run, "sweep", 80),
+            *loop = add_evident_loop(run, function, 40, "'chain_variable':'flux(l)'," ORDERED_SUM);
+        function->compile_options = run_text(run, "GNU Fortran2008 13 -O3 -march=native");
+        loop->place = (Region){run_text(run, "a.f90"), 401, 400 + lines};
+        Costs costs = finished_costs(run);
+        g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+        const Finding *finding = &g_array_index(findings, Finding, 0);
+        assert_contains(finding->statement, lines == 1 ? "in order" : "in memory");
+        g_assert_cmpint(strstr(finding->advice, "as a DO loop. Or leave it") != NULL, ==, lines == 1);
+    }
+}
+
+UNIT_TEST(o3_is_tried_first_unless_branches_take_up_the_loop) {
+    for (int heavy = 0; heavy <= 1; heavy++) {
+        g_autoptr(Run) run = made_run(1);
+        Row *function = made_function(run, "solve", 80);
+        add_evident_loop(run, function, 40, heavy ? "'branches':22,'branch_percent':57," : "'branches':1,");
+        function->compile_options = run_text(run, "GNU C17 13 -O2 -march=native");
+        finished_costs(run);
+        assert_first_finding_says(run, heavy ? "Turn the branches" : "Try -O3 first");
     }
 }
 
