@@ -126,6 +126,14 @@ test('time in starting or ending MPI is not put down to messages', async (t) => 
   assert.match(finding.advice, /paid once/);
 });
 
+test('a math function is named as its caller has it', async (t) => {
+  const server = await startServer(t);
+  const functions = [{ name: '__ieee754_log_fma', module: 'libm.so.6', coverage: 30 }, { name: 'main', module: 'tide', coverage: 70 }];
+  const [id] = await server.add('tide.json', runWithStacks([['main:9 libm.so.6!__ieee754_log_fma', 30], ['main:5', 70]], { functions }));
+  const [finding] = (await server.get(`/runs/${id}/findings`)).rows;
+  assert.equal(finding.origins[0].call, 'log');
+});
+
 test('the overview shows source functions where the stacks see through inlining', async (t) => {
   const server = await startServer(t);
   const [id] = await server.add('tide.json', TIDE);

@@ -40,12 +40,28 @@ static void say_of_whole(Sentence *sentence, const Run *run) {
                     run->profiled_s > 0 ? seconds_phrase(run->profiled_s).text : "run");
 }
 
+typedef struct {
+    const Costs *costs;
+    const Finding *finding;
+} Lead;
+
+/* Whether a merged finding's loops have half of the function's time. */
+static gboolean is_among_places(const Row *function, const Lead *lead) {
+    double covered = 0;
+    for (guint i = 0; lead->finding->places && i < lead->finding->places->len; i++) {
+        const Row *loop =
+            row_in_source(lead->costs, g_array_index(lead->finding->places, FindingPlace, i).row);
+        covered += loop == function || loop->function == function ? row_coverage(loop) : 0;
+    }
+    return 2 * covered >= row_coverage(function);
+}
+
 static gboolean is_unmentioned(const Row *function, gconstpointer data) {
-    const Finding *lead = data;
+    const Finding *lead = ((const Lead *)data)->finding;
     if (lead->subject)
         return lead->whole_time ? row_may_be_own(function)
                                 : function != lead->row || 3 * lead->saving_percent < row_coverage(function);
-    return function != lead->row && function != lead->function;
+    return function != lead->row && function != lead->function && !is_among_places(function, data);
 }
 
 static gboolean is_loop_of(const Row *loop, gconstpointer function) {
@@ -55,7 +71,8 @@ static gboolean is_loop_of(const Row *loop, gconstpointer function) {
 /* The best fix may be a small one, while most of the time goes where no rule sees much to gain. */
 static void say_hotter(Sentence *sentence, const Costs *costs, const Finding *lead) {
     const Run *run = run_as_written(costs);
-    const Row *hottest = hottest_row(run->functions->len ? run->functions : run->loops, is_unmentioned, lead);
+    const Row *hottest =
+        hottest_row(run->functions->len ? run->functions : run->loops, is_unmentioned, &(Lead){costs, lead});
     if (!hottest || row_coverage(hottest) < fmax(LEAST_HOTTER_PERCENT, HOTTER_RATIO * lead->saving_percent))
         return;
     const Row *loop = hottest_row(run->loops, is_loop_of, hottest);

@@ -27,7 +27,7 @@ double vector_saving_share(const Row *loop) {
         judge_evidence(loop).doubt == DOUBT_UNEXPLAINED)
         return 0;
     /* Vectors store through indices no faster. */
-    if (loop_scatters(evidence) && (loop->limit == LIMIT_LOAD_STORE || evidence->arithmetic == 0))
+    if (loop_is_indirect(evidence, TRUE) && (loop->limit == LIMIT_LOAD_STORE || evidence->arithmetic == 0))
         return 0;
     double beside_memory = 1 - evidence->memory_cycles / cycles_without(evidence, LIMIT_UNKNOWN);
     return beside_memory < share_by_width(loop) ? beside_memory : share_by_width(loop);

@@ -125,16 +125,12 @@ static char *call_as_written(const CallTally *tally) {
     char *name = mpi_call(callee->name);
     if (name)
         return name;
-    name = source_name_shown(source_name(callee->module, callee->name));
-    const char *alias =
-        g_str_equal(name, "cfree") ? "free"
-        : g_str_equal(name, "memmove") && line_has(tally->origin.caller, tally->origin.line, "memcpy")
-            ? "memcpy"
-            : NULL;
-    if (!alias)
-        return name;
-    g_free(name);
-    return g_strdup(alias);
+    g_autofree char *shown = source_name_shown(source_name(callee->module, callee->name));
+    if (g_str_equal(shown, "cfree"))
+        return g_strdup("free");
+    if (g_str_equal(shown, "memmove") && line_has(tally->origin.caller, tally->origin.line, "memcpy"))
+        return g_strdup("memcpy");
+    return g_strdup(shown + (g_str_has_prefix(shown, "ieee754_") ? strlen("ieee754_") : 0));
 }
 
 static CallTally tally_at(const Origins *origins, const Trail *trail) {

@@ -74,10 +74,10 @@ char *callee_name(const LoopEvidence *evidence) {
     return labels ? g_ptr_array_steal_index(labels, 0) : NULL;
 }
 
-gboolean loop_scatters(const LoopEvidence *evidence) {
+gboolean loop_is_indirect(const LoopEvidence *evidence, gboolean is_written) {
     for (guint i = 0; i < evidence->streams->len; i++) {
         const Stream *stream = &g_array_index(evidence->streams, Stream, i);
-        if (stream->is_written && g_strcmp0(stream->kind, STREAM_INDIRECT) == 0)
+        if (stream->is_written == is_written && g_strcmp0(stream->kind, STREAM_INDIRECT) == 0)
             return TRUE;
     }
     return FALSE;

@@ -59,8 +59,8 @@ typedef enum {
 
 Concern loop_concern(const Row *loop);
 
-/* Whether it stores through indices. */
-gboolean loop_scatters(const LoopEvidence *evidence);
+/* Whether it stores through indices or, if not `is_written`, only loads through them. */
+gboolean loop_is_indirect(const LoopEvidence *evidence, gboolean is_written);
 
 /* Whether a third of the loop's loads and stores are spills. */
 gboolean loop_spills(const LoopEvidence *evidence);

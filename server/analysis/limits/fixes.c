@@ -10,6 +10,10 @@
 /* Up to this, a step is more likely the size of a record than of a row. */
 #define LARGEST_RECORD_BYTES 256
 #define SHORTEST_VECTOR_PASS 8
+/* A vector sum is folded after each pass. Below these lengths that was measured to cost more than it gains.
+ */
+#define SHORTEST_VECTOR_SUM 16
+#define SHORTEST_GATHERED_SUM 128
 
 struct FixCase {
     const Run *run;
@@ -115,6 +119,15 @@ static gboolean reduces_in_order(const FixCase *at) {
            !at->build.reorders;
 }
 
+/* Such as a row of a sparse matrix, which is taken to be short unless it was measured. */
+static gboolean sums_short_passes(const FixCase *at) {
+    if (!reduces_in_order(at) || !at->loop->parent || !g_str_equal(chain_operator(at->evidence), "+"))
+        return FALSE;
+    double length = at->evidence->trip_count * loop_elements(at->evidence);
+    return loop_is_indirect(at->evidence, FALSE) ? !(length >= SHORTEST_GATHERED_SUM)
+                                                 : length < SHORTEST_VECTOR_SUM;
+}
+
 static gboolean reduces_in_memory_in_order(const FixCase *at) {
     return reduces_in_memory(at) && reduces_in_order(at);
 }
@@ -132,6 +145,9 @@ static gboolean is_one_long_chain(const FixCase *at) {
 #define REORDER "Let the compiler reorder it, so that it can use vectors"
 #define REORDER_IN_C ": put `#pragma omp simd reduction({operator}:{variable})` before the loop{simd}."
 #define REORDER_IN_FORTRAN ": put `!$omp simd reduction({operator}:{variable})` before the loop{simd}."
+#define SHORT_SUM_ADVICE                                                                                     \
+    "Its passes are short, so `omp simd` is likely to slow it down. Keep two partial sums in local "         \
+    "variables, or work on several rows at once."
 #define NAN_RISK "With a NaN among the values, the result may differ."
 
 static const Fix DEPENDENCY_FIXES[] = {
@@ -139,6 +155,8 @@ static const Fix DEPENDENCY_FIXES[] = {
     {reduces_across_rows, "waits for a sum that it takes across rows",
      INTERCHANGE " through adjacent elements, and adds to many sums at once.", .risk = INTERCHANGE_RISK,
      .opens_vectors = TRUE},
+    {sums_short_passes, "waits for a short sum that must be taken in order", SHORT_SUM_ADVICE,
+     .risk = ROUNDING_RISK},
     {reduces_in_memory_in_order, "waits for a sum that it keeps in memory",
      "Accumulate in a local variable, store that once after the loop, and let the compiler reorder it",
      ": put `#pragma omp simd reduction({operator}:local)` before the loop{simd}.",
@@ -300,7 +318,7 @@ static gboolean vectorizes_little(const FixCase *at) {
 }
 
 static gboolean scatters(const FixCase *at) {
-    return at->evidence && loop_scatters(at->evidence);
+    return at->evidence && loop_is_indirect(at->evidence, TRUE);
 }
 
 static gboolean is_modelled_chain(const FixCase *at) {
@@ -330,6 +348,7 @@ static const Fix SCALAR_FIXES[] = {
      "Let the compiler inline the callee, or move the call into a loop of its own."},
     {has_short_passes, "is too short to vectorize",
      "Unroll it, with a count that is known when compiling, and vectorize the loop around it instead."},
+    {sums_short_passes, "is a sum too short to vectorize", SHORT_SUM_ADVICE, .risk = ROUNDING_RISK},
     {picks_in_order, "is kept scalar by a running minimum or maximum", REORDER, REORDER_IN_C,
      REORDER_IN_FORTRAN, NAN_RISK, TRUE},
     {reduces_in_order, "is kept scalar by a sum that must be taken in order", REORDER, REORDER_IN_C,

@@ -190,6 +190,27 @@ UNIT_TEST(o3_is_tried_first_unless_branches_take_up_the_loop) {
     }
 }
 
+UNIT_TEST(a_short_sum_is_not_told_to_use_vectors) {
+#define GATHER "'streams':[{'kind':'contiguous','percent':30},{'kind':'indirect','percent':3}],"
+    static const struct {
+        const char *fields, *says;
+    } CASES[] = {
+        {"'trip_count':27," GATHER ORDERED_SUM, "two partial sums"},
+        {GATHER ORDERED_SUM, "two partial sums"},
+        {"'trip_count':27,'arithmetic_cycles':6," GATHER ORDERED_SUM, "two partial sums"},
+        {"'trip_count':12," ORDERED_SUM, "two partial sums"},
+        {"'trip_count':500," GATHER ORDERED_SUM, "#pragma omp simd"},
+        {"'trip_count':27," ORDERED_SUM, "#pragma omp simd"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+        g_autoptr(Run) run = made_run(1);
+        Row *outer = made_loop(run, NULL, 0);
+        add_evident_loop(run, NULL, 40, CASES[i].fields)->parent = outer;
+        finished_costs(run);
+        assert_first_finding_says(run, CASES[i].says);
+    }
+}
+
 UNIT_TEST(a_recurrence_down_a_column_is_swapped_with_the_loop_around_it) {
     g_autoptr(Run) run = made_run(1);
     Row *outer = made_loop(run, NULL, 0);
@@ -272,6 +293,20 @@ UNIT_TEST(start_here_also_names_what_takes_much_more) {
                             NULL,
                         ==, hot == 23);
     }
+}
+
+UNIT_TEST(start_here_does_not_name_again_what_its_other_loops_cover) {
+    g_autoptr(Run) run = made_run(1);
+    const char *fields = "'memory_cycles':2.8," ORDERED_SUM;
+    add_evident_loop(run, made_function(run, "product", 28), 28, fields);
+    Row *smooth = made_function(run, "smooth", 65);
+    add_evident_loop(run, smooth, 25, fields);
+    add_evident_loop(run, smooth, 24, fields);
+    Costs costs = finished_costs(run);
+    g_autoptr(GArray) findings = findings_of_run(&costs, NULL);
+    g_autoptr(Sentence) answer = run_answer(&costs, findings);
+    assert_contains(answer->text->str, "like 2 other loops");
+    g_assert_null(strstr(answer->text->str, "More time"));
 }
 
 UNIT_TEST(a_change_is_explained_only_by_what_points_its_way) {
