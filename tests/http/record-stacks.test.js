@@ -32,6 +32,16 @@ test('totals agree with perf report --children', needsPerf, async (t) => {
   }
 });
 
+test('stacks that do not compress are read, also under a shell', needsPerf, async (t) => {
+  const noisy = compile('noisy', 'gcc -O1 -g', fixturePath('perf/noisy.c'));
+  perfRecord('noisy.data', '--call-graph', 'dwarf', '-F', '999', '-z', '--buildid-mmap', '--', noisy);
+  for (const words of [['record', '--', 'sh', '-c', '"$0"; true', noisy], ['import', inFolder('noisy.data')]]) {
+    const { run, under } = await stored(t, ...words);
+    assert.ok(run.samples > 300, `${run.samples} samples`);
+    assert.ok(under(/^main;churn/) > 70, `${under(/^main;churn/)}% under main`);
+  }
+});
+
 test('the slower rates are switched off once the program runs', needsPerf, async () => {
   const spin = 'while [ $SECONDS -lt 4 ]; do :; done; exit 1'; // a failure keeps the recording
   const { stderr } = await loopscope(['record', '--', 'bash', '-c', spin], { env: { TMPDIR: temporaryFolder() } });

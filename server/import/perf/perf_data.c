@@ -8,7 +8,6 @@
 #include "import/importer.h"
 #include "import/labels.h"
 #include "import/perf/perf_samples.h"
-#include "import/perf/perf_tool.h"
 #include "import/perf/run_stacks.h"
 #include "import/perf/script_runs.h"
 #include "import/run_file/write.h"
@@ -63,12 +62,7 @@ static gboolean finish(Run *run, const Profile *profile, GError **error) {
 static gboolean analyse(Report *report, const Script *script, const Profile *profile, const char *path,
                         const PerfOptions *options, GError **error) {
     Run *run = report_run(report, 0);
-    /* perf would read the whole recording again to find none. */
-    g_autoptr(GHashTable) build_ids = script->lacks_build_ids ? g_hash_table_new(g_str_hash, g_str_equal)
-                                                              : perf_tool_build_ids(path, error);
-    if (!build_ids)
-        return FALSE;
-    Recording recording = {path, build_ids, tasks_busiest_program(script->tasks), options->listings};
+    Recording recording = {path, script->build_ids, tasks_busiest_program(script->tasks), options->listings};
     g_autoptr(Binaries) binaries = binaries_read(run, profile, &recording);
     binaries_add_rows(binaries, profile, run);
     if (!finish(run, profile, error))

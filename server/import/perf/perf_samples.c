@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "import/perf/exec_marks.h"
+#include "import/perf/perf_file.h"
 #include "import/perf/perf_tool.h"
 
 /* The same samples without their stacks, read only if some have lost their place. */
@@ -40,17 +41,37 @@ typedef struct {
     RecorderOutcome outcome;
     gboolean lacks_times;     /* as with `perf record --per-thread` */
     gboolean lacks_registers; /* they come only if asked for */
-    gboolean has_tried_copy;
-    int copy; /* with marks, or -1 */
+    gboolean has_tried_marks, has_tried_blocks;
+    int copy;       /* the descriptor of a mended recording, or -1 */
+    char *readable; /* its path, or else the recording's */
 } Attempts;
 
-/* Most commands start no other program, and are spared the search for execs. */
-static gboolean changes_to_copy(Attempts *attempts, const Script *script) {
-    if (script->execs < 2 || attempts->has_tried_copy)
+static gboolean change_to(Attempts *attempts, int copy) {
+    if (copy < 0)
         return FALSE;
-    attempts->has_tried_copy = TRUE;
-    attempts->copy = exec_marks_copy(attempts->path);
-    return attempts->copy >= 0;
+    if (attempts->copy >= 0)
+        close(attempts->copy);
+    attempts->copy = copy;
+    g_free(attempts->readable);
+    attempts->readable = g_strdup_printf("/proc/%d/fd/%d", getpid(), copy);
+    return TRUE;
+}
+
+/* Most commands start no other program, and are spared the search for execs. */
+static gboolean marks_execs(Attempts *attempts, const Script *script) {
+    if (script->execs < 2 || attempts->has_tried_marks)
+        return FALSE;
+    attempts->has_tried_marks = TRUE;
+    return change_to(attempts, exec_marks_copy(attempts->readable));
+}
+
+/* It starts from the recording again, since execs were sought only as far as perf could read. */
+static gboolean makes_blocks_small(Attempts *attempts, const char *complaint) {
+    if (attempts->has_tried_blocks || !strstr(complaint, "Couldn't decompress data"))
+        return FALSE;
+    attempts->has_tried_blocks = TRUE;
+    attempts->has_tried_marks = FALSE;
+    return change_to(attempts, perf_file_copy_in_small_blocks(attempts->path));
 }
 
 static gboolean drops_field(Attempts *attempts, const char *complaint) {
@@ -65,8 +86,7 @@ static gboolean drops_field(Attempts *attempts, const char *complaint) {
 
 /* Returns NULL without an error if another attempt is to be made. */
 static Script *attempt(Attempts *attempts, GError **error) {
-    g_autofree char *path = attempts->copy < 0 ? g_strdup(attempts->path)
-                                               : g_strdup_printf("/proc/%d/fd/%d", getpid(), attempts->copy);
+    g_autofree char *path = g_strdup(attempts->readable);
     g_autofree char *fields =
         g_strconcat("pid,tid,period,event,ip,sym,symoff,dso", attempts->lacks_times ? "" : ",time",
                     attempts->lacks_registers ? "" : ",uregs", NULL);
@@ -96,7 +116,7 @@ static Script *attempt(Attempts *attempts, GError **error) {
     tasks_set_ranks(script->tasks, attempts->outcome.local.ranks);
     gboolean is_read = output != NULL;
     for (char *line; is_read && (line = perf_output_line(output));)
-        is_read = script_read_line(script, line, error) && !changes_to_copy(attempts, script);
+        is_read = script_read_line(script, line, error) && !marks_execs(attempts, script);
     if (is_read)
         script_close(script);
     g_clear_pointer(&bare.output, perf_output_free);
@@ -107,7 +127,7 @@ static Script *attempt(Attempts *attempts, GError **error) {
         script_read_complaint(script, complaint);
         return g_steal_pointer(&script);
     }
-    if (!drops_field(attempts, complaint))
+    if (!drops_field(attempts, complaint) && !makes_blocks_small(attempts, complaint))
         fail(error, ERROR_MALFORMED,
              "`perf script` cannot read %s. If the recording was cut short, make it again.\n%s",
              attempts->path, complaint);
@@ -117,13 +137,18 @@ static Script *attempt(Attempts *attempts, GError **error) {
 Script *perf_samples_read(const char *path, RecorderOutcome outcome, GError **error) {
     if (!perf_tool_check_installed(error))
         return NULL;
-    Attempts attempts = {path, outcome, .copy = -1};
+    Attempts attempts = {path, outcome, .copy = -1, .readable = g_strdup(path)};
     GError *failure = NULL;
     Script *script = NULL;
     while (!script && !failure)
         script = attempt(&attempts, &failure);
+    /* perf would read the whole recording again to find none. */
+    if (script && !script->lacks_build_ids &&
+        !perf_tool_read_build_ids(attempts.readable, script->build_ids, &failure))
+        g_clear_pointer(&script, script_free);
     if (attempts.copy >= 0)
         close(attempts.copy);
+    g_free(attempts.readable);
     if (failure)
         g_propagate_error(error, failure);
     return script;

@@ -3,5 +3,6 @@
 
 #include "import/perf/script.h"
 
-/* Returns the samples of the recording at `path`, closed and with their offsets. The caller frees them. */
+/* Returns the samples of the recording at `path`, closed, with their offsets and build ids. The caller frees
+ * them. */
 Script *perf_samples_read(const char *path, RecorderOutcome outcome, GError **error);

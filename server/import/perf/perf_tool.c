@@ -108,16 +108,15 @@ void perf_output_free(PerfOutput *output) {
     g_free(output);
 }
 
-GHashTable *perf_tool_build_ids(const char *path, GError **error) {
+gboolean perf_tool_read_build_ids(const char *path, GHashTable *ids, GError **error) {
     const char *argv[] = {"perf", "buildid-list", "--force", "--input", path, NULL};
     g_autofree char *output = perf_tool_capture((char **)argv, error);
     if (!output)
-        return NULL;
-    GHashTable *ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        return FALSE;
     for (char *rest = output; rest;) {
         char *file = strsep(&rest, "\n"), *id = strsep(&file, " ");
         if (file && *id)
             g_hash_table_insert(ids, g_strdup(g_strchug(file)), g_strdup(id));
     }
-    return ids;
+    return TRUE;
 }

@@ -21,5 +21,5 @@ gboolean perf_output_finish(PerfOutput *output, char **complaint);
 void perf_output_free(PerfOutput *output);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PerfOutput, perf_output_free)
 
-/* Returns the build id, in hex, that the recording holds for each path. The caller frees the table. */
-GHashTable *perf_tool_build_ids(const char *path, GError **error);
+/* Adds the build id, in hex, that the recording holds for each path. The table must own both. */
+gboolean perf_tool_read_build_ids(const char *path, GHashTable *ids, GError **error);

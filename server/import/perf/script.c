@@ -33,6 +33,7 @@ Script *script_new(gboolean with_offsets) {
     script->profiles = g_ptr_array_new_with_free_func((GDestroyNotify)profile_free);
     script->profile_index = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     script->header = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    script->build_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     script->command = g_string_new("");
     script->mappings = with_offsets ? mappings_new() : NULL;
     script->recent = g_new0(RecentPlace, RECENT_PLACES);
@@ -49,6 +50,7 @@ void script_free(Script *script) {
     g_hash_table_unref(script->profile_index);
     g_ptr_array_unref(script->profiles);
     g_hash_table_unref(script->header);
+    g_hash_table_unref(script->build_ids);
     g_string_free(script->command, TRUE);
     g_clear_pointer(&script->mappings, mappings_free);
     for (guint i = 0; i < RECENT_PLACES; i++)

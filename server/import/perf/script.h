@@ -28,6 +28,7 @@ typedef struct {
     guint64 lost_events;
     gboolean excludes_kernel;
     gboolean lacks_build_ids; /* as a compressed recording does, unless its mappings have them */
+    GHashTable *build_ids;    /* by path; perf_samples_read fills it */
     RecorderOutcome outcome;
     double lost_percent; /* of the samples, as perf's own warning says */
     Mappings *mappings;  /* NULL unless offsets in files are wanted */
