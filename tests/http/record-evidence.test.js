@@ -53,6 +53,13 @@ test('a Fortran array gets the stride that only the run knows, without stacks to
   assertAbout(row.working_set_bytes, 32e6);
 });
 
+test('a loop that takes turns with others on chunks is not given their time', needsPerf, async (t) => {
+  const found = await recorded(t, 'gcc -O2 -fno-strict-aliasing', 'perf/chunks.c');
+  if (!found) return;
+  const { row, evidence } = await found.hottest('correct');
+  assert.deepEqual([row.iterations_per_s, evidence.measured_cycles, evidence.trip_count], [null, null, null]);
+});
+
 test('without llvm-mca the rest works, record says how to get it, and reimport adds it', needsPerf, async (t) => {
   const found = await recorded(t, 'gcc -O2', 'perf/causes.c', { settings: WITHOUT_MODEL });
   if (!found) return;

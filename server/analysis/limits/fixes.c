@@ -321,6 +321,16 @@ static gboolean scatters(const FixCase *at) {
     return at->evidence && loop_is_indirect(at->evidence, TRUE);
 }
 
+static gboolean exits_early(const FixCase *at) {
+    return at->evidence && at->evidence->exits_early;
+}
+
+/* Compilers take apart records of up to four numbers by themselves. */
+static gboolean reads_whole_records(const FixCase *at) {
+    const Stream *stream = at->evidence ? leading_stream(at->evidence, STREAM_CONTIGUOUS) : NULL;
+    return stream && fabs(stream->stride_bytes) / at->evidence->elements > 4 * sizeof(double);
+}
+
 static gboolean is_modelled_chain(const FixCase *at) {
     return !at->evidence && at->loop->limit == LIMIT_DEPENDENCY;
 }
@@ -343,6 +353,9 @@ static gboolean shows_no_obstacle(const FixCase *at) {
 static const Fix SCALAR_FIXES[] = {
     {holds_loops, NULL, OUTER_ADVICE},
     {is_unoptimised, NULL, "It was built with too little optimisation to be vectorized. Rebuild with -O3."},
+    {exits_early, "is kept scalar by a test that may end it early",
+     "A vector loop must know its count when it starts. Move a check for errors out of the loop. In a "
+     "search, test a block of elements at a time, or bisect sorted data."},
     {checks_roots, "is kept scalar by its square roots", ERRNO_FIX},
     {makes_calls, "is kept scalar by a call",
      "Let the compiler inline the callee, or move the call into a loop of its own."},
@@ -373,6 +386,8 @@ static const Fix SCALAR_FIXES[] = {
      "of "
      "carrying it along. `omp simd` alone could give wrong results.",
      .risk = "Each part must still see the old or new values that it saw before.", .opens_vectors = TRUE},
+    {reads_whole_records, "is kept scalar by its arrays of records",
+     "Keep each field, or each value of the fastest index, in an array of its own.", .opens_vectors = TRUE},
     {shows_no_obstacle, NULL,
      "No value was seen to pass between its iterations, so the compiler may fear that its arrays overlap "
      "({report} tells). If they do not, say so",

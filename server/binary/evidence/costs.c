@@ -41,9 +41,9 @@ static double least_seconds(const Study *study, const Cycles *typical) {
  * out if no processor is fast enough. Else it takes passes that are as regular as a clock, and those of a
  * loop that waits for memory are not. */
 static double seconds_per_iteration(const Study *study, const Cycles *typical) {
-    const double least_forward = 0.75, steadily_forward = 0.9, creeping = 20;
+    const double steadily_forward = 0.9, creeping = 20;
     const LoopMeasures *measures = study->measures;
-    if (!measures || !is_plain(study) || !(measures->forward >= least_forward))
+    if (!measures || !is_plain(study) || !(measures->forward >= LEAST_FORWARD))
         return MISSING;
     gboolean cannot_lap = measures->lap_s < least_seconds(study, typical);
     gboolean creeps = measures->forward >= steadily_forward &&

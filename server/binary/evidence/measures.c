@@ -280,7 +280,18 @@ static void observe_count(const LoopTrace *trace, const Valuation *valuation, co
     series_add(count->from_start, step != 0 && fabs(index) <= G_MAXINT32 ? index / step : MISSING);
 }
 
-static void measure_pace(LoopMeasures *measures, const Count *count, const GArray *samples) {
+/* A counter may go on where the last pass left it, as over the chunks of a mesh. Many passes then look like
+ * one slow one, but other code's samples lie among theirs. */
+static gboolean is_interleaved(const GArray *samples, double seen, double pass_s) {
+    const double least_share = 0.7;
+    double followed = 0;
+    for (guint i = 1; i < samples->len; i++)
+        followed += g_array_index(samples, PlacedSample, i).sample->number ==
+                    g_array_index(samples, PlacedSample, i - 1).sample->number + 1;
+    return followed / samples->len < least_share * seen * (1 - period_of(samples) / pass_s);
+}
+
+static void measure_pace(LoopMeasures *measures, const Count *count, const GArray *samples, double seen) {
     const double most = 0.9;
     gboolean has_end = 2 * count_known(count->to_end) >= count_known(count->from_start);
     const Series *series = has_end ? count->to_end : count->from_start;
@@ -300,6 +311,10 @@ static void measure_pace(LoopMeasures *measures, const Count *count, const GArra
     double speed = mean_rise(speeds);
     if (!(speed > 0))
         return;
+    if (!has_end && measures->forward >= LEAST_FORWARD && is_interleaved(samples, seen, trips / speed)) {
+        measures->trip_count = measures->forward = MISSING;
+        return;
+    }
     measures->iteration_s = 1 / speed;
     /* Passes that follow one another show as steps back, one in each pass that the counter seems to make. */
     double passes = speeds->len * speed * period_of(samples) / trips,
@@ -309,7 +324,7 @@ static void measure_pace(LoopMeasures *measures, const Count *count, const GArra
 }
 
 LoopMeasures *measures_take(const LoopTrace *trace, const GArray *walks, guint exit_test,
-                            const GArray *samples) {
+                            const GArray *samples, double seen) {
     LoopMeasures *measures = g_new(LoopMeasures, 1);
     *measures = (LoopMeasures){MISSING, MISSING, MISSING,
                                MISSING, MISSING, g_array_new(FALSE, FALSE, sizeof(StreamMeasure))};
@@ -331,7 +346,7 @@ LoopMeasures *measures_take(const LoopTrace *trace, const GArray *walks, guint e
             observe_count(trace, valuation, &trace->operations[exit_test].result, &count);
     }
     measure_streams(measures, trace, walks, series, samples);
-    measure_pace(measures, &count, samples);
+    measure_pace(measures, &count, samples, seen);
     return measures;
 }
 

@@ -17,6 +17,9 @@ typedef struct {
     guint position;
 } PlacedSample;
 
+/* A counter that goes forward between fewer of its samples tells no pace. */
+#define LEAST_FORWARD 0.75
+
 /* Figures are MISSING where the samples do not tell. */
 typedef struct LoopMeasures {
     double working_set_bytes;
@@ -29,7 +32,8 @@ typedef struct LoopMeasures {
 } LoopMeasures;
 
 /* `samples` (PlacedSample) are one thread's, in order. `exit_test` is the position of the operation whose
- * result ends the loop as it reaches zero, or NONE. */
+ * result ends the loop as it reaches zero, or NONE. `seen` is the share of the loop's time, with its callees,
+ * that is on the path. */
 LoopMeasures *measures_take(const LoopTrace *trace, const GArray *walks, guint exit_test,
-                            const GArray *samples);
+                            const GArray *samples, double seen);
 void measures_free(LoopMeasures *measures);

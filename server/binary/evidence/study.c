@@ -13,8 +13,8 @@ enum {
 
 static const double LEAST_HOT_SHARE = 0.002;
 
-/* Returns the position of the comparison that the loop's last steady exit test reads, or NONE. */
-static guint find_exit_test(const Study *study) {
+/* Returns the position of the comparison that the loop's last exit test of this motion reads, or NONE. */
+static guint find_exit_test(const Study *study, Motion motion) {
     g_autoptr(GArray) controls = loop_body_controls(&study->body);
     guint found = NONE, writers[REGISTER_COUNT];
     memset(writers, 0xff, sizeof writers);
@@ -24,7 +24,7 @@ static guint find_exit_test(const Study *study) {
         guint test = operation->work == WORK_JUMP && reads ? writers[take_register(&reads)] : NONE;
         for (guint j = 0; test != NONE && j < controls->len; j++)
             if (index_at(controls, j) == operation->instruction &&
-                trace_movement(study->trace, &study->trace->operations[test].result).motion == MOTION_STEADY)
+                trace_movement(study->trace, &study->trace->operations[test].result).motion == motion)
                 found = test;
         for (Registers written = operation->writes; written;)
             writers[take_register(&written)] = i;
@@ -73,11 +73,21 @@ static GArray *place_samples(const Study *study) {
     return thin_out(best_first ? g_array_remove_range(placed, 0, best_first) : placed);
 }
 
+/* `samples` has a count for each of the function's instructions. */
+static double sum_on_path(const Study *study, const double *samples) {
+    double sum = 0;
+    for (guint i = 0; i < study->path->len; i++)
+        if (path_operation(study->path, i)->instruction != NONE)
+            sum += samples[path_operation(study->path, i)->instruction];
+    return sum;
+}
+
 static void measure(Study *study) {
     LoopRow *loop = &study->function->loops[study->body.loop];
     g_autoptr(GArray) placed = study->samples->registers ? place_samples(study) : NULL;
     if (!loop->measures && placed && placed->len)
-        loop->measures = measures_take(study->trace, study->walks, find_exit_test(study), placed);
+        loop->measures = measures_take(study->trace, study->walks, find_exit_test(study, MOTION_STEADY),
+                                       placed, sum_on_path(study, study->samples->own) / study->heat);
     study->measures = loop->measures;
     if (loop->measures) {
         streams_add_measures(study->walks, loop->measures->streams);
@@ -313,6 +323,7 @@ static void add_branches(const Study *study) {
     const GArray *blocks = loop_nest_loop(study->body.nest, study->body.loop)->blocks;
     double most = 0, sum = 0;
     study->evidence->branches = 0;
+    study->evidence->exits_early = find_exit_test(study, MOTION_LOADED) != NONE;
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = flow_graph_block(study->body.graph, index_at(blocks, i));
         guint inside = 0;
@@ -349,16 +360,14 @@ static guint position_waited_for(const Study *study, guint position) {
 
 static void find_waits(Study *study) {
     study->waited = g_new0(double, study->path->len);
-    double on_path = 0;
     for (guint i = 0; i < study->path->len; i++) {
         guint instruction = instruction_at(study, i);
         double percent = instruction == NONE || study->total == 0
                              ? 0
                              : 100 * study->samples->own[instruction] / study->total;
         study->waited[position_waited_for(study, i)] += percent;
-        on_path += instruction == NONE ? 0 : study->samples->heat[instruction];
     }
-    study->evidence->path_percent = fmin(100, 100 * on_path / study->heat);
+    study->evidence->path_percent = fmin(100, 100 * sum_on_path(study, study->samples->heat) / study->heat);
 }
 
 /* Listings count a sample for the instruction before it only where that is known to be slow. */

@@ -312,6 +312,13 @@ UNIT_TEST(the_path_is_the_one_that_was_sampled) {
     assert_near(evidence->branches, 1);
 }
 
+LOOP(seek, "cmp [rsi+4*rax], ecx\njg 3f" NEXT "\n3:");
+
+UNIT_TEST(a_search_exits_early) {
+    g_assert_true(study(CODE(seek), (Scene){"11111"})->evidence->exits_early);
+    g_assert_false(study(CODE(sometimes), (Scene){"111001111"})->evidence->exits_early);
+}
+
 UNIT_TEST(only_the_clock_shows_wrong_guesses) {
     Scene scene = {"1309009101", 20000000, 12 / HERTZ, 0.1};
     const LoopEvidence *evidence = study(CODE(either), scene)->evidence;

@@ -145,6 +145,9 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         {"'spills':60,'loads':80,'load_store_cycles':40," COLUMNS, GCC, "a.c", "spills", "Split", "simd"},
         {COLUMNS, GCC, "a.c", "strided_access", "last index", "simd"},
         {"'branches':22,'branch_percent':57," COLUMNS, GCC, "a.c", "scalar_loop", "branches", "index"},
+        {"'exits_early':true,", GCC, "a.c", "scalar_loop", "bisect", "simd"},
+        {"'streams':[{'kind':'contiguous','stride_bytes':40,'percent':50}],", GCC, "a.c", "scalar_loop",
+         "each field", "simd"},
         {"'branches':2,", GCC, "a.c", "scalar_loop", "branches", "Ask"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
