@@ -110,7 +110,7 @@ gboolean is_borrowed_header(const char *path, const char *unit) {
         "/include/c++/", "/lib/gcc/",           "/lib/clang/",   "/Eigen/",
         "/boost/",       "/third_party/",       "/third-party/", "/thirdparty/",
         "/3rdparty/",    "/external/",          "/extern/",      "/vendor/",
-        "/_deps/",       "/.cargo/registry/",   "/rustc/"};
+        "/_deps/",       "/.cargo/registry/",   "/rustc/",       "/rust/deps/"};
     unit = unit ? unit : "";
     for (size_t i = 0; i < G_N_ELEMENTS(FOREIGN_FOLDERS); i++)
         if (strstr(path, FOREIGN_FOLDERS[i]) && !strstr(unit, FOREIGN_FOLDERS[i]))

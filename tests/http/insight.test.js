@@ -134,6 +134,20 @@ test('a math function is named as its caller has it', async (t) => {
   assert.equal(finding.origins[0].call, 'log');
 });
 
+test('time in a stripped Fortran library is traced to its line, apart from the output below it', async (t) => {
+  const server = await startServer(t);
+  const library = 'libgfortran.so.5![unknown]';
+  const stacks = [[`main:5 step:6 ${library}`, 60], [`main:30 ${library} libc.so.6!snprintf`, 15], ['main:5 step:7', 25]];
+  const functions = [['[unknown]', 'libgfortran.so.5', 60], ['snprintf', 'libc.so.6', 15], ['step', 'tide', 25]]
+    .map(([name, module, coverage]) => ({ name, module, coverage }));
+  const [id] = await server.add('tide.json', runWithStacks(stacks, { functions, categories: { Application: 85, IO: 15 } }));
+  const { rows } = await server.get(`/runs/${id}/findings`);
+  assert.equal(`${rows[0].subject} ${rows[0].statement}`, 'libgfortran.so.5 takes 60% of the run, all of it from step, tide.c:6');
+  assert.match(rows[0].advice, /MATMUL/);
+  assert.doesNotMatch(rows[1].subject, /libgfortran/);
+  assert.equal(rows[1].statement, 'takes 15% of the run, all of it in libgfortran.so.5 from main, tide.c:30');
+});
+
 test('the overview shows source functions where the stacks see through inlining', async (t) => {
   const server = await startServer(t);
   const [id] = await server.add('tide.json', TIDE);

@@ -58,6 +58,9 @@ static const Rule RULES[] = {
     {"numerical_library", "Numerical library", EACH_MODULE, check_numerical_library, 10, NULL,
      "Check that it is a build tuned for this CPU, with as many threads as you mean it to have. Then make "
      "fewer, larger calls."},
+    {"language_library", "Compiler's library", EACH_MODULE, check_language_library, 10, NULL,
+     "See what its callers ask of it, and do that less often. Streams, maps, casts, exceptions and complex "
+     "division are the usual causes."},
     {"unanalysed_module", "No loop analysis", EACH_MODULE, check_unanalysed_module, 10, NULL,
      "Profile again with this library's loops included (external_libraries in ONE View's configuration). "
      "If it is not yours to change, try a build tuned for this CPU, or call it less."},

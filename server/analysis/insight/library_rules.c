@@ -4,6 +4,7 @@
 #include "analysis/insight/build_flags.h"
 #include "analysis/insight/rules.h"
 #include "analysis/insight/wording.h"
+#include "base/pattern.h"
 
 static gboolean is_math_function(const Row *function, G_GNUC_UNUSED gconstpointer unused) {
     return code_kind(function->module, function->name) == CODE_MATH;
@@ -93,10 +94,16 @@ static gboolean is_unanalysed(const RuleCase *at) {
     return !at->module->loops && loops->len && !hottest_row(loops, lacks_module, NULL);
 }
 
+/* Such a library's functions mean little to the program's author, so it takes stacks to say anything. */
+static gboolean is_traceable_language(const RuleCase *at) {
+    return module_kind(at->module->name) == CODE_LANGUAGE && at->origins;
+}
+
 gboolean check_unanalysed_module(const RuleCase *at, Finding *finding) {
     const ModuleTotal *module = at->module;
     if (!is_unanalysed(at) || row_runtime(at->hottest) || !*module->name || is_system_module(module->name) ||
-        is_math_function(at->hottest, NULL) || !report_module(at, finding, " and has no loop analysis"))
+        is_math_function(at->hottest, NULL) || is_traceable_language(at) ||
+        !report_module(at, finding, " and has no loop analysis"))
         return FALSE;
     if (strcmp(at->hottest->name, UNKNOWN_SYMBOL) == 0)
         finding->advice =
@@ -117,5 +124,22 @@ gboolean check_numerical_library(const RuleCase *at, Finding *finding) {
         g_strdup_printf("%s goes to linear algebra or transforms. How the library is built and "
                         "called matters more than its loops.",
                         module_cost_phrase(at).text);
+    return TRUE;
+}
+
+gboolean check_language_library(const RuleCase *at, Finding *finding) {
+    const char *name = at->module->name;
+    if (!is_traceable_language(at))
+        return FALSE;
+    if (any_pattern_matches(PATTERNS("libgfortran*", "libifcore*", "libflang*", "libFortran*", "libnvf*"),
+                            name))
+        finding->advice =
+            "See what its callers ask of it. Give MATMUL to a tuned BLAS. Write CSHIFT, RESHAPE or PACK as a "
+            "loop that needs no copy, pass contiguous arrays, and write numbers in binary.";
+    if (!report_module(at, finding, ""))
+        return FALSE;
+    finding->evidence = g_strdup_printf(
+        "%s goes to the compiler's own library, and is not counted in the loops that call it.",
+        module_cost_phrase(at).text);
     return TRUE;
 }

@@ -46,6 +46,9 @@ static gboolean is_one_call(const RuleCase *at, Finding *finding, const char *ca
         g_autofree char *label = row_label(finding->row);
         return g_str_equal(label, call);
     }
+    /* A call into stripped code has its library's name, and that library takes more than the category. */
+    if (strstr(call, ".so"))
+        return g_str_equal(finding->subject, call);
     double share = 0;
     for (guint i = 0; i < finding->origins->len; i++) {
         const TimeOrigin *origin = &g_array_index(finding->origins, TimeOrigin, i);

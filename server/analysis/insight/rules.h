@@ -69,5 +69,6 @@ gboolean is_of_module(const Row *row, gconstpointer module);
 RuleCheck check_memory_wait, check_dependency, check_divider, check_branch, check_calls, check_spills;
 RuleCheck check_scalar_loop, check_narrow_vectors, check_scalar_integer, check_strided_access;
 RuleCheck check_serial_section, check_imbalance, check_category, check_overhead, check_unsampled_system;
-RuleCheck check_math_library, check_system_module, check_numerical_library, check_unanalysed_module;
+RuleCheck check_math_library, check_numerical_library, check_language_library;
+RuleCheck check_system_module, check_unanalysed_module;
 RuleCheck check_unoptimised, check_modest_optimisation, check_generic_target, check_debug_information;

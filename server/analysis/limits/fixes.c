@@ -502,7 +502,7 @@ char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
     g_string_replace(text, "{native}", at.build.generic_target ? "-march=native " : "", 0);
     g_string_replace(text, "{simd}", at.build.reads_simd ? "" : ", and build with -fopenmp-simd", 0);
     if (at.evidence) {
-        const char *variable = at.evidence->chain_variable;
+        const char *variable = may_be_array_statement(&at) ? NULL : at.evidence->chain_variable;
         g_autofree char *callee = callee_name(at.evidence);
         g_string_replace(text, "{operator}", chain_operator(at.evidence), 0);
         g_string_replace(text, "{variable}", is_plain_name(variable) ? variable : "…", 1);

@@ -319,11 +319,25 @@ static double samples_after_choice(const Study *study, const Block *block) {
     return ways > 1 ? samples : 0;
 }
 
+/* Besides a search, a check of bounds: a second way out. */
+static gboolean exits_early(const Study *study) {
+    const GArray *blocks = loop_nest_loop(study->body.nest, study->body.loop)->blocks;
+    guint exits = 0;
+    for (guint i = 0; i < blocks->len; i++) {
+        const Block *block = flow_graph_block(study->body.graph, index_at(blocks, i));
+        gboolean leaves = FALSE;
+        for (guint j = 0; j < block->successors->len; j++)
+            leaves |= !loop_contains(study->body.nest, study->body.loop, index_at(block->successors, j));
+        for (guint j = 0; leaves && j < study->path->len; j++)
+            exits += instruction_at(study, j) == block->end - 1;
+    }
+    return exits > 1 || find_exit_test(study, MOTION_LOADED) != NONE;
+}
+
 static void add_branches(const Study *study) {
     const GArray *blocks = loop_nest_loop(study->body.nest, study->body.loop)->blocks;
     double most = 0, sum = 0;
     study->evidence->branches = 0;
-    study->evidence->exits_early = find_exit_test(study, MOTION_LOADED) != NONE;
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = flow_graph_block(study->body.graph, index_at(blocks, i));
         guint inside = 0;
@@ -391,6 +405,7 @@ static void add_evidence(Study *study) {
     add_streams(study);
     add_calls(study);
     add_branches(study);
+    study->evidence->exits_early = exits_early(study);
     move_skidded_samples(study);
 }
 

@@ -314,7 +314,10 @@ UNIT_TEST(the_path_is_the_one_that_was_sampled) {
 
 LOOP(seek, "cmp [rsi+4*rax], ecx\njg 3f" NEXT "\n3:");
 
-UNIT_TEST(a_search_exits_early) {
+LOOP(checked, "cmp rax, rcx\nje 3f\nadd [rsi+4*rax], ebx" NEXT "\n3:");
+
+UNIT_TEST(a_search_or_a_check_exits_early) {
+    g_assert_true(study(CODE(checked), (Scene){"111111"})->evidence->exits_early);
     g_assert_true(study(CODE(seek), (Scene){"11111"})->evidence->exits_early);
     g_assert_false(study(CODE(sometimes), (Scene){"111001111"})->evidence->exits_early);
 }
