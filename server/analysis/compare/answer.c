@@ -200,8 +200,7 @@ static guint pick_movers(const Telling *telling, int sign, guint most, guint *sl
     for (guint slot = 0; slot < comparison->movers->len && count < most; slot++) {
         guint row = mover(telling, slot);
         Change change = comparison_change(comparison, row, comparison->options.focus);
-        if (change.within_noise || row == comparison->inlined || row == comparison->inliner ||
-            row_is_in_crowd(comparison, row))
+        if (change.within_noise || (comparison->absorbed >> slot & 1) || row_is_in_crowd(comparison, row))
             continue;
         least = MAX(least, LEAST_SHARE_OF_LARGEST * fabs(change.delta));
         if (change.delta * sign >= least)
@@ -296,7 +295,9 @@ static void say_inlining(const Telling *telling) {
     const Column *host =
         is_known(telling->focus->values[comparison->inlined]) ? telling->baseline : telling->focus;
     sentence_say(telling->sentence, " In {}, ", column_part(telling, host));
-    say_row(telling, "{} seems inlined into ", slot_of(telling, comparison->inlined));
+    say_row(telling,
+            comparison->options.by == COMPARE_LOOPS ? "{} seems unrolled into " : "{} seems inlined into ",
+            slot_of(telling, comparison->inlined));
     say_row(telling, "{}; ", slot_of(telling, comparison->inliner));
     say_delta(telling, "together they change by {}.",
               comparison_delta(comparison, comparison->inlined, focus) +

@@ -93,7 +93,8 @@ typedef struct {
     double *row_sums;        /* by row: over the columns */
     double *largest_changes; /* by row: the size of the largest change in any column */
     GArray *movers;          /* guint: the MOVERS rows that changed most in the focus, the largest first */
-    guint inlined, inliner;  /* rows, or NO_INDEX: see inlining.h */
+    guint32 absorbed; /* a bit for each mover that is, or takes in, a function or loop that one run lacks */
+    guint inlined, inliner; /* rows, or NO_INDEX: see inlining.h */
     Crowd crowd;
     Culprit culprit;
     const char *unit; /* of all figures: "s"; what every run counted; or else "%", for points of coverage */

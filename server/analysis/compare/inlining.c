@@ -44,13 +44,52 @@ static gboolean changes_cancel(const Comparison *comparison, guint a, guint b) {
     return fabs(first + second) < MIN(fabs(first), fabs(second));
 }
 
+G_STATIC_ASSERT(MOVERS <= 32);
+
+static void absorb(Comparison *comparison, guint inner, guint outer) {
+    for (guint slot = 0; slot < comparison->movers->len; slot++) {
+        guint row = g_array_index(comparison->movers, guint, slot);
+        comparison->absorbed |= (guint32)(row == inner || row == outer) << slot;
+    }
+    if (comparison->inlined == NO_INDEX) {
+        comparison->inlined = inner;
+        comparison->inliner = outer;
+    }
+}
+
+/* Returns the first run of the baseline or the focus, if only that one has the row; else NO_INDEX. */
+static guint only_run_with(const Comparison *comparison, guint row) {
+    const Column *baseline = comparison_column(comparison, comparison->options.baseline),
+                 *focus = comparison_column(comparison, comparison->options.focus);
+    if (is_known(baseline->values[row]) == is_known(focus->values[row]))
+        return NO_INDEX;
+    return is_known(baseline->values[row]) ? baseline->first : focus->first;
+}
+
+static void try_loop(Comparison *comparison, guint inner) {
+    guint position = only_run_with(comparison, inner), focus = comparison->options.focus;
+    const Row *loop = NULL;
+    for (guint i = 0; position != NO_INDEX && i < comparison_run(comparison, position)->loops->len; i++)
+        if (comparison->pairing->row_of[position][i] == inner)
+            loop = run_loop(comparison_run(comparison, position), i);
+    if (!loop || !loop->parent)
+        return;
+    guint outer = comparison->pairing->row_of[position][loop->parent->id - 1];
+    gboolean takes_half =
+        comparison_delta(comparison, outer, focus) / comparison_delta(comparison, inner, focus) <= -0.5;
+    for (guint slot = 0; takes_half && slot < comparison->movers->len; slot++)
+        if (g_array_index(comparison->movers, guint, slot) == outer &&
+            only_run_with(comparison, outer) == NO_INDEX)
+            absorb(comparison, inner, outer);
+}
+
 static gboolean try_callee(Comparison *comparison, guint callee, RowSource source, gpointer data,
                            GError **error) {
     const Column *with = comparison_column(comparison, comparison->options.baseline);
     const Column *without = comparison_column(comparison, comparison->options.focus);
-    if (is_known(with->values[callee]) == is_known(without->values[callee]))
+    guint own_run = only_run_with(comparison, callee);
+    if (own_run == NO_INDEX)
         return TRUE;
-    guint own_run = is_known(with->values[callee]) ? with->first : without->first;
     guint position = own_run == with->first ? without->first : with->first;
     Place place = member_place(comparison, own_run, largest_member(comparison, callee, own_run));
     for (guint i = 0; place.file && i < weighed_count(comparison); i++) {
@@ -65,8 +104,7 @@ static gboolean try_callee(Comparison *comparison, guint callee, RowSource sourc
         if (!run)
             return FALSE;
         if (run_function(run, entry) && holds_lines(run_function(run, entry), place)) {
-            comparison->inlined = callee;
-            comparison->inliner = caller;
+            absorb(comparison, callee, caller);
             break;
         }
     }
@@ -74,6 +112,10 @@ static gboolean try_callee(Comparison *comparison, guint callee, RowSource sourc
 }
 
 gboolean comparison_find_inlining(Comparison *comparison, RowSource source, gpointer data, GError **error) {
+    gboolean by_own_loop_time =
+        comparison->options.by == COMPARE_LOOPS && !comparison->options.nested && !comparison->options.total;
+    for (guint i = 0; by_own_loop_time && i < weighed_count(comparison); i++)
+        try_loop(comparison, g_array_index(comparison->movers, guint, i));
     if (comparison->options.by != COMPARE_FUNCTIONS || comparison->options.exact ||
         comparison->options.functions == FUNCTIONS_SOURCE)
         return TRUE;

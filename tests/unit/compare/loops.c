@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "analysis/compare/inlining.h"
 #include "compare/compared.h"
 #include "model/sample_run.h"
 #include "unit.h"
@@ -54,6 +55,20 @@ UNIT_TEST(neighbours_and_nests_stay_apart) {
     assert_loops("f 10-11=1 12-13=2", "f 10-11=3 12-13=4", "1|3, 2|4");
     assert_loops("f [10-14=1 [11-14=2 12-14=3 ] ]", "f [10-14=4 [11-14=5 12-14=6 ] ]", "1|4, 2|5, 3|6");
     assert_loops("f 10-11=1 20-21=2", "f 20-21=3 40-48=4", "-|4, 1|-, 2|3");
+}
+
+UNIT_TEST(an_unrolled_loop_is_not_said_to_save_its_time) {
+    CompareOptions options = DEFAULT_COMPARE_OPTIONS;
+    options.by = COMPARE_LOOPS;
+    g_autoptr(Comparison) comparison =
+        compare_runs(options, NULL, loops_of("f [10-30=2 15-16=20 ] [40-60=1 45-46=10 ] 70-80=9"),
+                     loops_of("f 10-30=27 40-60=12 70-80=5"), NULL);
+    g_assert_true(comparison_find_inlining(comparison, NULL, NULL, NULL));
+    g_autofree char *sentence = sentence_of(comparison);
+    assert_contains(sentence, "15-16 seems unrolled into ");
+    assert_contains(sentence, "10-30; together they change by +5 s.");
+    assert_contains(sentence, "70-80 (−4 s)");
+    g_assert_null(strstr(sentence, "45-46"));
 }
 
 UNIT_TEST(inlined_loops_pair_across_functions) {
