@@ -10,7 +10,7 @@ import zlib from 'node:zlib';
 import { ROOT, fixturePath, loopscope, startServer, temporaryFolder } from './harness.js';
 
 /** A release raises this, and its fixtures then stay as they are. */
-const LAST_RELEASED = 1;
+const LAST_RELEASED = 2;
 
 /** It uses no library, since a recording keeps the code that it sampled. */
 const PROGRAM = `double cells[4000];
