@@ -14,6 +14,7 @@
  */
 #define SHORTEST_VECTOR_SUM 16
 #define SHORTEST_GATHERED_SUM 128
+#define LONGEST_PLAIN_SUM 16 /* instructions for an element: other work makes up for the folding */
 
 struct FixCase {
     const Run *run;
@@ -123,6 +124,8 @@ static gboolean reduces_in_order(const FixCase *at) {
 static gboolean sums_short_passes(const FixCase *at) {
     if (!reduces_in_order(at) || !at->loop->parent || !g_str_equal(chain_operator(at->evidence), "+"))
         return FALSE;
+    if (at->evidence->instructions > LONGEST_PLAIN_SUM * loop_elements(at->evidence))
+        return FALSE;
     double length = at->evidence->trip_count * loop_elements(at->evidence);
     return loop_is_indirect(at->evidence, FALSE) ? !(length >= SHORTEST_GATHERED_SUM)
                                                  : length < SHORTEST_VECTOR_SUM;
@@ -148,6 +151,7 @@ static gboolean is_one_long_chain(const FixCase *at) {
 #define SHORT_SUM_ADVICE                                                                                     \
     "Its passes are short, so `omp simd` is likely to slow it down. Keep two partial sums in local "         \
     "variables, or work on several rows at once."
+#define OTHER_SUMS_RISK " Any other sum in the loop needs a clause too."
 #define NAN_RISK "With a NaN among the values, the result may differ."
 
 static const Fix DEPENDENCY_FIXES[] = {
@@ -168,7 +172,7 @@ static const Fix DEPENDENCY_FIXES[] = {
     {picks_in_order, "waits for a running minimum or maximum", REORDER, REORDER_IN_C, REORDER_IN_FORTRAN,
      NAN_RISK, TRUE},
     {reduces_in_order, "waits for a sum that must be taken in order", REORDER, REORDER_IN_C,
-     REORDER_IN_FORTRAN, ROUNDING_RISK, TRUE},
+     REORDER_IN_FORTRAN, ROUNDING_RISK OTHER_SUMS_RISK, TRUE},
     {reduces, "waits for its one running result",
      "Keep several partial results, as many as fill four vectors, in a small array, and combine them after "
      "the loop.",
@@ -361,18 +365,19 @@ static const Fix SCALAR_FIXES[] = {
      "Let the compiler inline the callee, or move the call into a loop of its own."},
     {has_short_passes, "is too short to vectorize",
      "Unroll it, with a count that is known when compiling, and vectorize the loop around it instead."},
+    /* Before the sums, since `omp simd` gives wrong results where indices repeat. */
+    {scatters, "is kept scalar by stores through indices",
+     "Compute into a packed array, in a loop that can be vectorized, and store through the indices in "
+     "another."},
     {sums_short_passes, "is a sum too short to vectorize", SHORT_SUM_ADVICE, .risk = ROUNDING_RISK},
     {picks_in_order, "is kept scalar by a running minimum or maximum", REORDER, REORDER_IN_C,
      REORDER_IN_FORTRAN, NAN_RISK, TRUE},
     {reduces_in_order, "is kept scalar by a sum that must be taken in order", REORDER, REORDER_IN_C,
-     REORDER_IN_FORTRAN, ROUNDING_RISK, TRUE},
+     REORDER_IN_FORTRAN, ROUNDING_RISK OTHER_SUMS_RISK, TRUE},
     {is_modelled_chain, "is scalar, and waits for the iteration before",
      "If what it carries is a sum, give it a reduction clause. If each value needs the one before, no flag "
      "will help: run several independent recurrences side by side in one loop.",
      .risk = ROUNDING_RISK},
-    {scatters, "is kept scalar by stores through indices",
-     "Compute into a packed array, in a loop that can be vectorized, and store through the indices in "
-     "another."},
     {vectorizes_little, NULL,
      "It was built with GCC below -O3, which vectorizes few loops. Try -O3 first, then ask what else stops "
      "it (-fopt-info-vec-missed).",

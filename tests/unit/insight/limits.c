@@ -145,6 +145,9 @@ UNIT_TEST(the_one_fix_fits_cause_language_and_flags) {
         {"'spills':60,'loads':80,'load_store_cycles':40," COLUMNS, GCC, "a.c", "spills", "Split", "simd"},
         {COLUMNS, GCC, "a.c", "strided_access", "last index", "simd"},
         {"'branches':22,'branch_percent':57," COLUMNS, GCC, "a.c", "scalar_loop", "branches", "index"},
+        {"'arithmetic_cycles':6,'arithmetic':9,'streams':[{'kind':'indirect','is_written':true,'percent':9}]"
+         "," ORDERED_SUM,
+         GCC, "a.c", "scalar_loop", "packed array", "simd"},
         {"'exits_early':true,", GCC, "a.c", "scalar_loop", "bisect", "simd"},
         {"'streams':[{'kind':'contiguous','stride_bytes':40,'percent':50}],", GCC, "a.c", "scalar_loop",
          "each field", "simd"},
@@ -202,6 +205,7 @@ UNIT_TEST(a_short_sum_is_not_told_to_use_vectors) {
         {GATHER ORDERED_SUM, "two partial sums"},
         {"'trip_count':27,'arithmetic_cycles':6," GATHER ORDERED_SUM, "two partial sums"},
         {"'trip_count':12," ORDERED_SUM, "two partial sums"},
+        {"'trip_count':40,'instructions':50," GATHER ORDERED_SUM, "#pragma omp simd"},
         {"'trip_count':500," GATHER ORDERED_SUM, "#pragma omp simd"},
         {"'trip_count':27," ORDERED_SUM, "#pragma omp simd"},
     };
