@@ -45,10 +45,12 @@ const save = (name, content) => fs.writeFileSync(path.join(made, `${name}.gz`), 
 
 // Run 1 is a recording with remarks, and run 2 a job of two ranks.
 fs.writeFileSync(path.join(work, 'relax.c'), PROGRAM);
-execFileSync('gcc', '-O2 -g -static -nostdlib -fopt-info-vec-all=build.log relax.c -o relax'.split(' '), { cwd: work });
+// perf unwinds by the index of frames, which a static link leaves out.
+execFileSync('gcc', '-O2 -g -static -nostdlib -Wl,--eh-frame-hdr -fopt-info-vec-all=build.log relax.c -o relax'.split(' '), { cwd: work });
 await command(['record', '--no-host', '--remarks', 'build.log', '--', './relax']);
 for (const rank of [0, 1]) await command(['record', '--no-host', '-o', 'job/', '--', './relax'], { PMI_RANK: rank, PMI_SIZE: 2 });
 await command(['import', 'job']);
+for (const id of [1, 2]) assert.equal((await server.get(`/runs/${id}`)).stacks, 'source', `run ${id} has no callers`);
 for (const [rank, name] of fs.readdirSync(path.join(work, 'job')).entries()) {
   save(`rank-${rank}.loopscope.json`, fs.readFileSync(path.join(work, 'job', name)));
 }
