@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/pattern.h"
+
 #define DIGITS "0123456789"
 #define MOST_WORDS 64 /* the bits of SearchWords; further words could only narrow a very narrow search */
 
@@ -66,7 +68,8 @@ static void drop_last_word(Search *search, const char *text) {
 static void take_count(Search *search, SearchWord *word) {
     SearchWord *last = search->count ? &search->words[search->count - 1] : NULL;
     if (!last || last->is_loop_number || last->text[strspn(last->text, DIGITS)] ||
-        !g_regex_match_simple("^((thread|rank|core|node)s?|process(es)?)$", word->text, 0, 0))
+        !is_one_of("thread|threads|rank|ranks|core|cores|node|nodes|process|processes", word->text,
+                   strlen(word->text)))
         return;
     word->count = g_steal_pointer(&last->text);
     clear_word(last);

@@ -110,8 +110,12 @@ static gboolean may_be_array_statement(const FixCase *at) {
     return at->language == LANGUAGE_FORTRAN && place->first_line && place->last_line <= place->first_line;
 }
 
+static const char *chain_variable(const FixCase *at) {
+    return may_be_array_statement(at) ? NULL : at->evidence->chain_variable;
+}
+
 static gboolean reduces_in_memory(const FixCase *at) {
-    const char *variable = reduces(at) && !may_be_array_statement(at) ? at->evidence->chain_variable : NULL;
+    const char *variable = reduces(at) ? chain_variable(at) : NULL;
     return reduces(at) && (at->evidence->chain_through_memory || (variable && !is_plain_name(variable)));
 }
 
@@ -507,7 +511,7 @@ char *fix_advice(const Fix *fix, const Run *run, const Row *loop) {
     g_string_replace(text, "{native}", at.build.generic_target ? "-march=native " : "", 0);
     g_string_replace(text, "{simd}", at.build.reads_simd ? "" : ", and build with -fopenmp-simd", 0);
     if (at.evidence) {
-        const char *variable = may_be_array_statement(&at) ? NULL : at.evidence->chain_variable;
+        const char *variable = chain_variable(&at);
         g_autofree char *callee = callee_name(at.evidence);
         g_string_replace(text, "{operator}", chain_operator(at.evidence), 0);
         g_string_replace(text, "{variable}", is_plain_name(variable) ? variable : "…", 1);

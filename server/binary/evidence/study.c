@@ -319,17 +319,28 @@ static double samples_after_choice(const Study *study, const Block *block) {
     return ways > 1 ? samples : 0;
 }
 
+static guint ways_inside(const Study *study, const Block *block) {
+    guint inside = 0;
+    for (guint i = 0; i < block->successors->len; i++)
+        inside += loop_contains(study->body.nest, study->body.loop, index_at(block->successors, i)) ? 1 : 0;
+    return inside;
+}
+
+static guint ends_on_path(const Study *study, const Block *block) {
+    guint count = 0;
+    for (guint i = 0; i < study->path->len; i++)
+        count += instruction_at(study, i) == block->end - 1;
+    return count;
+}
+
 /* Besides a search, a check of bounds: a second way out. */
 static gboolean exits_early(const Study *study) {
     const GArray *blocks = loop_nest_loop(study->body.nest, study->body.loop)->blocks;
     guint exits = 0;
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = flow_graph_block(study->body.graph, index_at(blocks, i));
-        gboolean leaves = FALSE;
-        for (guint j = 0; j < block->successors->len; j++)
-            leaves |= !loop_contains(study->body.nest, study->body.loop, index_at(block->successors, j));
-        for (guint j = 0; leaves && j < study->path->len; j++)
-            exits += instruction_at(study, j) == block->end - 1;
+        if (ways_inside(study, block) < block->successors->len)
+            exits += ends_on_path(study, block);
     }
     return exits > 1 || find_exit_test(study, MOTION_LOADED) != NONE;
 }
@@ -340,16 +351,11 @@ static void add_branches(const Study *study) {
     study->evidence->branches = 0;
     for (guint i = 0; i < blocks->len; i++) {
         const Block *block = flow_graph_block(study->body.graph, index_at(blocks, i));
-        guint inside = 0;
-        for (guint j = 0; j < block->successors->len; j++)
-            inside +=
-                loop_contains(study->body.nest, study->body.loop, index_at(block->successors, j)) ? 1 : 0;
-        if (inside < 2 || block->first == block->end ||
+        if (ways_inside(study, block) < 2 || block->first == block->end ||
             study->body.nest->loop_of[index_at(blocks, i)] != study->body.loop)
             continue;
         double samples = samples_after_choice(study, block);
-        for (guint j = 0; j < study->path->len; j++)
-            study->evidence->branches += instruction_at(study, j) == block->end - 1;
+        study->evidence->branches += ends_on_path(study, block);
         sum += samples;
         if (samples > 0)
             study->function->roles[block->end - 1] |= 1U << ROLE_BRANCH;
